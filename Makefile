@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+
+.PHONY: help demo test lint format bench faults lock
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-8s %s\n", $$1, $$2}' Makefile
+
+demo: $(READY) ## Run everything, with sample subscribers and orders (ARGS=--exit stops after one round)
+	$(BIN)/hooklane demo $(ARGS)
+
+test: $(READY) ## Run the tests on embedded PostgreSQL, Redis and Kafka
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: $(READY) ## Run ruff, mypy and the import rules
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+format: $(READY) ## Reformat the code
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+
+bench: $(READY) ## Measure speed and memory beside the plain Celery design
+	$(BIN)/python -m tests.bench $(ARGS)
+
+faults: $(READY) ## Break every part under load, and count what was lost
+	$(BIN)/python -m tests.faults $(ARGS)
+
+lock: $(READY) ## Pin the dependencies of setup.cfg
+	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate setup.cfg -o requirements.txt
+	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate setup.cfg --extra dev -c requirements.txt -o requirements-dev.txt
+
+$(READY): requirements-dev.txt setup.cfg
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --disable-pip-version-check --no-deps -r requirements-dev.txt -e . | grep --line-buffered -E '^(Collecting|Installing)'
+	$(BIN)/hooklane --help >/dev/null
+	touch $@
