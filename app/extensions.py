@@ -1,0 +1,93 @@
+"""The database, and the bare Flask app that gives every kind of process its connection."""
+
+import select
+from datetime import datetime
+from functools import cache, partial
+from pathlib import Path
+from typing import Annotated, Any, ClassVar
+
+import psycopg2
+import psycopg2.extensions as pq
+from flask import Flask
+from flask_sqlalchemy import SQLAlchemy
+from sqlalchemy import BigInteger, DateTime, MetaData, Text, event, exc, func, text
+from sqlalchemy.orm import DeclarativeBase, mapped_column
+
+from app import jsontext
+from app.config import get_settings
+
+MIGRATIONS = Path(__file__).parent.parent / "migrations"
+
+DATABASE_AWAY = (exc.OperationalError, exc.InterfaceError, exc.InternalError, exc.TimeoutError)
+"""Failures that say nothing about the data, and pass: an outage, a failover, a deadlock, a full pool."""
+
+Id = Annotated[int, mapped_column(primary_key=True, server_default=text("nextval('webhook_ids')"))]
+Now = Annotated[datetime, mapped_column(server_default=func.statement_timestamp())]
+Count = Annotated[int, mapped_column(server_default="0")]
+Flag = Annotated[bool, mapped_column(server_default="false")]
+
+
+class Base(DeclarativeBase):
+    metadata = MetaData(
+        naming_convention={
+            "pk": "pk_%(table_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "ck": "ck_%(table_name)s_%(constraint_name)s",
+        }
+    )
+    type_annotation_map: ClassVar = {int: BigInteger, str: Text, datetime: DateTime(timezone=True)}
+
+
+db = SQLAlchemy(model_class=Base, session_options={"expire_on_commit": False})
+
+
+def as_rows(rows: object) -> str:
+    """Rows as one parameter for `json_to_recordset`, which is far cheaper than a parameter for each value."""
+    return jsontext.dumps(rows).decode()
+
+
+def _wait_for_server(connection: Any, seconds: float | None) -> None:
+    """Give up on a server that has gone silent. In a worker `select` is gevent's, so other work goes on."""
+    while (state := connection.poll()) != pq.POLL_OK:
+        poller = select.poll()
+        poller.register(connection.fileno(), select.POLLIN if state == pq.POLL_READ else select.POLLOUT)
+        if not poller.poll(seconds and seconds * 1000):
+            raise psycopg2.OperationalError(f"PostgreSQL did not answer within {seconds:g} s")
+
+
+def _prepare_connection(connection: Any, _record: object, seconds: float) -> None:
+    # The second timeout stops a frozen process from keeping its locks.
+    with connection, connection.cursor() as cursor:
+        cursor.execute(
+            "SET statement_timeout = %(ms)s; SET idle_in_transaction_session_timeout = %(ms)s;"
+            "SET timezone = 'UTC'; SET jit = off",
+            {"ms": int(seconds * 900)},
+        )
+
+
+def connect_database(app: Flask, *, check_connections: bool = True, patient: bool = False) -> None:
+    """`patient` lifts the time limits, for migrations."""
+    settings = get_settings()
+    seconds = 0 if patient else settings.database_timeout_seconds
+    app.config["SQLALCHEMY_DATABASE_URI"] = settings.database_url
+    app.config["SQLALCHEMY_ENGINE_OPTIONS"] = {
+        "pool_size": 8,
+        "max_overflow": 8,
+        "pool_timeout": settings.database_timeout_seconds,
+        "pool_pre_ping": check_connections,
+        "pool_use_lifo": True,
+        "hide_parameters": True,
+        "connect_args": {"application_name": "hooklane", "client_encoding": "utf8"},
+    }
+    db.init_app(app)
+    pq.set_wait_callback(partial(_wait_for_server, seconds=seconds or None))
+    with app.app_context():
+        event.listen(db.engine, "connect", partial(_prepare_connection, seconds=seconds))
+
+
+@cache
+def background_app() -> Flask:
+    """For processes that serve no pages. They try again after a lost connection, so none is checked first."""
+    app = Flask("app")
+    connect_database(app, check_connections=False)
+    return app

@@ -1,0 +1,153 @@
+"""Values as people type them, read the same way in settings, requests and records."""
+
+import hashlib
+import re
+from datetime import UTC, datetime, tzinfo
+from decimal import Decimal
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, ValidationError, WithJsonSchema
+
+MAX_ID_LENGTH = 255
+MAX_WAIT_SECONDS = 30 * 86400
+MAX_WAITS = 50
+
+_UUID = re.compile(r"[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}", re.IGNORECASE)
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_SECONDS_IN = {
+    **dict.fromkeys(("ms", "millisecond", "milliseconds"), 0.001),
+    **dict.fromkeys(("", "s", "sec", "secs", "second", "seconds"), 1),
+    **dict.fromkeys(("m", "min", "mins", "minute", "minutes"), 60),
+    **dict.fromkeys(("h", "hr", "hrs", "hour", "hours"), 3600),
+    **dict.fromkeys(("d", "day", "days"), 86400),
+}
+_DURATION = re.compile(r"([0-9]{1,12}(?:\.[0-9]{1,9})?)([a-z]*)")
+_datetime = TypeAdapter(datetime).validate_python
+
+
+def storable(text: str) -> str:
+    """`text` with the characters that PostgreSQL cannot hold written as escapes."""
+    return _UNSTORABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def fold_uuid(text: str) -> str:
+    return text.lower() if len(text) >= 32 and _UUID.fullmatch(text) else text
+
+
+def id_from(value: object) -> str | None:
+    """A producer's id as text, or None if `value` is not one. A long id is shortened, and stays distinct."""
+    if isinstance(value, bool) or not isinstance(value, str | int | Decimal):
+        return None
+    text = storable(str(value).strip())
+    if len(text) > MAX_ID_LENGTH:
+        text = f"{text[: MAX_ID_LENGTH - 33]}~{hashlib.sha256(text.encode()).hexdigest()[:32]}"
+    return text or None
+
+
+def split_list(value: Any) -> Any:
+    """`a, b`, `a;b`, one to a line and `["a", "b"]` all give the same list."""
+    if not isinstance(value, str):
+        return value
+    return [item for item in re.split(r"""[\s,;"']+""", value.strip().strip("[]")) if item]
+
+
+def read_duration(value: Any) -> Any:
+    """Seconds from `90`, `1.5m`, `2 h` or `1h30m`."""
+    if not isinstance(value, str):
+        return value
+    text = value.replace(" ", "").lower()
+    parts = _DURATION.findall(text[:60])
+    if not parts or "".join(map("".join, parts)) != text or any(unit not in _SECONDS_IN for _, unit in parts):
+        raise ValueError(f"{value[:40]!r} is not a duration such as 30, 30s, 2m or 6h")
+    if len(parts) > 1 and not parts[-1][1]:
+        raise ValueError(f"{value!r} has a number without a unit")
+    return sum(float(number) * _SECONDS_IN[unit] for number, unit in parts)
+
+
+def _split_waits(value: Any) -> Any:
+    if isinstance(value, str):
+        return split_list(re.sub(r"(?<=\d) (?=[A-Za-z])", "", " ".join(value.split())))
+    return value
+
+
+def _whole_if_possible(seconds: float) -> float:
+    return int(seconds) if seconds == int(seconds) else seconds
+
+
+def read_time(value: object, zone: tzinfo) -> datetime:
+    """A time from RFC 3339, `2026-01-31 09:30`, a date, or Unix seconds or milliseconds."""
+    if isinstance(value, str):
+        value = re.sub(r"^(\d{4})[/.](\d\d)[/.](\d\d)", r"\1-\2-\3", value.strip().upper())
+        # In a query string, the plus of an offset arrives as a space.
+        value = re.sub(r"(?<=:\d\d)(\.\d+)? (?=\d\d:?\d\d$)", r"\1+", value)
+        value = re.sub(r" (?=[+-]\d\d:?\d\d$)", "", value)
+        value = re.sub(r" ?(UTC|GMT)$", "Z", value)
+        if re.fullmatch(r"\d{8}(T.*)?", value):
+            value = datetime.fromisoformat(value)
+    try:
+        moment = _datetime(value)
+        moment = (moment if moment.tzinfo else moment.replace(tzinfo=zone)).astimezone(UTC)
+    except (ValidationError, OverflowError):
+        raise ValueError("expected a time with the year first, such as 2026-01-31T09:30:00Z") from None
+    if not 1900 <= moment.year <= 9000:
+        raise ValueError("the year must be from 1900 to 9000")
+    return moment
+
+
+def _check_text(text: str) -> str:
+    if _UNSTORABLE.search(text):
+        raise ValueError("must not hold a NUL character or half of a surrogate pair")
+    return text
+
+
+def _trim(value: Any) -> Any:
+    return value.strip() if isinstance(value, str) else value
+
+
+def _id_as_text(value: Any) -> Any:
+    return str(value) if type(value) is int else _trim(value)
+
+
+def lower_case(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def none_if_blank(value: Any) -> Any:
+    return None if isinstance(value, str) and not value.strip() else value
+
+
+Trimmed = BeforeValidator(_trim)
+Storable = AfterValidator(_check_text)
+AnyCase = BeforeValidator(lower_case)
+BlankIsNone = BeforeValidator(none_if_blank)
+CommaSeparated = BeforeValidator(split_list)
+
+Name = Annotated[str, Field(min_length=1, max_length=255), Trimmed, Storable]
+ProducerId = Annotated[
+    str,
+    Field(min_length=1, max_length=MAX_ID_LENGTH),
+    BeforeValidator(_id_as_text),
+    Storable,
+    WithJsonSchema({"type": ["string", "integer"], "minLength": 1, "maxLength": MAX_ID_LENGTH}),
+]
+ScopeId = Annotated[ProducerId, AfterValidator(fold_uuid)]
+"""A franchise or a store."""
+Seconds = Annotated[
+    float,
+    Field(ge=0, le=MAX_WAIT_SECONDS),
+    BeforeValidator(read_duration),
+    WithJsonSchema({"type": ["number", "string"], "examples": [30, "2m"]}),
+]
+Waits = Annotated[
+    list[Annotated[Seconds, AfterValidator(_whole_if_possible)]],
+    Field(min_length=1, max_length=MAX_WAITS),
+    BeforeValidator(_split_waits, json_schema_input_type=list[Seconds] | str),
+]
+
+
+def describe_errors(error: ValidationError) -> list[tuple[str, str]]:
+    """Each failure as (field, message). The input is left out, as it may be a secret."""
+    return [
+        (storable(".".join(map(str, item["loc"]))), storable(item["msg"].removeprefix("Value error, ")))
+        for item in error.errors(include_input=False, include_url=False)
+    ]

@@ -1,0 +1,35 @@
+"""Ids as users see them. Every table draws its numbers from one sequence; the prefix names the kind."""
+
+import re
+from enum import StrEnum
+
+from app.errors import NotFound
+
+_ID = re.compile(r"([a-z]{3})_([0-9a-f]{1,15})")
+
+
+class Kind(StrEnum):
+    SUBSCRIPTION = "sub"
+    EVENT = "evt"
+    REJECTED_EVENT = "rej"
+    DELIVERY = "dlv"
+    REPLAY = "rpl"
+    ALERT = "alr"
+    PORTAL_LINK = "lnk"
+
+    def show(self, number: int) -> str:
+        return f"{self.value}_{number:x}"
+
+    def read(self, text: str) -> int | None:
+        """The number in `text`, or None if it is not an id of this kind."""
+        found = _ID.fullmatch(text.strip().lower())
+        return int(found[2], 16) if found and found[1] == self.value else None
+
+    def require(self, text: str) -> int:
+        number = self.read(text)
+        if number is None:
+            raise self.missing()
+        return number
+
+    def missing(self) -> NotFound:
+        return NotFound(f"There is no {self.name.lower().replace('_', ' ')} with this id.")

@@ -1,0 +1,48 @@
+"""JSON that keeps every number's exact value, within a limit on nesting."""
+
+import json
+from decimal import Decimal
+from typing import Any, NoReturn
+
+import msgspec
+
+MAX_DEPTH = 64
+
+
+class TooComplex(ValueError):
+    """The text may be JSON, but is past a limit."""
+
+
+def _refuse_constant(name: str) -> NoReturn:
+    raise json.JSONDecodeError(f"{name} is not a JSON number", name, 0)
+
+
+# The standard decoder, because it alone accepts half of a surrogate pair, which JavaScript producers emit.
+_decode = json.JSONDecoder(parse_float=Decimal, parse_constant=_refuse_constant).decode
+dumps = msgspec.json.Encoder(decimal_format="number").encode
+
+
+def loads(data: bytes) -> Any:
+    """Parse UTF-8 JSON. Raises `TooComplex` past a limit, and another ValueError if it is not JSON."""
+    text = data.decode()
+    try:
+        value = _decode(text)
+    except RecursionError:
+        raise TooComplex(f"it is nested more than {MAX_DEPTH} deep") from None
+    except json.JSONDecodeError:
+        raise
+    except (ValueError, ArithmeticError):
+        raise TooComplex("it holds a number of more than 4,300 digits") from None
+    if data.count(b"{") + data.count(b"[") > MAX_DEPTH:
+        _check_depth(value)
+    return value
+
+
+def _check_depth(value: Any) -> None:
+    level = [value]
+    for _ in range(MAX_DEPTH + 1):
+        containers = [item for item in level if isinstance(item, dict | list)]
+        if not containers:
+            return
+        level = [child for item in containers for child in (item.values() if isinstance(item, dict) else item)]
+    raise TooComplex(f"it is nested more than {MAX_DEPTH} deep")

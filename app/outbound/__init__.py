@@ -1,0 +1,1 @@
+"""Sending one request to an address that a user gave us."""

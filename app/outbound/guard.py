@@ -1,0 +1,71 @@
+"""The address guard: webhooks go only to addresses that are globally routable, or exempt."""
+
+import socket
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
+
+_NAT64 = IPv6Network("64:ff9b::/96")
+_GLOBAL_UNICAST = IPv6Network("2000::/3")
+# Not routable, though `is_global` says so in some versions of Python; and tunnels that wrap an IPv4 address.
+_ALSO_REFUSED = [
+    ip_network(cidr) for cidr in ("192.0.0.0/24", "192.88.99.0/24", "2001::/23", "2002::/16", "3fff::/20")
+]
+_SAVING_WAIT_SECONDS = 2
+_lookups = ThreadPoolExecutor(max_workers=8, thread_name_prefix="lookup")
+
+
+class BlockedAddress(Exception):
+    pass
+
+
+def _unwrap(text: str) -> IPv4Address | IPv6Address:
+    address = ip_address(text.partition("%")[0])
+    return (address.ipv4_mapped or address) if isinstance(address, IPv6Address) else address
+
+
+def is_routable(address: IPv4Address | IPv6Address) -> bool:
+    if isinstance(address, IPv6Address):
+        if address in _NAT64:
+            return is_routable(IPv4Address(address.packed[-4:]))
+        if address not in _GLOBAL_UNICAST:
+            return False
+    return address.is_global and not address.is_multicast and not any(address in n for n in _ALSO_REFUSED)
+
+
+def resolve(host: str) -> list[str]:
+    found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
+    return list(dict.fromkeys(str(address[0]) for *_, address in found))
+
+
+class Guard:
+    def __init__(self, allowed: Iterable[str] = ()) -> None:
+        """`allowed` holds CIDRs and host names."""
+        self._networks: list[IPv4Network | IPv6Network] = []
+        self._names: set[str] = set()
+        for entry in allowed:
+            if "/" in entry:
+                self._networks.append(ip_network(entry))
+            else:
+                self._names.add(entry)
+
+    def permitted(self, host: str, addresses: list[str], *, exempt: bool) -> list[str]:
+        """Those of `host`'s addresses that may be used. Without `exempt`, the allowed list does not count."""
+        if exempt and host.rstrip(".") in self._names:
+            return addresses
+        networks = self._networks if exempt else []
+        usable = [
+            text
+            for text in addresses
+            if any(_unwrap(text) in network for network in networks) or is_routable(_unwrap(text))
+        ]
+        if not usable:
+            raise BlockedAddress(f"{host} is not a public address")
+        return usable
+
+    def check_early(self, host: str, *, exempt: bool) -> None:
+        """For a message when a URL is saved. A name that does not resolve now may do so later."""
+        with suppress(OSError):
+            addresses = _lookups.submit(resolve, host).result(_SAVING_WAIT_SECONDS)
+            self.permitted(host, addresses, exempt=exempt)

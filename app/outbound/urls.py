@@ -1,0 +1,77 @@
+"""One reading of a URL, used both for checking it and for sending to it."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+from urllib.parse import quote
+
+from requests import PreparedRequest, RequestException
+from urllib3.util import parse_url
+
+MAX_URL_LENGTH = 2048
+
+_PARTS = re.compile(r"(https?)://([^/?#]*)([^#]*)(#.*)?", re.IGNORECASE | re.DOTALL)
+_HOST = re.compile(r"\[[0-9a-f:.]+\]|([a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}\.?")
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+
+
+class Origin(NamedTuple):
+    scheme: str
+    host: str
+    port: int
+
+    def __str__(self) -> str:
+        return f"{self.scheme}://{f'[{self.host}]' if ':' in self.host else self.host}:{self.port}"
+
+
+def _split(url: str) -> tuple[str, str, str]:
+    found = _PARTS.fullmatch(url)
+    if found is None:
+        raise ValueError("must start with http:// or https://")
+    return found[1].lower(), found[2], found[3]
+
+
+def normalize_url(text: str) -> str:
+    """The URL to store. Its path and query stay as typed, but for characters that HTTP cannot carry."""
+    text = text.strip()
+    if len(text) > MAX_URL_LENGTH:
+        raise ValueError(f"must be at most {MAX_URL_LENGTH} characters")
+    if not text.isprintable():
+        raise ValueError("must not hold control characters or line breaks")
+    scheme, authority, target = _split(text)
+    if "@" in authority:
+        raise ValueError("must not hold a user name or password; put credentials in headers")
+    prepared = PreparedRequest()
+    try:
+        prepared.prepare_url(f"{scheme}://{authority}", None)
+        parsed = parse_url(prepared.url or "")
+    except (RequestException, ValueError):
+        raise ValueError("has no valid host and port") from None
+    host = (parsed.host or "").lower()
+    if "\\" in authority or len(host) > 253 or not _HOST.fullmatch(host) or re.search(r":0+$", authority):
+        raise ValueError("has no valid host and port")
+    port = f":{parsed.port}" if parsed.port else ""
+    url = f"{scheme}://{host}{port}" + quote(target, safe="%/?:@!$&'()*+,;=[]|^{}")
+    if len(url) > MAX_URL_LENGTH:
+        raise ValueError(f"must be at most {MAX_URL_LENGTH} characters once percent-encoded")
+    return url
+
+
+@lru_cache(maxsize=4096)
+def _origin(scheme: str, authority: str) -> Origin:
+    parsed = parse_url(f"{scheme}://{authority}")
+    return Origin(scheme, (parsed.host or "").strip("[]"), parsed.port or _DEFAULT_PORTS[scheme])
+
+
+def locate(url: str) -> tuple[Origin, str]:
+    """The origin and request target of a stored URL."""
+    scheme, authority, target = _split(url)
+    return _origin(scheme, authority), target if target.startswith("/") else f"/{target}"
+
+
+def origin_of(url: str) -> str:
+    return str(locate(url)[0])
+
+
+def with_query(url: str, query: str) -> str:
+    return f"{url}{'&' if '?' in url else '?'}{query}" if query else url

@@ -1,0 +1,30 @@
+"""Which headers a subscription may add."""
+
+import re
+from collections.abc import Collection
+
+MAX_NAME_LENGTH = 100
+MAX_VALUE_LENGTH = 4096
+
+_OURS = re.compile(
+    r"webhook-(id|timestamp|signature|event-type|attempt)|content-(type|length|encoding)|host|connection"
+    r"|transfer-encoding|accept-encoding|keep-alive|te|trailer|upgrade|expect|proxy-.*",
+    re.IGNORECASE,
+)
+
+
+def check_name(name: str, also: Collection[str] = ()) -> str:
+    """`also` lists those of our own headers that are allowed here."""
+    if len(name) > MAX_NAME_LENGTH or not re.fullmatch(r"[A-Za-z0-9!#$%&'*+.^_`|~-]+", name):
+        raise ValueError(f"a header's name is 1 to {MAX_NAME_LENGTH} letters, digits and hyphens")
+    if _OURS.fullmatch(name) and name.lower() not in also:
+        raise ValueError(f"{name} is set by Hooklane, and cannot be replaced")
+    return name
+
+
+def check_value(value: str) -> str:
+    if len(value) > MAX_VALUE_LENGTH or not re.fullmatch(r"[\t -~]*", value):
+        raise ValueError(
+            f"a header's value is up to {MAX_VALUE_LENGTH} printable ASCII characters, without a line break"
+        )
+    return value.strip()

@@ -1,0 +1,59 @@
+"""Messages to the workers, sent by task name. They carry ids only, and the sweep makes up for a lost one."""
+
+import logging
+import time
+from collections.abc import Collection
+from functools import cache
+
+from celery import Celery
+from kombu.exceptions import OperationalError
+from redis import RedisError
+
+from app.ids import Kind
+from app.logs import first_line
+
+log = logging.getLogger(__name__)
+
+DELIVER = "hooklane.deliver"
+SWEEP = "hooklane.sweep"
+CLEANUP = "hooklane.cleanup"
+REPLAY = "hooklane.replay"
+SETTLE = "hooklane.settle"
+SEND_EMAILS = "hooklane.send_emails"
+DELIVERY_QUEUE = "hooklane.delivery"
+MAINTENANCE_QUEUE = "hooklane.maintenance"
+
+_LANES_WOKEN_SINGLY = 4
+_LANES_PER_MESSAGE = 250
+_PAUSE_SECONDS = 3
+
+_paused_until = 0.0
+
+
+@cache
+def get_celery() -> Celery:
+    import celeryconfig
+
+    celery = Celery("hooklane")
+    celery.config_from_object(celeryconfig)
+    return celery
+
+
+def send(task: str, *args: str, countdown: float | None = None) -> None:
+    """Never raises, and after a failure does not try for a moment: intake must not wait for Redis."""
+    global _paused_until
+    if time.monotonic() < _paused_until:
+        return
+    try:
+        get_celery().send_task(task, args, countdown=countdown, ignore_result=True)
+    except (OperationalError, RedisError, OSError) as error:
+        _paused_until = time.monotonic() + _PAUSE_SECONDS
+        log.warning("Redis did not take %s; the sweep will make up for it: %s", task, first_line(error))
+
+
+def wake(subscription_ids: Collection[int], countdown: float | None = None) -> None:
+    """Ask for these lanes to be served: a task for each, or for many at a time if there are many."""
+    ids = [Kind.SUBSCRIPTION.show(number) for number in subscription_ids]
+    size = 1 if len(ids) <= _LANES_WOKEN_SINGLY else _LANES_PER_MESSAGE
+    for start in range(0, len(ids), size):
+        send(DELIVER, *ids[start : start + size], countdown=countdown)
