@@ -1,0 +1,1 @@
+"""Running Hooklane on one machine: embedded servers, the supervisor and the demo."""
