@@ -12,9 +12,13 @@ from app.dev.terminal import say
 from app.errors import SetupError
 
 
+def cache_folder() -> Path:
+    return platformdirs.user_cache_path("hooklane")
+
+
 def install_once(name: str, title: str, install: Callable[[Path], None]) -> Path:
     """The cache's folder `name`, which `install` is called to fill unless an earlier call finished."""
-    cache = platformdirs.user_cache_path("hooklane")
+    cache = cache_folder()
     folder = cache / name
     # Conda packages have their final path written into them, so the folder cannot be filled elsewhere
     # and renamed. The marker comes last instead.

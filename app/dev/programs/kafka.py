@@ -45,18 +45,18 @@ def fetch_kafka() -> Path:
 
 
 def _resolve(folder: Path) -> None:
-    maven, env = find_maven()
     log = folder / "maven.log"
     # A name of its own: the Maven of a killed run may still be writing to the last one.
     with tempfile.TemporaryDirectory(dir=folder) as work:
+        maven, env = find_maven(Path(work))
         Path(work, "pom.xml").write_text(_POM)
         options = ["--batch-mode", "--strict-checksums", f"-Dmaven.repo.local={work}/repository"]
-        command = [str(maven), *options, _GOAL, f"-DoutputDirectory={work}/libs"]
+        command = [maven, *options, _GOAL, f"-DoutputDirectory={work}/libs"]
         status = _run_with_progress(command, work, env, log)
         if status != 0:
             raise SetupError(
                 f"Maven could not fetch org.apache.kafka:kafka_2.13:{VERSION} (status {status}): "
-                f"{_first_error(log)} (whole output: {log}). "
+                f"{_error_of(log)} (whole output: {log}). "
                 "Set KAFKA_BOOTSTRAP_SERVERS to use your own Kafka, or run `hooklane up --no-kafka`."
             )
         shutil.move(Path(work, "libs"), folder / "libs")
@@ -89,7 +89,8 @@ def _run_with_progress(command: list[str], cwd: str, env: dict[str, str], log: P
             maven.kill()
 
 
-def _first_error(log: Path) -> str:
+def _error_of(log: Path) -> str:
+    """Maven's own words, which may span lines, without the general advice that follows them."""
     lines = log.read_text().strip().splitlines()
-    errors = [line for line in lines if "[ERROR]" in line] or lines or ["it printed nothing"]
-    return errors[0].split("[ERROR]")[-1].removesuffix("-> [Help 1]").strip()
+    errors = [line.split("[ERROR]")[-1] for line in lines if "[ERROR]" in line] or lines[-1:]
+    return " ".join(" ".join(errors).partition("-> [Help")[0].split()) or "it printed nothing"
