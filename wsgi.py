@@ -1,0 +1,13 @@
+"""For `gunicorn wsgi:app` and `flask db upgrade`."""
+
+import os
+import sys
+
+from app.errors import SetupError
+from app.web import create_app
+
+try:
+    app = create_app()
+except SetupError as error:
+    print(error, file=sys.stderr)
+    sys.exit(os.EX_CONFIG)

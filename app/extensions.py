@@ -38,7 +38,7 @@ class Base(DeclarativeBase):
     type_annotation_map: ClassVar = {int: BigInteger, str: Text, datetime: DateTime(timezone=True)}
 
 
-db = SQLAlchemy(model_class=Base, session_options={"expire_on_commit": False})
+db = SQLAlchemy(metadata=Base.metadata, session_options={"expire_on_commit": False})
 
 
 def as_rows(rows: object) -> str:
@@ -65,10 +65,13 @@ def _prepare_connection(connection: Any, _record: object, seconds: float) -> Non
         )
 
 
-def connect_database(app: Flask, *, check_connections: bool = True, patient: bool = False) -> None:
-    """`patient` lifts the time limits, for migrations."""
+def limit_database_waits(seconds: float | None) -> None:
+    pq.set_wait_callback(partial(_wait_for_server, seconds=seconds))
+
+
+def connect_database(app: Flask, *, check_connections: bool = True) -> None:
     settings = get_settings()
-    seconds = 0 if patient else settings.database_timeout_seconds
+    seconds = settings.database_timeout_seconds
     app.config["SQLALCHEMY_DATABASE_URI"] = settings.database_url
     app.config["SQLALCHEMY_ENGINE_OPTIONS"] = {
         "pool_size": 8,
@@ -80,7 +83,7 @@ def connect_database(app: Flask, *, check_connections: bool = True, patient: boo
         "connect_args": {"application_name": "hooklane", "client_encoding": "utf8"},
     }
     db.init_app(app)
-    pq.set_wait_callback(partial(_wait_for_server, seconds=seconds or None))
+    limit_database_waits(seconds)
     with app.app_context():
         event.listen(db.engine, "connect", partial(_prepare_connection, seconds=seconds))
 

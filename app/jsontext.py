@@ -22,7 +22,7 @@ _decode = json.JSONDecoder(parse_float=Decimal, parse_constant=_refuse_constant)
 dumps = msgspec.json.Encoder(decimal_format="number").encode
 
 
-def loads(data: bytes) -> Any:
+def loads(data: bytes, max_depth: int = MAX_DEPTH) -> Any:
     """Parse UTF-8 JSON. Raises `TooComplex` past a limit, and another ValueError if it is not JSON."""
     text = data.decode()
     try:
@@ -33,16 +33,18 @@ def loads(data: bytes) -> Any:
         raise
     except (ValueError, ArithmeticError):
         raise TooComplex("it holds a number of more than 4,300 digits") from None
-    if data.count(b"{") + data.count(b"[") > MAX_DEPTH:
-        _check_depth(value)
+    if data.count(b"{") + data.count(b"[") > max_depth:
+        _check_depth(value, max_depth)
     return value
 
 
-def _check_depth(value: Any) -> None:
+def _check_depth(value: Any, max_depth: int) -> None:
     level = [value]
-    for _ in range(MAX_DEPTH + 1):
+    for _ in range(max_depth + 1):
         containers = [item for item in level if isinstance(item, dict | list)]
         if not containers:
             return
-        level = [child for item in containers for child in (item.values() if isinstance(item, dict) else item)]
+        level = [
+            child for item in containers for child in (item.values() if isinstance(item, dict) else item)
+        ]
     raise TooComplex(f"it is nested more than {MAX_DEPTH} deep")

@@ -1,0 +1,19 @@
+"""Celery's entry point: `celery -A tasks worker`, `beat` or `flower`."""
+
+import sys
+
+from app.errors import SetupError
+from tasks.launching import exit_with, prepare_command
+
+try:
+    prepare_command(sys.argv)
+
+    from app.queue import get_celery
+
+    celery = get_celery()
+except SetupError as error:
+    exit_with(error)
+
+from tasks import delivery, lifecycle, maintenance
+
+__all__ = ["celery", "delivery", "lifecycle", "maintenance"]

@@ -8,3 +8,8 @@ def say(message: str) -> None:
     # A closed terminal or pipe must not get in the way of an orderly stop.
     with suppress(OSError):
         print(message, file=sys.stderr, flush=True)
+
+
+def plain(text: str) -> str:
+    """Someone else's text, unable to steer the terminal."""
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)

@@ -52,7 +52,9 @@ class GuardedAdapter(HTTPAdapter):
             )
             pool = manager.connection_from_url(str(origin))
         elif origin.scheme == "https":
-            pool = HTTPSConnectionPool(origin.host, origin.port, maxsize=self._per_origin, ssl_context=self._tls)
+            pool = HTTPSConnectionPool(
+                origin.host, origin.port, maxsize=self._per_origin, ssl_context=self._tls
+            )
         else:
             pool = HTTPConnectionPool(origin.host, origin.port, maxsize=self._per_origin)
         pool.ConnectionCls = GuardedTlsConnection if pool.scheme == "https" else GuardedConnection

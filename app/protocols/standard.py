@@ -15,16 +15,22 @@ class StandardOptions(Options):
     signing: Annotated[Literal["hmac", "ed25519"], AnyCase] = "hmac"
 
 
-def _key(secret: str) -> bytes:
+def _decode(secret: str) -> bytes:
+    """Empty if `secret` is not base64."""
     encoded = secret.removeprefix("whsec_").rstrip("=")
-    return base64.b64decode(encoded + "=" * (-len(encoded) % 4), validate=True)
+    try:
+        return base64.b64decode(encoded + "=" * (-len(encoded) % 4), validate=True)
+    except ValueError:
+        return b""
 
 
 def sign(secret: Secret, content: bytes, signing: str = "hmac") -> str:
     if signing == "ed25519":
         signature = Ed25519PrivateKey.from_private_bytes(secret.seed).sign(content)
         return "v1a," + base64.b64encode(signature).decode()
-    return "v1," + base64.b64encode(hmac.digest(_key(secret.shared), content, "sha256")).decode()
+    # Only a delivery that outlived a change of protocol can meet a secret that is not base64.
+    key = _decode(secret.shared) or secret.shared.encode()
+    return "v1," + base64.b64encode(hmac.digest(key, content, "sha256")).decode()
 
 
 class Standard(Protocol):
@@ -41,11 +47,7 @@ class Standard(Protocol):
         return Request(body, headers)
 
     def check_secret(self, secret: str) -> None:
-        try:
-            usable = len(_key(secret)) >= 12
-        except ValueError:
-            usable = False
-        if not usable:
+        if len(_decode(secret)) < 12:
             raise ValueError("the standard protocol needs base64 of 12 bytes or more, with or without whsec_")
 
     def public_key(self, options: Mapping[str, Any], secret: Secret) -> str | None:

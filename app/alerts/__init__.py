@@ -1,0 +1,1 @@
+"""Alerts, and the emails that tell of them."""

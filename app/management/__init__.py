@@ -1,0 +1,1 @@
+"""What operators and partners do to subscriptions, deliveries, event types and alerts."""

@@ -1,0 +1,1 @@
+"""How the system is doing: heartbeats, counters, metrics and reports."""

@@ -1,0 +1,1 @@
+"""Sending a period of events to one subscription again."""

@@ -1,0 +1,1 @@
+"""Subscriptions, their versions, their secrets, and which events they match."""

@@ -1,0 +1,9 @@
+from app import queue
+from app.ids import Kind
+from tasks.lifecycle import worker
+
+
+@queue.get_celery().task(name=queue.DELIVER)
+def deliver(*subscription_ids: str) -> dict[str, int]:
+    """Send what is due on these subscriptions' lanes. Lanes re-arm themselves, by countdown, for retries."""
+    return dict(worker.dispatcher.serve(map(Kind.SUBSCRIPTION.require, subscription_ids)))

@@ -1,0 +1,41 @@
+"""Making the plain `celery` commands as safe as ours."""
+
+import os
+import sys
+from typing import NoReturn
+
+from gevent import monkey
+
+from app.errors import SetupError
+
+
+def exit_with(error: SetupError | ConnectionError) -> NoReturn:
+    print(error, file=sys.stderr)
+    raise SystemExit(os.EX_CONFIG if isinstance(error, SetupError) else os.EX_UNAVAILABLE)
+
+
+def prepare_command(arguments: list[str]) -> None:
+    if "worker" in arguments and not monkey.is_module_patched("socket"):
+        _restart_under_gevent(arguments)
+    elif "flower" in arguments:
+        _guard_flower()
+
+
+def _restart_under_gevent(arguments: list[str]) -> None:
+    # Celery patches the standard library only if the pool is on its command line, and by now it is too late.
+    if any(argument.startswith(("-P", "--pool")) for argument in arguments):
+        raise SetupError("Hooklane's worker needs the gevent pool; leave --pool out.")
+    os.execv(sys.executable, [*sys.orig_argv, "--pool=gevent"])
+
+
+def _guard_flower() -> None:
+    """By itself Flower listens on every interface, without a login."""
+    from flower.options import options
+
+    from app.config import get_settings
+
+    settings = get_settings()
+    settings.require("console_password", "Flower")
+    options.basic_auth = [f"admin:{settings.console_password}"]
+    options.address = "127.0.0.1"
+    options.max_tasks = 10_000

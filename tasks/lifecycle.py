@@ -1,0 +1,94 @@
+"""What a worker and beat do as they start and stop."""
+
+import atexit
+import gc
+import logging
+import resource
+from typing import Any
+
+import gevent
+from celery import signals
+
+from app.config import get_settings
+from app.errors import SetupError
+from app.extensions import background_app, db
+from app.lanes.dispatcher import Dispatcher
+from app.lanes.listener import Listener
+from app.logs import configure_logging
+from app.monitoring.heartbeats import keep_beating
+from app.startup import start_process
+from tasks.launching import exit_with
+
+log = logging.getLogger(__name__)
+
+_RESOLVER_THREADS = 64
+_LONGEST_STOP_SECONDS = 70
+
+
+class _Worker:
+    dispatcher: Dispatcher
+
+
+worker = _Worker()
+
+
+def _start_or_exit() -> None:
+    try:
+        start_process()
+    except (SetupError, ConnectionError) as error:
+        exit_with(error)
+
+
+@signals.setup_logging.connect
+def _set_up_logging(**_: Any) -> None:
+    configure_logging()
+
+
+def _allow_open_files() -> None:
+    # Sockets in flight, twice as many kept alive, and the rest.
+    wanted = 4 * get_settings().worker_max_sockets + 256
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    possible = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+    if 0 <= soft < possible:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (possible, hard))
+    if possible < wanted:
+        log.warning(
+            "Only %d files may be open; raise that to %d, or lower WORKER_MAX_SOCKETS", possible, wanted
+        )
+
+
+@signals.worker_init.connect
+def _start_worker(**_: Any) -> None:
+    _start_or_exit()
+    _allow_open_files()
+    gevent.config.track_greenlet_tree = False
+    gevent.get_hub().threadpool.maxsize = _RESOLVER_THREADS
+    with background_app().app_context():
+        engine = db.engine
+    worker.dispatcher = Dispatcher(engine)
+    Listener(engine, worker.dispatcher)
+
+
+@signals.worker_ready.connect
+def _announce_worker(**_: Any) -> None:
+    atexit.register(keep_beating("worker"))
+    gc.freeze()  # A full collection would otherwise walk every imported module, and stall all sends.
+    log.info("The worker is ready")
+
+
+@signals.worker_shutting_down.connect
+def _stop_worker(**_: Any) -> None:
+    worker.dispatcher.stop()
+
+
+@signals.worker_shutdown.connect
+def _finish_worker(**_: Any) -> None:
+    worker.dispatcher.stop()
+    worker.dispatcher.join(_LONGEST_STOP_SECONDS)
+
+
+@signals.beat_init.connect
+def _start_beat(**_: Any) -> None:
+    _start_or_exit()
+    atexit.register(keep_beating("beat"))
+    log.info("Beat is ready")

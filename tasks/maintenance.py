@@ -1,0 +1,40 @@
+from app import queue
+from app.extensions import background_app
+from app.ids import Kind
+from app.maintenance import cleanup, mailing
+from app.maintenance import sweep as sweeping
+from app.management import settling
+from app.replay import batches
+
+celery = queue.get_celery()
+_SETTLE_SECONDS = 5
+
+
+@celery.task(name=queue.SWEEP)
+def sweep() -> dict[str, int]:
+    with background_app().app_context():
+        return sweeping.sweep()
+
+
+@celery.task(name=queue.CLEANUP)
+def clean_up() -> dict[str, int]:
+    with background_app().app_context():
+        return cleanup.clean_up()
+
+
+@celery.task(name=queue.REPLAY)
+def replay(replay_id: str) -> None:
+    with background_app().app_context():
+        batches.run_replay(Kind.REPLAY.require(replay_id))
+
+
+@celery.task(name=queue.SETTLE)
+def settle(subscription_id: str) -> None:
+    with background_app().app_context():
+        settling.settle(Kind.SUBSCRIPTION.require(subscription_id), _SETTLE_SECONDS)
+
+
+@celery.task(name=queue.SEND_EMAILS)
+def send_emails() -> int:
+    with background_app().app_context():
+        return mailing.send_emails()

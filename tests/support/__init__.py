@@ -1,0 +1,1 @@
+"""What the tests, the fault run and the benchmark share."""

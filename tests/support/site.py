@@ -1,0 +1,273 @@
+"""One installation of Hooklane, with a database of its own, run as users run it: as processes."""
+
+import json
+import secrets
+import signal
+import subprocess
+import sys
+import uuid
+from contextlib import closing, suppress
+from functools import cached_property
+
+import psycopg2
+import psycopg2.extras
+import requests
+from kafka import KafkaAdminClient, KafkaProducer
+
+from app.dev.environment import child_environment
+from app.dev.ports import claim_free_port
+from tests.support.waiting import wait_for
+
+SUBSCRIPTIONS = "/internal/webhook-subscriptions"
+DELIVERIES = "/internal/webhook-deliveries"
+HOOKLANE = [sys.executable, "-P", "-m", "app"]
+_READY = {"worker": "The worker is ready", "beat": "Beat is ready", "bridge": "Reading topics"}
+
+
+def unique(prefix):
+    return f"{prefix}-{secrets.token_hex(4)}"
+
+
+def run_sql(url, statement, parameters=None):
+    """Committed at once. Rows come back as dicts."""
+    with closing(psycopg2.connect(url)) as connection:
+        connection.autocommit = True
+        cursor = connection.cursor(cursor_factory=psycopg2.extras.RealDictCursor)
+        cursor.execute(statement, parameters)
+        return cursor.fetchall() if cursor.description else None
+
+
+def number(public_id):
+    """The database's number for one of our ids."""
+    return int(public_id.partition("_")[2], 16)
+
+
+class Process:
+    def __init__(self, command, env, log_path, cwd=None):
+        self.log_path = log_path
+        with log_path.open("wb") as log:
+            self.popen = subprocess.Popen(
+                command, env=env, cwd=cwd, stdin=subprocess.DEVNULL, stdout=log, stderr=subprocess.STDOUT
+            )
+        self.pid = self.popen.pid
+
+    @property
+    def log(self):
+        return self.log_path.read_text(errors="replace")
+
+    def wait_until(self, is_ready):
+        wait_for(lambda: self.popen.poll() is not None or is_ready(), 90, f"{self.log_path.name} to start")
+        assert self.popen.poll() is None, self.log
+        return self
+
+    def stop(self, seconds=30):
+        self.popen.send_signal(signal.SIGCONT)
+        self.popen.terminate()
+        try:
+            return self.popen.wait(seconds)
+        except subprocess.TimeoutExpired:
+            self.kill()
+            raise
+
+    def kill(self):
+        self.popen.kill()
+        self.popen.wait()
+
+
+class Site:
+    def __init__(self, folder, database_url, redis_url, kafka=None, **settings):
+        self.folder, self.processes, self.url = folder, [], None
+        self.settings = {
+            "DATABASE_URL": database_url,
+            "REDIS_URL": redis_url,
+            "KAFKA_BOOTSTRAP_SERVERS": kafka or "",
+            "KAFKA_GROUP_ID": unique("group"),
+            "WEBHOOK_SECRET_KEY": secrets.token_hex(32),
+            "SERVICE_TOKEN": unique("service"),
+            "CONSOLE_PASSWORD": unique("password"),
+            "WEBHOOK_ALLOWED_NETWORKS": "127.0.0.1/32",
+            **settings,
+        }
+        self.http = requests.Session()
+        self.http.trust_env = False
+        self.http.headers["X-Service-Token"] = self.settings["SERVICE_TOKEN"].split(",")[0]
+
+    # Processes
+
+    def env(self, **settings):
+        return child_environment(self.settings | settings)
+
+    def spawn(self, name, command, cwd=None, **settings):
+        process = Process(
+            command, self.env(**settings), self.folder / f"{name}-{len(self.processes)}.log", cwd
+        )
+        self.processes.append(process)
+        return process
+
+    def start(self, *parts, **settings):
+        """Start these parts side by side, and return their processes once all are ready.
+
+        A part may carry options, as in "web --portal-only". The first web server is the one at `url`.
+        """
+        started = []
+        for part in parts:
+            name, *options = part.split()
+            port = claim_free_port("127.0.0.1") if name in ("web", "flower") else None
+            process = self.spawn(
+                name, [*HOOKLANE, name, *options, *(("--port", str(port.number)) if port else ())], **settings
+            )
+            process.url = port and f"http://127.0.0.1:{port.number}"
+            started.append((name, process, port))
+        for name, process, port in started:
+            process.wait_until(lambda: self.answers(process.url) if port else _READY[name] in process.log)  # noqa: B023
+            if port:
+                port.release()
+            if name == "web":
+                self.url = self.url or process.url
+        return [process for _, process, _ in started]
+
+    def answers(self, url):
+        with suppress(requests.RequestException):
+            return self.http.get(f"{url}/healthz", timeout=5) is not None
+
+    def run(self, *arguments, input=None, **settings):
+        """Run a `hooklane` command to its end."""
+        command = [*HOOKLANE, *arguments]
+        return subprocess.run(
+            command,
+            env=self.env(**settings),
+            input=input,
+            capture_output=True,
+            text=True,
+            timeout=120,
+            cwd=self.folder,
+        )
+
+    def logs(self):
+        return "".join(process.log for process in self.processes)
+
+    def close(self):
+        if "producer" in vars(self):
+            self.producer.close(timeout=1)
+        self.http.close()
+        for process in self.processes:
+            # Gunicorn must be let to take its own workers down.
+            process.popen.send_signal(signal.SIGQUIT if getattr(process, "url", None) else signal.SIGKILL)
+        for process in self.processes:
+            with suppress(subprocess.TimeoutExpired):
+                process.popen.wait(5)
+            process.kill()
+
+    # The API and the database
+
+    def request(self, method, path, body=None, **options):
+        return self.http.request(method, self.url + path, json=body, timeout=60, **options)
+
+    def call(self, method, path, body=None, *, expect=None, **options):
+        """The answer's JSON. Its status must be `expect`, or else a success."""
+        response = self.request(method, path, body, **options)
+        assert response.status_code == expect if expect else response.ok, (
+            response.status_code,
+            response.text,
+        )
+        return response.json() if response.content else None
+
+    def get(self, path, **query):
+        return self.call("GET", path, params=query)
+
+    def post(self, path, body=None, **options):
+        return self.call("POST", path, body, **options)
+
+    def sql(self, statement, parameters=None):
+        return run_sql(self.settings["DATABASE_URL"], statement, parameters)
+
+    def subscribe(self, receiver, **fields):
+        """Unless told otherwise, to every order event of a franchise that nobody else has."""
+        url = getattr(receiver, "url", receiver)
+        defaults = {"franchise_id": unique("f"), "subscriber_name": "Partner", "events": ["order.*"]}
+        return self.post(SUBSCRIPTIONS, defaults | {"webhook_url": url} | fields, expect=201)
+
+    def change(self, subscription, **fields):
+        return self.call("PATCH", f"{SUBSCRIPTIONS}/{subscription['id']}", fields)
+
+    def act(self, subscription, action, body=None, **options):
+        return self.post(f"{SUBSCRIPTIONS}/{subscription['id']}/{action}", body, **options)
+
+    def event_for(self, subscription, data=None, **fields):
+        scope = {"franchise_id": subscription["franchise_id"], "store_id": subscription.get("store_id")}
+        return {"type": "order.paid", "data": {} if data is None else data, **scope, **fields}
+
+    def publish(self, subscription, data=None, **fields):
+        """Publish an event of the subscription's franchise by HTTP, and return its id."""
+        return self.post("/internal/events", self.event_for(subscription, data, **fields), expect=202)["id"]
+
+    def publish_many(self, events):
+        events = list(events)
+        batches = (events[start : start + 500] for start in range(0, len(events), 500))
+        return [
+            row["id"]
+            for batch in batches
+            for row in self.post("/internal/events/batch", {"events": batch})["data"]
+        ]
+
+    def deliveries(self, subscription, **filters):
+        return self.get(f"{SUBSCRIPTIONS}/{subscription['id']}/deliveries", limit=500, **filters)["data"]
+
+    def delivery(self, delivery, seconds=30, **wanted):
+        """Read a delivery, or an event's only one, with its attempts, once it has the `wanted` values."""
+        public_id = delivery["id"] if isinstance(delivery, dict) else delivery
+        if public_id.startswith("evt_"):
+            (found,) = wait_for(
+                lambda: self.get(DELIVERIES, event_id=public_id)["data"], seconds, "a delivery"
+            )
+            public_id = found["id"]
+        last = {}
+
+        def has_values():
+            last.update(self.get(f"{DELIVERIES}/{public_id}"))
+            return wanted.items() <= last.items()
+
+        wait_for(has_values, seconds, {"wanted": wanted, "last seen": last})
+        return last
+
+    def counts(self, subscription):
+        """How many of the subscription's deliveries are in each state."""
+        query = "SELECT state, count(*) FROM webhook_deliveries WHERE subscription_id = %s GROUP BY 1"
+        return {row["state"]: row["count"] for row in self.sql(query, [number(subscription["id"])])}
+
+    def wait_for_counts(self, subscription, seconds=60, **wanted):
+        last = [None]
+        wait_for(
+            lambda: last.__setitem__(0, self.counts(subscription)) or last[0] == wanted,
+            seconds,
+            (wanted, last),
+        )
+
+    # Kafka
+
+    @cached_property
+    def producer(self):
+        return KafkaProducer(
+            bootstrap_servers=self.settings["KAFKA_BOOTSTRAP_SERVERS"], max_request_size=8_000_000
+        )
+
+    def create_topics(self, *topics, partitions=1):
+        with KafkaAdminClient(bootstrap_servers=self.settings["KAFKA_BOOTSTRAP_SERVERS"]) as admin:
+            new = {
+                topic: {"num_partitions": partitions, "replication_factor": 1}
+                for topic in set(topics) - set(admin.list_topics())
+            }
+            if new:
+                admin.create_topics(new, wait_for_metadata=True)
+
+    def produce(self, topic, value, **options):
+        """`value` is a dict, bytes, or None for a tombstone."""
+        content = json.dumps(value).encode() if isinstance(value, dict) else value
+        key = options.pop("key", b"key" if value is None else None)
+        return self.producer.send(topic, content, key=key, **options).get(timeout=30)
+
+
+def order(subscription, **fields):
+    """A Kafka record's value, for the subscription's franchise."""
+    scope = {"franchise_id": subscription["franchise_id"], "store_id": subscription.get("store_id") or "s-7"}
+    return {"event_id": str(uuid.uuid4()), **scope, "order_id": unique("o"), **fields}
