@@ -88,9 +88,7 @@ class Settings(BaseSettings):
         env_ignore_empty=True, env_file_encoding="utf-8-sig", extra="ignore", str_strip_whitespace=True
     )
 
-    database_url: Annotated[
-        str, _url_of("postgresql", "postgres", "postgresql+psycopg2"), AfterValidator(_with_driver)
-    ]
+    database_url: Annotated[str, _url_of("postgresql", "postgres", "postgresql+psycopg2"), AfterValidator(_with_driver)]
     database_timeout_seconds: Annotated[Seconds, Field(ge=2)] = 15
     redis_url: Annotated[str, _url_of("redis", "rediss")]
 
@@ -98,9 +96,9 @@ class Settings(BaseSettings):
     kafka_group_id: str = "aggregator-webhook-dispatcher"
     kafka_topic_pattern: re.Pattern[str] = re.compile(r"order\..+")
     kafka_auto_offset_reset: Annotated[Literal["earliest", "latest"], AnyCase] = "earliest"
-    kafka_security_protocol: Annotated[
-        Literal["PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL"], _UpperCase
-    ] = "PLAINTEXT"
+    kafka_security_protocol: Annotated[Literal["PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL"], _UpperCase] = (
+        "PLAINTEXT"
+    )
     kafka_sasl_mechanism: Annotated[Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"], _UpperCase] = "PLAIN"
     kafka_sasl_username: str | None = None
     kafka_sasl_password: str | None = None

@@ -37,11 +37,7 @@ def _settings() -> str:
     settings.require("service_token", "the API")
     if settings.alert_email_to:
         settings.require("alert_smtp_url", "ALERT_EMAIL_TO")
-    return (
-        "valid"
-        if settings.console_password
-        else "valid; without CONSOLE_PASSWORD there is no console or Flower"
-    )
+    return "valid" if settings.console_password else "valid; without CONSOLE_PASSWORD there is no console or Flower"
 
 
 def _schema() -> str:
@@ -73,17 +69,14 @@ def _kafka() -> str:
             **kafka_options(), allow_auto_create_topics=False, isolation_level="read_committed"
         ) as consumer:
             topics = [topic for topic in consumer.topics() if settings.kafka_topic_pattern.fullmatch(topic)]
-            partitions = [
-                TopicPartition(topic, n) for topic in topics for n in consumer.partitions_for_topic(topic)
-            ]
+            partitions = [TopicPartition(topic, n) for topic in topics for n in consumer.partitions_for_topic(topic)]
             starts, ends = consumer.beginning_offsets(partitions), consumer.end_offsets(partitions)
         with KafkaAdminClient(**kafka_options()) as admin:
             committed = admin.list_group_offsets(settings.kafka_group_id)[settings.kafka_group_id]
     except KafkaError as error:
         raise SetupError(f"Start Kafka, or correct the KAFKA_ settings: {first_line(error)}") from None
     lag = sum(
-        max(0, ends[key] - max(starts[key], committed[key].offset if key in committed else 0))
-        for key in partitions
+        max(0, ends[key] - max(starts[key], committed[key].offset if key in committed else 0)) for key in partitions
     )
     message = f"{len(topics)} topics match KAFKA_TOPIC_PATTERN; the lag is {lag:,} records"
     if lag > _WORRYING_LAG:
@@ -112,9 +105,7 @@ def _backlog() -> str:
 
 
 def _mail() -> str:
-    stuck, error = db.session.execute(
-        select(func.count(), func.max(Email.error)).where(Email.failures > 0)
-    ).one()
+    stuck, error = db.session.execute(select(func.count(), func.max(Email.error)).where(Email.failures > 0)).one()
     if stuck:
         raise SetupError(f"{stuck} emails wait; check ALERT_SMTP_URL: {error}")
     return "none waiting" if get_settings().alert_smtp_url else "not used: ALERT_SMTP_URL is not set"

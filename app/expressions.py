@@ -127,7 +127,7 @@ def _prepare(node: Any, depth: int) -> None:
     if node["type"] == "literal":
         node["value"] = jsontext.loads(jsontext.dumps(node["value"]))
     elif node["type"] == "function_expression":
-        known = _FUNCTIONS.FUNCTION_TABLE.get(node["value"])  # type: ignore[attr-defined]
+        known = _FUNCTIONS.FUNCTION_TABLE.get(node["value"])
         if known is None:
             raise ExpressionError(f"there is no function {node['value']}()")
         wanted, given = len(known["signature"]), len(node["children"])

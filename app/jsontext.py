@@ -44,7 +44,5 @@ def _check_depth(value: Any, max_depth: int) -> None:
         containers = [item for item in level if isinstance(item, dict | list)]
         if not containers:
             return
-        level = [
-            child for item in containers for child in (item.values() if isinstance(item, dict) else item)
-        ]
+        level = [child for item in containers for child in (item.values() if isinstance(item, dict) else item)]
     raise TooComplex(f"it is nested more than {MAX_DEPTH} deep")

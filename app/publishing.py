@@ -31,9 +31,7 @@ def _incoming(model: type[EventInput] | type[CallbackInput], data: Any, **fields
     except ValidationError as error:
         field, message = describe_errors(error)[0]
         raise Invalid(f"{field}: {message}", field) from None
-    content = (
-        data if isinstance(data, bytes) else data.encode() if isinstance(data, str) else jsontext.dumps(data)
-    )
+    content = data if isinstance(data, bytes) else data.encode() if isinstance(data, str) else jsontext.dumps(data)
     return checked.incoming(content, Source.PYTHON)
 
 

@@ -45,17 +45,13 @@ def migrate() -> str | None:
 
 
 def _revision() -> str | None:
-    return MigrationContext.configure(
-        db.session.connection(), opts=dict(MIGRATION_OPTIONS)
-    ).get_current_revision()
+    return MigrationContext.configure(db.session.connection(), opts=dict(MIGRATION_OPTIONS)).get_current_revision()
 
 
 def check_schema() -> None:
     # A revision that we do not know is a later one: old processes run on during a rolling upgrade.
     scripts, revision = ScriptDirectory(str(MIGRATIONS)), _revision()
-    outdated = {None, *(script.revision for script in scripts.walk_revisions())} - {
-        scripts.get_current_head()
-    }
+    outdated = {None, *(script.revision for script in scripts.walk_revisions())} - {scripts.get_current_head()}
     if revision in outdated:
         raise SetupError("The schema at DATABASE_URL is missing or out of date; run: hooklane migrate")
 
@@ -65,7 +61,8 @@ def check_key() -> None:
     try:
         names = key_names_in_use()
     except ProgrammingError:
-        return db.session.rollback()  # No tables yet.
+        db.session.rollback()  # No tables yet.
+        return
     for name in names:
         vault.require_key(name)
 

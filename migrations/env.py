@@ -11,9 +11,7 @@ with db.engine.connect() as connection:
     context.configure(connection=connection, target_metadata=db.metadata, **MIGRATION_OPTIONS)
     with context.begin_transaction():
         # One at a time, for as long as it takes; but none queues for a table and blocks deliveries behind it.
-        connection.execute(
-            text("SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0")
-        )
+        connection.execute(text("SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0"))
         connection.execute(text("SELECT pg_advisory_xact_lock(hashtext('webhook_schema_version'))"))
         connection.execute(text("SET LOCAL lock_timeout = '10s'"))
         context.run_migrations()

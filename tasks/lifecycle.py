@@ -52,9 +52,7 @@ def _allow_open_files() -> None:
     if 0 <= soft < possible:
         resource.setrlimit(resource.RLIMIT_NOFILE, (possible, hard))
     if possible < wanted:
-        log.warning(
-            "Only %d files may be open; raise that to %d, or lower WORKER_MAX_SOCKETS", possible, wanted
-        )
+        log.warning("Only %d files may be open; raise that to %d, or lower WORKER_MAX_SOCKETS", possible, wanted)
 
 
 @signals.worker_init.connect

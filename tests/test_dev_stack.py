@@ -188,9 +188,7 @@ def test_a_busy_port_is_refused() -> None:
         stack.run_up(DATA, host="127.0.0.1", port=busy.getsockname()[1], kafka=False)
 
 
-def test_sigterm_during_start_up_leaves_nothing_running(
-    launch: Launch, monkeypatch: pytest.MonkeyPatch
-) -> None:
+def test_sigterm_during_start_up_leaves_nothing_running(launch: Launch, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.setenv("HANGING_PART", "migrate")
     up = launch()
     report_of("migrate")

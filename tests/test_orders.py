@@ -40,9 +40,7 @@ def test_each_order_event_reaches_exactly_the_subscriptions_that_match(site, new
     for name, topics in expected.items():
         site.wait_for_counts(subscriptions[name], delivered=len(topics))
     for name, subscription in subscriptions.items():
-        verified = [
-            Webhook(subscription["secret"]).verify(r.body, r.headers) for r in receivers[name].requests
-        ]
+        verified = [Webhook(subscription["secret"]).verify(r.body, r.headers) for r in receivers[name].requests]
         assert sorted(event["type"] for event in verified) == sorted(expected.get(name, []))
         assert len(site.deliveries(subscription)) == len(verified)
     assert len(site.get("/internal/events", franchise_id=franchise)["data"]) == len(ORDER_TOPICS)
@@ -102,9 +100,7 @@ def test_ids_are_found_however_the_producer_spells_and_nests_them(site, receiver
     franchise = uuid.uuid4()
     site.subscribe(receiver, franchise_id=str(franchise).upper(), store_id="42")
     site.produce("order.paid", {"payload": {"franchiseId": str(franchise), "storeId": 42, "orderId": 7}})
-    site.produce(
-        "order.paid", {"data": {"franchise_id": f" {str(franchise).upper()} ", "store_id": "42"}}, key=b"k-1"
-    )
+    site.produce("order.paid", {"data": {"franchise_id": f" {str(franchise).upper()} ", "store_id": "42"}}, key=b"k-1")
     marked = b"\xef\xbb\xbf" + json.dumps({"franchise_id": str(franchise), "store_id": 42}).encode()
     site.produce("order.paid", marked)
     assert {request.json["ordering_key"] for request in receiver.wait(3)} == {"7", "k-1", None}
@@ -192,9 +188,7 @@ def test_only_committed_transactions_are_read(site, receiver, servers):
             ("committed", producer.commit_transaction),
         ):
             producer.begin_transaction()
-            producer.send("order.refunded", json.dumps(order(subscription, fate=fate)).encode()).get(
-                timeout=30
-            )
+            producer.send("order.refunded", json.dumps(order(subscription, fate=fate)).encode()).get(timeout=30)
             finish()
     site.wait_for_counts(subscription, delivered=1)
     assert [request.data["fate"] for request in receiver.requests] == ["committed"]
@@ -218,9 +212,7 @@ def test_a_record_from_long_before_the_subscription_is_sent_only_by_a_replay(sit
         site.produce("order.paid", record, timestamp_ms=int(time.time() - 60 * minutes) * 1000)
     site.wait_for_counts(subscription, delivered=1)
     (event,) = site.get("/internal/explain", q=old["event_id"])["events"]
-    assert [v["verdict"] for v in event["verdicts"] if v["subscription_id"] == subscription["id"]] == [
-        "created_later"
-    ]
+    assert [v["verdict"] for v in event["verdicts"] if v["subscription_id"] == subscription["id"]] == ["created_later"]
     site.act(subscription, "replay", {"include": ["missing"]})
     assert [request.data for request in receiver.wait(2)] == [recent, old]
 

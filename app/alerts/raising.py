@@ -28,6 +28,4 @@ def raise_rejected(reason: str, detail: str, count: int) -> None:
 
 def raise_disabled(subscription_id: int, name: str, url: str, reason: str, failures: int) -> None:
     about = {"subject": str(subscription_id), "subscription_id": subscription_id, "name": name, "url": url}
-    db.session.execute(
-        _RAISE, {"kind": AlertKind.SUBSCRIPTION_DISABLED, "error": reason, "count": failures, **about}
-    )
+    db.session.execute(_RAISE, {"kind": AlertKind.SUBSCRIPTION_DISABLED, "error": reason, "count": failures, **about})

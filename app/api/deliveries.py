@@ -28,9 +28,7 @@ def read_delivery(id: str) -> DeliveryDetail:
 def retry_delivery(id: str, body: workflows.Retry) -> DeliveryView:
     """Make one new attempt now, from any state."""
     number = Kind.DELIVERY.require(id)
-    return show_delivery(
-        workflows.retry_delivery(number, Actor.API, use_current_config=body.use_current_config)
-    )
+    return show_delivery(workflows.retry_delivery(number, Actor.API, use_current_config=body.use_current_config))
 
 
 @route(blueprint, "POST /webhook-deliveries/<id>/end", DeliveryView)

@@ -59,9 +59,7 @@ class Question(Query):
 class Reprocessing(Input):
     reason: Annotated[Reason, AnyCase]
     type: Name | None = None
-    after: Annotated[int, *id_of(Kind.REJECTED_EVENT)] | None = Field(
-        default=None, description="A `next_after`."
-    )
+    after: Annotated[int, *id_of(Kind.REJECTED_EVENT)] | None = Field(default=None, description="A `next_after`.")
 
 
 class Reprocessed(BaseModel):
@@ -114,9 +112,7 @@ def read_event(id: str) -> EventDetail:
 @route(blueprint, "GET /events/<id>/explain", Verdicts)
 def explain_event(id: str, query: VerdictQuery) -> Verdicts:
     """Say, for each subscription, what became of an event and what to do next."""
-    return Verdicts(
-        data=search.explain_event(queries.get_event(Kind.EVENT.require(id)), query.subscription_id)
-    )
+    return Verdicts(data=search.explain_event(queries.get_event(Kind.EVENT.require(id)), query.subscription_id))
 
 
 @route(blueprint, "GET /explain", search.Explanation)

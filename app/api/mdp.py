@@ -56,6 +56,4 @@ def end_push(query: OneDelivery) -> MdpAnswer:
 @route(blueprint, "POST /admin/eventPush/executeImmediately", MdpAnswer)
 def execute_push(query: OneDelivery) -> MdpAnswer:
     """Make one new attempt of a delivery now."""
-    return MdpAnswer(
-        data=show_delivery(deliveries.retry_delivery(Kind.DELIVERY.require(query.id), Actor.API))
-    )
+    return MdpAnswer(data=show_delivery(deliveries.retry_delivery(Kind.DELIVERY.require(query.id), Actor.API)))

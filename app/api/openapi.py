@@ -14,7 +14,7 @@ from app.api import tokens
 from app.api.problems import MDP_PREFIXES, MdpAnswer, ProblemDocument
 from app.api.wire import SIGNATURES, Signature
 
-_Schemas = dict[tuple[type[BaseModel], JsonSchemaMode], dict[str, Any]]
+_Schemas = dict[tuple[Any, JsonSchemaMode], dict[str, Any]]
 _FAILURES = (401, 404, 409, 413, 422, 503)
 
 
@@ -26,22 +26,14 @@ def _parameters(path: str, signature: Signature, components: dict[str, Any]) -> 
     schema = components[signature.query.__name__] if signature.query else {"properties": {}}
     for name, field in schema["properties"].items():
         # A query has no null: a filter is there, or it is left out.
-        plain = {
-            key: value for key, value in field.items() if key not in ("anyOf", "title") and value is not None
-        }
+        plain = {key: value for key, value in field.items() if key not in ("anyOf", "title") and value is not None}
         plain |= field.get("anyOf", [{}])[0]
-        found.append(
-            {"name": name, "in": "query", "required": name in schema.get("required", ()), "schema": plain}
-        )
+        found.append({"name": name, "in": "query", "required": name in schema.get("required", ()), "schema": plain})
     return found
 
 
 def _responses(path: str, signature: Signature, schemas: _Schemas) -> dict[str, Any]:
-    success = (
-        {"application/json": {"schema": schemas[signature.answer, "serialization"]}}
-        if signature.answer
-        else {}
-    )
+    success = {"application/json": {"schema": schemas[signature.answer, "serialization"]}} if signature.answer else {}
     if signature.other_media:
         success[signature.other_media] = {"schema": {"type": "string"}}
     failure = {"application/problem+json": {"schema": schemas[ProblemDocument, "serialization"]}}
@@ -61,9 +53,7 @@ def describe(app: Flask) -> dict[str, Any]:
     for signature in SIGNATURES.values():
         models += [(model, "validation") for model in (signature.body, signature.query) if model]
         models += [(signature.answer, "serialization")] if signature.answer else []
-    schemas, definitions = models_json_schema(
-        list(dict.fromkeys(models)), ref_template="#/components/schemas/{model}"
-    )
+    schemas, definitions = models_json_schema(list(dict.fromkeys(models)), ref_template="#/components/schemas/{model}")
     components = definitions["$defs"]
     paths: dict[str, dict[str, Any]] = defaultdict(dict)
     for rule in app.url_map.iter_rules():

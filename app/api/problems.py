@@ -51,9 +51,7 @@ def _answer(status: int, detail: str, field: str | None = None, **extra: Any) ->
             status,
             mimetype="application/json",
         )
-    document = ProblemDocument(
-        title=HTTPStatus(status).phrase, status=status, detail=detail, field=field, **extra
-    )
+    document = ProblemDocument(title=HTTPStatus(status).phrase, status=status, detail=detail, field=field, **extra)
     return Response(jsontext.dumps(document.model_dump()), status, mimetype="application/problem+json")
 
 
@@ -72,9 +70,7 @@ def _http_error(error: HTTPException) -> Response:
 
 def _unavailable(error: Exception) -> Response:
     log.warning("Answering 503: %s", first_line(error))
-    detail = (
-        str(error) if isinstance(error, SetupError) else "The database is not available; try again shortly."
-    )
+    detail = str(error) if isinstance(error, SetupError) else "The database is not available; try again shortly."
     response = _answer(503, detail)
     response.headers["Retry-After"] = "2"
     return response

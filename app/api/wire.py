@@ -55,9 +55,7 @@ def validate(model: type[Model], values: object) -> Model:
         cause = error.errors()[0].get("ctx", {}).get("error")
         if isinstance(cause, Invalid):
             raise cause from None
-        errors = [
-            {"field": field, "detail": detail} for field, detail in describe_errors(error)[:_MOST_ERRORS]
-        ]
+        errors = [{"field": field, "detail": detail} for field, detail in describe_errors(error)[:_MOST_ERRORS]]
         raise Invalid(errors[0]["detail"], errors[0]["field"], errors=errors) from None
 
 
@@ -90,9 +88,7 @@ def route(
 
     def declare(view: View) -> View:
         parameters = inspect.signature(view).parameters
-        body, query = (
-            parameters[name].annotation if name in parameters else None for name in ("body", "query")
-        )
+        body, query = (parameters[name].annotation if name in parameters else None for name in ("body", "query"))
 
         @wraps(view)
         def handle(**arguments: Any) -> Response:
@@ -105,9 +101,7 @@ def route(
                 return result
             return Response(status=statuses[0]) if result is None else reply(result, statuses[0])
 
-        SIGNATURES[f"{blueprint.name}.{view.__name__}"] = Signature(
-            body, query, answer, statuses, other_media
-        )
+        SIGNATURES[f"{blueprint.name}.{view.__name__}"] = Signature(body, query, answer, statuses, other_media)
         blueprint.add_url_rule(path, view_func=handle, methods=[method])
         return view
 

@@ -51,11 +51,7 @@ def call_api(method: str, path: str, **arguments: Any) -> Any:
         from app.web import create_app
 
         query = arguments.pop("params", None)
-        answer = (
-            create_app()
-            .test_client()
-            .open(path, method=method, headers=headers, query_string=query, **arguments)
-        )
+        answer = create_app().test_client().open(path, method=method, headers=headers, query_string=query, **arguments)
         status, body = answer.status_code, answer.get_json()
     else:
         try:

@@ -29,9 +29,7 @@ def services(data_dir: Path) -> None:
 
 
 @click.command()
-@click.option(
-    "--exit", "once", is_flag=True, help="Stop after one round, with status 0 if all arrived verified."
-)
+@click.option("--exit", "once", is_flag=True, help="Stop after one round, with status 0 if all arrived verified.")
 def demo(once: bool) -> None:
     """Run everything on servers of its own, with sample subscribers and orders."""
     from app.dev.demo import run_demo

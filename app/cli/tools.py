@@ -22,9 +22,7 @@ def _say(text: str, indent: int = 0, **style: Any) -> None:
 @reaches_stack
 @click.argument("type")
 @click.argument("data", required=False)
-@click.option(
-    "--file", type=click.File("rb"), help="Read the JSON from a file, or with - from standard input."
-)
+@click.option("--file", type=click.File("rb"), help="Read the JSON from a file, or with - from standard input.")
 @click.option("--franchise-id", "--franchise")
 @click.option("--store-id", "--store")
 @click.option("--source-event-id", "--id", help="The producer's own id; a repeat of it is dropped.")
@@ -41,9 +39,7 @@ def send(type: str, data: str | None, file: IO[bytes] | None, **fields: str | No
     elif data is not None:
         content = data.encode(errors="surrogateescape").strip()
     else:
-        content = jsontext.dumps(
-            call_api("GET", f"/internal/event-types/{quote(type, safe='')}")["example"] or {}
-        )
+        content = jsontext.dumps(call_api("GET", f"/internal/event-types/{quote(type, safe='')}")["example"] or {})
     try:
         jsontext.loads(content)
     except ValueError as error:
@@ -100,9 +96,7 @@ def explain(id: str, as_json: bool) -> None:
 @click.option("--header", default="X-Webhook-Signature", help="Where the hmac protocol's signature is.")
 @click.option("--token", help="For the mdp protocol.")
 @click.option("--encoding-aes-key", "--aes-key", help="For the mdp protocol's encrypted modes.")
-@click.option(
-    "--status", type=click.IntRange(200, 599), default=200, help="What to answer a verified request."
-)
+@click.option("--status", type=click.IntRange(200, 599), default=200, help="What to answer a verified request.")
 def listen(host: str, port: int, status: int, **keys: Any) -> None:
     """Run a receiver that verifies any of our protocols, and prints what it gets."""
     from app.dev.listen import Keys, listen_forever

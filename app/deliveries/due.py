@@ -15,7 +15,8 @@ NEXT_DUE = f"""(
         WHEN EXISTS (SELECT FROM webhook_deliveries
                      WHERE subscription_id = l.subscription_id AND retry_requested_at IS NOT NULL) THEN now()
         WHEN scheduled.at IS NOT NULL THEN greatest(scheduled.at, l.held_until) END
-    FROM webhook_subscriptions s, LATERAL (SELECT least({_earliest("false")}, {_earliest("true")}) AS at OFFSET 0) scheduled
+    FROM webhook_subscriptions s,
+        LATERAL (SELECT least({_earliest("false")}, {_earliest("true")}) AS at OFFSET 0) scheduled
     WHERE s.id = l.subscription_id AND {MAY_BE_SERVED})"""
 """When the lane `l` next has something to send, or null."""
 
@@ -26,7 +27,8 @@ def _lanes_where(condition: str) -> str:
         WITH RECURSIVE found(id) AS (
             SELECT min(subscription_id) FROM webhook_deliveries WHERE {condition}
             UNION ALL
-            SELECT (SELECT min(subscription_id) FROM webhook_deliveries WHERE {condition} AND subscription_id > found.id)
+            SELECT (SELECT min(subscription_id) FROM webhook_deliveries
+                    WHERE {condition} AND subscription_id > found.id)
             FROM found WHERE id IS NOT NULL)
         SELECT id FROM found WHERE id IS NOT NULL"""
 

@@ -44,19 +44,11 @@ class Route:
             keyed = rotated
             if rotated.snapshot.protocol != source.protocol:
                 source = rotated.snapshot
-        return cls(
-            version, keyed.id, PROTOCOLS[source.protocol], source.protocol_options | keyed.credentials.keys
-        )
+        return cls(version, keyed.id, PROTOCOLS[source.protocol], source.protocol_options | keyed.credentials.keys)
 
-    def message(
-        self, delivery_id: int, attempt: int, envelope: Envelope, secrets: Sequence[Secret]
-    ) -> Message:
+    def message(self, delivery_id: int, attempt: int, envelope: Envelope, secrets: Sequence[Secret]) -> Message:
         """Raises ExpressionError if the transform fails."""
         snapshot = self.version.snapshot
-        transformed = (
-            expressions.render(snapshot.transform, envelope.document()) if snapshot.transform else None
-        )
+        transformed = expressions.render(snapshot.transform, envelope.document()) if snapshot.transform else None
         is_raw = snapshot.payload_format == "raw"
-        return Message(
-            Kind.DELIVERY.show(delivery_id), attempt, envelope, self.options, secrets, is_raw, transformed
-        )
+        return Message(Kind.DELIVERY.show(delivery_id), attempt, envelope, self.options, secrets, is_raw, transformed)

@@ -114,9 +114,7 @@ class Attempt(Base):
     __tablename__ = "webhook_delivery_attempts"
     __table_args__ = (Index("ix_webhook_attempts_subscription", "subscription_id", text("created_at DESC")),)
 
-    delivery_id: Mapped[int] = mapped_column(
-        ForeignKey("webhook_deliveries.id", ondelete="CASCADE"), primary_key=True
-    )
+    delivery_id: Mapped[int] = mapped_column(ForeignKey("webhook_deliveries.id", ondelete="CASCADE"), primary_key=True)
     subscription_id: Mapped[int]
     version_id: Mapped[int]
     keys_version_id: Mapped[int]

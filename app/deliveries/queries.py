@@ -115,9 +115,7 @@ def _show_attempt(delivery: Delivery, attempt: Attempt) -> AttemptView:
     response = None
     if attempt.response_status is not None:
         body = (attempt.response_body or b"").decode(errors="replace")
-        response = ResponseView(
-            status=attempt.response_status, headers=attempt.response_headers or {}, body=body
-        )
+        response = ResponseView(status=attempt.response_status, headers=attempt.response_headers or {}, body=body)
     stored = {name: getattr(attempt, name) for name in AttemptView.model_fields if hasattr(Attempt, name)}
     return AttemptView(**stored, request=_show_request(delivery, attempt), response=response)
 
@@ -132,12 +130,8 @@ def show_delivery_detail(row: Delivery) -> DeliveryDetail:
     return DeliveryDetail(
         **dict(show_delivery(row)),
         # A send may have been recorded since the delivery was read.
-        attempts=[
-            _show_attempt(row, a) for a in attempts_of(row.id) if a.attempt_number <= row.attempt_number
-        ],
-        actions=[
-            ActionView.model_validate(action, from_attributes=True) for action in db.session.scalars(actions)
-        ],
+        attempts=[_show_attempt(row, a) for a in attempts_of(row.id) if a.attempt_number <= row.attempt_number],
+        actions=[ActionView.model_validate(action, from_attributes=True) for action in db.session.scalars(actions)],
     )
 
 
@@ -154,9 +148,7 @@ def list_deliveries(query: LaneDeliveryQuery, subscription_id: int | None = None
     if subscription_id is not None:
         statement = statement.where(Delivery.subscription_id == subscription_id)
     if isinstance(query, DeliveryQuery):
-        statement = query.match(
-            statement, subscription_id=Delivery.subscription_id, event_id=Delivery.event_id
-        )
+        statement = query.match(statement, subscription_id=Delivery.subscription_id, event_id=Delivery.event_id)
     query = query.model_copy(update={"event_type": registered_spelling(query.event_type)})
     statement = query.match(
         query.narrow(statement, Delivery.accepted_at), state=Delivery.state, event_type=Delivery.event_type

@@ -57,7 +57,7 @@ class _Subscriber:
             _show(f"{about}  answered 503, so it will be retried")
             return 503
         _show(f"{about}  delivered, signature verified")
-        self.arrived.add(event["data"].get("event_id") if isinstance(event["data"], dict) else "")
+        self.arrived.add(event["data"].get("event_id", "") if isinstance(event["data"], dict) else "")
         return 200
 
     def close(self) -> None:
@@ -76,9 +76,7 @@ class _Demo:
         self._flaky_id = self._subscribe(self._flaky, ["order.paid"])
         kafka = stack.env["KAFKA_BOOTSTRAP_SERVERS"]
         with KafkaAdminClient(bootstrap_servers=kafka) as admin:
-            topics = {
-                topic: {"num_partitions": 1, "replication_factor": 1} for topic in (*_STEPS, _UNREGISTERED)
-            }
+            topics = {topic: {"num_partitions": 1, "replication_factor": 1} for topic in (*_STEPS, _UNREGISTERED)}
             admin.create_topics(topics, wait_for_metadata=True)
         self._producer = cleanup.enter_context(closing(KafkaProducer(bootstrap_servers=kafka)))
 
@@ -101,8 +99,7 @@ class _Demo:
         event_id = str(uuid.uuid4())
         record = {"event_id": event_id, "franchise_id": "f-1", "store_id": "s-7", "order_id": order}
         value = json.dumps(
-            record
-            | {"occurred_at": datetime.now(UTC).isoformat(), "total": random.randrange(500, 9000) / 100}
+            record | {"occurred_at": datetime.now(UTC).isoformat(), "total": random.randrange(500, 9000) / 100}
         )
         self._producer.send(topic, value.encode(), key=order.encode()).get(timeout=30)
         return event_id
@@ -149,13 +146,9 @@ def run_demo(*, once: bool) -> bool:
         is_good = demo.run_round(_FIRST_ORDERS)
         if not is_good:
             for part in ("bridge", "worker"):
-                _show(
-                    f"The end of the {part}'s log:\n{(stack.folder.logs / f'{part}.log').read_text()[-2000:]}"
-                )
+                _show(f"The end of the {part}'s log:\n{(stack.folder.logs / f'{part}.log').read_text()[-2000:]}")
         elif once:
-            _show(
-                f"The console was at {stack.env['HOOKLANE_URL']}/console; run without --exit to look around."
-            )
+            _show(f"The console was at {stack.env['HOOKLANE_URL']}/console; run without --exit to look around.")
         else:
             demo.invite()
             while True:

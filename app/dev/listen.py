@@ -66,9 +66,7 @@ def _verify_hmac(keys: Keys, headers: Mapping[str, str], body: bytes) -> bool | 
     if not keys.secret:
         return None
     given = [headers.get(name.lower(), "") for name in (keys.header, f"{keys.header}-Previous")]
-    expected = [
-        body_hmac.sign(keys.secret, body, {"prefix": "", "encoding": form}) for form in ("hex", "base64")
-    ]
+    expected = [body_hmac.sign(keys.secret, body, {"prefix": "", "encoding": form}) for form in ("hex", "base64")]
     return any(_same(value[-len(digest) :], digest) for value in given for digest in expected)
 
 
@@ -111,9 +109,7 @@ def open_receiver(host: str, port: int, keys: Keys, answer: Callable[[Received],
                 return self.send_error(411)
             headers = {name.lower(): value for name, value in self.headers.items()}
             status = answer(verify(keys, self.path, headers, self.rfile.read(int(length))))
-            body = (
-                b"" if status in (204, 304) else json.dumps({"code": 0 if status < 300 else status}).encode()
-            )
+            body = b"" if status in (204, 304) else json.dumps({"code": 0 if status < 300 else status}).encode()
             self.send_response(status)
             self.send_header("Content-Type", "application/json")
             self.send_header("Content-Length", str(len(body)))
@@ -136,12 +132,8 @@ def open_receiver(host: str, port: int, keys: Keys, answer: Callable[[Received],
 def listen_forever(host: str, port: int, keys: Keys, status: int) -> None:
     def answer(received: Received) -> int:
         verdict = {True: "verified", False: "BAD SIGNATURE", None: "not verified, as no key was given"}
-        about = " ".join(
-            received.headers.get(name, "") for name in ("webhook-event-type", "webhook-id")
-        ).strip()
-        line = plain(
-            f"{time.strftime('%H:%M:%S')} {received.protocol} {verdict[received.is_verified]} {about}"
-        )
+        about = " ".join(received.headers.get(name, "") for name in ("webhook-event-type", "webhook-id")).strip()
+        line = plain(f"{time.strftime('%H:%M:%S')} {received.protocol} {verdict[received.is_verified]} {about}")
         print(f"{line}\n  {plain(received.content.decode(errors='replace'))}", flush=True)
         return 401 if received.is_verified is False else status
 

@@ -92,9 +92,7 @@ def running_stack(
     chosen = {**({} if isolated else read_user_settings()), **(settings or {})}
     chosen = {name: value for name, value in chosen.items() if value and (kafka or name != _KAFKA)}
     with ExitStack() as claims, _empty_stack(data_dir, chosen, echo=echo) as stack:
-        web = (
-            Port(port, host) if port else claim_free_port(host, preferred=WEB_PORT if port is None else None)
-        )
+        web = Port(port, host) if port else claim_free_port(host, preferred=WEB_PORT if port is None else None)
         claims.callback(web.release)
         flower = claim_free_port(host, preferred=FLOWER_PORT if port != 0 else None)
         claims.callback(flower.release)

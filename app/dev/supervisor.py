@@ -79,9 +79,7 @@ class Supervisor:
             if watched.deaths >= START_ATTEMPTS:
                 raise SetupError(f"{name} keeps dying at start-up: {log.last_line()} (log: {log.path})")
             if time.monotonic() > deadline:
-                raise SetupError(
-                    f"{name} was not ready after {READY_SECONDS} s: {log.last_line()} (log: {log.path})"
-                )
+                raise SetupError(f"{name} was not ready after {READY_SECONDS} s: {log.last_line()} (log: {log.path})")
             time.sleep(_TICK_SECONDS)
         self.check()
 

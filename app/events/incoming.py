@@ -68,9 +68,7 @@ class Incoming:
         assert self.id is not None
         assert self.occurred_at is not None
         scope = self.franchise_id, self.store_id, self.ordering_key
-        return Envelope(
-            self.id, self.type, self.occurred_at, *scope, self.data, format, self.callback_version
-        )
+        return Envelope(self.id, self.type, self.occurred_at, *scope, self.data, format, self.callback_version)
 
 
 _COLUMNS = [column.name for column in fields(Incoming)]
@@ -89,9 +87,7 @@ def scope_id(value: object) -> str | None:
 def parse(item: Incoming, max_bytes: int) -> tuple[Format, Any]:
     """How the content is to be read, and its value."""
     if len(item.data) > max_bytes and item.source != Source.ALERT:
-        raise Rejection(
-            Reason.TOO_LARGE, f"It is {len(item.data)} bytes, and WEBHOOK_MAX_EVENT_BYTES is {max_bytes}."
-        )
+        raise Rejection(Reason.TOO_LARGE, f"It is {len(item.data)} bytes, and WEBHOOK_MAX_EVENT_BYTES is {max_bytes}.")
     if item.source == Source.KAFKA:
         # A byte order mark is no part of the JSON, and would spoil the envelope around it.
         item.data = item.data.removeprefix(codecs.BOM_UTF8)
@@ -115,8 +111,7 @@ def check_against(rules: TypeRules, data: bytes, format: Format) -> None:
         if length > rules.max_content_length:
             raise Rejection(
                 Reason.TOO_LARGE,
-                f"It is {length} characters, and the max_content_length of {rules.code} "
-                f"is {rules.max_content_length}.",
+                f"It is {length} characters, and the max_content_length of {rules.code} is {rules.max_content_length}.",
             )
     if rules.schema is not None:
         value = data.decode() if format == Format.TEXT else jsontext.loads(data)

@@ -78,9 +78,7 @@ def show_event_detail(event: Event) -> EventDetail:
     return EventDetail(**_common(event, Kind.EVENT), data=msgspec.Raw(event.envelope().data_as_json()))
 
 
-def show_rejected_event(
-    row: RejectedEvent, most_bytes: int | None = LISTED_CONTENT_BYTES
-) -> RejectedEventView:
+def show_rejected_event(row: RejectedEvent, most_bytes: int | None = LISTED_CONTENT_BYTES) -> RejectedEventView:
     data = RejectedEvent.data if most_bytes is None else func.substr(RejectedEvent.data, 1, most_bytes)
     size, content = db.session.execute(
         select(func.octet_length(RejectedEvent.data), data).where(RejectedEvent.id == row.id)

@@ -34,7 +34,8 @@ _STATUS_REMEDIES = {
 
 def _diagnose(attempt: Attempt, timeout_ms: int) -> tuple[str, str]:
     """What went wrong, and its remedy."""
-    cause = f"Attempt {attempt.attempt_number}, at {when(attempt.created_at)}, failed ({attempt.error_kind}): {attempt.error}."
+    cause = f"Attempt {attempt.attempt_number}, at {when(attempt.created_at)}, failed "
+    cause += f"({attempt.error_kind}): {attempt.error}."
     kind = ErrorKind(attempt.error_kind or "")
     if kind == ErrorKind.TIMEOUT and "reply" in (attempt.error or ""):
         cause += " The request was sent, so the receiver may have handled it and answered, but too slowly to count."
@@ -86,9 +87,7 @@ def _obstacle(delivery: Delivery, subscription: Subscription, now: datetime) -> 
         )
     if not snapshot.is_active:
         detail = f"It waits: the subscription is switched off. {snapshot.disabled_reason or ''}".strip()
-        return Finding(
-            detail, f"Set is_active to true ({change}); what waits is then sent.", Action.SWITCH_ON
-        )
+        return Finding(detail, f"Set is_active to true ({change}); what waits is then sent.", Action.SWITCH_ON)
     if snapshot.ordered and delivery.order_key is not None:
         head = db.session.scalar(_HEAD, {"lane": subscription.id, "key": delivery.order_key})
         if head not in (None, delivery.id):
@@ -132,24 +131,21 @@ def explain_delivery(delivery: Delivery, subscription: Subscription) -> Finding:
             if success
             else ""
         )
-        detail = f"It was delivered to {delivery.webhook_url} at {when(delivery.delivered_at or delivery.created_at)}{answer}."
+        moment = when(delivery.delivered_at or delivery.created_at)
+        detail = f"It was delivered to {delivery.webhook_url} at {moment}{answer}."
         step = f"Nothing. The receiver can look for it in their logs; to send it again, retry it ({retry})."
         return Finding(" ".join(filter(None, (detail, outdated))), step, again if outdated else None)
 
     parts, remedy = [f"It has not been sent to {delivery.webhook_url} yet."], None
     if attempts and attempts[-1].error and delivery.state != State.PENDING:
-        cause, remedy = _diagnose(
-            attempts[-1], subscription.snapshot.timeout(delivery.version.snapshot.protocol)
-        )
+        cause, remedy = _diagnose(attempts[-1], subscription.snapshot.timeout(delivery.version.snapshot.protocol))
         parts = [f"It has not reached {delivery.webhook_url}.", cause]
     if delivery.state == State.ENDED:
         parts = [
             f"It was ended at {when(delivery.finished_at or delivery.created_at)}. {delivery.error}",
             *parts[1:],
         ]
-        parts += (
-            ["A send that was already in flight did arrive."] if success and success is attempts[-1] else []
-        )
+        parts += ["A send that was already in flight did arrive."] if success and success is attempts[-1] else []
     elif delivery.state == State.DEAD:
         parts.append("It is a dead letter, and is not tried again by itself.")
     parts += [outdated] if outdated else []
@@ -172,8 +168,6 @@ def explain_delivery(delivery: Delivery, subscription: Subscription) -> Finding:
         step = f"Retarget the subscription ({retarget}) to redirect all that waits, or retry this one alone ({retry})."
         return Finding(detail, f"{step} {obstacle.next_step}" if obstacle else step, Action.RETARGET)
     if obstacle:
-        return Finding(
-            detail, f"{remedy}. {obstacle.next_step}" if remedy else obstacle.next_step, obstacle.action
-        )
+        return Finding(detail, f"{remedy}. {obstacle.next_step}" if remedy else obstacle.next_step, obstacle.action)
     step = f"{remedy}. Then wait for the next try, or retry it now ({retry})." if remedy else "Wait a moment."
     return Finding(detail, step, Action.RETRY if remedy else None)

@@ -27,12 +27,11 @@ def _cause(miss: Miss, event: Event, then: Snapshot) -> str:
             ours, its = _named("franchise", then.franchise_id), _named("franchise", event.franchise_id)
             return f"The event has {its}, and the subscription took events with {ours} at the time."
         case Miss.OTHER_STORE:
-            return f"The event has {_named('store', event.store_id)}, and the subscription took only the store {then.store_id} at the time."
+            its = _named("store", event.store_id)
+            return f"The event has {its}, and the subscription took only the store {then.store_id} at the time."
         case Miss.FILTERED_OUT:
             error = passes_filter(then.filter or "@", event.envelope().document).error
-            outcome = (
-                f"failed on this event, so it was not sent: {error}" if error else "was false for this event"
-            )
+            outcome = f"failed on this event, so it was not sent: {error}" if error else "was false for this event"
             return f"The subscription's filter at the time, {then.filter}, {outcome}."
         case Miss.SUSPENDED:
             return "The operator had suspended the subscription at the time."
@@ -48,9 +47,7 @@ def _advise(detail: str, event: Event, subscription: Subscription) -> Finding:
     public_id, now = Kind.SUBSCRIPTION.show(subscription.id), subscription.snapshot
     replay = f'replay what is missing ({subscription_route(public_id, "replay")} with "include": ["missing"])'
     if now.is_deleted:
-        return Finding(
-            detail, "The subscription is deleted. Create a new one, and replay what it is missing."
-        )
+        return Finding(detail, "The subscription is deleted. Create a new one, and replay what it is missing.")
     if event.target_subscription_id not in (None, subscription.id):
         return Finding(detail, "Nothing: no other subscription can receive it.")
     if miss := find_content_miss(event, subscription.id, now):
@@ -60,13 +57,9 @@ def _advise(detail: str, event: Event, subscription: Subscription) -> Finding:
             Miss.FILTERED_OUT: "filter",
         }
         change = f"change its {field.get(miss, 'events')} ({subscription_route(public_id)})"
-        return Finding(
-            detail, f"If it should get such events, {change}, then {replay}.", Action.EDIT_SUBSCRIPTION
-        )
+        return Finding(detail, f"If it should get such events, {change}, then {replay}.", Action.EDIT_SUBSCRIPTION)
     if not now.is_on:
-        return Finding(
-            detail, f"Switch it on ({subscription_route(public_id)}), then {replay}.", Action.SWITCH_ON
-        )
+        return Finding(detail, f"Switch it on ({subscription_route(public_id)}), then {replay}.", Action.SWITCH_ON)
     return Finding(detail, f"It matches now: {replay}.", Action.REPLAY)
 
 
@@ -86,7 +79,8 @@ def explain_miss(event: Event, subscription: Subscription) -> tuple[str, Finding
     elif miss:
         verdict, detail = miss, _cause(miss, event, version.snapshot)
     elif event.produced_at and is_too_old(event.produced_at, subscription.created_at):
-        detail = f"The record was produced at {when(event.produced_at)}, over an hour before the subscription was created at {created}."
+        produced = when(event.produced_at)
+        detail = f"The record was produced at {produced}, over an hour before the subscription, created at {created}."
     else:
         verdict, detail = (
             EXPIRED,

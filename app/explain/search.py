@@ -56,9 +56,7 @@ class Explanation(BaseModel):
 def _candidates(event: Event) -> list[Subscription]:
     """Those that have a delivery of it, then those that are or were of its franchise, its own store's first."""
     if event.target_subscription_id:
-        return list(
-            db.session.scalars(select(Subscription).where(Subscription.id == event.target_subscription_id))
-        )
+        return list(db.session.scalars(select(Subscription).where(Subscription.id == event.target_subscription_id)))
     franchise = SubscriptionVersion.franchise_id
     of_franchise = select(SubscriptionVersion.subscription_id).where(
         or_(franchise == event.franchise_id, franchise == ALL_FRANCHISES)
@@ -72,9 +70,7 @@ def _candidates(event: Event) -> list[Subscription]:
 
 def explain_event(event: Event, subscription_id: int | None = None) -> list[Verdict]:
     subscriptions = (
-        _candidates(event)
-        if subscription_id is None
-        else [get_subscription(subscription_id, deleted_too=True)]
+        _candidates(event) if subscription_id is None else [get_subscription(subscription_id, deleted_too=True)]
     )
     found = select(Delivery).where(
         Delivery.event_id == event.id, Delivery.subscription_id.in_([s.id for s in subscriptions])
@@ -135,9 +131,7 @@ def _our_number(text: str) -> int | None:
 
 def _named_by(table: Any, text: str, number: int | None) -> ColumnElement[bool]:
     spellings = {id_from(text), id_from(text.lower()), id_from(text.upper())}
-    return or_(
-        table.source_event_id.in_(spellings), table.ordering_key.in_(spellings), table.id == (number or 0)
-    )
+    return or_(table.source_event_id.in_(spellings), table.ordering_key.in_(spellings), table.id == (number or 0))
 
 
 def _subscription_named(number: int) -> int | None:
@@ -164,9 +158,7 @@ def _find_events(text: str, number: int | None) -> tuple[Sequence[Event], int | 
             condition = Event.id == event_id
     # Ordered outside, or the planner may walk the whole table by time in the hope of an early match.
     named = select(Event.id).where(condition).limit(10_000).subquery()
-    newest = (
-        select(Event).join(named, named.c.id == Event.id).order_by(Event.created_at.desc(), Event.id.desc())
-    )
+    newest = select(Event).join(named, named.c.id == Event.id).order_by(Event.created_at.desc(), Event.id.desc())
     return db.session.scalars(newest.limit(MOST_EVENTS)).all()[::-1], subscription_id
 
 
@@ -224,19 +216,14 @@ def explain(query: str) -> Explanation:
     rejected = answer.rejected_events
     if answer.events:
         count = len(answer.events)
-        answer.summary = (
-            f"Accepted. {answer.events[0].summary}" if count == 1 else f"{count} events were accepted."
-        )
+        answer.summary = f"Accepted. {answer.events[0].summary}" if count == 1 else f"{count} events were accepted."
         answer.summary += f" {len(rejected)} more rejected." if rejected else ""
-        unhappy = (
-            v for event in answer.events for v in event.verdicts if v.delivery_id and v.verdict != "delivered"
-        )
-        answer.next_step = next((step.next_step for step in (*unhappy, *rejected)), None)
+        unhappy = (v for event in answer.events for v in event.verdicts if v.delivery_id and v.verdict != "delivered")
+        steps = [verdict.next_step for verdict in unhappy] + [row.next_step for row in rejected]
+        answer.next_step = steps[0] if steps else None
     elif rejected:
         answer.outcome, answer.next_step = "rejected", rejected[0].next_step
-        answer.summary = (
-            f"It reached Hooklane, and was rejected as {rejected[0].reason}. {rejected[0].detail}"
-        )
+        answer.summary = f"It reached Hooklane, and was rejected as {rejected[0].reason}. {rejected[0].detail}"
     elif db.session.scalar(select(OutboxEntry.id).where(_named_by(OutboxEntry, text, number)).limit(1)):
         answer.summary = "Its publisher has committed it, and it waits in the outbox for a worker."
         answer.next_step = "If it stays there, run hooklane doctor: no worker may be running."

@@ -104,13 +104,10 @@ def _admit_part(items: Sequence[Incoming], lanes: set[int], despite_conflict: bo
         lanes.update(woken)
         stored = set(stored_ids)
         outcomes |= {position: Accepted(row["id"]) for position, row in events.items() if row["id"] in stored}
-        outcomes |= _judge_repeats(
-            {position: row for position, row in events.items() if position not in outcomes}
-        )
+        outcomes |= _judge_repeats({position: row for position, row in events.items() if position not in outcomes})
     # Should the cleanup have just removed the first of a repeat, the repeat is a new event after all.
     return [
-        outcomes.get(position) or _admit_part([item], lanes, despite_conflict)[0]
-        for position, item in enumerate(items)
+        outcomes.get(position) or _admit_part([item], lanes, despite_conflict)[0] for position, item in enumerate(items)
     ]
 
 
@@ -144,20 +141,14 @@ def _judge_repeats(rows: dict[int, dict[str, Any]]) -> dict[int, Outcome]:
         if bytes(digest) == hashlib.sha256(rows[position]["data"]).digest():
             outcomes[position] = Accepted(first_id, is_repeat=True)
         else:
-            detail = (
-                f"The event {Kind.EVENT.show(first_id)} has the same source_event_id, with other content."
-            )
+            detail = f"The event {Kind.EVENT.show(first_id)} has the same source_event_id, with other content."
             outcomes[position] = Rejection(Reason.ID_CONFLICT, detail)
     return outcomes
 
 
 def keep_rejected(items: Sequence[Incoming], outcomes: Sequence[Outcome]) -> list[tuple[Incoming, Rejection]]:
     """Store the rejected items whole, and raise their alerts. A Kafka record read twice is kept once."""
-    pairs = [
-        (item, outcome)
-        for item, outcome in zip(items, outcomes, strict=True)
-        if isinstance(outcome, Rejection)
-    ]
+    pairs = [(item, outcome) for item, outcome in zip(items, outcomes, strict=True) if isinstance(outcome, Rejection)]
     rejections = {item.id: rejection for item, rejection in pairs}
     kept: set[int] = set()
     for part in _parts([item for item, _ in pairs]):

@@ -82,9 +82,7 @@ class Context:
         document = None
         for scope in _scopes(item):
             for subscriber in self._by_scope.get(scope, ()):
-                if not covers(subscriber.events, item.type) or is_too_old(
-                    item.produced_at, subscriber.created_at
-                ):
+                if not covers(subscriber.events, item.type) or is_too_old(item.produced_at, subscriber.created_at):
                     continue
                 if subscriber.filter:
                     document = document or cache(item.envelope(format).document)

@@ -47,9 +47,7 @@ def as_problem(rejection: Rejection, prefix: str = "") -> Problem:
         return Conflict(rejection.detail, f"{prefix}source_event_id", **extra)
     if rejection.reason == Reason.UNREGISTERED_TYPE:
         return Invalid(rejection.detail, f"{prefix}type", **extra)
-    return (TooLarge if rejection.reason == Reason.TOO_LARGE else Invalid)(
-        rejection.detail, f"{prefix}data", **extra
-    )
+    return (TooLarge if rejection.reason == Reason.TOO_LARGE else Invalid)(rejection.detail, f"{prefix}data", **extra)
 
 
 def accept_all(items: Sequence[Incoming], field: str | None = None) -> list[Accepted]:

@@ -302,11 +302,7 @@ class Dispatcher:
         for lane in candidates:
             del self._idle[lane]
         # Out of the table first: a wake-up that arrives meanwhile must lease the lane afresh.
-        lanes = [
-            self._lanes.pop(lane.id)
-            for lane in candidates
-            if lane.is_idle() and self._lanes.get(lane.id) is lane
-        ]
+        lanes = [self._lanes.pop(lane.id) for lane in candidates if lane.is_idle() and self._lanes.get(lane.id) is lane]
         if not lanes:
             return
         now = time.monotonic()

@@ -55,9 +55,7 @@ class Listener:
                 if notice.channel == _OUTBOX:
                     self._outbox_filled.set()
                 elif notice.payload.isdecimal():
-                    act = (
-                        self._dispatcher.refresh if notice.channel == CHANGED else self._dispatcher.look_again
-                    )
+                    act = self._dispatcher.refresh if notice.channel == CHANGED else self._dispatcher.look_again
                     act(int(notice.payload))
             poller = select.poll()
             poller.register(connection.fileno(), select.POLLIN)

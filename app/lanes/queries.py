@@ -135,9 +135,7 @@ RELEASE = f"""{_LOCK_FOR_LEASE}
 
 def _if_current(**columns: str) -> str:
     guard = "r.is_leased AND d.revision = r.revision"
-    return ", ".join(
-        f"{name} = CASE WHEN {guard} THEN {value} ELSE d.{name} END" for name, value in columns.items()
-    )
+    return ", ".join(f"{name} = CASE WHEN {guard} THEN {value} ELSE d.{name} END" for name, value in columns.items())
 
 
 _TRANSITION = _if_current(

@@ -89,12 +89,8 @@ class Recorder:
             if job.order_key is not None and result.wait is None
         ]
         changed = {lane: (lane.health, lane.health.changes) for lane, *_ in batch if lane.health.changes}
-        health = [
-            {"id": lane.id, "version_id": lane.version_id, **lane.health.as_row(now)} for lane in changed
-        ]
-        locked = {lane.id for lane in changed} | {
-            lane.id for lane, job, *_ in batch if job.order_key is not None
-        }
+        health = [{"id": lane.id, "version_id": lane.version_id, **lane.health.as_row(now)} for lane in changed]
+        locked = {lane.id for lane in changed} | {lane.id for lane, job, *_ in batch if job.order_key is not None}
         sql = queries.RECORD + (queries.UNPARK if keys else "") + (queries.RECORD_HEALTH if health else "")
         results = as_rows([finished.result for finished in batch])
         self._store.run(
@@ -106,8 +102,6 @@ class Recorder:
         )
         for saved, changes in changed.values():
             saved.note_saved(changes)
-        for lane_id, url in {
-            (lane.id, job.url) for lane, job, result, _ in batch if is_gone(lane, job, result)
-        }:
+        for lane_id, url in {(lane.id, job.url) for lane, job, result, _ in batch if is_gone(lane, job, result)}:
             with background_app().app_context():
                 disable_subscription(lane_id, url, "The receiver answered 410 Gone.")

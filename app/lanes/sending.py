@@ -102,12 +102,8 @@ def _exchange(client: Client, lane: Lane, job: Job, result: Result, written_at: 
     _keep_reply(reply, result, _hidden(job, secrets, custom.values()))
     if failure := route.protocol.judge(reply.status, reply.body):
         result.error_kind, result.error = failure
-        if location := next(
-            (v for n, v in (result.response_headers or {}).items() if n.lower() == "location"), None
-        ):
-            result.error += (
-                f", to {location[:300]}; redirects are not followed" if 300 <= reply.status < 400 else ""
-            )
+        if location := next((v for n, v in (result.response_headers or {}).items() if n.lower() == "location"), None):
+            result.error += f", to {location[:300]}; redirects are not followed" if 300 <= reply.status < 400 else ""
     return reply
 
 
@@ -144,9 +140,7 @@ def _decide(lane: Lane, job: Job, result: Result, retry_after: float) -> None:
         return
     if job.state in (State.PENDING, State.RETRYING):
         failures = job.attempt_number + 1 - job.attempts_before_replay
-        result.wait = next_wait(
-            lane.snapshot, job.route.protocol.name, failures, result.error_kind, retry_after
-        )
+        result.wait = next_wait(lane.snapshot, job.route.protocol.name, failures, result.error_kind, retry_after)
         result.dies = result.wait is None
         result.state = State.DEAD if result.dies else State.RETRYING
     else:
@@ -159,27 +153,19 @@ def _decide(lane: Lane, job: Job, result: Result, retry_after: float) -> None:
 
 
 def is_gone(lane: Lane, job: Job, result: Result) -> bool:
-    return (
-        result.status == 410
-        and job.route.protocol.obeys_back_pressure
-        and job.url == lane.snapshot.webhook_url
-    )
+    return result.status == 410 and job.route.protocol.obeys_back_pressure and job.url == lane.snapshot.webhook_url
 
 
 def _note_health(lane: Lane, job: Job, result: Result, retry_after: float, now: float) -> None:
     if result.error_kind == ErrorKind.TRANSFORM:
         return
-    lane.health.note_speed(
-        result.error_kind == ErrorKind.TIMEOUT or result.duration_ms >= _SLOW_SECONDS * 1000
-    )
+    lane.health.note_speed(result.error_kind == ErrorKind.TIMEOUT or result.duration_ms >= _SLOW_SECONDS * 1000)
     if job.url != lane.snapshot.webhook_url:
         return
     if result.error is None:
         lane.health.note_success(lane.snapshot)
         return
-    lane.health.note_failure(
-        lane.snapshot, result.error, retry_after if result.status in (429, 503) else 0, now
-    )
+    lane.health.note_failure(lane.snapshot, result.error, retry_after if result.status in (429, 503) else 0, now)
     if is_gone(lane, job, result):
         lane.close()
     elif lane.is_held(now):

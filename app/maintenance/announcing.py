@@ -86,9 +86,6 @@ def announce_alerts() -> int:
     private = {"acknowledged_at", "acknowledged_by"}
     # This commits the alerts, their emails and their events together.
     intake.accept(
-        [
-            Incoming(_CODES[view.kind], jsontext.dumps(view.model_dump(exclude=private)), Source.ALERT)
-            for view in views
-        ]
+        [Incoming(_CODES[view.kind], jsontext.dumps(view.model_dump(exclude=private)), Source.ALERT) for view in views]
     )
     return len(alerts)

@@ -67,9 +67,7 @@ def clean_up() -> dict[str, int]:
     """How many rows went from each table."""
     days = get_settings().webhook_attempts_retention_days
     cutoff: datetime = db.session.execute(select(func.now())).scalar_one() - timedelta(days=days)
-    for number in db.session.scalars(
-        select(Subscription.id).where(Subscription.switched_off_at < cutoff)
-    ).all():
+    for number in db.session.scalars(select(Subscription.id).where(Subscription.switched_off_at < cutoff)).all():
         end_waiting(number, f"It waited {days:g} days on a subscription that was switched off.", math.inf)
     removed: Counter[str] = Counter()
     for table, time, condition in _EXPIRING:

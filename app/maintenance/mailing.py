@@ -52,9 +52,7 @@ def _send(email: Email, smtp_url: str) -> None:
     if url.scheme == "smtps":
         server = smtplib.SMTP_SSL(host, url.port or 465, timeout=_TIMEOUT_SECONDS, context=tls)
     else:
-        server = smtplib.SMTP(
-            host, url.port or (25 if url.scheme == "smtp" else 587), timeout=_TIMEOUT_SECONDS
-        )
+        server = smtplib.SMTP(host, url.port or (25 if url.scheme == "smtp" else 587), timeout=_TIMEOUT_SECONDS)
     with server:
         if url.scheme == "smtp+starttls":
             server.starttls(context=tls)
@@ -66,16 +64,8 @@ def _send(email: Email, smtp_url: str) -> None:
 def send_emails() -> int:
     """How many the mail server took."""
     settings, sent = get_settings(), 0
-    first = (
-        select(Email.id)
-        .where(_IS_DUE)
-        .order_by(Email.next_attempt_at)
-        .limit(1)
-        .with_for_update(skip_locked=True)
-    )
-    claim = (
-        update(Email).where(Email.id == first.scalar_subquery()).values(next_attempt_at=func.now() + _CLAIM)
-    )
+    first = select(Email.id).where(_IS_DUE).order_by(Email.next_attempt_at).limit(1).with_for_update(skip_locked=True)
+    claim = update(Email).where(Email.id == first.scalar_subquery()).values(next_attempt_at=func.now() + _CLAIM)
     for _ in range(_PER_TASK):
         email = db.session.scalar(claim.returning(Email), execution_options={"synchronize_session": False})
         db.session.commit()

@@ -84,9 +84,7 @@ def _disable_failing() -> int:
         .where((Lane.last_failure_at >= Lane.failing_since + limit) | is_retrying.exists())
     ).all()
     for number, url, error in failing:
-        disable_subscription(
-            number, url, f"Every send has failed for {hours:g} hours. The last error: {error}"
-        )
+        disable_subscription(number, url, f"Every send has failed for {hours:g} hours. The last error: {error}")
     return len(failing)
 
 

@@ -97,10 +97,7 @@ def delete_event_type(code: str) -> None:
         SubscriptionVersion.settings["allowed_events"].has_key(row.code),
     )
     user = db.session.scalar(
-        select(Subscription.id)
-        .join(Subscription.version)
-        .where(Subscription.deleted_at.is_(None), names_it)
-        .limit(1)
+        select(Subscription.id).join(Subscription.version).where(Subscription.deleted_at.is_(None), names_it).limit(1)
     )
     if user is not None:
         raise Conflict(f"The subscription {Kind.SUBSCRIPTION.show(user)} names {row.code}.")

@@ -44,9 +44,7 @@ def _show(link: PortalLink) -> PortalLinkView:
     return PortalLinkView(**fields | {"id": Kind.PORTAL_LINK.show(link.id)})
 
 
-def create_portal_link(
-    subscription_id: int, fields: NewPortalLink, actor: Actor, own_url: str
-) -> CreatedPortalLink:
+def create_portal_link(subscription_id: int, fields: NewPortalLink, actor: Actor, own_url: str) -> CreatedPortalLink:
     """`own_url` is the web server's, which serves when PUBLIC_URL is not set."""
     token = secrets.token_urlsafe(32)
     link = PortalLink(
@@ -71,9 +69,7 @@ def revoke_portal_links(subscription_id: int, link_id: int | None = None) -> Non
     statement = update(PortalLink).where(PortalLink.subscription_id == get_subscription(subscription_id).id)
     if link_id is not None:
         statement = statement.where(PortalLink.id == link_id)
-    revoked = statement.values(revoked_at=func.coalesce(PortalLink.revoked_at, func.now())).returning(
-        PortalLink.id
-    )
+    revoked = statement.values(revoked_at=func.coalesce(PortalLink.revoked_at, func.now())).returning(PortalLink.id)
     if not db.session.scalars(revoked).all() and link_id is not None:
         raise Kind.PORTAL_LINK.missing()
     db.session.commit()

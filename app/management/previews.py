@@ -23,9 +23,7 @@ from app.subscriptions.queries import get_subscription
 
 class PreviewInput(Input):
     event_id: EventId | None = None
-    event_type: Name | None = Field(
-        default=None, description="Its example is used, in place of a stored event."
-    )
+    event_type: Name | None = Field(default=None, description="Its example is used, in place of a stored event.")
     subscription_id: SubscriptionId | None = Field(default=None, description="Gives what is not sent below.")
     filter: Annotated[Expression | None, BlankIsNone] = None
     transform: Annotated[Expression | None, BlankIsNone] = None

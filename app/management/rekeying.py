@@ -26,7 +26,7 @@ def rekey() -> Iterator[int]:
             # Plain SQL, so that `updated_at` stays: nothing that a user can see has changed.
             change = text(f"UPDATE {table.__tablename__} SET {column.key} = :sealed WHERE id = :id")
             db.session.execute(
-                change, [{"id": row[0], "sealed": vault.seal(vault.unseal(row[1]))} for row in rows]
+                change, [{"id": row[0], "sealed": vault.seal(vault.unseal(str(row[1])))} for row in rows]
             )
             db.session.commit()
             after, done = rows[-1][0], done + len(rows)

@@ -19,13 +19,9 @@ _WHILE_ANSWERING_SECONDS = 0.2
 _UNFINISHED = "next_attempt_at IS NOT NULL"
 
 
-def _update_all(
-    subscription_id: int, condition: str, changes: str, deadline: float, **values: object
-) -> bool:
+def _update_all(subscription_id: int, condition: str, changes: str, deadline: float, **values: object) -> bool:
     """Whether no delivery that meets `condition` is left."""
-    find = text(
-        f"SELECT id FROM webhook_deliveries WHERE subscription_id = :lane AND {condition} LIMIT :most"
-    )
+    find = text(f"SELECT id FROM webhook_deliveries WHERE subscription_id = :lane AND {condition} LIMIT :most")
     # A row that a worker is writing is skipped and met again: waiting for it could deadlock.
     change = text(f"""
         UPDATE webhook_deliveries SET {changes} WHERE id = ANY (ARRAY(
@@ -75,16 +71,10 @@ def _settle(subscription: Subscription, deadline: float) -> bool:
     if subscription.deleted_at and not end_waiting(number, "The subscription was deleted.", deadline):
         return False
     if version := lane.retarget_version_id:
-        moved = (
-            "version_id = :version, next_attempt_at = least(next_attempt_at, now()), revision = revision + 1"
-        )
-        if not _update_all(
-            number, f"{_UNFINISHED} AND version_id < :version", moved, deadline, version=version
-        ):
+        moved = "version_id = :version, next_attempt_at = least(next_attempt_at, now()), revision = revision + 1"
+        if not _update_all(number, f"{_UNFINISHED} AND version_id < :version", moved, deadline, version=version):
             return False
-        db.session.execute(
-            this_lane.where(Lane.retarget_version_id == version).values(retarget_version_id=None)
-        )
+        db.session.execute(this_lane.where(Lane.retarget_version_id == version).values(retarget_version_id=None))
         db.session.commit()
     if lane.is_unparking:
         parked = f"{_UNFINISHED} AND is_parked"

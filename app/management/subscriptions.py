@@ -53,15 +53,11 @@ def _saving(row: Subscription) -> Iterator[None]:
         db.session.rollback()
         if not isinstance(error.orig, UniqueViolation):
             raise
-        raise Conflict(
-            "An active subscription has the same franchise, store and URL.", "webhook_url"
-        ) from None
+        raise Conflict("An active subscription has the same franchise, store and URL.", "webhook_url") from None
     db.session.expire(row)
 
 
-def _add_version(
-    row: Subscription, revision: Revision, actor: Actor, action: str, changed: list[str]
-) -> None:
+def _add_version(row: Subscription, revision: Revision, actor: Actor, action: str, changed: list[str]) -> None:
     snapshot = revision.snapshot
     version = SubscriptionVersion(
         id=db.session.scalar(_IDS),
@@ -116,9 +112,7 @@ def create_subscription(fields: NewSubscription, actor: Actor) -> Saved:
     row = Subscription(id=db.session.scalar(_IDS))
     _set_secrets(row, revision.snapshot, [secret])
     with _saving(row):
-        _add_version(
-            row, revision, actor, "created", _changed_fields(Revision(BLANK, Credentials()), revision)
-        )
+        _add_version(row, revision, actor, "created", _changed_fields(Revision(BLANK, Credentials()), revision))
         db.session.add(Lane(subscription_id=row.id))
     return Saved(row, secret.shared, revision.generated_keys)
 

@@ -28,9 +28,7 @@ class PartHealth(BaseModel):
     is_alive: bool
     instances: int
     last_seen_at: datetime | None
-    lag: int | None = Field(
-        default=None, description="Records not yet read, as the bridges last measured it."
-    )
+    lag: int | None = Field(default=None, description="Records not yet read, as the bridges last measured it.")
     error: str | None = None
 
 
@@ -40,14 +38,10 @@ def beat(part: str, details: dict[str, Any] | None = None, *, is_stopping: bool 
         "details": details or {},
         "stopped_at": func.now() if is_stopping else None,
     }
-    statement = insert(Heartbeat).values(
-        part=part, instance=f"{socket.gethostname()}:{os.getpid()}", **values
-    )
+    statement = insert(Heartbeat).values(part=part, instance=f"{socket.gethostname()}:{os.getpid()}", **values)
     with background_app().app_context():
         try:
-            db.session.execute(
-                statement.on_conflict_do_update(index_elements=["part", "instance"], set_=values)
-            )
+            db.session.execute(statement.on_conflict_do_update(index_elements=["part", "instance"], set_=values))
             db.session.commit()
         except DATABASE_AWAY as error:
             log.warning("Could not record a heartbeat: %s", first_line(error))
@@ -72,17 +66,13 @@ def keep_beating(part: str) -> Callable[[], None]:
 
 def health_of(part: str, host: str | None = None) -> PartHealth:
     is_fresh = (Heartbeat.seen_at > func.now() - _FRESH) & Heartbeat.stopped_at.is_(None)
-    statement = select(Heartbeat.seen_at, Heartbeat.details, is_fresh.label("is_fresh")).where(
-        Heartbeat.part == part
-    )
+    statement = select(Heartbeat.seen_at, Heartbeat.details, is_fresh.label("is_fresh")).where(Heartbeat.part == part)
     if host:
         statement = statement.where(Heartbeat.instance.startswith(f"{host}:", autoescape=True))
     rows = db.session.execute(statement.order_by(Heartbeat.seen_at.desc()).limit(1000)).all()
     alive = [row for row in rows if row.is_fresh]
     # By partition, with the latest report last: for a moment after a rebalance, two bridges report the same one.
-    lags = {
-        name: lag for row in reversed(alive or rows[:1]) for name, lag in row.details.get("lag", {}).items()
-    }
+    lags = {name: lag for row in reversed(alive or rows[:1]) for name, lag in row.details.get("lag", {}).items()}
     return PartHealth(
         is_alive=bool(alive),
         instances=len(alive),

@@ -23,9 +23,7 @@ class Status(BaseModel):
     backlog: int = Field(description="Deliveries that are pending or retrying.")
     oldest_unfinished_id: str | None
     oldest_unfinished_at: datetime | None
-    oldest_due_seconds: float = Field(
-        description="How overdue the most overdue delivery that may be sent is."
-    )
+    oldest_due_seconds: float = Field(description="How overdue the most overdue delivery that may be sent is.")
     failing_subscriptions: int
     parts: dict[str, PartHealth]
 
@@ -42,10 +40,7 @@ def read_status() -> Status:
     )
     oldest = min((first for first in firsts if first), default=None)
     failing = (
-        select(func.count())
-        .select_from(Lane)
-        .join(Subscription)
-        .where(Lane.failure_streak > 0, Subscription.is_on)
+        select(func.count()).select_from(Lane).join(Subscription).where(Lane.failure_streak > 0, Subscription.is_on)
     )
     return Status(
         backlog=sum(tally.number for tally in totals()["backlog"].values()),

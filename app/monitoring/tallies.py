@@ -32,7 +32,8 @@ _FOLD = text(f"""
     SELECT grain, CASE grain WHEN 'all' THEN 'epoch' ELSE date_trunc(grain, at, 'UTC') END, name, label,
         sum(count), sum(total)
     FROM moved, unnest(ARRAY['minute', 'hour', 'day', 'all']) AS grain GROUP BY 1, 2, 3, 4
-    ON CONFLICT (grain, at, name, label) DO UPDATE SET count = t.count + excluded.count, total = t.total + excluded.total
+    ON CONFLICT (grain, at, name, label)
+    DO UPDATE SET count = t.count + excluded.count, total = t.total + excluded.total
 """)
 
 _TOTALS = text("""

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
+import certifi
 import requests
 from requests.adapters import HTTPAdapter
 from urllib3 import HTTPConnectionPool, HTTPSConnectionPool, ProxyManager, make_headers
@@ -33,7 +34,7 @@ class GuardedAdapter(HTTPAdapter):
         self._per_origin, self._total, self._proxy_url = per_origin, total, proxy_url
         # Exempt and other sends never share a pool: a kept-alive connection is not checked again.
         self._pools: OrderedDict[tuple[Origin, bool], tuple[HTTPConnectionPool, float]] = OrderedDict()
-        self._tls = ssl.create_default_context(cafile=requests.certs.where())
+        self._tls = ssl.create_default_context(cafile=certifi.where())
         self._tls.load_default_certs()
         if ca_file:
             self._tls.load_verify_locations(ca_file)
@@ -52,9 +53,7 @@ class GuardedAdapter(HTTPAdapter):
             )
             pool = manager.connection_from_url(str(origin))
         elif origin.scheme == "https":
-            pool = HTTPSConnectionPool(
-                origin.host, origin.port, maxsize=self._per_origin, ssl_context=self._tls
-            )
+            pool = HTTPSConnectionPool(origin.host, origin.port, maxsize=self._per_origin, ssl_context=self._tls)
         else:
             pool = HTTPConnectionPool(origin.host, origin.port, maxsize=self._per_origin)
         pool.ConnectionCls = GuardedTlsConnection if pool.scheme == "https" else GuardedConnection

@@ -65,9 +65,7 @@ class Client:
         self, guard: Guard, *, per_origin: int, total: int, ca_file: Path | None, proxy_url: str | None
     ) -> None:
         self._guard, self._has_proxy = guard, bool(proxy_url)
-        self._adapter = GuardedAdapter(
-            per_origin=per_origin, total=total, ca_file=ca_file, proxy_url=proxy_url
-        )
+        self._adapter = GuardedAdapter(per_origin=per_origin, total=total, ca_file=ca_file, proxy_url=proxy_url)
         self.close_idle = self._adapter.close_idle
 
     def post(

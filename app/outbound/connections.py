@@ -99,9 +99,7 @@ class GuardedConnection(HTTPConnection):
                 if not addresses:
                     raise
             else:
-                progress.phase = (
-                    "negotiating TLS" if isinstance(self, HTTPSConnection) else "sending the request"
-                )
+                progress.phase = "negotiating TLS" if isinstance(self, HTTPSConnection) else "sending the request"
                 return sock
 
     def putrequest(self, method: str, url: str, *args: Any, **kwargs: Any) -> None:

@@ -9,9 +9,7 @@ from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_add
 _NAT64 = IPv6Network("64:ff9b::/96")
 _GLOBAL_UNICAST = IPv6Network("2000::/3")
 # Not routable, though `is_global` says so in some versions of Python; and tunnels that wrap an IPv4 address.
-_ALSO_REFUSED = [
-    ip_network(cidr) for cidr in ("192.0.0.0/24", "192.88.99.0/24", "2001::/23", "2002::/16", "3fff::/20")
-]
+_ALSO_REFUSED = [ip_network(cidr) for cidr in ("192.0.0.0/24", "192.88.99.0/24", "2001::/23", "2002::/16", "3fff::/20")]
 _SAVING_WAIT_SECONDS = 2
 _lookups = ThreadPoolExecutor(max_workers=8, thread_name_prefix="lookup")
 

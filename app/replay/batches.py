@@ -74,12 +74,12 @@ def _run_batch(replay_id: int) -> bool:
     return subscription.is_on and replay.state == ReplayState.RUNNING
 
 
-def _candidates(replay: Replay, subscription: Subscription, most: int) -> Select[Any]:
+def _candidates(replay: Replay, subscription: Subscription, most: int) -> Select[datetime, int]:
     """The next events that have a delivery in an included state, or that may be missing one."""
 
     def after_cursor(
         at: InstrumentedAttribute[datetime], number: InstrumentedAttribute[int], *where: ColumnElement[bool]
-    ) -> Select[Any]:
+    ) -> Select[datetime, int]:
         statement = select(at.label("at"), number.label("id")).where(at < replay.until, *where)
         if start := replay.cursor_at or replay.since:
             statement = statement.where(
@@ -89,10 +89,7 @@ def _candidates(replay: Replay, subscription: Subscription, most: int) -> Select
 
     own = Delivery.subscription_id == subscription.id
     states = [state for state in replay.include if state != Include.MISSING]
-    sources = [
-        after_cursor(Delivery.accepted_at, Delivery.event_id, own, Delivery.state == state)
-        for state in states
-    ]
+    sources = [after_cursor(Delivery.accepted_at, Delivery.event_id, own, Delivery.state == state) for state in states]
     if Include.MISSING in replay.include:
         franchise = subscription.franchise_id
         # Callbacks have no franchise.
@@ -120,18 +117,12 @@ def _advance(replay: Replay, subscription: Subscription) -> None:
     chosen = [
         event
         for event in events
-        if (
-            states[event.id] in replay.include
-            if event.id in states
-            else _is_missing(event, replay, subscription)
-        )
+        if (states[event.id] in replay.include if event.id in states else _is_missing(event, replay, subscription))
     ]
     if chosen:
         about = {"lane": subscription.id, "version": subscription.version_id, "actor": replay.actor}
         rows = as_rows(_rows(chosen, subscription))
-        reopened, created = db.session.execute(
-            _QUEUE, {"rows": rows, "states": replay.include, **about}
-        ).one()
+        reopened, created = db.session.execute(_QUEUE, {"rows": rows, "states": replay.include, **about}).one()
         replay.reopened, replay.created = replay.reopened + reopened, replay.created + created
     replay.scanned += len(positions)
     replay.total = max(replay.total or 0, replay.scanned)
@@ -143,9 +134,7 @@ def _advance(replay: Replay, subscription: Subscription) -> None:
 
 def _is_missing(event: Event, replay: Replay, subscription: Subscription) -> bool:
     try:
-        if Include.MISSING not in replay.include or find_content_miss(
-            event, subscription.id, subscription.snapshot
-        ):
+        if Include.MISSING not in replay.include or find_content_miss(event, subscription.id, subscription.snapshot):
             return False
         return replay.actor != Actor.PORTAL or _was_allowed(event, subscription)
     finally:
@@ -156,11 +145,7 @@ def _is_missing(event: Event, replay: Replay, subscription: Subscription) -> boo
 def _was_allowed(event: Event, subscription: Subscription) -> bool:
     """Whether a partner could have had this event when it was accepted, had they asked for it."""
     version = version_at(subscription.id, event.created_at)
-    if (
-        version is None
-        or version.snapshot.is_suspended
-        or is_too_old(event.produced_at, subscription.created_at)
-    ):
+    if version is None or version.snapshot.is_suspended or is_too_old(event.produced_at, subscription.created_at):
         return False
     then = version.snapshot
     at_most = msgspec.structs.replace(then, events=[*then.allowed_events, *then.events])
@@ -173,9 +158,7 @@ def _rows(events: Sequence[Event], subscription: Subscription) -> list[dict[str,
     ]
     if subscription.ordered:
         now = db.session.execute(select(func.clock_timestamp())).scalar_one()
-        back: dict[Queue, datetime] = {
-            (subscription.id, e.ordering_key, None): now for e in events if e.ordering_key
-        }
+        back: dict[Queue, datetime] = {(subscription.id, e.ordering_key, None): now for e in events if e.ordering_key}
         back |= latest_places(back)
         for row, event in zip(rows, events, strict=True):
             if event.ordering_key:

@@ -19,9 +19,7 @@ from app.subscriptions.queries import get_subscription
 
 
 class NewReplay(Period):
-    include: Annotated[
-        list[Annotated[Include, AnyCase]], Field(min_length=1, max_length=20), CommaSeparated
-    ] = [  # noqa: RUF012
+    include: Annotated[list[Annotated[Include, AnyCase]], Field(min_length=1, max_length=20), CommaSeparated] = [  # noqa: RUF012
         Include.DEAD,
         Include.MISSING,
     ]

@@ -40,22 +40,15 @@ def _check_email(address: str) -> str:
 
 
 def _check_headers(given: dict[str, str | None]) -> dict[str, str | None]:
-    return {
-        headers.check_name(name.strip()): value and headers.check_value(value)
-        for name, value in given.items()
-    }
+    return {headers.check_name(name.strip()): value and headers.check_value(value) for name, value in given.items()}
 
 
 def _without_blanks(entries: Any) -> Any:
     entries = split_list(entries)
-    return (
-        [e for e in entries if not isinstance(e, str) or e.strip()] if isinstance(entries, list) else entries
-    )
+    return [e for e in entries if not isinstance(e, str) or e.strip()] if isinstance(entries, list) else entries
 
 
-Entries = Annotated[
-    list[Name], Field(min_length=1, max_length=MAX_EVENT_ENTRIES), BeforeValidator(_without_blanks)
-]
+Entries = Annotated[list[Name], Field(min_length=1, max_length=MAX_EVENT_ENTRIES), BeforeValidator(_without_blanks)]
 Expression = Annotated[
     str, Field(max_length=expressions.MAX_LENGTH), Trimmed, Storable, AfterValidator(expressions.check)
 ]
@@ -65,9 +58,7 @@ Email = Annotated[str, Field(max_length=250, pattern=r"^[!-~]+$"), Trimmed, Afte
 
 
 class _OptionalFields(Input):
-    store_id: Annotated[ScopeId | None, BlankIsNone] = Field(
-        default=None, description="Null takes every store."
-    )
+    store_id: Annotated[ScopeId | None, BlankIsNone] = Field(default=None, description="Null takes every store.")
     allowed_events: Entries | None = Field(default=None, description="The most that the portal may choose.")
     contact_email: Annotated[Email | None, BlankIsNone] = None
     is_active: bool = True

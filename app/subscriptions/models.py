@@ -50,9 +50,7 @@ class Lane(Base):
 
     __tablename__ = "webhook_lanes"
 
-    subscription_id: Mapped[int] = mapped_column(
-        ForeignKey(_OF_SUBSCRIPTION, ondelete="CASCADE"), primary_key=True
-    )
+    subscription_id: Mapped[int] = mapped_column(ForeignKey(_OF_SUBSCRIPTION, ondelete="CASCADE"), primary_key=True)
     lease_owner: Mapped[str | None]
     lease_epoch: Mapped[Count]
     lease_expires_at: Mapped[datetime | None]

@@ -79,8 +79,7 @@ class SubscriptionQuery(PageQuery):
 def show_settings(snapshot: Snapshot) -> dict[str, Any]:
     values = msgspec.structs.asdict(snapshot)
     return {name: value for name, value in values.items() if name in SubscriptionView.model_fields} | {
-        "protocol_options": snapshot.protocol_options
-        | dict.fromkeys(PROTOCOLS[snapshot.protocol].key_names, MASK),
+        "protocol_options": snapshot.protocol_options | dict.fromkeys(PROTOCOLS[snapshot.protocol].key_names, MASK),
         "headers": dict.fromkeys(snapshot.header_names, MASK),
     }
 
@@ -138,8 +137,7 @@ def _show_version(version: SubscriptionVersion) -> VersionView:
     earlier = version_at(version.subscription_id, version.created_at)
     old, new = show_settings(earlier.snapshot) if earlier else {}, show_settings(version.snapshot)
     changes = {
-        name: FieldChange(old=old.get(name, earlier and MASK), new=new.get(name, MASK))
-        for name in version.changed
+        name: FieldChange(old=old.get(name, earlier and MASK), new=new.get(name, MASK)) for name in version.changed
     }
     return VersionView(
         created_at=version.created_at, actor=Actor(version.actor), action=version.action, changes=changes
@@ -155,7 +153,5 @@ def list_changes(subscription_id: int, query: PageQuery) -> Page[VersionView]:
 def key_names_in_use() -> set[str]:
     """The names of the keys that stored secrets are encrypted with."""
     columns = (Subscription.secret_encrypted, SubscriptionVersion.credentials_encrypted)
-    selects = (
-        select(func.split_part(column, ":", 1)).where(column.is_not(None)).distinct() for column in columns
-    )
+    selects = (select(func.split_part(column, ":", 1)).where(column.is_not(None)).distinct() for column in columns)
     return {name for statement in selects for name in db.session.scalars(statement)}

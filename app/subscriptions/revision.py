@@ -53,9 +53,7 @@ def revise(old: Snapshot, credentials: Credentials, sent: dict[str, Any], actor:
         origin = values["operator_origin"] = origin_of(sent["webhook_url"])
         headers = {name: Header(header.value, origin) for name, header in headers.items()}
     if "headers" in sent:
-        headers = _revise_headers(
-            headers, sent["headers"], origin_of(sent.get("webhook_url", old.webhook_url))
-        )
+        headers = _revise_headers(headers, sent["headers"], origin_of(sent.get("webhook_url", old.webhook_url)))
 
     protocol = PROTOCOLS[sent.get("protocol", old.protocol)]
     kept = old.protocol_options | credentials.keys if protocol.name == old.protocol else {}
@@ -81,9 +79,7 @@ def _revise_events(old: Snapshot, sent: dict[str, Any], actor: Actor) -> dict[st
     if actor == Actor.PORTAL:
         for entry in events if "events" in sent else ():
             if not covers(old.allowed_events, entry):
-                raise Forbidden(
-                    f"{entry} is not among the events that this subscription may choose.", "events"
-                )
+                raise Forbidden(f"{entry} is not among the events that this subscription may choose.", "events")
         return {"events": events}
     if sent.get("allowed_events"):
         allowed = resolve_entries(sent["allowed_events"], "allowed_events")
@@ -93,9 +89,7 @@ def _revise_events(old: Snapshot, sent: dict[str, Any], actor: Actor) -> dict[st
     return {"events": events}
 
 
-def _revise_headers(
-    old: dict[str, Header], sent: dict[str, str | None] | None, origin: str
-) -> dict[str, Header]:
+def _revise_headers(old: dict[str, Header], sent: dict[str, str | None] | None, origin: str) -> dict[str, Header]:
     """A header that is left out or masked is kept, and a null one is removed. Sending none removes all."""
     headers = dict(old) if sent else {}
     for name, value in (sent or {}).items():

@@ -57,9 +57,7 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
         return self.retry_backoff or default
 
     def attempts(self, protocol: str) -> int:
-        return (
-            self.max_attempts or PROTOCOLS[protocol].max_attempts or get_settings().webhook_retry_max_attempts
-        )
+        return self.max_attempts or PROTOCOLS[protocol].max_attempts or get_settings().webhook_retry_max_attempts
 
     def timeout(self, protocol: str) -> int:
         return self.timeout_ms or PROTOCOLS[protocol].timeout_ms or get_settings().webhook_http_timeout_ms

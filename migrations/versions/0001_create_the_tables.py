@@ -59,9 +59,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_webhook_alerts")),
     )
     op.create_index("ix_webhook_alerts_created", "webhook_alerts", ["created_at", "id"], unique=False)
-    op.create_index(
-        "ix_webhook_alerts_subject", "webhook_alerts", ["kind", "subject", "announced_at"], unique=False
-    )
+    op.create_index("ix_webhook_alerts_subject", "webhook_alerts", ["kind", "subject", "announced_at"], unique=False)
     op.create_index(
         "uq_webhook_alerts_open",
         "webhook_alerts",
@@ -94,9 +92,7 @@ def upgrade() -> None:
         sa.Column("ended", sa.BigInteger(), nullable=False),
         sa.Column("attempts", sa.BigInteger(), nullable=False),
         sa.Column("seconds_to_deliver", sa.Double(), nullable=False),
-        sa.PrimaryKeyConstraint(
-            "subscription_id", "day", "event_type", name=op.f("pk_webhook_delivery_counts")
-        ),
+        sa.PrimaryKeyConstraint("subscription_id", "day", "event_type", name=op.f("pk_webhook_delivery_counts")),
     )
     op.create_table(
         "webhook_emails",
@@ -172,9 +168,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_webhook_events")),
     )
     op.create_index("ix_webhook_events_created", "webhook_events", ["created_at", "id"], unique=False)
-    op.create_index(
-        "ix_webhook_events_franchise", "webhook_events", ["franchise_id", "created_at", "id"], unique=False
-    )
+    op.create_index("ix_webhook_events_franchise", "webhook_events", ["franchise_id", "created_at", "id"], unique=False)
     op.create_index(
         "ix_webhook_events_ordering_key",
         "webhook_events",
@@ -263,9 +257,7 @@ def upgrade() -> None:
         sa.Column("data", sa.LargeBinary(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_webhook_rejected_events")),
     )
-    op.create_index(
-        "ix_webhook_rejected_events_created", "webhook_rejected_events", ["created_at", "id"], unique=False
-    )
+    op.create_index("ix_webhook_rejected_events_created", "webhook_rejected_events", ["created_at", "id"], unique=False)
     op.create_index(
         "ix_webhook_rejected_events_open",
         "webhook_rejected_events",
@@ -422,9 +414,7 @@ def upgrade() -> None:
             "(finished_at IS NULL) = (next_attempt_at IS NOT NULL)",
             name=op.f("ck_webhook_deliveries_finished"),
         ),
-        sa.ForeignKeyConstraint(
-            ["event_id"], ["webhook_events.id"], name=op.f("fk_webhook_deliveries_event_id")
-        ),
+        sa.ForeignKeyConstraint(["event_id"], ["webhook_events.id"], name=op.f("fk_webhook_deliveries_event_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_webhook_deliveries")),
     )
     op.create_index(
@@ -483,9 +473,7 @@ def upgrade() -> None:
         unique=False,
         postgresql_where=None,
     )
-    op.create_index(
-        "uq_webhook_deliveries_pair", "webhook_deliveries", ["event_id", "subscription_id"], unique=True
-    )
+    op.create_index("uq_webhook_deliveries_pair", "webhook_deliveries", ["event_id", "subscription_id"], unique=True)
     op.create_table(
         "webhook_lanes",
         sa.Column("subscription_id", sa.BigInteger(), nullable=False),
@@ -533,9 +521,7 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_webhook_portal_links")),
     )
-    op.create_index(
-        "ix_webhook_portal_links_subscription", "webhook_portal_links", ["subscription_id"], unique=False
-    )
+    op.create_index("ix_webhook_portal_links_subscription", "webhook_portal_links", ["subscription_id"], unique=False)
     op.create_index("uq_webhook_portal_links_token", "webhook_portal_links", ["token_hash"], unique=True)
     op.create_table(
         "webhook_replays",
@@ -603,9 +589,7 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_webhook_subscription_versions")),
     )
-    op.create_index(
-        "ix_webhook_versions_franchise", "webhook_subscription_versions", ["franchise_id"], unique=False
-    )
+    op.create_index("ix_webhook_versions_franchise", "webhook_subscription_versions", ["franchise_id"], unique=False)
     op.create_index(
         "ix_webhook_versions_subscription",
         "webhook_subscription_versions",
@@ -632,9 +616,7 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_webhook_delivery_actions")),
     )
-    op.create_index(
-        "ix_webhook_delivery_actions_delivery", "webhook_delivery_actions", ["delivery_id"], unique=False
-    )
+    op.create_index("ix_webhook_delivery_actions_delivery", "webhook_delivery_actions", ["delivery_id"], unique=False)
     op.create_table(
         "webhook_delivery_attempts",
         sa.Column("delivery_id", sa.BigInteger(), nullable=False),

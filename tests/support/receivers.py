@@ -67,9 +67,7 @@ class Receiver:
 
         self._server = _Server((host, port), Handler)
         if tls:
-            self._server.socket = tls.wrap_socket(
-                self._server.socket, server_side=True, do_handshake_on_connect=False
-            )
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True, do_handshake_on_connect=False)
         self.port = self._server.server_port
         self.url = f"{'https' if tls else 'http'}://{host}:{self.port}/hooks"
         threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
@@ -80,9 +78,7 @@ class Receiver:
         headers = {name.lower(): value for name, value in handler.headers.items()}
         with self._lock:
             self._in_flight += 1
-            request = Request(
-                handler.path, headers, body, at, handler.client_address[1], self._in_flight, handler
-            )
+            request = Request(handler.path, headers, body, at, handler.client_address[1], self._in_flight, handler)
             self.requests.append(request)
         try:
             reply = self.answer(request) if callable(self.answer) else self.answer
@@ -94,9 +90,7 @@ class Receiver:
             return
         reply = reply if isinstance(reply, tuple) else (reply,)
         status, content, extra = *reply, *(b"", {})[len(reply) - 1 :]
-        lines = "".join(
-            f"{name}: {value}\r\n" for name, value in {"Content-Length": len(content), **extra}.items()
-        )
+        lines = "".join(f"{name}: {value}\r\n" for name, value in {"Content-Length": len(content), **extra}.items())
         with suppress(OSError):
             handler.wfile.write(f"HTTP/1.1 {status} X\r\n{lines}\r\n".encode() + content)
 

@@ -98,9 +98,7 @@ class Site:
         return child_environment(self.settings | settings)
 
     def spawn(self, name, command, cwd=None, **settings):
-        process = Process(
-            command, self.env(**settings), self.folder / f"{name}-{len(self.processes)}.log", cwd
-        )
+        process = Process(command, self.env(**settings), self.folder / f"{name}-{len(self.processes)}.log", cwd)
         self.processes.append(process)
         return process
 
@@ -205,9 +203,7 @@ class Site:
         events = list(events)
         batches = (events[start : start + 500] for start in range(0, len(events), 500))
         return [
-            row["id"]
-            for batch in batches
-            for row in self.post("/internal/events/batch", {"events": batch})["data"]
+            row["id"] for batch in batches for row in self.post("/internal/events/batch", {"events": batch})["data"]
         ]
 
     def deliveries(self, subscription, **filters):
@@ -217,9 +213,7 @@ class Site:
         """Read a delivery, or an event's only one, with its attempts, once it has the `wanted` values."""
         public_id = delivery["id"] if isinstance(delivery, dict) else delivery
         if public_id.startswith("evt_"):
-            (found,) = wait_for(
-                lambda: self.get(DELIVERIES, event_id=public_id)["data"], seconds, "a delivery"
-            )
+            (found,) = wait_for(lambda: self.get(DELIVERIES, event_id=public_id)["data"], seconds, "a delivery")
             public_id = found["id"]
         last = {}
 
@@ -247,9 +241,7 @@ class Site:
 
     @cached_property
     def producer(self):
-        return KafkaProducer(
-            bootstrap_servers=self.settings["KAFKA_BOOTSTRAP_SERVERS"], max_request_size=8_000_000
-        )
+        return KafkaProducer(bootstrap_servers=self.settings["KAFKA_BOOTSTRAP_SERVERS"], max_request_size=8_000_000)
 
     def create_topics(self, *topics, partitions=1):
         with KafkaAdminClient(bootstrap_servers=self.settings["KAFKA_BOOTSTRAP_SERVERS"]) as admin:

@@ -93,9 +93,7 @@ class Kafka(Server):
         self._scram_users = dict(scram_users or {})
         self._protocols = dict.fromkeys(["CLIENT", "INTERNAL", "CONTROLLER"], "PLAINTEXT")
         self._protocols.update(listeners or {})
-        self._ports = {
-            name: self._port if name == "CLIENT" else claim_free_port() for name in self._protocols
-        }
+        self._ports = {name: self._port if name == "CLIENT" else claim_free_port() for name in self._protocols}
         self._ready_pid: int | None = None
 
     @property

@@ -55,9 +55,7 @@ class Postgres(Server):
     stop_signal = signal.SIGINT  # On SIGTERM it would wait for every client to leave.
     error_markers = ("FATAL", "PANIC", "error:")
 
-    def __init__(
-        self, folder: Path, major: int | None = None, *, settings: Mapping[str, str] | None = None
-    ) -> None:
+    def __init__(self, folder: Path, major: int | None = None, *, settings: Mapping[str, str] | None = None) -> None:
         super().__init__(folder)
         self.settings = {**_SETTINGS, **(settings or {})}
         self._data = self.folder / "data"
