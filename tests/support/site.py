@@ -12,6 +12,7 @@ from functools import cached_property
 import psycopg2
 import psycopg2.extras
 import requests
+from celery import Celery
 from kafka import KafkaAdminClient, KafkaProducer
 
 from app.dev.environment import child_environment
@@ -236,6 +237,17 @@ class Site:
             seconds,
             (wanted, last),
         )
+
+    def celery(self):
+        """For sending tasks by name, as any other program could."""
+        return Celery(broker=self.settings["REDIS_URL"], set_as_current=False)
+
+    def wait_for_sweeps(self, count):
+        """For showing that something does not happen: by then, anything that was due has had its chance."""
+        for _ in range(count + 1):
+            # Each sweep folds these away.
+            self.sql("INSERT INTO webhook_tally_changes VALUES (now(), 'marker', '', 0, 0)")
+            wait_for(lambda: not self.sql("SELECT 1 FROM webhook_tally_changes WHERE name = 'marker'"))
 
     # Kafka
 
