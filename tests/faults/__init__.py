@@ -1,0 +1,1 @@
+"""Break every part under load, and count what was lost. Run it with `make faults`."""

@@ -1,0 +1,97 @@
+"""The installation under test: its own servers, each behind a proxy, and two of every background part."""
+
+import sys
+import time
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+
+import psycopg2
+
+from app.dev.orphans import family_of, kill_all
+from app.dev.servers import Kafka, Postgres, Redis, start_all, stop_all
+from tests.faults.checker import Checker
+from tests.faults.load import TOPICS, Load
+from tests.faults.lookout import Lookout
+from tests.faults.partners import WISHES, Partners
+from tests.faults.proxy import Proxy
+from tests.support.site import Site
+
+PARTS = {"bridge": 2, "worker": 2, "beat": 2, "web": 1}
+_ROOT = Path(__file__).parents[2]
+
+
+class Rig(ExitStack):
+    def __init__(self, folder, sabotage):
+        super().__init__()
+        self._folder, self._sabotage = folder, sabotage
+        self.checker = Checker(WISHES)
+        self.running = {name: [] for name in PARTS}
+
+    def _own(self, thing):
+        return self.enter_context(closing(thing))
+
+    def set_up(self, rate, seed):
+        folder = self._folder
+        self.proxies = {name: self._own(Proxy()) for name in ("postgres", "redis", "kafka")}
+        self.postgres, self.redis = Postgres(folder / "postgres"), Redis(folder / "redis")
+        # The publisher has a listener of its own, so that it goes on while the bridges' one is silent.
+        self.kafka = Kafka(
+            folder / "kafka", advertised_port=self.proxies["kafka"].port, listeners={"LOAD": "PLAINTEXT"}
+        )
+        servers = self.kafka, self.postgres, self.redis
+        for server in servers:
+            self.proxies[server.name].target_port = server.port
+        self.callback(stop_all, *servers)
+        self.kafka.launch()
+        start_all(self.postgres, self.redis)
+        self.site = self._own(Site(folder, *map(self._through_proxy, (self.postgres, self.redis, self.kafka))))
+        migrated = self.site.run("migrate")
+        assert migrated.returncode == 0, migrated.stderr
+        self.kafka.wait_until_ready()
+
+        direct = self.kafka.address("LOAD")
+        self.lookout = self._own(Lookout(self.redis.url, direct, self.site.settings["KAFKA_GROUP_ID"]))
+        self.create_topics(*TOPICS)
+        self.start(*(name for name, count in PARTS.items() for _ in range(count)))
+        self.partners = self._own(Partners(self.checker))
+        self.partners.subscribe(self.site)
+        self.load = Load(self.site, direct, self.checker, rate, seed)
+        self.callback(self.load.stop)
+        self.load.start()
+
+    def _through_proxy(self, server):
+        return server.url.replace(f":{server.port}", f":{self.proxies[server.name].port}")
+
+    def create_topics(self, *topics):
+        layout = {"num_partitions": 3, "replication_factor": 1}
+        self.lookout.admin.create_topics(dict.fromkeys(topics, layout), wait_for_metadata=True)
+
+    def start(self, *names):
+        hasty = [
+            self.site.spawn(name, [sys.executable, "-m", "tests.faults.sabotage"], cwd=_ROOT)
+            for name in names
+            if self._sabotage and name == "bridge"
+        ]
+        honest = [name for name in names if not (hasty and name == "bridge")]
+        for name, process in zip(honest, self.site.start(*honest), strict=True):
+            self.running[name].append(process)
+        for process in hasty:
+            self.running["bridge"].append(process.wait_until(lambda: "Reading topics" in process.log))  # noqa: B023
+        self.site.url = self.running["web"][0].url if self.running["web"] else self.site.url
+
+    def kill(self, name, process):
+        self.running[name].remove(process)
+        kill_all(family_of(process.pid))
+        process.popen.wait()
+
+    def exited(self):
+        """Processes that ended without being told to."""
+        return [p.log_path.name for group in self.running.values() for p in group if p.popen.poll() is not None]
+
+    @contextmanager
+    def mid_batch(self):
+        """Hold every bridge between its poll and its database commit."""
+        with closing(psycopg2.connect(self.postgres.url)) as connection:
+            connection.cursor().execute("SET lock_timeout = '30s'; LOCK webhook_events IN SHARE MODE")
+            time.sleep(1.5)
+            yield

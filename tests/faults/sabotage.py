@@ -1,0 +1,18 @@
+"""A bridge that commits its offsets before the database, to show that the run notices loss."""
+
+from kafka.structs import OffsetAndMetadata
+
+from app.bridge.consumer import Bridge
+from app.startup import start_process
+
+
+class HastyBridge(Bridge):
+    def take(self, consumer, polled):
+        if polled:
+            consumer.commit({key: OffsetAndMetadata(batch[-1].offset + 1, "", -1) for key, batch in polled.items()})
+        super().take(consumer, polled)
+
+
+if __name__ == "__main__":
+    start_process()
+    HastyBridge().run()
