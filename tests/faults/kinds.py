@@ -166,7 +166,7 @@ def add_partitions(rig, dice):
 
 def add_topic(rig, _dice):
     topic = f"order.added_{len(rig.load.partitions)}"
-    rig.site.post("/internal/event-types", {"code": topic, "name": topic})
+    rig.site.post("/internal/event-types", {"code": topic})
     rig.create_topics(topic)
     _publish_to(rig, topic, 3)
 
