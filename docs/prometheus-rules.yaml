@@ -1,0 +1,36 @@
+# Example alert rules. They assume a scrape job named hooklane.
+groups:
+  - name: hooklane
+    rules:
+      - alert: HooklaneUnreachable
+        expr: max(up{job="hooklane"}) == 0
+        for: 2m
+        annotations:
+          summary: The web server is down, or cannot reach PostgreSQL.
+      - alert: HooklanePartMissing
+        # Leave the bridge out, with {part!="bridge"}, if you run without Kafka.
+        expr: max by (part) (hooklane_processes) == 0
+        for: 2m
+        annotations:
+          summary: "No {{ $labels.part }} is running."
+      - alert: HooklaneDeliveriesOverdue
+        expr: max(hooklane_oldest_due_seconds) > 300
+        for: 5m
+        annotations:
+          summary: A delivery is over five minutes late. Run hooklane doctor.
+      - alert: HooklaneKafkaLag
+        expr: max(hooklane_kafka_lag) > 10000
+        for: 10m
+        annotations:
+          summary: The bridges are falling behind Kafka.
+      - alert: HooklaneEventsRejected
+        expr: max by (reason) (increase(hooklane_events_rejected_total[10m])) > 0
+        annotations:
+          summary: "Events are being rejected as {{ $labels.reason }}."
+      - alert: HooklaneMostSendsFail
+        expr: >-
+          sum(rate(hooklane_attempts_total{outcome!="delivered"}[10m]))
+          / sum(rate(hooklane_attempts_total[10m])) > 0.5
+        for: 15m
+        annotations:
+          summary: More than half of all sends fail.
