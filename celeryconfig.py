@@ -18,6 +18,8 @@ broker_transport_options = {
     "socket_timeout": 3,
     "socket_connect_timeout": 2,
     "socket_keepalive": True,
+    # Also how long a worker waits for an overdue BRPOP before it drops the connection as silent.
+    "health_check_interval": 5,
     "max_connections": 64,
     "max_retries": 0,
 }
@@ -34,6 +36,7 @@ task_routes = {queue.DELIVER: {"queue": queue.DELIVERY_QUEUE}, "*": {"queue": qu
 # Delivery tasks take at most one slot for each lane, so the rest is always free for maintenance.
 worker_concurrency = _settings.worker_max_lanes + 200
 worker_prefetch_multiplier = 1
+worker_consumer = "tasks.consumer:Consumer"
 worker_send_task_events = True
 worker_cancel_long_running_tasks_on_connection_loss = False
 
