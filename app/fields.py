@@ -84,6 +84,8 @@ def read_time(value: object, zone: tzinfo) -> datetime:
         value = re.sub(r" ?(UTC|GMT)$", "Z", value)
         if re.fullmatch(r"\d{8}(T.*)?", value):
             value = datetime.fromisoformat(value)
+    if isinstance(value, Decimal):
+        value = float(value)  # Exact arithmetic on 1e999999999 would never end.
     try:
         moment = _datetime(value)
         moment = (moment if moment.tzinfo else moment.replace(tzinfo=zone)).astimezone(UTC)

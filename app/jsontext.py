@@ -19,14 +19,15 @@ def _refuse_constant(name: str) -> NoReturn:
 
 # The standard decoder, because it alone accepts half of a surrogate pair, which JavaScript producers emit.
 _decode = json.JSONDecoder(parse_float=Decimal, parse_constant=_refuse_constant).decode
+_decode_roughly = json.JSONDecoder(parse_constant=_refuse_constant).decode
 dumps = msgspec.json.Encoder(decimal_format="number").encode
 
 
-def loads(data: bytes, max_depth: int = MAX_DEPTH) -> Any:
+def loads(data: bytes, max_depth: int = MAX_DEPTH, *, exact: bool = True) -> Any:
     """Parse UTF-8 JSON. Raises `TooComplex` past a limit, and another ValueError if it is not JSON."""
     text = data.decode()
     try:
-        value = _decode(text)
+        value = _decode(text) if exact else _decode_roughly(text)
     except RecursionError:
         raise TooComplex(f"it is nested more than {MAX_DEPTH} deep") from None
     except json.JSONDecodeError:

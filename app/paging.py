@@ -15,6 +15,7 @@ from app.extensions import db
 from app.ids import Kind
 
 Item = TypeVar("Item")
+_MOST_MEMBERS = 50
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
 
@@ -39,6 +40,14 @@ class Input(BaseModel):
     """Anything that a user sends. A field that we do not know is a mistake, not noise."""
 
     model_config = ConfigDict(extra="forbid")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_a_flood(cls, values: Any) -> Any:
+        # An error for each of a million unknown fields would take seconds, and gigabytes.
+        if isinstance(values, dict) and len(values) > _MOST_MEMBERS:
+            raise ValueError(f"has {len(values)} fields, and at most {_MOST_MEMBERS} are read")
+        return values
 
 
 class Query(Input):

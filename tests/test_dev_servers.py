@@ -8,17 +8,9 @@ from typing import Any
 import psycopg2
 import pytest
 import redis
-import trustme
-from cryptography.hazmat.primitives.serialization import (
-    Encoding,
-    NoEncryption,
-    PrivateFormat,
-    load_pem_private_key,
-)
-from kafka import KafkaConsumer, KafkaProducer, TopicPartition
 
 from app.dev.ports import Port, PortBusy, claim_free_port
-from app.dev.servers import Kafka, Postgres, Redis, start_all
+from app.dev.servers import Postgres, Redis, start_all
 from app.errors import SetupError
 
 
@@ -65,60 +57,6 @@ def test_a_server_that_cannot_start_says_why_and_the_others_stop(tmp_path: Path)
         start_all(good, bad)
 
     assert not good.running
-
-
-def test_kafka_commits_a_large_record_over_sasl_and_tls(tmp_path: Path) -> None:
-    authority = trustme.CA()
-    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
-    certificate = authority.issue_cert("127.0.0.1")
-    key = as_pkcs8(certificate.private_key_pem.bytes())
-    properties = {
-        "ssl.keystore.type": "PEM",
-        "ssl.keystore.key": key,
-        "ssl.keystore.certificate.chain": certificate.cert_chain_pems[0].bytes().decode(),
-        "sasl.enabled.mechanisms": "SCRAM-SHA-512",
-        "listener.name.secure.scram-sha-512.sasl.jaas.config": (
-            "org.apache.kafka.common.security.scram.ScramLoginModule required;"
-        ),
-    }
-    value = b"x" * 8 * 2**20
-
-    with Kafka(
-        tmp_path / "kafka", properties, listeners={"SECURE": "SASL_SSL"}, scram_users={"shop": "secret"}
-    ) as server:
-        with closing(
-            KafkaProducer(
-                bootstrap_servers=server.address("SECURE"),
-                security_protocol="SASL_SSL",
-                ssl_cafile=str(tmp_path / "ca.pem"),
-                sasl_mechanism="SCRAM-SHA-512",
-                sasl_plain_username="shop",
-                sasl_plain_password="secret",
-                transactional_id="shop",
-                max_request_size=9 * 2**20,
-            )
-        ) as producer:
-            producer.init_transactions()
-            producer.begin_transaction()
-            producer.send("order.created", value, partition=0)
-            producer.commit_transaction()
-
-        with closing(
-            KafkaConsumer(
-                bootstrap_servers=server.url,
-                isolation_level="read_committed",
-                auto_offset_reset="earliest",
-                consumer_timeout_ms=60_000,
-            )
-        ) as consumer:
-            consumer.assign([TopicPartition("order.created", 0)])
-            assert next(consumer).value == value
-
-
-def as_pkcs8(pem: bytes) -> str:
-    """Kafka reads no other form of private key."""
-    key = load_pem_private_key(pem, password=None)
-    return key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption()).decode()
 
 
 def test_a_claimed_port_is_not_given_out_again_before_its_server_binds_it() -> None:

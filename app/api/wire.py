@@ -52,7 +52,7 @@ def validate(model: type[Model], values: object) -> Model:
     try:
         return model.model_validate(values)
     except ValidationError as error:
-        cause = error.errors()[0].get("ctx", {}).get("error")
+        cause = error.errors(include_input=False, include_url=False)[0].get("ctx", {}).get("error")
         if isinstance(cause, Invalid):
             raise cause from None
         errors = [{"field": field, "detail": detail} for field, detail in describe_errors(error)[:_MOST_ERRORS]]
@@ -61,7 +61,8 @@ def validate(model: type[Model], values: object) -> Model:
 
 def read_body(model: type[Model]) -> Model:
     try:
-        values = jsontext.loads(_body(), jsontext.MAX_DEPTH + _ENVELOPING)
+        # Users' own JSON is taken by `raw_members`. Elsewhere an exact 1e999999999 would be made an integer.
+        values = jsontext.loads(_body(), jsontext.MAX_DEPTH + _ENVELOPING, exact=False)
     except jsontext.TooComplex as error:
         raise TooLarge(f"The body is too complex: {error}.") from None
     except ValueError as error:

@@ -43,6 +43,13 @@ def _check_headers(given: dict[str, str | None]) -> dict[str, str | None]:
     return {headers.check_name(name.strip()): value and headers.check_value(value) for name, value in given.items()}
 
 
+def _count_headers(given: Any) -> Any:
+    # Pydantic would first check each entry, however many.
+    if isinstance(given, dict) and len(given) > MAX_HEADERS:
+        raise ValueError(f"must hold at most {MAX_HEADERS} headers")
+    return given
+
+
 def _without_blanks(entries: Any) -> Any:
     entries = split_list(entries)
     return [e for e in entries if not isinstance(e, str) or e.strip()] if isinstance(entries, list) else entries
@@ -53,7 +60,12 @@ Expression = Annotated[
     str, Field(max_length=expressions.MAX_LENGTH), Trimmed, Storable, AfterValidator(expressions.check)
 ]
 SecretText = Annotated[str, Field(min_length=8, max_length=255, pattern=r"^[^\x00-\x1f]+$"), Trimmed]
-Headers = Annotated[dict[str, str | None], Field(max_length=MAX_HEADERS), AfterValidator(_check_headers)]
+Headers = Annotated[
+    dict[str, str | None],
+    Field(max_length=MAX_HEADERS),
+    BeforeValidator(_count_headers),
+    AfterValidator(_check_headers),
+]
 Email = Annotated[str, Field(max_length=250, pattern=r"^[!-~]+$"), Trimmed, AfterValidator(_check_email)]
 
 
