@@ -165,10 +165,16 @@ def env_file() -> str | None:
     return os.environ.get("HOOKLANE_ENV_FILE", ".env") or None
 
 
+def unreadable_env_file(error: Exception) -> SetupError:
+    return SetupError(f"Cannot read {env_file()} as UTF-8 text: {error}")
+
+
 @cache
 def get_settings() -> Settings:
     try:
         return Settings(_env_file=env_file())
+    except (OSError, UnicodeError) as error:
+        raise unreadable_env_file(error) from None
     except ValidationError as error:
         faults = (
             f"{field.split('.')[0].upper()}{' is not set' if text == 'Field required' else f': {text}'}"

@@ -42,6 +42,8 @@ def _responses(path: str, signature: Signature, schemas: _Schemas) -> dict[str, 
     contents = dict.fromkeys(signature.statuses, success) | dict.fromkeys(
         _FAILURES if tokens.needs_token(path) else (503,), failure
     )
+    if signature.query or "{" in path:
+        contents[414] = {}  # The web server's own answer, before the request reaches us.
     return {
         str(status): {"description": HTTPStatus(status).phrase} | ({"content": content} if content else {})
         for status, content in contents.items()

@@ -14,12 +14,15 @@ from app.errors import SetupError
 
 
 def _adopt_settings(data_dir: Path | None) -> None:
-    from app.config import env_file
+    from app.config import env_file, unreadable_env_file
 
     if data_dir is not None and not (data_dir / "env").is_file():
         raise SetupError(f"{data_dir / 'env'} does not exist; is hooklane up running on that folder?")
     own_file = env_file()
-    given = {**(dotenv_values(own_file, encoding="utf-8-sig") if own_file else {}), **os.environ}
+    try:
+        given = {**(dotenv_values(own_file, encoding="utf-8-sig") if own_file else {}), **os.environ}
+    except (OSError, UnicodeError) as error:
+        raise unreadable_env_file(error) from None
     if data_dir is not None or not (given.get("DATABASE_URL") or given.get("HOOKLANE_URL")):
         found = dotenv_values((data_dir or DEFAULT_DATA_DIR) / "env")
         given = given | found if data_dir else found | {name: value for name, value in given.items() if value}
