@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Collection
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 
 from celery import Celery
@@ -26,8 +27,10 @@ MAINTENANCE_QUEUE = "hooklane.maintenance"
 _LANES_WOKEN_SINGLY = 4
 _LANES_PER_MESSAGE = 250
 _PAUSE_SECONDS = 3
+_LONGEST_WAIT_SECONDS = 0.25
 
 _paused_until = 0.0
+_overdue: Future[None] | None = None
 
 
 @cache
@@ -39,8 +42,25 @@ def get_celery() -> Celery:
     return celery
 
 
+@cache
+def _sender() -> ThreadPoolExecutor:
+    # Made at first use, which is after gunicorn's fork and gevent's patching.
+    return ThreadPoolExecutor(1, "queue")
+
+
 def send(task: str, *args: str, countdown: float | None = None) -> None:
-    """Never raises, and after a failure does not try for a moment: intake must not wait for Redis."""
+    """Never raises, and waits only a moment: a silent Redis takes many seconds to fail, and intake must go on."""
+    global _overdue
+    sending = _sender().submit(_publish, task, args, countdown)
+    if _overdue is None or _overdue.done():
+        try:
+            sending.result(_LONGEST_WAIT_SECONDS)
+        except TimeoutError:
+            _overdue = sending
+
+
+def _publish(task: str, args: tuple[str, ...], countdown: float | None) -> None:
+    """After a failure, messages are dropped for a moment, and with them any that piled up behind it."""
     global _paused_until
     if time.monotonic() < _paused_until:
         return
