@@ -16,6 +16,7 @@ from celery import Celery
 from kafka import KafkaAdminClient, KafkaProducer
 
 from app.dev.environment import child_environment
+from app.dev.orphans import family_of, kill_all
 from app.dev.ports import claim_free_port
 from tests.support.waiting import wait_for
 
@@ -149,13 +150,10 @@ class Site:
         if "producer" in vars(self):
             self.producer.close(timeout=1)
         self.http.close()
-        for process in self.processes:
-            # Gunicorn must be let to take its own workers down.
-            process.popen.send_signal(signal.SIGQUIT if getattr(process, "url", None) else signal.SIGKILL)
-        for process in self.processes:
-            with suppress(subprocess.TimeoutExpired):
-                process.popen.wait(5)
-            process.kill()
+        running = [process for process in self.processes if process.popen.poll() is None]
+        kill_all([member for process in running for member in family_of(process.pid)])
+        for process in running:
+            process.popen.wait()
 
     # The API and the database
 

@@ -1,0 +1,118 @@
+"""The controls and the chores at full size."""
+
+import bisect
+import statistics
+import time
+
+from tests.bench import latency
+from tests.bench.backlogs import store_delivered, store_pending
+from tests.bench.contenders import Hooklane
+from tests.bench.figures import US
+from tests.bench.ground import order
+from tests.bench.meters import arrivals, measure_drain
+from tests.support.site import SUBSCRIPTIONS
+from tests.support.waiting import wait_for
+
+_FAILING_KEYS = 1000
+_FAIL_THE_FIRST_OF_EACH_KEY = """
+    UPDATE webhook_deliveries SET state = 'retrying', attempt_number = 1, next_attempt_at = now() + interval '1 day'
+    WHERE id IN (SELECT DISTINCT ON (order_key) id FROM webhook_deliveries ORDER BY order_key, order_at, id)"""
+
+
+def _one_subscription(ground, **settings):
+    return ground.database_with({"f-0": [ground.receivers.url(0)]}, **settings)
+
+
+def _sweep(site):
+    site.celery().send_task("hooklane.sweep", queue="hooklane.maintenance")
+
+
+def held_keys(ground, figures, options):
+    """The pace of an ordered subscription's other keys."""
+    free, held = _one_subscription(ground, ordered=True), _one_subscription(ground, ordered=True)
+    store_pending(ground, held, options.scaled(100_000), keys=_FAILING_KEYS)
+    ground.sql(held, _FAIL_THE_FIRST_OF_EACH_KEY)
+    with ground.site(held) as site:
+        # A lane sets held deliveries aside as they come, and these came all at once.
+        site.start("worker")
+        _sweep(site)
+        unparked = "SELECT 1 FROM webhook_deliveries WHERE state = 'pending' AND NOT is_parked LIMIT 1"
+        wait_for(lambda: not site.sql(unparked), 300)
+        site.close()
+        held = ground.copy(site.settings["DATABASE_URL"].rpartition("/")[2])
+    events = options.scaled(20_000)
+    topic = ground.topic(order(position, "f-0") for position in range(events))
+    for _ in range(options.rounds):
+        for row, template in (("none held", free), ("100,000 held", held)):
+            with ground.site(template, topic) as site:
+                figures.add(row, US, measure_drain(ground, site, Hooklane().start(site), events))
+
+
+def rate_limit(ground, figures, options):
+    for limit in (10, 100, 500):
+        database, count = _one_subscription(ground, rate_limit=limit), limit * options.scaled(40)
+        store_pending(ground, database, count)
+        with ground.site(database) as site:
+            site.start("worker", "worker", "beat")
+            _sweep(site)
+            list(arrivals(ground.receivers, count))
+            times = ground.receivers.ask("latencies")  # These events were sent at time zero.
+        busiest = max(bisect.bisect_left(times, time + 1) - place for place, time in enumerate(times))
+        used = (count - 1) / (times[-1] - times[0]) / limit
+        figures.add(f"rate limit of {limit}", US, {"% used": used * 100, "in the busiest second": busiest})
+
+
+def outbox(ground, figures, options):
+    """From before the publisher's statement to the POST."""
+    count = options.scaled(200)
+    with ground.site(_one_subscription(ground)) as site:
+        site.start("worker")
+        for position in range(count):
+            time.sleep(0.02)
+            site.sql("SELECT webhook_publish('order.paid', %s, 'f-0')", [order(position, "f-0", time.time()).decode()])
+        list(arrivals(ground.receivers, count))
+        seconds = ground.receivers.ask("latencies")
+    figures.add("webhook_publish", US, {"median ms": statistics.median(seconds) * 1000, "most ms": max(seconds) * 1000})
+
+
+def replay_and_delete(ground, figures, options):
+    database, count = _one_subscription(ground), options.scaled(100_000)
+    store_delivered(ground, database, count)
+    topic = ground.topic()
+    with ground.site(database, topic) as site:
+        site.start("web", "worker", "worker", "beat", "bridge")
+        (subscription,) = site.get(SUBSCRIPTIONS, franchise_id="f-0")["data"]
+        site.act(subscription, "replay", {"include": ["delivered"], "since": "2000-01-01"})
+        started_at, live = time.monotonic(), 0
+        while ground.receivers.ask("tally").distinct < count + live:
+            assert time.monotonic() - started_at < 600, "the replay has stalled"
+            ground.produce(topic, [order(live, "f-0", time.time())])
+            live += 1
+            time.sleep(0.2)
+        waits = [seconds * 1000 for seconds in ground.receivers.ask("latencies") if seconds < 10**6]
+        measured = {"seconds": time.monotonic() - started_at, "repeated": ground.receivers.ask("tally").repeated}
+        figures.add("replay", US, measured | {"live median ms": statistics.median(waits), "live most ms": max(waits)})
+
+    database = _one_subscription(ground, rate_limit=1)
+    store_pending(ground, database, count)
+    with ground.site(database) as site:
+        site.start("web", "worker", "beat")
+        (subscription,) = site.get(SUBSCRIPTIONS, franchise_id="f-0")["data"]
+        started_at = time.monotonic()
+        answer = site.request("DELETE", f"{SUBSCRIPTIONS}/{subscription['id']}")
+        assert answer.status_code == 204
+        wait_for(lambda: not site.sql("SELECT 1 FROM webhook_deliveries WHERE state = 'pending' LIMIT 1"), 300)
+        measured = {"answer ms": answer.elapsed.total_seconds() * 1000, "seconds": time.monotonic() - started_at}
+        figures.add("delete", US, measured)
+
+
+def cleanup(ground, figures, options):
+    """A million deliveries go, with their events and attempts, while live ones are timed."""
+    database, topic = ground.database_with(latency.healthy(ground)), ground.topic()
+    store_delivered(ground, database, options.scaled(1_000_000), age="40 days")
+    with ground.site(database, topic) as site:
+        Hooklane().start(site)
+        site.celery().send_task("hooklane.cleanup", queue="hooklane.maintenance")
+        started_at, measured = time.monotonic(), latency.measure(ground, site, topic, options.scaled(750))
+        wait_for(lambda: "The cleanup removed" in site.logs(), 900)
+        figures.add("cleanup", US, measured | {"seconds": time.monotonic() - started_at})

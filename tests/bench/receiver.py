@@ -1,0 +1,131 @@
+"""Receivers that cost next to nothing, in a process of their own, on many loopback addresses.
+
+The path says how to answer: `/<milliseconds to wait>/<name>`, or `/hang/<name>` for never.
+"""
+
+import asyncio
+import multiprocessing
+import re
+import resource
+import ssl
+import time
+from typing import NamedTuple
+
+import trustme
+
+from app.dev.ports import claim_free_port
+
+HOSTS = [f"127.0.0.{number}" for number in range(1, 201)]
+_REPLY = b"HTTP/1.1 200 OK\r\nContent-Type: text/plain\r\nContent-Length: 2\r\n\r\nok"
+_LENGTH = re.compile(rb"content-length: *(\d+)", re.IGNORECASE)
+_STAMP = re.compile(rb'"number": ?(\d+), ?"sent_at": ?([\d.]+)')
+
+
+class Tally(NamedTuple):
+    distinct: int
+    repeated: int
+    first_at: float
+    last_at: float
+
+
+class _Book:
+    def __init__(self):
+        self.reset()
+
+    def reset(self):
+        self._seen, self._latencies, self._first_at, self._last_at, self._last = set(), [], 0.0, 0.0, None
+
+    def note(self, path, head, body):
+        self._last_at, self._last = time.time(), (head, body)
+        self._first_at = self._first_at or self._last_at
+        number, sent_at = _STAMP.search(body).groups()
+        self._seen.add(hash((path, number)))
+        self._latencies.append(self._last_at - float(sent_at))
+
+    def tally(self):
+        return Tally(len(self._seen), len(self._latencies) - len(self._seen), self._first_at, self._last_at)
+
+    def latencies(self):
+        return self._latencies
+
+    def last_request(self):
+        head, body = self._last
+        return dict(line.split(": ", 1) for line in head.decode().split("\r\n")[1:]), body
+
+
+class _Connection(asyncio.Protocol):
+    def __init__(self, book):
+        self._book, self._buffer = book, b""
+
+    def connection_made(self, transport):
+        self._transport = transport
+
+    def data_received(self, data):
+        self._buffer += data
+        while (end := self._buffer.find(b"\r\n\r\n")) >= 0:
+            head = self._buffer[:end]
+            length = _LENGTH.search(head)
+            whole = end + 4 + (int(length[1]) if length else 0)
+            if len(self._buffer) < whole:
+                return
+            body, self._buffer = self._buffer[end + 4 : whole], self._buffer[whole:]
+            self._answer(head, body)
+
+    def _answer(self, head, body):
+        method, path, _ = head.split(b" ", 2)
+        wait = path.split(b"/")[1] if method == b"POST" else b"0"
+        if wait == b"hang":
+            return
+        if method == b"POST":
+            self._book.note(path, head, body)
+        if wait == b"0":
+            self._transport.write(_REPLY)
+        else:
+            asyncio.get_running_loop().call_later(int(wait) / 1000, self._transport.write, _REPLY)
+
+
+async def _serve(pipe, ports, certificate):
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 16_384), most_files))
+    loop, book = asyncio.get_running_loop(), _Book()
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate)
+    for scheme, context in (("http", None), ("https", tls)):
+        await loop.create_server(lambda: _Connection(book), HOSTS, ports[scheme], ssl=context, backlog=2048)
+    loop.add_reader(pipe, lambda: pipe.send(getattr(book, pipe.recv())()))
+    await asyncio.Event().wait()
+
+
+def _run(*arguments):
+    asyncio.run(_serve(*arguments))
+
+
+class Receivers:
+    def __init__(self, folder):
+        authority = trustme.CA()
+        self.ca_file, certificate = folder / "ca.pem", folder / "receiver.pem"
+        authority.cert_pem.write_to_path(self.ca_file)
+        authority.issue_cert(*HOSTS).private_key_and_cert_chain_pem.write_to_path(certificate)
+        claims = {scheme: claim_free_port(HOSTS[0]) for scheme in ("http", "https")}
+        self._ports = {scheme: claim.number for scheme, claim in claims.items()}
+        processes = multiprocessing.get_context("spawn")
+        self._pipe, other_end = processes.Pipe()
+        self._process = processes.Process(target=_run, args=(other_end, self._ports, certificate), daemon=True)
+        self._process.start()
+        other_end.close()
+        self.pid = self._process.pid
+        self.ask("reset")
+        for claim in claims.values():
+            claim.release()
+
+    def url(self, name, host=0, wait=0, scheme="http"):
+        return f"{scheme}://{HOSTS[host % len(HOSTS)]}:{self._ports[scheme]}/{wait}/{name}"
+
+    def ask(self, question):
+        """Calls that method of the book."""
+        self._pipe.send(question)
+        return self._pipe.recv()
+
+    def close(self):
+        self._process.kill()
+        self._process.join()

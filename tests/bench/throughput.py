@@ -1,0 +1,114 @@
+"""Draining a backlog that waits in Kafka."""
+
+from contextlib import closing
+from functools import cached_property
+
+from tests.bench.backlogs import store_delivered
+from tests.bench.contenders import Hooklane, baselines
+from tests.bench.ground import order
+from tests.bench.meters import check_work, measure_drain
+
+_TRIAL_DELIVERIES = 3000
+_STORED_BYTES = """
+    SELECT sum(pg_total_relation_size(name::regclass))::float8 AS bytes
+    FROM unnest(ARRAY['webhook_events', 'webhook_deliveries', 'webhook_delivery_attempts']) AS name"""
+
+
+class Workload:
+    """Events go to the franchises in turn, and each to all of its franchise's subscriptions."""
+
+    def __init__(self, ground, name, *, events, franchises, each=1, stored=0, **receiver):
+        self._ground, self.name, self._events, self._each, self._stored = ground, name, events, each, stored
+        self._is_slow = "wait" in receiver
+        url = ground.receivers.url
+        self._franchises = {
+            f"f-{f}": [url(n, n, **receiver) for n in range(f * each, (f + 1) * each)] for f in range(franchises)
+        }
+
+    def _orders(self, count):
+        for position in range(count):
+            franchise = f"f-{position % len(self._franchises)}"
+            yield franchise, order(position, franchise)
+
+    def _produce(self, count):
+        return self._ground.topic(record for _, record in self._orders(count))
+
+    @cached_property
+    def _topic(self):
+        print(f"{self.name}: producing {self._events:,} events", flush=True)
+        return self._produce(self._events)
+
+    @cached_property
+    def _template(self):
+        database = self._ground.database_with(self._franchises)
+        if self._stored:
+            print(f"{self.name}: storing {self._stored:,} deliveries", flush=True)
+            store_delivered(self._ground, database, self._stored)
+        return database
+
+    def _drain(self, contender, topic, events):
+        expected = events * self._each
+        with self._ground.site(self._template, topic) as site:
+            before = site.sql(_STORED_BYTES)[0]["bytes"]
+            measured = measure_drain(self._ground, site, contender.start(site), expected)
+            check_work(self._ground, site, expected + self._stored)
+            return measured | {"stored bytes": (site.sql(_STORED_BYTES)[0]["bytes"] - before) / expected}
+
+    def run(self, figures, contender):
+        figures.add(self.name, contender.name, self._drain(contender, self._topic, self._events))
+
+    def best_baseline(self, figures):
+        events = min(self._events, _TRIAL_DELIVERIES // self._each)
+        topic, speeds = self._produce(events), {}
+        for candidate in baselines(for_slow_receivers=self._is_slow):
+            speeds[candidate] = self._drain(candidate, topic, events)["per second"]
+            figures.add(f"{self.name} (trial)", str(candidate), {"per second": speeds[candidate]})
+        return max(speeds, key=speeds.get)
+
+    def run_peer(self, figures, peer_class, share):
+        ground, events = self._ground, max(1, int(self._events * share))
+        with ground.site("template1") as site:
+            topic, addresses = ground.topic(), (site.settings["DATABASE_URL"], ground.redis.url, ground.kafka.url)
+            peer = peer_class(*addresses, topic, self._franchises, ground.receivers.ca_file, site.folder)
+            peer.close = peer.stop
+            with closing(peer):
+                peer.prepare()
+                ground.produce(topic, (peer.record(*pair) for pair in self._orders(events)))
+                figures.add(self.name, peer.name, measure_drain(ground, site, peer.start(), events * self._each))
+
+
+_COMPARED = {
+    "busy": {"events": 50_000, "franchises": 10},
+    "fan-out": {"events": 2500, "franchises": 1, "each": 20},
+    "spread": {"events": 50_000, "franchises": 5000},
+    "receivers": {"events": 20_000, "franchises": 200, "wait": 200, "scheme": "https"},
+}
+_GROWN = {
+    "50,000 subscriptions": {"events": 50_000, "franchises": 50_000},
+    "500,000 events": {"events": 500_000, "franchises": 10},
+    "a million stored": {"events": 50_000, "franchises": 10, "stored": 1_000_000},
+}
+
+
+def _workload(ground, options, name):
+    shape = (_COMPARED | _GROWN)[name]
+    return Workload(
+        ground, name, **shape | {key: options.scaled(shape[key]) for key in shape.keys() & {"events", "stored"}}
+    )
+
+
+def compare(name, ground, figures, options):
+    workload = _workload(ground, options, name)
+    contenders = [Hooklane()] if options.alone else [Hooklane(), workload.best_baseline(figures)]
+    for _ in range(options.rounds):
+        for contender in contenders:
+            workload.run(figures, contender)
+        if options.peer and name != "spread":
+            workload.run_peer(figures, options.peer, options.peer_share)
+
+
+def grow(ground, figures, options):
+    workloads = [_workload(ground, options, name) for name in _GROWN]
+    for _ in range(options.rounds):
+        for workload in workloads:
+            workload.run(figures, Hooklane())
