@@ -69,8 +69,9 @@ class Load:
         for event in events:
             ids = {"event_id": f"e-{event.number}", "franchise_id": event.franchise, "store_id": event.store}
             value = json.dumps({**ids, "order_id": event.key, "number": event.number}).encode()
-            partition = int(event.key.partition("-")[2]) % self.partitions[event.type]
             try:
+                # The producer learns of a new partition a moment after we do.
+                partition = int(event.key.partition("-")[2]) % len(self._producer.partitions_for(event.type))
                 future = self._producer.send(event.type, value, key=event.key.encode(), partition=partition)
             except KafkaError:
                 self._checker.abandon(event)
