@@ -84,14 +84,15 @@ class _Connection(asyncio.Protocol):
             asyncio.get_running_loop().call_later(int(wait) / 1000, self._transport.write, _REPLY)
 
 
-async def _serve(pipe, ports, certificate):
+async def _serve(pipe, ports, folder):
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 16_384), most_files))
     loop, book = asyncio.get_running_loop(), _Book()
-    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    tls.load_cert_chain(certificate)
-    for scheme, context in (("http", None), ("https", tls)):
-        await loop.create_server(lambda: _Connection(book), HOSTS, ports[scheme], ssl=context, backlog=2048)
+    for host in HOSTS:
+        tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        tls.load_cert_chain(folder / f"{host}.pem")
+        for scheme, context in (("http", None), ("https", tls)):
+            await loop.create_server(lambda: _Connection(book), host, ports[scheme], ssl=context, backlog=2048)
     loop.add_reader(pipe, lambda: pipe.send(getattr(book, pipe.recv())()))
     await asyncio.Event().wait()
 
@@ -103,14 +104,15 @@ def _run(*arguments):
 class Receivers:
     def __init__(self, folder):
         authority = trustme.CA()
-        self.ca_file, certificate = folder / "ca.pem", folder / "receiver.pem"
+        self.ca_file = folder / "ca.pem"
         authority.cert_pem.write_to_path(self.ca_file)
-        authority.issue_cert(*HOSTS).private_key_and_cert_chain_pem.write_to_path(certificate)
+        for host in HOSTS:
+            authority.issue_cert(host).private_key_and_cert_chain_pem.write_to_path(folder / f"{host}.pem")
         claims = {scheme: claim_free_port(HOSTS[0]) for scheme in ("http", "https")}
         self._ports = {scheme: claim.number for scheme, claim in claims.items()}
         processes = multiprocessing.get_context("spawn")
         self._pipe, other_end = processes.Pipe()
-        self._process = processes.Process(target=_run, args=(other_end, self._ports, certificate), daemon=True)
+        self._process = processes.Process(target=_run, args=(other_end, self._ports, folder), daemon=True)
         self._process.start()
         other_end.close()
         self.pid = self._process.pid
