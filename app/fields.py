@@ -4,14 +4,19 @@ import hashlib
 import re
 from datetime import UTC, datetime, tzinfo
 from decimal import Decimal
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, ValidationError, WithJsonSchema
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, TypeAdapter, ValidationError, WithJsonSchema
+
+from app.errors import Invalid
+
+Model = TypeVar("Model", bound=BaseModel)
 
 MAX_ID_LENGTH = 255
 MAX_WAIT_SECONDS = 30 * 86400
 MAX_WAITS = 50
 
+_MOST_ERRORS = 20
 _UUID = re.compile(r"[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}", re.IGNORECASE)
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _SECONDS_IN = {
@@ -153,3 +158,15 @@ def describe_errors(error: ValidationError) -> list[tuple[str, str]]:
         (storable(".".join(map(str, item["loc"]))), storable(item["msg"].removeprefix("Value error, ")))
         for item in error.errors(include_input=False, include_url=False)
     ]
+
+
+def validate(model: type[Model], values: object) -> Model:
+    """Raises Invalid, which names the first field at fault and lists them all."""
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        cause = error.errors(include_input=False, include_url=False)[0].get("ctx", {}).get("error")
+        if isinstance(cause, Invalid):
+            raise cause from None
+        errors = [{"field": field, "detail": detail} for field, detail in describe_errors(error)[:_MOST_ERRORS]]
+        raise Invalid(errors[0]["detail"], errors[0]["field"], errors=errors) from None

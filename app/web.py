@@ -5,10 +5,11 @@ from contextlib import suppress
 from flask import Flask
 from werkzeug.middleware.proxy_fix import ProxyFix
 
-from app import api
+from app import api, console, portal
 from app.config import get_settings
 from app.extensions import DATABASE_AWAY, connect_database
 from app.logs import configure_logging
+from app.pages import areas
 from app.startup import check_key, offer_migrations
 
 _BATCH_BYTES = 16 * 1_048_576
@@ -29,7 +30,10 @@ def create_app(*, portal_only: bool = False) -> Flask:
     with app.app_context(), suppress(*DATABASE_AWAY):
         check_key()
     api.register_health(app)
+    areas.register(app)
+    portal.register(app)
     if not portal_only:
         settings.require("service_token", "the API")
         api.register(app)
+        console.register(app)
     return app

@@ -46,4 +46,4 @@ def read_replay(id: str) -> replays.ReplayView:
 @route(blueprint, "POST /replays/<id>/cancel", replays.ReplayView)
 def cancel_replay(id: str) -> replays.ReplayView:
     """Stop a replay. What it has already queued is still sent."""
-    return replays.show_replay(replays.cancel_replay(Kind.REPLAY.require(id)))
+    return replays.show_replay(replays.cancel_replay(Kind.REPLAY.require(id), Actor.API))

@@ -8,16 +8,15 @@ from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 from flask import Blueprint, Response, request
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from app import jsontext
 from app.errors import Invalid, TooLarge
-from app.fields import describe_errors
+from app.fields import validate
 
 Model = TypeVar("Model", bound=BaseModel)
 View = TypeVar("View", bound=Callable[..., Any])
 
-_MOST_ERRORS = 20
 _ENVELOPING = 3
 _decode_members = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
 
@@ -46,17 +45,6 @@ def raw_members(document: bytes | msgspec.Raw | None = None) -> dict[str, bytes]
         return {name: bytes(raw) for name, raw in _decode_members(document or _body()).items()}
     except msgspec.DecodeError as error:
         raise Invalid(f"The body is not usable JSON: {error}.") from None
-
-
-def validate(model: type[Model], values: object) -> Model:
-    try:
-        return model.model_validate(values)
-    except ValidationError as error:
-        cause = error.errors(include_input=False, include_url=False)[0].get("ctx", {}).get("error")
-        if isinstance(cause, Invalid):
-            raise cause from None
-        errors = [{"field": field, "detail": detail} for field, detail in describe_errors(error)[:_MOST_ERRORS]]
-        raise Invalid(errors[0]["detail"], errors[0]["field"], errors=errors) from None
 
 
 def read_body(model: type[Model]) -> Model:

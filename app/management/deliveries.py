@@ -1,12 +1,15 @@
 """Retrying and ending deliveries by hand. Both are safe against a send in flight."""
 
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
 from sqlalchemy import func, select, text
 
 from app import queue
 from app.deliveries.models import Delivery, DeliveryAction, State
 from app.deliveries.queries import get_delivery
 from app.deliveries.turns import unpark_next
-from app.errors import Conflict, Forbidden
+from app.errors import Conflict, Forbidden, Problem
 from app.extensions import db
 from app.paging import Input
 from app.subscriptions.models import Actor, Lane, Subscription
@@ -81,3 +84,20 @@ def end_delivery(delivery_id: int, actor: Actor) -> Delivery:
     if delivery.order_key is not None:
         db.session.execute(_UNPARK, {"lane": delivery.subscription_id, "key": delivery.order_key})
     return _commit(delivery, actor, "ended")
+
+
+class Bulk(NamedTuple):
+    done: list[Delivery]
+    refusals: list[str]
+
+
+def for_each(delivery_ids: Iterable[int], act: Callable[[int], Delivery]) -> Bulk:
+    """Retry or end several, each in a transaction of its own, so that one refusal does not stop the rest."""
+    bulk = Bulk([], [])
+    for delivery_id in delivery_ids:
+        try:
+            bulk.done.append(act(delivery_id))
+        except Problem as problem:
+            db.session.rollback()
+            bulk.refusals.append(problem.detail)
+    return bulk

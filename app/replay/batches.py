@@ -12,9 +12,11 @@ from sqlalchemy.orm import InstrumentedAttribute
 from app import queue
 from app.deliveries.models import Delivery
 from app.deliveries.turns import Queue, latest_places
+from app.errors import Conflict
 from app.events.models import Event
 from app.extensions import as_rows, db
 from app.ids import Kind
+from app.management.targeted import require_switched_on
 from app.replay.models import Include, Replay, ReplayState
 from app.subscriptions.matching import find_content_miss, is_too_old
 from app.subscriptions.models import Actor, Subscription
@@ -55,6 +57,21 @@ def run_replay(replay_id: int) -> None:
         if time.monotonic() > deadline:
             queue.send(queue.REPLAY, Kind.REPLAY.show(replay_id))
             return
+
+
+def replay_event(event_id: int, subscription_id: int, actor: Actor) -> None:
+    """Queue one event that the subscription is missing. A period cannot name it: a batch shares one time."""
+    subscription = get_subscription(subscription_id)
+    require_switched_on(subscription)
+    event = db.session.get(Event, event_id, with_for_update={"read": True, "key_share": True})
+    if event is None:
+        raise Kind.EVENT.missing()
+    if not _is_missing(event, Replay(include=[Include.MISSING], actor=actor), subscription):
+        raise Conflict("The subscription does not take this event.")
+    about = {"lane": subscription.id, "version": subscription.version_id, "actor": actor}
+    db.session.execute(_QUEUE, {"rows": as_rows(_rows([event], subscription)), "states": [], **about})
+    db.session.commit()
+    queue.wake([subscription.id])
 
 
 def _run_batch(replay_id: int) -> bool:

@@ -84,9 +84,11 @@ def list_replays(subscription_id: int, query: PageQuery) -> Page[ReplayView]:
     return read_page(statement, query, (Replay.created_at, Replay.id), show_replay)
 
 
-def cancel_replay(replay_id: int, *, subscription_id: int | None = None) -> Replay:
+def cancel_replay(replay_id: int, actor: Actor, *, subscription_id: int | None = None) -> Replay:
     """Queue no more. What is already queued is still sent."""
     replay = get_replay(replay_id, subscription_id=subscription_id)
+    if actor == Actor.PORTAL and replay.actor != actor:
+        raise Forbidden("The operator started this replay.")
     db.session.refresh(replay, with_for_update=True)
     if replay.state == ReplayState.RUNNING:
         replay.state, replay.finished_at = ReplayState.CANCELLED, func.now()

@@ -13,7 +13,7 @@ from app.ids import Kind
 from app.paging import Page, PageQuery, read_page
 from app.protocols import PROTOCOLS
 from app.subscriptions.credentials import MASK
-from app.subscriptions.models import Actor, Subscription, SubscriptionVersion
+from app.subscriptions.models import Actor, Lane, Subscription, SubscriptionVersion
 from app.subscriptions.snapshot import Snapshot
 
 
@@ -120,6 +120,19 @@ def list_subscriptions(query: SubscriptionQuery) -> Page[SubscriptionView]:
         searched = (Subscription.subscriber_name, Subscription.webhook_url)
         statement = statement.where(or_(*(column.icontains(query.q, autoescape=True) for column in searched)))
     return read_page(statement, query, (Subscription.created_at, Subscription.id), show_subscription)
+
+
+def list_troubled(most: int) -> list[SubscriptionView]:
+    """Those that we disabled, then those that are failing, the longest streak first."""
+    is_disabled = SubscriptionVersion.settings["disabled_reason"].astext.is_not(None)
+    statement = (
+        select(Subscription)
+        .join(Subscription.lane)
+        .join(Subscription.version)
+        .where(Subscription.deleted_at.is_(None), is_disabled | (Subscription.is_on & (Lane.failure_streak > 0)))
+        .order_by(is_disabled.desc(), Lane.failure_streak.desc(), Subscription.id.desc())
+    )
+    return [show_subscription(row) for row in db.session.scalars(statement.limit(most))]
 
 
 def version_at(subscription_id: int, moment: datetime) -> SubscriptionVersion | None:
