@@ -71,6 +71,7 @@ def _draw(labels: list[str], lines: list[Series], *, is_time: bool) -> Markup | 
     root = ElementTree.fromstring(chart.render())
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]
+        element.attrib.pop("style", None)
     _fit_to_page(root, lines)
     return Markup(ElementTree.tostring(root, encoding="unicode"))
 

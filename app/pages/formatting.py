@@ -15,6 +15,7 @@ from app.config import get_settings
 
 _UNITS = ((86_400, "d"), (3600, "h"), (60, "min"), (1, "s"))
 _MOST_INDENTED = 200_000
+_UTC_TIME = re.compile(r"(?<= )20\d\d-\d\d-\d\dT\d\d:\d\d:\d\dZ")
 _API_HINT = re.compile(r" \((?:POST|PATCH) /internal/[^)]*\)|; POST /internal/preview tries one on this event")
 
 
@@ -38,6 +39,16 @@ def ago(moment: datetime) -> Markup:
     span = duration(round(abs(seconds)))
     text = "just now" if abs(seconds) < 1 else f"{span} ago" if seconds > 0 else f"in {span}"
     return Markup('<time datetime="{}" title="{}">{}</time>').format(moment.isoformat(), local_time(moment), text)
+
+
+def with_local_times(explanation: str) -> str:
+    def localize(found: re.Match[str]) -> str:
+        try:
+            return local_time(datetime.fromisoformat(found[0]))
+        except ValueError:  # Not a time of ours, but a user's text.
+            return found[0]
+
+    return _UTC_TIME.sub(localize, explanation)
 
 
 def counted(count: int, one: str, many: str | None = None) -> str:
@@ -78,6 +89,7 @@ def here(**changes: object) -> str:
 
 FILTERS: dict[str, Callable[..., Any]] = {
     **{function.__name__: function for function in (duration, when, ago, counted, percent, indented, plain)},
+    "with_local_times": with_local_times,
     "number": "{:,}".format,
     "words": lambda name: str(name).replace("_", " "),
     "without_api_hints": lambda step: _API_HINT.sub("", step),  # A page has a button in their place.

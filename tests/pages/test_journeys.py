@@ -1,0 +1,171 @@
+"""What people come to the pages for, from start to end, in Chromium."""
+
+from playwright.sync_api import expect
+from standardwebhooks import Webhook
+
+from tests.support.site import order, unique
+from tests.support.waiting import wait_for
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def follow(page, name):
+    page.get_by_role("link", name=name, exact=True).click()
+
+
+def badge(page, text):
+    return page.locator(".badge").get_by_text(text, exact=True)
+
+
+def test_an_operator_creates_a_subscription_and_its_test_event_arrives(console, receiver):
+    follow(console, "Subscriptions")
+    follow(console, "New subscription")
+    console.get_by_label("Subscriber name").fill("Corner Bakery")
+    console.get_by_label("Franchise", exact=True).fill(unique("f"))
+    console.get_by_label("Webhook URL").fill("ftp://partner.example")
+    press(console, "Create subscription")
+    expect(console.get_by_label("Webhook URL")).to_be_focused()
+    expect(console.locator("#webhook_url-error")).to_contain_text("http")
+    expect(console.locator("#events-error")).to_have_text("Choose at least one.")
+
+    console.get_by_label("order.paid").check()
+    console.get_by_label("Webhook URL").fill(receiver.url)
+    console.keyboard.press("Enter")
+    expect(console.get_by_role("heading", name="The subscription is created")).to_be_visible()
+    secret = console.get_by_label("Secret").input_value()
+    console.wait_for_url("**/subscriptions/sub_*")
+    console.reload()
+    expect(console.get_by_role("heading", name="Corner Bakery")).to_be_visible()
+    assert secret not in console.content()
+
+    press(console, "Send test event")
+    (request,) = receiver.wait()
+    assert Webhook(secret).verify(request.body, request.headers)["type"] == "order.paid"
+    expect(badge(console, "delivered").first).to_be_visible()
+    expect(console.locator("#attempt-1")).to_contain_text(request.body.decode())
+
+
+def test_an_operator_finds_a_lost_order_by_its_id_and_gets_it_delivered(site, console, new_receiver):
+    receiver = new_receiver(503)
+    subscription = site.subscribe(receiver, max_attempts=2)
+    record = order(subscription)
+    site.produce("order.paid", record)
+    site.wait_for_counts(subscription, dead=1)
+
+    console.keyboard.press("/")
+    console.keyboard.type(record["order_id"])
+    console.keyboard.press("Enter")
+    expect(console.locator(".timeline li")).to_contain_text(["Accepted", "Attempt 1 failed", "Attempt 2 failed"])
+    expect(console.get_by_text("It is a dead letter")).to_be_visible()
+
+    receiver.answer = 200
+    press(console, "Retry now")
+    expect(badge(console, "delivered")).to_be_visible()
+    expect(console.locator(".timeline li")).to_contain_text(["Retried from the console", "Attempt 3 got HTTP 200"])
+    assert receiver.requests[-1].data == record
+
+
+def test_an_operator_registers_a_missing_type_and_its_events_are_reprocessed(site, console, receiver):
+    family = unique("tips")
+    subscription = site.subscribe(receiver, events=[f"{family}.*"])
+    for n in (1, 2):
+        site.post("/internal/events", site.event_for(subscription, {"n": n}, type=f"{family}.given"), expect=422)
+
+    follow(console, "Rejected")
+    console.get_by_label("Event type").fill(f"{family}.given")
+    press(console, "Filter")
+    expect(console.get_by_role("link", name="Register and reprocess")).to_have_count(2)
+    console.get_by_role("link", name="Register and reprocess").first.click()
+    expect(console.get_by_label("Code")).to_have_value(f"{family}.given")
+    press(console, "Register")
+
+    expect(console.get_by_role("status")).to_contain_text("Reprocessed 2 events: 2 accepted.")
+    expect(console.get_by_text("No rejected event matches")).to_be_visible()
+    assert sorted(request.data["n"] for request in receiver.wait(2)) == [1, 2]
+
+
+def test_a_partner_fixes_a_wrong_url_and_gets_the_waiting_and_the_dead_deliveries(site, page, new_receiver):
+    receiver = new_receiver(lambda request: 200 if request.target == "/hooks" else 404)
+    subscription = site.subscribe(receiver.url + "-typo", max_attempts=1)
+    site.delivery(site.publish(subscription, {"was": "dead"}), state="dead")
+    site.change(subscription, max_attempts=5, retry_backoff=[3600])
+    site.delivery(site.publish(subscription, {"was": "waiting"}), state="retrying")
+
+    page.goto(site.act(subscription, "portal-link", {})["url"])
+    assert "token" not in page.url
+    expect(page.get_by_text("The last error: HTTP 404")).to_be_visible()
+    follow(page, "Change URL or events")
+    page.get_by_label("Webhook URL").fill(receiver.url)
+    press(page, "Save")
+    press(page, "Retarget waiting")
+    expect(page.get_by_role("status")).to_contain_text("goes to your current URL")
+    press(page, "Replay dead")
+    expect(page.get_by_text("1 queued")).to_be_visible()
+
+    site.wait_for_counts(subscription, delivered=2)
+    assert sorted(r.data["was"] for r in receiver.requests if r.target == "/hooks") == ["dead", "waiting"]
+    follow(page, "Deliveries")
+    expect(badge(page, "delivered")).to_have_count(2)
+
+
+def test_an_operator_ends_the_selected_deliveries_after_confirming(site, console, new_receiver):
+    subscription = site.subscribe(new_receiver(500), retry_backoff=[3600])
+    site.publish_many(site.event_for(subscription) for _ in range(3))
+    site.wait_for_counts(subscription, retrying=3)
+
+    console.goto(f"/console/deliveries?subscription_id={subscription['id']}")
+    console.get_by_label("State").select_option("retrying")
+    press(console, "Filter")
+    console.wait_for_url("**state=retrying**")
+    expect(console.get_by_role("button", name="End selected")).to_be_disabled()
+    console.get_by_label("Select all").check()
+    console.get_by_label("Select dlv_").first.uncheck()
+    press(console, "End selected")
+    expect(console.get_by_role("dialog")).to_be_visible()
+    assert site.counts(subscription) == {"retrying": 3}
+    console.get_by_role("dialog").get_by_role("button", name="End selected").click()
+
+    expect(console.get_by_role("status")).to_have_text("Ended 2 deliveries.")
+    expect(console.get_by_label("State")).to_have_value("retrying")
+    assert site.counts(subscription) == {"retrying": 1, "ended": 2}
+
+
+def test_every_page_fits_a_phone_labels_its_fields_and_shows_markup_as_text(site, console, new_receiver):
+    markup = '"></textarea></pre><b data-planted>' + "x" * 90
+    code = unique("kind") + ".made"
+    site.post("/internal/event-types", {"code": code, "description": markup, "example": {"note": markup}})
+    receiver = new_receiver((500, markup.encode(), {"Content-Type": "text/html", "X-Note": markup}))
+    subscription = site.subscribe(receiver, subscriber_name=markup, events=[code], max_attempts=1, store_id=markup)
+    event = site.publish(subscription, {"note": markup}, type=code, ordering_key=markup)
+    delivery = site.delivery(event, state="dead")["id"]
+    unknown = site.event_for(subscription, {"note": markup}, type=unique("unknown"), ordering_key=markup)
+    rejected = site.post("/internal/events", unknown, expect=422)["rejected_event_id"]
+    wait_for(lambda: site.get("/internal/alerts", subscription_id=subscription["id"])["data"])
+    console.goto(site.act(subscription, "portal-link", {})["url"])
+    console.set_viewport_size({"width": 360, "height": 740})
+    console.emulate_media(color_scheme="dark")
+
+    own = f"subscriptions/{subscription['id']}"
+    showing_it = [
+        *(f"console/{path}" for path in ("alerts", "subscriptions", own, f"{own}/edit", f"{own}/history")),
+        *(f"console/{path}" for path in (f"{own}/links", f"{own}/replays", "deliveries", f"deliveries/{delivery}")),
+        *(f"console/{path}" for path in ("events", f"events/{event}", f"search?q={markup}", "rejected")),
+        *(f"console/{path}" for path in (f"rejected/{rejected}", "event-types", f"event-types/{code}")),
+        "console/reports?group_by=subscription",
+        *(f"portal/{path}" for path in ("", "deliveries", f"deliveries/{delivery}", "settings", "replays", "events")),
+        "portal/verify",
+    ]
+    inspect = """() => ({
+        planted: document.querySelectorAll("[data-planted]").length,
+        too_wide: document.documentElement.scrollWidth > innerWidth,
+        unlabelled: [...document.querySelectorAll("input:not([type=hidden]), select, textarea")]
+            .filter((field) => !field.labels.length && !field.ariaLabel).length,
+        theme: document.documentElement.dataset.bsTheme,
+    })"""
+    for path in (*showing_it, "console/", "console/subscriptions/new", "console/new-event-type"):
+        response = console.goto(f"/{path}")
+        assert response.status == 200, path
+        assert console.evaluate(inspect) == {"planted": 0, "too_wide": False, "unlabelled": 0, "theme": "dark"}, path
+        assert path not in showing_it or "&lt;b data-planted&gt;" in response.text(), path
