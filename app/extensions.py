@@ -60,7 +60,7 @@ def _prepare_connection(connection: Any, _record: object, seconds: float) -> Non
     with connection, connection.cursor() as cursor:
         cursor.execute(
             "SET statement_timeout = %(ms)s; SET idle_in_transaction_session_timeout = %(ms)s;"
-            "SET timezone = 'UTC'; SET jit = off",
+            "SET timezone = 'UTC'; SET jit = off; SET plan_cache_mode = force_generic_plan",
             {"ms": int(seconds * 900)},
         )
 

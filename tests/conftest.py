@@ -1,5 +1,6 @@
 """Real servers, started once, and installations of Hooklane on them."""
 
+import signal
 from contextlib import ExitStack, closing
 from itertools import cycle
 
@@ -14,6 +15,8 @@ from tests.support.site import Site, run_sql, unique
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
+# So that a run which is told to stop takes its servers with it.
+signal.signal(signal.SIGTERM, signal.default_int_handler)
 
 ORDER_TOPICS = [
     f"order.{step}"

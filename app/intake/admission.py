@@ -16,6 +16,7 @@ from app.extensions import as_rows, db
 from app.ids import Kind
 from app.intake import queries
 from app.intake.context import Context
+from app.prepared import run_prepared
 from app.protocols.envelope import Format
 
 _BYTES_PER_STATEMENT = 4 * 1_048_576
@@ -100,7 +101,7 @@ def _admit_part(items: Sequence[Incoming], lanes: set[int], despite_conflict: bo
             take_places(ordered)
         rows = sorted(events.values(), key=lambda row: (row["source_event_id"] or "", row["repeat_scope"]))
         parameters = {"now": context.now, "events": as_rows(rows), "deliveries": as_rows(deliveries)}
-        stored_ids, woken = db.session.execute(queries.INSERT, parameters).one()
+        stored_ids, woken = run_prepared(db.session.connection(), queries.INSERT, parameters).one()
         lanes.update(woken)
         stored = set(stored_ids)
         outcomes |= {position: Accepted(row["id"]) for position, row in events.items() if row["id"] in stored}

@@ -13,6 +13,7 @@ from app.events.incoming import Incoming, Rejection, TypeRules
 from app.events.models import Reason, Source
 from app.extensions import as_rows, db
 from app.intake import queries
+from app.prepared import run_prepared
 from app.subscriptions.matching import is_too_old, passes_filter
 from app.subscriptions.snapshot import ALL_FRANCHISES
 
@@ -50,7 +51,7 @@ class Context:
             "scopes": as_rows([{"franchise": franchise, "store": store} for franchise, store in scopes]),
             "targets": list({item.target_subscription_id for item in items} - {None}),
         }
-        now, ids, rules, subscribers = db.session.execute(queries.CONTEXT, parameters).one()
+        now, ids, rules, subscribers = run_prepared(db.session.connection(), queries.CONTEXT, parameters).one()
         self.now: datetime = now
         self.ids: list[int] = ids
         self._rules = {found.code.lower(): found for found in _decode_rules(rules or "[]")}

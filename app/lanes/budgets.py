@@ -1,6 +1,6 @@
 """A worker's budgets for sockets and bytes, cut into shares so that no receiver can take them all."""
 
-from collections import deque
+from collections import Counter, deque
 from dataclasses import dataclass, field
 
 from app.lanes.lane import Job, Lane
@@ -43,6 +43,8 @@ class Budgets:
         self._bytes_per_origin = size // 4
         self._sockets, self._bytes = _Tiers(sockets, 0.5), _Tiers(size, 0.5)
         self._origins: dict[Origin, tuple[_Tiers, _Tiers]] = {}
+        self.handshakes: Counter[Origin] = Counter()
+        """Made since the origin was last at rest."""
         self.slow_starts = Share(1)
         """Held for a moment by each start of a slow lane. That spreads out their timeouts too, which would
         otherwise come by the hundred and stall every other lane."""
@@ -59,7 +61,13 @@ class Budgets:
             claims += size.claims(lane, job.size) + self._bytes.claims(lane, job.size)
         return claims
 
+    def needs_handshake(self, origin: Origin) -> bool:
+        """Whether one more send would find no open TLS connection free. Call `claims` first."""
+        return origin.scheme == "https" and self._origins[origin][0].all.used >= self.handshakes[origin]
+
     def forget_unused_origins(self) -> None:
         self._origins = {
             origin: tiers for origin, tiers in self._origins.items() if not all(t.is_unused() for t in tiers)
         }
+        for origin in self.handshakes.keys() - self._origins.keys():
+            del self.handshakes[origin]

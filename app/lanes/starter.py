@@ -22,6 +22,7 @@ from app.outbound.guard import Guard
 log = logging.getLogger(__name__)
 
 _SLOW_START_SECONDS = 0.004
+_HANDSHAKE_SECONDS = 0.002
 
 
 class Starter:
@@ -31,6 +32,8 @@ class Starter:
         self._store, self._recorder, self._notice = store, recorder, notice
         self._budgets = Budgets(settings.worker_max_sockets, settings.worker_max_bytes)
         self._body_reads = Semaphore(2)
+        self._may_shake_hands = True
+        self._widening: dict[Lane, None] = {}
         self._client = Client(
             Guard(settings.webhook_allowed_networks),
             per_origin=self._budgets.sockets_per_origin,
@@ -60,6 +63,10 @@ class Starter:
                 lane.is_queued = True
                 full.waiters.append(lane)
                 break
+            if self._budgets.needs_handshake(job.origin):
+                if not self._take_handshake(lane):
+                    break
+                self._budgets.handshakes[job.origin] += 1
             self._start(lane, claims, now)
         self._notice(lane)
 
@@ -71,6 +78,28 @@ class Starter:
         share.used = 1
         gevent.spawn_later(_SLOW_START_SECONDS, self._give_back, [(share, 1)])
         return None
+
+    def _take_handshake(self, lane: Lane) -> bool:
+        """Lanes take turns to add a connection, one for each pass of the event loop.
+
+        A thousand handshakes at once would use up their own deadlines, and a worker that is short of CPU gains
+        nothing from more connections. A lane that waits here still sends over those that it has.
+        """
+        if not lane.sending or lane.health.is_slow:
+            return True
+        if not self._may_shake_hands:
+            self._widening[lane] = None
+            return False
+        self._may_shake_hands = False
+        gevent.spawn_later(_HANDSHAKE_SECONDS, self._pass_handshake_on)
+        return True
+
+    def _pass_handshake_on(self) -> None:
+        self._may_shake_hands = True
+        while self._widening and self._may_shake_hands:
+            lane = next(iter(self._widening))
+            del self._widening[lane]
+            self.advance(lane)
 
     def _start(self, lane: Lane, claims: Claims, now: float) -> None:
         for share, amount in claims:

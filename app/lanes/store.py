@@ -8,6 +8,8 @@ from typing import Any
 
 from sqlalchemy import Engine
 
+from app.prepared import run_prepared
+
 
 class Store:
     def __init__(self, engine: Engine) -> None:
@@ -18,5 +20,5 @@ class Store:
         """`ids` are the lanes that `sql` is about."""
         parameters |= {"owner": self._owner, "ids": f"{{{','.join(map(str, ids))}}}"}
         with self._engine.connect() as connection:
-            result = connection.exec_driver_sql(sql, parameters)
+            result = run_prepared(connection, sql, parameters)
             return result.all() if result.returns_rows else ()
