@@ -38,7 +38,7 @@ def _story(answer: Explanation) -> dict[str, Any]:
     return {
         "answer": answer,
         "timelines": timelines(verdict.delivery_id for verdict in verdicts if verdict.delivery_id),
-        "is_moving": any(verdict.verdict in ("pending", "retrying") or verdict.action for verdict in verdicts),
+        "is_moving": any(v.delivery_id and (v.verdict != "delivered" or v.action) for v in verdicts),
         "registered": {code.lower() for code in all_codes()},
     }
 

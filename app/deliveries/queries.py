@@ -1,13 +1,14 @@
 """Reading deliveries, and the exchange of each attempt."""
 
-from datetime import datetime
+from datetime import UTC, datetime, time, timedelta
 from typing import Annotated
 from urllib.parse import urlsplit
 
 from pydantic import BaseModel, Field
-from sqlalchemy import select
+from sqlalchemy import false, select
 from sqlalchemy.orm import selectinload
 
+from app.deliveries.counts import days_with
 from app.deliveries.messages import OpenVersion, Route
 from app.deliveries.models import Attempt, Delivery, DeliveryAction, ErrorKind, State
 from app.events.queries import registered_spelling
@@ -149,7 +150,13 @@ def list_deliveries(query: LaneDeliveryQuery, subscription_id: int | None = None
         statement = statement.where(Delivery.subscription_id == subscription_id)
     if isinstance(query, DeliveryQuery):
         statement = query.match(statement, subscription_id=Delivery.subscription_id, event_id=Delivery.event_id)
+        subscription_id = subscription_id or query.subscription_id
     query = query.model_copy(update={"event_type": registered_spelling(query.event_type)})
+    if subscription_id and query.event_type:
+        # No index has both, so the counts say where to look: else a type that never came takes a search of all.
+        days = [datetime.combine(day, time(), UTC) for day in days_with(subscription_id, query.event_type, query.state)]
+        in_days = Delivery.accepted_at.between(days[0], days[-1] + timedelta(days=1)) if days else false()
+        statement = statement.where(in_days)
     statement = query.match(
         query.narrow(statement, Delivery.accepted_at), state=Delivery.state, event_type=Delivery.event_type
     )

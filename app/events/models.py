@@ -64,6 +64,7 @@ class Event(_Announcement):
         Index("ix_webhook_events_created", "created_at", "id"),
         Index("ix_webhook_events_type", "type", "created_at", "id"),
         Index("ix_webhook_events_franchise", "franchise_id", "created_at", "id"),
+        Index("ix_webhook_events_franchise_type", "franchise_id", "type", "created_at", "id"),
     )
 
     occurred_at: Mapped[datetime]

@@ -7,28 +7,14 @@ wait for. The sweep folds the changes into sums. A reader adds the two, and is e
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import BigInteger, Column, Date, DateTime, Double, Table, Text
+from sqlalchemy import BigInteger, Column, DateTime, Double, Table, Text
 from sqlalchemy.dialects.postgresql import JSONB
 from sqlalchemy.orm import Mapped, mapped_column
 
-from app.deliveries.models import State
 from app.extensions import Base, Now
 
-COUNTED = (*State, "attempts")
 DELIVERY_SECONDS_BOUNDS = (0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300, 1800, 3600, 21600, 86400)
 """The histogram's bounds, as the trigger on attempts has them."""
-
-
-def _counts(name: str, *, keyed: bool) -> Table:
-    return Table(
-        name,
-        Base.metadata,
-        Column("subscription_id", BigInteger, primary_key=keyed, nullable=False),
-        Column("day", Date, primary_key=keyed, nullable=False),
-        Column("event_type", Text, primary_key=keyed, nullable=False),
-        *(Column(str(column), BigInteger, nullable=False) for column in COUNTED),
-        Column("seconds_to_deliver", Double, nullable=False),
-    )
 
 
 def _tallies(name: str, *first: Column[Any]) -> Table:
@@ -44,8 +30,6 @@ def _tallies(name: str, *first: Column[Any]) -> Table:
     )
 
 
-delivery_counts = _counts("webhook_delivery_counts", keyed=True)
-delivery_count_changes = _counts("webhook_delivery_count_changes", keyed=False)
 tallies = _tallies("webhook_tallies", Column("grain", Text, primary_key=True))
 tally_changes = _tallies("webhook_tally_changes")
 

@@ -8,11 +8,11 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field
 from sqlalchemy import BigInteger, Date, Select, cast, func, select, union_all
 
+from app.deliveries.counts import COUNTED, delivery_count_changes, delivery_counts
 from app.deliveries.models import Delivery, State
 from app.extensions import db
 from app.fields import AnyCase
 from app.ids import Kind
-from app.monitoring.models import COUNTED, delivery_count_changes, delivery_counts
 from app.paging import Period, Query, SubscriptionId
 from app.subscriptions.models import Subscription
 

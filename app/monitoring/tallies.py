@@ -13,13 +13,13 @@ from typing import Literal, NamedTuple
 
 from sqlalchemy import text
 
+from app.deliveries.counts import COUNTED
 from app.extensions import db
-from app.monitoring.models import COUNTED
 
 Grain = Literal["minute", "hour", "day"]
 _SUMMED = (*COUNTED, "seconds_to_deliver")
 
-_FOLD = text(f"""
+FOLD = text(f"""
     WITH moved AS (DELETE FROM webhook_delivery_count_changes RETURNING *)
     INSERT INTO webhook_delivery_counts AS c
     SELECT subscription_id, day, event_type, {", ".join(f"sum({name})" for name in _SUMMED)}
@@ -63,7 +63,7 @@ Tallies = dict[str, dict[str, Tally]]
 
 def fold_changes() -> None:
     """The caller lets one process do this at a time, and commits."""
-    db.session.execute(_FOLD)
+    db.session.execute(FOLD)
 
 
 def totals() -> Tallies:

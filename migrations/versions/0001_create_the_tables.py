@@ -170,6 +170,9 @@ def upgrade() -> None:
     op.create_index("ix_webhook_events_created", "webhook_events", ["created_at", "id"], unique=False)
     op.create_index("ix_webhook_events_franchise", "webhook_events", ["franchise_id", "created_at", "id"], unique=False)
     op.create_index(
+        "ix_webhook_events_franchise_type", "webhook_events", ["franchise_id", "type", "created_at", "id"], unique=False
+    )
+    op.create_index(
         "ix_webhook_events_ordering_key",
         "webhook_events",
         ["ordering_key"],

@@ -111,6 +111,9 @@ def test_selected_deliveries_are_retried_and_a_replay_shows_its_progress(site, n
     receiver.answer = 200
     operator.post("/deliveries/retry", ids=[row["id"] for row in site.deliveries(subscription)[:2]])
     site.wait_for_counts(subscription, dead=1, delivered=2)
+    for code, state, count in (("ORDER.PAID", "", 3), ("order.paid", "dead", 1), ("order.ready", "", 0)):
+        listed = operator.read("/deliveries", subscription_id=subscription["id"], event_type=code, state=state)
+        assert listed.count('name="ids"') == count
 
     replays = f"/subscriptions/{subscription['id']}/replays"
     assert "before since" in error_beside(operator.post(replays, since="2026-02-01", until="2026-01-01"), "until")
