@@ -111,8 +111,9 @@ class Form:
         detail = self.errors.get(name)
         if detail and not self[name].strip() and _NOTHING_GIVEN.match(detail):
             return "Choose at least one." if name in _LISTS else "This is required."
-        first_word = (detail or "").partition(" ")[0]
-        return f"This {detail}." if first_word in ("is", "must", "has") else detail
+        if detail and detail.startswith("Input should"):
+            detail = detail.replace("Input should", "must", 1).partition(", unable to parse")[0]
+        return f"This {detail}." if detail and detail.startswith(("is ", "must ", "has ")) else detail
 
     def unplaced_errors(self) -> list[str]:
         """Those of no field that has been drawn."""

@@ -149,3 +149,37 @@ def test_bad_input_is_explained_on_every_page(operator):
         response = send(re.sub("<.*?>", "%00", rule), q="\0", cursor="\0", state="\0", ids="\0", shown="[")
         assert response.status_code < 500, rule
         assert response.headers["Content-Type"].startswith("text/html"), rule
+
+
+def test_a_deleted_subscriptions_history_stays_readable(site, new_receiver, operator):
+    subscription = site.subscribe(new_receiver(500), retry_backoff=[3600])
+    delivery = site.delivery(site.publish(subscription), state="retrying")
+    own = f"/subscriptions/{subscription['id']}"
+    assert ">End</button>" in operator.read(f"/deliveries/{delivery['id']}")
+    operator.post(f"{own}/delete")
+    site.delivery(delivery, state="ended")
+    for path in (own, f"{own}/history", f"{own}/replays", f"/deliveries/{delivery['id']}"):
+        assert "deleted" in operator.read(path), path
+    assert operator.get(f"{own}/edit").status_code == 404
+
+
+def test_a_new_installation_says_what_to_do_on_each_empty_page(new_site, new_visitor):
+    site = new_site()
+    with_password, without = site.start("web") + site.start("web", CONSOLE_PASSWORD="")
+    closed = new_visitor("console", without.url).get()
+    assert (closed.status_code, "CONSOLE_PASSWORD is not set" in closed.text) == (503, True)
+
+    operator = new_visitor("console", with_password.url)
+    operator.sign_in(site.settings["CONSOLE_PASSWORD"])
+    assert operator.read().count(">down<") == 2
+    for path, advice in {
+        "/": "Create the first subscription",
+        "/subscriptions": "No subscriptions yet",
+        "/deliveries": "No deliveries yet",
+        "/events": "hooklane send",
+        "/rejected": "Nothing is rejected",
+        "/alerts": "No alerts",
+        "/reports": "No deliveries in these days",
+        "/search": "Paste an id",
+    }.items():
+        assert advice in operator.read(path), path
