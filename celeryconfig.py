@@ -26,6 +26,7 @@ broker_transport_options = {
 
 accept_content = ["json"]
 task_ignore_result = True
+result_backend_thread_safe = True  # Or each task's greenlet builds one of its own, to store nothing.
 task_publish_retry_policy = {"max_retries": 1, "interval_start": 0, "interval_step": 0}
 task_default_queue = queue.DELIVERY_QUEUE
 task_queues = {

@@ -10,7 +10,7 @@ import psycopg2
 import psycopg2.extensions as pq
 from flask import Flask
 from flask_sqlalchemy import SQLAlchemy
-from sqlalchemy import BigInteger, DateTime, MetaData, Text, event, exc, func, text
+from sqlalchemy import BigInteger, DateTime, Engine, MetaData, Text, create_engine, exc, func, text
 from sqlalchemy.orm import DeclarativeBase, mapped_column
 
 from app import jsontext
@@ -69,23 +69,31 @@ def limit_database_waits(seconds: float | None) -> None:
     pq.set_wait_callback(partial(_wait_for_server, seconds=seconds))
 
 
-def connect_database(app: Flask, *, check_connections: bool = True) -> None:
-    settings = get_settings()
-    seconds = settings.database_timeout_seconds
-    app.config["SQLALCHEMY_DATABASE_URI"] = settings.database_url
-    app.config["SQLALCHEMY_ENGINE_OPTIONS"] = {
-        "pool_size": 8,
-        "max_overflow": 8,
-        "pool_timeout": settings.database_timeout_seconds,
-        "pool_pre_ping": check_connections,
+def _engine_options(kept: int, more: int) -> dict[str, Any]:
+    seconds = get_settings().database_timeout_seconds
+    return {
+        "pool_size": kept,
+        "max_overflow": more,
+        "pool_timeout": seconds,
         "pool_use_lifo": True,
+        "pool_events": [(partial(_prepare_connection, seconds=seconds), "connect")],
         "hide_parameters": True,
         "connect_args": {"application_name": "hooklane", "client_encoding": "utf8"},
     }
+
+
+def connect_database(app: Flask, *, check_connections: bool = True) -> None:
+    settings = get_settings()
+    app.config["SQLALCHEMY_DATABASE_URI"] = settings.database_url
+    app.config["SQLALCHEMY_ENGINE_OPTIONS"] = _engine_options(8, 8) | {"pool_pre_ping": check_connections}
     db.init_app(app)
-    limit_database_waits(seconds)
-    with app.app_context():
-        event.listen(db.engine, "connect", partial(_prepare_connection, seconds=seconds))
+    limit_database_waits(settings.database_timeout_seconds)
+
+
+def autocommit_engine(connections: int) -> Engine:
+    """A pool apart. Switching one of the usual connections to autocommit and back costs a round trip."""
+    options = _engine_options(connections, 0)
+    return create_engine(get_settings().database_url, isolation_level="AUTOCOMMIT", **options)
 
 
 @cache

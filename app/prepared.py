@@ -32,7 +32,7 @@ def _split(sql: str) -> tuple[list[str], str]:
     return preparations, ";".join(calls)
 
 
-def run_prepared(connection: Connection, sql: str, parameters: Mapping[str, object]) -> CursorResult[Any]:
+def run_prepared(connection: Connection, sql: str, parameters: Mapping[str, object]) -> CursorResult[*tuple[Any, ...]]:
     """`sql` has `%(name)s` parameters in every statement but a SET, and semicolons only between statements."""
     preparations, calls = _split(sql)
     prepared = connection.info.setdefault("prepared", set())

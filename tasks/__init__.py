@@ -14,6 +14,8 @@ try:
 except SetupError as error:
     exit_with(error)
 
-from tasks import delivery, lifecycle, maintenance
+from tasks import consumer, delivery, lifecycle, maintenance
+
+celery.steps["consumer"].add(consumer.BatchedEvents)
 
 __all__ = ["celery", "delivery", "lifecycle", "maintenance"]

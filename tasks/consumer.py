@@ -1,8 +1,11 @@
 """The worker's connection to Redis."""
 
 import logging
+import math
 from typing import Any
 
+import gevent
+from celery import bootsteps
 from celery.worker import consumer
 from celery.worker.state import maybe_shutdown
 
@@ -11,6 +14,7 @@ from app.logs import first_line
 log = logging.getLogger(__name__)
 
 _RETRY_SECONDS = 2
+_EVENT_SECONDS = 0.5
 
 
 def _note_failure(error: Exception, _wait: float) -> None:
@@ -27,3 +31,24 @@ class Consumer(consumer.Consumer):
             interval_max=_RETRY_SECONDS,
             callback=maybe_shutdown,
         )
+
+
+class BatchedEvents(bootsteps.StartStopStep):
+    """Under gevent, Celery would tell Flower of each task three times, twice before the task may send."""
+
+    requires = ("celery.worker.consumer.events:Events",)
+    _flusher: "gevent.Greenlet[..., None] | None" = None
+
+    def start(self, parent: Any) -> None:
+        events = parent.event_dispatcher
+        events.buffer_group, events.buffer_limit = frozenset({"task"}), math.inf
+        self._flusher = gevent.spawn(self._flush_forever, events)
+
+    def stop(self, parent: Any) -> None:
+        if self._flusher is not None:
+            self._flusher.kill(block=False)
+
+    def _flush_forever(self, events: Any) -> None:
+        while True:
+            gevent.sleep(_EVENT_SECONDS)
+            events.flush(errors=False)

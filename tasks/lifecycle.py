@@ -9,6 +9,7 @@ from typing import Any
 import gevent
 from celery import signals
 
+from app import queue
 from app.config import get_settings
 from app.errors import SetupError
 from app.extensions import background_app, db
@@ -63,13 +64,15 @@ def _start_worker(**_: Any) -> None:
     gevent.get_hub().threadpool.maxsize = _RESOLVER_THREADS
     with background_app().app_context():
         engine = db.engine
-    worker.dispatcher = Dispatcher(engine)
+    worker.dispatcher = Dispatcher()
     Listener(engine, worker.dispatcher)
 
 
 @signals.worker_ready.connect
 def _announce_worker(**_: Any) -> None:
     atexit.register(keep_beating("worker"))
+    # Takes up what waited without waiting for beat, and pays the ORM's cost of first use before any send.
+    queue.get_celery().tasks[queue.SWEEP].run()
     gc.freeze()  # A full collection would otherwise walk every imported module, and stall all sends.
     log.info("The worker is ready")
 

@@ -1,5 +1,6 @@
 """The bridge's loop. Whatever fails, the offsets stay behind the database, so the worst is a repeat."""
 
+import gc
 import logging
 import signal
 import threading
@@ -60,6 +61,7 @@ class Bridge:
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: self._stopping.set())
         kafka_options()  # A bad setting stops us here, where an outage would not.
+        gc.freeze()  # A full collection would otherwise walk every imported module, and stall intake.
         while not self._stopping.is_set():
             try:
                 self._consume()

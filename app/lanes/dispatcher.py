@@ -15,7 +15,6 @@ from typing import Any
 import gevent
 from gevent.event import Event
 from gevent.pool import Group
-from sqlalchemy import Engine
 
 from app import queue
 from app.config import get_settings
@@ -42,9 +41,9 @@ _REST_SECONDS = 5
 
 
 class Dispatcher:
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self) -> None:
         self._settings = get_settings()
-        self._store = Store(engine)
+        self._store = Store()
         self._recorder = Recorder(self._store, self._notice)
         self._starter = Starter(self._store, self._recorder, self._notice)
         self._lanes: dict[int, Lane] = {}

@@ -8,6 +8,7 @@ import gevent
 from gevent.lock import Semaphore
 
 from app.config import get_settings
+from app.deliveries.models import ErrorKind
 from app.extensions import DATABASE_AWAY
 from app.lanes import queries
 from app.lanes.budgets import Budgets, Claims, Share
@@ -32,6 +33,7 @@ class Starter:
         self._store, self._recorder, self._notice = store, recorder, notice
         self._budgets = Budgets(settings.worker_max_sockets, settings.worker_max_bytes)
         self._body_reads = Semaphore(2)
+        self._given_back_at = 0.0
         self._may_shake_hands = True
         self._widening: dict[Lane, None] = {}
         self._client = Client(
@@ -123,6 +125,12 @@ class Starter:
             while share.waiters and share.used < share.limit:
                 self._resume(share.waiters.popleft())
 
+    def _give_back_in_turn(self, claims: Claims) -> None:
+        """Sends that start together time out together. This keeps those who waited for them from doing the same."""
+        now = time.monotonic()
+        self._given_back_at = max(now, self._given_back_at + _SLOW_START_SECONDS)
+        gevent.spawn_later(self._given_back_at - now, self._give_back, claims)
+
     def _send(self, lane: Lane, job: Job, generation: int, claims: Claims, written_at: list[float]) -> None:
         result = None
         try:
@@ -139,7 +147,10 @@ class Starter:
                 lane.may_have_more = True
             else:
                 self._recorder.add(lane, job, result)
-            self._give_back(claims)
+            if result is not None and result.error_kind == ErrorKind.TIMEOUT:
+                self._give_back_in_turn(claims)
+            else:
+                self._give_back(claims)
             self.advance(lane)
 
     def _read_body(self, job: Job) -> bool:

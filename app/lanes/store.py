@@ -6,14 +6,16 @@ import socket
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Engine
-
+from app.extensions import autocommit_engine
 from app.prepared import run_prepared
+
+_CONNECTIONS = 4
+"""For the dispatcher, the recorder, and two reads of large bodies."""
 
 
 class Store:
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine.execution_options(isolation_level="AUTOCOMMIT")
+    def __init__(self) -> None:
+        self._engine = autocommit_engine(_CONNECTIONS)
         self._owner = f"{socket.gethostname()}:{os.getpid()}:{secrets.token_hex(3)}"
 
     def run(self, sql: str, ids: Sequence[int] = (), **parameters: object) -> Sequence[Any]:

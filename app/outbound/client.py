@@ -105,6 +105,7 @@ class Client:
                 reply.error_kind, reply.error = _describe(error, progress)
         finally:
             deadline.close()
+            deadline.__traceback__ = None  # Or this frame keeps the whole send alive until a full collection.
         return reply
 
     def _check_before_proxy(self, origin: Origin, exempt: bool) -> None:
