@@ -11,7 +11,7 @@ demo: $(READY) ## Run everything, with sample subscribers and orders (ARGS=--exi
 	$(BIN)/hooklane demo $(ARGS)
 
 test: $(READY) ## Run the tests on embedded PostgreSQL, Redis and Kafka
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest -n 2 --dist loadfile $(ARGS)
 
 lint: $(READY) ## Run ruff, mypy and the import rules
 	$(BIN)/ruff check .

@@ -125,7 +125,8 @@ def test_wechatpy_opens_mdp_events_and_callbacks(site, new_receiver, encryption)
 def test_mdp_retries_on_its_own_table_and_ignores_a_410(site, new_receiver):
     subscription = subscribe_mdp(site, new_receiver(410))
     delivery = site.delivery(site.publish(subscription), state="retrying")
-    query = "SELECT extract(epoch FROM next_attempt_at - created_at) AS wait FROM webhook_delivery_attempts WHERE delivery_id = %s"
+    query = """SELECT extract(epoch FROM next_attempt_at - created_at) AS wait
+        FROM webhook_delivery_attempts WHERE delivery_id = %s"""
     assert round(site.sql(query, [int(delivery["id"][4:], 16)])[0]["wait"], -1) == 120
     for attempts in range(2, 6):
         site.post(f"{DELIVERIES}/{delivery['id']}/retry")

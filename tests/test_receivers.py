@@ -108,7 +108,8 @@ def test_a_receiver_that_hangs_with_thousands_queued_holds_up_nobody_and_no_tran
     site.publish_many(site.event_for(subscription) for _ in range(200))
     site.wait_for_counts(subscription, delivered=200)
     assert (len(stuck.requests), site.counts(hanging)) == (16, {"pending": 2000})
-    busy = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND xact_start IS NOT NULL AND pid <> pg_backend_pid()"
+    busy = """SELECT 1 FROM pg_stat_activity
+        WHERE datname = current_database() AND xact_start IS NOT NULL AND pid <> pg_backend_pid()"""
     wait_for(lambda: not site.sql(busy), 10)
     site.change(hanging, is_active=False)
 

@@ -2,6 +2,7 @@
 
 import threading
 from datetime import datetime
+from itertools import pairwise
 
 import pytest
 import redis
@@ -58,9 +59,7 @@ def test_countdowns_alone_follow_the_table_and_chain_a_long_wait(new_site, new_r
     receiver = new_receiver(500)
     delivery = site.delivery(site.publish(site.subscribe(receiver)), state="dead")
     rows = assert_followed(site, delivery, [0.2, 0.4, 4, 0.1, 0.1, 0.1])
-    assert all(
-        earlier["next_attempt_at"] <= later["created_at"] for earlier, later in zip(rows, rows[1:], strict=False)
-    )  # noqa: RUF007
+    assert all(earlier["next_attempt_at"] <= later["created_at"] for earlier, later in pairwise(rows))
     assert [request.headers["webhook-attempt"] for request in receiver.requests] == list("1234567")
     # A lease for each attempt, and for each link of the chain.
     assert site.sql("SELECT lease_epoch FROM webhook_lanes")[0]["lease_epoch"] >= 7

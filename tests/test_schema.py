@@ -25,7 +25,8 @@ def test_the_migrations_can_be_undone(new_site):
     site = new_site()
     assert flask_db(site, "downgrade", "base")[0] == 0
     left = site.sql(
-        "SELECT tablename FROM pg_tables WHERE schemaname = 'public' UNION SELECT proname FROM pg_proc WHERE proname ~ '^webhook'"
+        "SELECT tablename FROM pg_tables WHERE schemaname = 'public' "
+        "UNION SELECT proname FROM pg_proc WHERE proname ~ '^webhook'"
     )
     assert [row["tablename"] for row in left] == ["webhook_schema_version"]
 
