@@ -3,7 +3,6 @@
 import select
 import socket
 import socketserver
-import ssl
 import threading
 from contextlib import closing
 from datetime import UTC, datetime
@@ -15,6 +14,7 @@ from app.outbound.guard import BlockedAddress, Guard
 from app.outbound.urls import locate, normalize_url
 from tests.conftest import QUICK
 from tests.support.names import Names
+from tests.support.receivers import serving
 from tests.support.site import SUBSCRIPTIONS
 
 
@@ -64,12 +64,6 @@ def trap():
     with socket.create_server(("127.0.0.2", 0)) as listener:
         yield listener.getsockname()[1]
         assert not select.select([listener], [], [], 0)[0]
-
-
-def serving(certificate):
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    certificate.configure_cert(context)
-    return context
 
 
 def test_a_blocked_address_is_refused_when_it_is_saved(guarded, receiver, trap):

@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.lanes.pacing import Pacer
+from tests.support.receivers import serving
 from tests.support.site import DELIVERIES, SUBSCRIPTIONS
 from tests.support.waiting import wait_for
 
@@ -23,8 +24,10 @@ def wait_of(attempt):
     return (due - start).total_seconds() - attempt["duration_ms"] / 1000
 
 
-def test_max_concurrency_is_reached_and_never_passed(site, new_receiver):
-    receiver = new_receiver(lambda _: time.sleep(0.1) or 200)
+@pytest.mark.parametrize("uses_tls", [False, True])
+def test_max_concurrency_is_reached_and_never_passed(site, new_receiver, authority, uses_tls):
+    tls = serving(authority.issue_cert("127.0.0.1")) if uses_tls else None
+    receiver = new_receiver(lambda _: time.sleep(0.1) or 200, tls=tls)
     subscription = site.subscribe(receiver, max_concurrency=5)
     for _ in range(10):
         site.publish_many(site.event_for(subscription) for _ in range(6))

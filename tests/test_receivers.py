@@ -1,12 +1,12 @@
 """Receivers as they are found in the field."""
 
 import socket
-import ssl
 import struct
 import time
 
 import pytest
 
+from tests.support.receivers import serving
 from tests.support.waiting import wait_for
 
 
@@ -88,8 +88,7 @@ def test_the_path_and_query_arrive_as_they_were_saved(site, receiver, query):
 
 @pytest.mark.parametrize("uses_tls", [False, True])
 def test_connections_are_kept_alive_and_cookies_are_not(site, new_receiver, authority, uses_tls):
-    tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
-    authority.issue_cert("127.0.0.1").configure_cert(tls)
+    tls = serving(authority.issue_cert("127.0.0.1"))
     receiver = new_receiver((200, b"ok", {"Set-Cookie": "a=b"}), tls=tls if uses_tls else None)
     subscription = site.subscribe(receiver, max_concurrency=1)
     site.publish_many(site.event_for(subscription) for _ in range(20))

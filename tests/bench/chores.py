@@ -5,11 +5,11 @@ import statistics
 import time
 
 from tests.bench import latency
-from tests.bench.backlogs import store_delivered, store_pending
 from tests.bench.contenders import Hooklane
 from tests.bench.figures import US
 from tests.bench.ground import order
 from tests.bench.meters import arrivals, measure_drain
+from tests.support.backlogs import store_delivered, store_pending
 from tests.support.site import SUBSCRIPTIONS
 from tests.support.waiting import wait_for
 
@@ -30,7 +30,7 @@ def _sweep(site):
 def held_keys(ground, figures, options):
     """The pace of an ordered subscription's other keys."""
     free, held = _one_subscription(ground, ordered=True), _one_subscription(ground, ordered=True)
-    store_pending(ground, held, options.scaled(100_000), keys=_FAILING_KEYS)
+    store_pending(ground.postgres.url_for(held), options.scaled(100_000), keys=_FAILING_KEYS)
     ground.sql(held, _FAIL_THE_FIRST_OF_EACH_KEY)
     with ground.site(held) as site:
         # A lane sets held deliveries aside as they come, and these came all at once.
@@ -51,7 +51,7 @@ def held_keys(ground, figures, options):
 def rate_limit(ground, figures, options):
     for limit in (10, 100, 500):
         database, count = _one_subscription(ground, rate_limit=limit), limit * options.scaled(40)
-        store_pending(ground, database, count)
+        store_pending(ground.postgres.url_for(database), count)
         with ground.site(database) as site:
             site.start("worker", "worker", "beat")
             _sweep(site)
@@ -77,7 +77,7 @@ def outbox(ground, figures, options):
 
 def replay_and_delete(ground, figures, options):
     database, count = _one_subscription(ground), options.scaled(100_000)
-    store_delivered(ground, database, count)
+    store_delivered(ground.postgres.url_for(database), count)
     topic = ground.topic()
     with ground.site(database, topic) as site:
         site.start("web", "worker", "worker", "beat", "bridge")
@@ -94,7 +94,7 @@ def replay_and_delete(ground, figures, options):
         figures.add("replay", US, measured | {"live median ms": statistics.median(waits), "live most ms": max(waits)})
 
     database = _one_subscription(ground, rate_limit=1)
-    store_pending(ground, database, count)
+    store_pending(ground.postgres.url_for(database), count)
     with ground.site(database) as site:
         site.start("web", "worker", "beat")
         (subscription,) = site.get(SUBSCRIPTIONS, franchise_id="f-0")["data"]
@@ -109,7 +109,7 @@ def replay_and_delete(ground, figures, options):
 def cleanup(ground, figures, options):
     """A million deliveries go, with their events and attempts, while live ones are timed."""
     database, topic = ground.database_with(latency.healthy(ground)), ground.topic()
-    store_delivered(ground, database, options.scaled(1_000_000), age="40 days")
+    store_delivered(ground.postgres.url_for(database), options.scaled(1_000_000), age="40 days")
     with ground.site(database, topic) as site:
         Hooklane().start(site)
         site.celery().send_task("hooklane.cleanup", queue="hooklane.maintenance")

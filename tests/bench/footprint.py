@@ -2,10 +2,10 @@
 
 import time
 
-from tests.bench.backlogs import store_pending
 from tests.bench.figures import US
 from tests.bench.latency import healthy
 from tests.bench.meters import arrivals, cpu_seconds, resident_mb, worker_mb
+from tests.support.backlogs import store_pending
 
 _PARTS = ("web", "worker", "beat", "bridge", "flower")
 
@@ -13,7 +13,7 @@ _PARTS = ("web", "worker", "beat", "bridge", "flower")
 def _one_worker(ground, count, *, size, wait, every):
     database = ground.database_with({f"f-{n}": [ground.receivers.url(n, n, wait)] for n in range(10)})
     print(f"Storing {count:,} events of {size:,} bytes", flush=True)
-    store_pending(ground, database, count, size=size)
+    store_pending(ground.postgres.url_for(database), count, size=size)
     with ground.site(database) as site:
         site.start("worker", "beat")
         started_at = time.monotonic()

@@ -3,9 +3,9 @@
 import statistics
 import time
 
-from tests.bench.backlogs import store_pending
 from tests.bench.contenders import Hooklane, baselines
 from tests.bench.meters import arrivals, worker_mb
+from tests.support.backlogs import store_pending
 
 _RATE = 50
 _FRANCHISES = [f"f-{n}" for n in range(10)]
@@ -38,7 +38,7 @@ def _run(ground, template, contender, events):
 def _with_hanging(ground, subscriptions, hosts, queued):
     urls = {f"hang-{n}": [ground.receivers.url(n, 100 + n % hosts, "hang")] for n in range(subscriptions)}
     database = ground.database_with(healthy(ground) | urls)
-    store_pending(ground, database, queued, franchises="hang-%")
+    store_pending(ground.postgres.url_for(database), queued, franchises="hang-%")
     return database
 
 

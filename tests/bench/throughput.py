@@ -3,10 +3,10 @@
 from contextlib import closing
 from functools import cached_property
 
-from tests.bench.backlogs import store_delivered
 from tests.bench.contenders import Hooklane, baselines
 from tests.bench.ground import order
 from tests.bench.meters import check_work, measure_drain
+from tests.support.backlogs import store_delivered
 
 _TRIAL_DELIVERIES = 3000
 _STORED_BYTES = """
@@ -43,7 +43,7 @@ class Workload:
         database = self._ground.database_with(self._franchises)
         if self._stored:
             print(f"{self.name}: storing {self._stored:,} deliveries", flush=True)
-            store_delivered(self._ground, database, self._stored)
+            store_delivered(self._ground.postgres.url_for(database), self._stored)
         return database
 
     def _drain(self, contender, topic, events):

@@ -1,6 +1,7 @@
 """Real HTTP receivers on loopback, which remember what they got."""
 
 import json
+import ssl
 import threading
 import time
 from contextlib import suppress
@@ -41,6 +42,13 @@ class _Server(ThreadingHTTPServer):
 
     def handle_error(self, request, client_address):
         pass  # Senders hang up on purpose.
+
+
+def serving(certificate):
+    """A receiver's `tls`, from a certificate of trustme's."""
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    certificate.configure_cert(context)
+    return context
 
 
 class Receiver:

@@ -6,7 +6,7 @@ import signal
 import subprocess
 import sys
 import uuid
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from functools import cached_property
 
 import psycopg2
@@ -177,6 +177,13 @@ class Site:
 
     def sql(self, statement, parameters=None):
         return run_sql(self.settings["DATABASE_URL"], statement, parameters)
+
+    @contextmanager
+    def holding(self, lock):
+        """Run the statement `lock` in a transaction that lasts as long as the block."""
+        with closing(psycopg2.connect(self.settings["DATABASE_URL"])) as connection:
+            connection.cursor().execute(lock)
+            yield
 
     def subscribe(self, receiver, **fields):
         """Unless told otherwise, to every order event of a franchise that nobody else has."""

@@ -1,4 +1,6 @@
-"""Deliveries put straight into a database, where their way in is not what is measured."""
+"""Deliveries put straight into a database, where their way in is not the point."""
+
+from tests.support.site import run_sql
 
 _BATCH = 50_000
 
@@ -34,20 +36,20 @@ _LOG_ATTEMPTS = """
     FROM webhook_deliveries WHERE state = 'delivered'"""
 
 
-def _insert(ground, database, count, outcome, *, franchises="f-%", size=1000, keys=None, age="0"):
+def _insert(url, count, outcome, *, franchises="f-%", size=1000, keys=None, age="0"):
     for first in range(1, count + 1, _BATCH):
         parameters = {"franchises": franchises, "size": size, "keys": keys, "age": age}
         parameters |= {"first": first, "last": min(count, first + _BATCH - 1)}
-        ground.sql(database, _QUEUE.replace("{outcome}", outcome), parameters)
+        run_sql(url, _QUEUE.replace("{outcome}", outcome), parameters)
 
 
-def store_pending(ground, database, count, **options):
+def store_pending(url, count, **options):
     """Evenly among the subscriptions whose franchise is like `franchises`, and among so many ordering `keys`."""
-    _insert(ground, database, count, "'pending', 0, at, NULL, NULL", **options)
-    ground.sql(database, "VACUUM ANALYZE")
+    _insert(url, count, "'pending', 0, at, NULL, NULL", **options)
+    run_sql(url, "VACUUM ANALYZE")
 
 
-def store_delivered(ground, database, count, age="1 day", **options):
-    _insert(ground, database, count, "'delivered', 1, NULL, at, at", age=age, **options)
-    ground.sql(database, _LOG_ATTEMPTS)
-    ground.sql(database, "VACUUM ANALYZE")
+def store_delivered(url, count, age="1 day", **options):
+    _insert(url, count, "'delivered', 1, NULL, at, at", age=age, **options)
+    run_sql(url, _LOG_ATTEMPTS)
+    run_sql(url, "VACUUM ANALYZE")

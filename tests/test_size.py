@@ -1,0 +1,45 @@
+"""Chores over many rows. The benchmark times them, on more."""
+
+import pytest
+
+from tests.support.backlogs import store_delivered, store_pending
+from tests.support.site import SUBSCRIPTIONS
+from tests.support.waiting import wait_for
+
+pytestmark = pytest.mark.timeout(300)
+
+_NOTE_EACH_DELETE = """
+    CREATE TABLE deletes (transaction xid8, count bigint);
+    CREATE FUNCTION note_delete() RETURNS trigger LANGUAGE plpgsql AS $$
+        BEGIN INSERT INTO deletes SELECT pg_current_xact_id(), count(*) FROM gone; RETURN NULL; END $$;
+    CREATE TRIGGER noted AFTER DELETE ON webhook_deliveries REFERENCING OLD TABLE AS gone
+        FOR EACH STATEMENT EXECUTE FUNCTION note_delete()"""
+
+
+def test_deleting_a_subscription_with_100_000_deliveries_answers_before_they_are_ended(new_site, receiver):
+    site = new_site("web")
+    subscription = site.subscribe(receiver)
+    store_pending(site.settings["DATABASE_URL"], 100_000, size=32)
+    site.call("DELETE", f"{SUBSCRIPTIONS}/{subscription['id']}", expect=204)
+    assert site.counts(subscription)["pending"] > 50_000
+    site.start("worker")
+    wait_for(lambda: not site.sql("SELECT 1 FROM webhook_deliveries WHERE state = 'pending' LIMIT 1"), 200)
+    assert site.counts(subscription) == {"ended": 100_000}
+    assert receiver.requests == []
+
+
+def test_the_cleanup_commits_small_batches_and_delivery_goes_on_between_them(new_site, receiver):
+    site = new_site("web", "worker")
+    subscription = site.subscribe(receiver)
+    store_delivered(site.settings["DATABASE_URL"], 30_000, age="40 days", size=32)
+    site.sql(_NOTE_EACH_DELETE)
+    # It comes to this table after the deliveries and events, so it cannot finish before we have looked.
+    with site.holding("LOCK webhook_rejected_events"):
+        site.celery().send_task("hooklane.cleanup", queue="hooklane.maintenance")
+        wait_for(lambda: site.sql("SELECT 1 FROM deletes"))
+        site.delivery(site.publish(subscription), state="delivered")
+        assert "The cleanup removed" not in site.logs()
+    wait_for(lambda: "The cleanup removed" in site.logs(), 200)
+    assert site.counts(subscription) == {"delivered": 1}
+    sizes = [row["sum"] for row in site.sql("SELECT sum(count) FROM deletes GROUP BY transaction")]
+    assert (sum(sizes), max(sizes)) == (30_000, 1000)
