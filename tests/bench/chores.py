@@ -58,7 +58,7 @@ def rate_limit(ground, figures, options):
             list(arrivals(ground.receivers, count))
             times = ground.receivers.ask("latencies")  # These events were sent at time zero.
         busiest = max(bisect.bisect_left(times, time + 1) - place for place, time in enumerate(times))
-        used = (count - 1) / (times[-1] - times[0]) / limit
+        used = (count - limit) / (times[-1] - times[0]) / limit  # The first second's worth may go at once.
         figures.add(f"rate limit of {limit}", US, {"% used": used * 100, "in the busiest second": busiest})
 
 

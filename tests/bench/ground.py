@@ -60,7 +60,7 @@ class Ground(ExitStack):
         assert self._tools.run("migrate").returncode == 0
         with closing(self._site(self._empty)) as site:
             site.start("web")
-            self._model = number(site.subscribe(self.receivers.url("model"), secret=SECRET)["id"])
+            self._model = number(site.subscribe(self.receivers.url("model"), secret=SECRET, franchise_id="model")["id"])
         self.producer = self._tools.producer
 
     def _site(self, database, **settings):

@@ -18,7 +18,7 @@ from app.dev.ports import claim_free_port
 HOSTS = [f"127.0.0.{number}" for number in range(1, 201)]
 _REPLY = b"HTTP/1.1 200 OK\r\nContent-Type: text/plain\r\nContent-Length: 2\r\n\r\nok"
 _LENGTH = re.compile(rb"content-length: *(\d+)", re.IGNORECASE)
-_STAMP = re.compile(rb'"number": ?(\d+), ?"sent_at": ?([\d.]+)')
+_NUMBER, _SENT_AT = re.compile(rb'"number": ?(\d+)'), re.compile(rb'"sent_at": ?([\d.]+)')
 
 
 class Tally(NamedTuple):
@@ -38,9 +38,8 @@ class _Book:
     def note(self, path, head, body):
         self._last_at, self._last = time.time(), (head, body)
         self._first_at = self._first_at or self._last_at
-        number, sent_at = _STAMP.search(body).groups()
-        self._seen.add(hash((path, number)))
-        self._latencies.append(self._last_at - float(sent_at))
+        self._seen.add(hash((path, _NUMBER.search(body)[1])))
+        self._latencies.append(self._last_at - float(_SENT_AT.search(body)[1]))
 
     def tally(self):
         return Tally(len(self._seen), len(self._latencies) - len(self._seen), self._first_at, self._last_at)
