@@ -86,6 +86,7 @@ def _exchange(client: Client, lane: Lane, job: Job, result: Result, written_at: 
     secrets = lane.secrets(time.monotonic())
     message = route.message(job.id, job.attempt_number + 1, job.envelope, secrets)
     request = route.protocol.build(message, int(time.time()))
+    job.envelope.data = b""  # The request has its own copy, and a large body need not wait in memory twice.
     custom = credentials.headers_for(str(job.origin)) if credentials.headers else {}
     headers = request.headers
     if not any(name.lower() == "user-agent" for name in custom):
