@@ -74,7 +74,9 @@ class Workload:
             with closing(peer):
                 peer.prepare()
                 ground.produce(topic, (peer.record(*pair) for pair in self._orders(events)))
-                figures.add(self.name, peer.name, measure_drain(ground, site, peer.start(), events * self._each))
+                measured = measure_drain(ground, site, peer.start(), events * self._each)
+                del measured["worker MB"]  # Only our own processes' memory is read.
+                figures.add(self.name, peer.name, measured)
 
 
 _COMPARED = {
