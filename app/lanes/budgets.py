@@ -61,6 +61,9 @@ class Budgets:
             claims += size.claims(lane, job.size) + self._bytes.claims(lane, job.size)
         return claims
 
+    def sockets_in_use(self) -> int:
+        return self._sockets.all.used
+
     def needs_handshake(self, origin: Origin) -> bool:
         """Whether one more send would find no open TLS connection free. Call `claims` first."""
         return origin.scheme == "https" and self._origins[origin][0].all.used >= self.handshakes[origin]

@@ -24,6 +24,7 @@ log = logging.getLogger(__name__)
 
 _SLOW_START_SECONDS = 0.004
 _HANDSHAKE_SECONDS = 0.002
+_LONGEST_TURN_SECONDS = 0.025
 
 
 class Starter:
@@ -125,10 +126,11 @@ class Starter:
             while share.waiters and share.used < share.limit:
                 self._resume(share.waiters.popleft())
 
-    def _give_back_in_turn(self, claims: Claims) -> None:
-        """Sends that start together time out together. This keeps those who waited for them from doing the same."""
+    def _give_back_in_turn(self, claims: Claims, timeout: float) -> None:
+        """Sends that start together time out together. This spreads those who waited for them over one timeout."""
         now = time.monotonic()
-        self._given_back_at = max(now, self._given_back_at + _SLOW_START_SECONDS)
+        turn = min(_LONGEST_TURN_SECONDS, timeout / self._budgets.sockets_in_use())
+        self._given_back_at = max(now, self._given_back_at + turn)
         gevent.spawn_later(self._given_back_at - now, self._give_back, claims)
 
     def _send(self, lane: Lane, job: Job, generation: int, claims: Claims, written_at: list[float]) -> None:
@@ -148,7 +150,7 @@ class Starter:
             else:
                 self._recorder.add(lane, job, result)
             if result is not None and result.error_kind == ErrorKind.TIMEOUT:
-                self._give_back_in_turn(claims)
+                self._give_back_in_turn(claims, result.duration_ms / 1000)
             else:
                 self._give_back(claims)
             self.advance(lane)

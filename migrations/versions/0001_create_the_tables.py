@@ -25,7 +25,7 @@ _IDS = """
 
 # Queues: their rows die young, and the default waits until a fifth of the table is dead.
 _STORAGE = """
-    ALTER TABLE webhook_deliveries SET (autovacuum_vacuum_scale_factor = 0.02, autovacuum_analyze_scale_factor = 0.02);
+    ALTER TABLE webhook_deliveries SET (autovacuum_vacuum_scale_factor = 0.02);
     ALTER TABLE webhook_lanes SET (fillfactor = 50)"""
 
 

@@ -36,7 +36,7 @@ def _read_options():
     add("--scale", type=float, default=1, help="multiplies every backlog, for a quick look (1)")
     add("--alone", action="store_true", help="leave the baseline out")
     add("--peer", type=lambda path: runpy.run_path(path)["Peer"], help="a file that drives another dispatcher")
-    add("--peer-share", type=float, default=1, help="the part of each backlog that the peer gets (1)")
+    add("--share", type=float, default=1, help="the part of each backlog that the baseline and the peer get (1)")
     add("--json", type=Path, help="keep every figure in this file")
     options = parser.parse_args()
     if unknown := set(options.parts) - _PARTS.keys():

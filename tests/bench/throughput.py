@@ -19,7 +19,7 @@ class Workload:
 
     def __init__(self, ground, name, *, events, franchises, each=1, stored=0, **receiver):
         self._ground, self.name, self._events, self._each, self._stored = ground, name, events, each, stored
-        self._is_slow = "wait" in receiver
+        self._is_slow, self._topics = "wait" in receiver, {}
         url = ground.receivers.url
         self._franchises = {
             f"f-{f}": [url(n, n, **receiver) for n in range(f * each, (f + 1) * each)] for f in range(franchises)
@@ -30,13 +30,14 @@ class Workload:
             franchise = f"f-{position % len(self._franchises)}"
             yield franchise, order(position, franchise)
 
-    def _produce(self, count):
-        return self._ground.topic(record for _, record in self._orders(count))
+    def _topic_of(self, count):
+        if count not in self._topics:
+            print(f"{self.name}: producing {count:,} events", flush=True)
+            self._topics[count] = self._ground.topic(record for _, record in self._orders(count))
+        return self._topics[count]
 
-    @cached_property
-    def _topic(self):
-        print(f"{self.name}: producing {self._events:,} events", flush=True)
-        return self._produce(self._events)
+    def _part(self, share):
+        return max(1, int(self._events * share))
 
     @cached_property
     def _template(self):
@@ -46,27 +47,26 @@ class Workload:
             store_delivered(self._ground.postgres.url_for(database), self._stored)
         return database
 
-    def _drain(self, contender, topic, events):
+    def _drain(self, contender, events):
         expected = events * self._each
-        with self._ground.site(self._template, topic) as site:
+        with self._ground.site(self._template, self._topic_of(events)) as site:
             before = site.sql(_STORED_BYTES)[0]["bytes"]
             measured = measure_drain(self._ground, site, contender.start(site), expected)
             check_work(self._ground, site, expected + self._stored)
             return measured | {"stored bytes": (site.sql(_STORED_BYTES)[0]["bytes"] - before) / expected}
 
-    def run(self, figures, contender):
-        figures.add(self.name, contender.name, self._drain(contender, self._topic, self._events))
+    def run(self, figures, contender, share=1):
+        figures.add(self.name, contender.name, self._drain(contender, self._part(share)))
 
     def best_baseline(self, figures):
-        events = min(self._events, _TRIAL_DELIVERIES // self._each)
-        topic, speeds = self._produce(events), {}
+        events, speeds = min(self._events, _TRIAL_DELIVERIES // self._each), {}
         for candidate in baselines(for_slow_receivers=self._is_slow):
-            speeds[candidate] = self._drain(candidate, topic, events)["per second"]
+            speeds[candidate] = self._drain(candidate, events)["per second"]
             figures.add(f"{self.name} (trial)", str(candidate), {"per second": speeds[candidate]})
         return max(speeds, key=speeds.get)
 
     def run_peer(self, figures, peer_class, share):
-        ground, events = self._ground, max(1, int(self._events * share))
+        ground, events = self._ground, self._part(share)
         with ground.site("template1") as site:
             topic, addresses = ground.topic(), (site.settings["DATABASE_URL"], ground.redis.url, ground.kafka.url)
             peer = peer_class(*addresses, topic, self._franchises, ground.receivers.ca_file, site.folder)
@@ -101,12 +101,13 @@ def _workload(ground, options, name):
 
 def compare(name, ground, figures, options):
     workload = _workload(ground, options, name)
-    contenders = [Hooklane()] if options.alone else [Hooklane(), workload.best_baseline(figures)]
+    baseline = None if options.alone else workload.best_baseline(figures)
     for _ in range(options.rounds):
-        for contender in contenders:
-            workload.run(figures, contender)
+        workload.run(figures, Hooklane())
+        if baseline:
+            workload.run(figures, baseline, options.share)
         if options.peer and name != "spread":
-            workload.run_peer(figures, options.peer, options.peer_share)
+            workload.run_peer(figures, options.peer, options.share)
 
 
 def grow(ground, figures, options):
