@@ -13,6 +13,7 @@ from kafka.errors import KafkaError
 from kafka.structs import OffsetAndMetadata
 
 from app import intake
+from app.bridge.member import Member
 from app.bridge.records import as_incoming
 from app.config import get_settings
 from app.extensions import DATABASE_AWAY, background_app
@@ -29,7 +30,7 @@ _KAFKA_WAIT_MS = 5000
 
 def _open_consumer() -> KafkaConsumer:
     settings = get_settings()
-    consumer = KafkaConsumer(
+    consumer = Member(
         **kafka_options(),
         group_id=settings.kafka_group_id,
         enable_auto_commit=False,
