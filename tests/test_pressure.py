@@ -119,7 +119,7 @@ def test_the_breaker_opens_after_20_failures_probes_one_at_a_time_and_spares_the
     receiver = new_receiver(500)
     subscription = site.subscribe(receiver, circuit_breaker=True, max_concurrency=1, max_attempts=1)
     site.publish_many(site.event_for(subscription) for _ in range(60))
-    receiver.wait(20)
+    wait_for(lambda: site.counts(subscription).get("dead", 0) >= 20)  # A change keeps only the recorded failures.
     site.change(subscription, max_concurrency=16)
     times = [request.at for request in receiver.wait(22)]
     receiver.answer = 200
