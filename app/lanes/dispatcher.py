@@ -36,6 +36,8 @@ _ROWS_READ_AHEAD = 8000
 _MOST_UNRECORDED = 2000
 _PARKED_PER_STATEMENT = 2000
 _SLICE_SECONDS = 30
+_SLICES_ENDED_AT_ONCE = 8
+"""Lanes that were leased together would otherwise be leased and read again together, and stall the rest."""
 _CROWDED_SLICE_SECONDS = 3
 _REST_SECONDS = 5
 
@@ -145,12 +147,14 @@ class Dispatcher:
         self._tended_at = now
         self._starter.tidy()
         is_crowded = bool(self._woken) and not self._room_for_lanes()
+        endings = len(self._lanes) if is_crowded else _SLICES_ENDED_AT_ONCE
         for lane in self._lanes.values():
             if lane.is_closing:
                 pass
             elif is_crowded and not lane.sending and now - lane.active_at > _CROWDED_SLICE_SECONDS:
                 self._close(lane, _REST_SECONDS)
-            elif now - lane.leased_at > (_CROWDED_SLICE_SECONDS if is_crowded else _SLICE_SECONDS):
+            elif endings and now - lane.leased_at > (_CROWDED_SLICE_SECONDS if is_crowded else _SLICE_SECONDS):
+                endings -= 1
                 self._close(lane)
             elif not lane.buffer and lane.sending < lane.concurrency():
                 lane.may_have_more = True
