@@ -120,6 +120,10 @@ class Ground(ExitStack):
         self.receivers.ask("reset")
         try:
             with closing(self._site(database, KAFKA_TOPIC_PATTERN=topic)) as site:
-                yield site
+                try:
+                    yield site
+                except AssertionError as error:
+                    error.add_note(f"The end of the logs:\n{site.logs()[-4000:]}")
+                    raise
         finally:
             self.drop(database)
