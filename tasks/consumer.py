@@ -8,13 +8,16 @@ import gevent
 from celery import bootsteps
 from celery.worker import consumer
 from celery.worker.state import maybe_shutdown
+from gevent.lock import BoundedSemaphore
 
 from app.logs import first_line
+from celeryconfig import broker_transport_options
 
 log = logging.getLogger(__name__)
 
 _RETRY_SECONDS = 2
 _EVENT_SECONDS = 0.5
+_acknowledging = BoundedSemaphore(broker_transport_options["max_connections"] // 2)
 
 
 def _note_failure(error: Exception, _wait: float) -> None:
@@ -31,6 +34,11 @@ class Consumer(consumer.Consumer):
             interval_max=_RETRY_SECONDS,
             callback=maybe_shutdown,
         )
+
+    def call_soon_ack(self, p: Any, *args: Any, **kwargs: Any) -> Any:
+        """Each task acknowledges on a connection of its own. One that found none free would keep its slot."""
+        with _acknowledging:
+            return super().call_soon_ack(p, *args, **kwargs)  # type: ignore[misc]  # Newer than the stubs.
 
 
 class BatchedEvents(bootsteps.StartStopStep):

@@ -1,7 +1,7 @@
 """Failing receivers: the table, the dead letter, and retrying or ending by hand."""
 
 import threading
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 
 import pytest
@@ -91,6 +91,16 @@ def test_sweeps_and_countdowns_that_fire_together_make_one_post(site, new_receiv
     )
     sent = [(request.headers["webhook-id"], request.headers["webhook-attempt"]) for request in receiver.requests]
     assert len(sent) == len(set(sent)) == 300
+
+
+def test_hundreds_of_countdowns_that_end_together_all_give_their_slots_back(new_site):
+    site = new_site("worker")
+    celery, due = site.celery(), datetime.now(UTC) + timedelta(seconds=3)
+    for _ in range(400):
+        celery.send_task("hooklane.deliver", queue="hooklane.delivery", eta=due)
+    broker = redis.Redis.from_url(site.settings["REDIS_URL"])
+    wait_for(lambda: datetime.now(UTC) > due and not broker.exists("hooklane.delivery", "unacked"))
+    assert "Traceback" not in site.logs()
 
 
 def test_a_failed_retry_leaves_a_finished_delivery_as_it_was(site, receiver):

@@ -27,6 +27,7 @@ from app.subscriptions.models import Subscription
 settings = get_settings()
 celery = Celery("baseline", broker=settings.redis_url)
 celery.conf.update(task_ignore_result=True, task_acks_late=True, task_reject_on_worker_lost=True)
+celery.conf.broker_transport_options = {"max_connections": 256}  # Under gevent, every task may acknowledge at once.
 engine = create_engine(settings.database_url, pool_size=20, max_overflow=0)
 Session = sessionmaker(engine, expire_on_commit=False)
 if monkey.is_module_patched("socket"):
