@@ -36,6 +36,7 @@ def draw(figures, path):
         explicit_size=True,
         legend_at_bottom=True,
         legend_at_bottom_columns=len(speeds),
+        show_y_labels=False,
         print_values=True,
         print_values_position="top",
         value_formatter="{:,.0f}".format,
