@@ -3,8 +3,8 @@
 import os
 import sys
 
+from app.edges.web import create_app
 from app.errors import SetupError
-from app.web import create_app
 
 try:
     app = create_app()

@@ -11,7 +11,7 @@ def main() -> None:
 
         monkey.patch_all()
 
-    from app.cli import commands
+    from app.edges.cli import commands
     from app.errors import Problem, SetupError
 
     try:

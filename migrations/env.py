@@ -3,8 +3,8 @@
 from alembic import context
 from sqlalchemy import text
 
-from app.extensions import db, limit_database_waits
-from app.startup import MIGRATION_OPTIONS
+from app.foundation.database import db, limit_database_waits
+from app.workflows.startup import MIGRATION_OPTIONS
 
 limit_database_waits(None)
 with db.engine.connect() as connection:

@@ -8,9 +8,10 @@ from tasks.launching import exit_with, prepare_command
 try:
     prepare_command(sys.argv)
 
-    from app.queue import get_celery
+    from app.foundation.queue import get_celery
 
     celery = get_celery()
+    celery.config_from_object("celeryconfig", force=True)
 except SetupError as error:
     exit_with(error)
 

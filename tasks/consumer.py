@@ -10,14 +10,14 @@ from celery.worker import consumer
 from celery.worker.state import maybe_shutdown
 from gevent.lock import BoundedSemaphore
 
-from app.logs import first_line
-from celeryconfig import broker_transport_options
+from app.foundation.logs import first_line
+from app.foundation.queue import MOST_CONNECTIONS
 
 log = logging.getLogger(__name__)
 
 _RETRY_SECONDS = 2
 _EVENT_SECONDS = 0.5
-_acknowledging = BoundedSemaphore(broker_transport_options["max_connections"] // 2)
+_acknowledging = BoundedSemaphore(MOST_CONNECTIONS // 2)
 
 
 def _note_failure(error: Exception, _wait: float) -> None:

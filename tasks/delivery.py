@@ -1,5 +1,5 @@
-from app import queue
-from app.ids import Kind
+from app.foundation import queue
+from app.foundation.ids import Kind
 from tasks.lifecycle import worker
 
 

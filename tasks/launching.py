@@ -32,7 +32,7 @@ def _guard_flower() -> None:
     """By itself Flower listens on every interface, without a login."""
     from flower.options import options
 
-    from app.config import get_settings
+    from app.foundation.settings import get_settings
 
     settings = get_settings()
     settings.require("console_password", "Flower")

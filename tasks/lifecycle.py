@@ -9,15 +9,15 @@ from typing import Any
 import gevent
 from celery import signals
 
-from app import queue
-from app.config import get_settings
 from app.errors import SetupError
-from app.extensions import background_app, db
-from app.lanes.dispatcher import Dispatcher
-from app.lanes.listener import Listener
-from app.logs import configure_logging
-from app.monitoring.heartbeats import keep_beating
-from app.startup import start_process
+from app.foundation import queue
+from app.foundation.database import background_app, db
+from app.foundation.logs import configure_logging
+from app.foundation.settings import get_settings
+from app.workflows.lanes.dispatcher import Dispatcher
+from app.workflows.lanes.listener import Listener
+from app.workflows.monitoring.heartbeats import keep_beating
+from app.workflows.startup import start_process
 from tasks.launching import exit_with
 
 log = logging.getLogger(__name__)

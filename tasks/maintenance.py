@@ -1,10 +1,10 @@
-from app import queue
-from app.extensions import background_app
-from app.ids import Kind
-from app.maintenance import cleanup, mailing
-from app.maintenance import sweep as sweeping
-from app.management import settling
-from app.replay import batches
+from app.foundation import queue
+from app.foundation.database import background_app
+from app.foundation.ids import Kind
+from app.workflows.maintenance import cleanup, emails
+from app.workflows.maintenance import sweep as sweeping
+from app.workflows.management import bulk_changes
+from app.workflows.replay import batches
 
 celery = queue.get_celery()
 _SETTLE_SECONDS = 5
@@ -31,10 +31,10 @@ def replay(replay_id: str) -> None:
 @celery.task(name=queue.SETTLE)
 def settle(subscription_id: str) -> None:
     with background_app().app_context():
-        settling.settle(Kind.SUBSCRIPTION.require(subscription_id), _SETTLE_SECONDS)
+        bulk_changes.settle(Kind.SUBSCRIPTION.require(subscription_id), _SETTLE_SECONDS)
 
 
 @celery.task(name=queue.SEND_EMAILS)
 def send_emails() -> int:
     with background_app().app_context():
-        return mailing.send_emails()
+        return emails.send_emails()

@@ -9,7 +9,7 @@ import redis
 import trustme
 from hypothesis import settings as hypothesis_settings
 
-from app.dev.servers import Kafka, Postgres, Redis, start_all, stop_all
+from app.edges.embedded.servers import Kafka, Postgres, Redis, start_all, stop_all
 from tests.support.receivers import Receiver
 from tests.support.site import Site, run_sql, unique
 

@@ -11,11 +11,11 @@ from functools import partial  # noqa: E402
 
 import gevent  # noqa: E402
 
-from app.outbound.client import Client  # noqa: E402
-from app.outbound.guard import Guard  # noqa: E402
-from app.outbound.urls import locate  # noqa: E402
-from app.protocols.standard import sign  # noqa: E402
-from app.subscriptions.credentials import new_secret  # noqa: E402
+from app.domain.subscriptions.credentials import new_secret  # noqa: E402
+from app.wire.outbound.client import Client  # noqa: E402
+from app.wire.outbound.guard import Guard  # noqa: E402
+from app.wire.outbound.urls import locate  # noqa: E402
+from app.wire.protocols.standard import sign  # noqa: E402
 
 _BODY = b'{"number":0,"sent_at":0,"note":"%s"}' % (b"x" * 1100)
 

@@ -16,13 +16,13 @@ from kafka import KafkaConsumer
 from sqlalchemy import create_engine, select
 from sqlalchemy.orm import sessionmaker
 
-from app.config import get_settings
-from app.deliveries.models import Attempt, Delivery
-from app.events.models import Event
-from app.extensions import limit_database_waits
-from app.protocols.standard import sign
-from app.subscriptions.credentials import unseal_secrets
-from app.subscriptions.models import Subscription
+from app.domain.deliveries.models import Attempt, Delivery
+from app.domain.events.models import Event
+from app.domain.subscriptions.credentials import unseal_secrets
+from app.domain.subscriptions.models import Subscription
+from app.foundation.database import limit_database_waits
+from app.foundation.settings import get_settings
+from app.wire.protocols.standard import sign
 
 settings = get_settings()
 celery = Celery("baseline", broker=settings.redis_url)

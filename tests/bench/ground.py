@@ -10,7 +10,7 @@ from pathlib import Path
 
 import redis
 
-from app.dev.servers import Kafka, Postgres, Redis, start_all, stop_all
+from app.edges.embedded.servers import Kafka, Postgres, Redis, start_all, stop_all
 from tests.bench.receiver import Receivers
 from tests.support.site import Site, number, run_sql, unique
 

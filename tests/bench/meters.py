@@ -6,7 +6,7 @@ from contextlib import suppress
 import psutil
 from standardwebhooks import Webhook
 
-from app.dev.orphans import family_of
+from app.edges.embedded.orphans import family_of
 from tests.bench.ground import SECRET
 
 _STALL_SECONDS = 90

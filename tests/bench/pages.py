@@ -9,9 +9,9 @@ from contextlib import ExitStack, closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from app.dev.servers import Postgres, Redis, start_all, stop_all
-from app.monitoring.tallies import FOLD
-from tests.pages.visitor import Visitor
+from app.edges.embedded.servers import Postgres, Redis, start_all, stop_all
+from app.workflows.monitoring.tallies import FOLD
+from tests.edges.pages.visitor import Visitor
 from tests.support.site import DELIVERIES, SUBSCRIPTIONS, Site, run_sql
 
 MOST_RATIO = 3

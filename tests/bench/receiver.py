@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import trustme
 
-from app.dev.ports import claim_free_port
+from app.edges.embedded.ports import claim_free_port
 
 HOSTS = [f"127.0.0.{number}" for number in range(1, 201)]
 _REPLY = b"HTTP/1.1 200 OK\r\nContent-Type: text/plain\r\nContent-Length: 2\r\n\r\nok"

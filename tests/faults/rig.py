@@ -7,8 +7,8 @@ from pathlib import Path
 
 import psycopg2
 
-from app.dev.orphans import family_of, kill_all
-from app.dev.servers import Kafka, Postgres, Redis, start_all, stop_all
+from app.edges.embedded.orphans import family_of, kill_all
+from app.edges.embedded.servers import Kafka, Postgres, Redis, start_all, stop_all
 from tests.faults.checker import Checker
 from tests.faults.load import TOPICS, Load
 from tests.faults.lookout import Lookout

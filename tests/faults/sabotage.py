@@ -2,8 +2,8 @@
 
 from kafka.structs import OffsetAndMetadata
 
-from app.bridge.consumer import Bridge
-from app.startup import start_process
+from app.edges.bridge.consumer import Bridge
+from app.workflows.startup import start_process
 
 
 class HastyBridge(Bridge):

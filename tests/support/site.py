@@ -15,9 +15,9 @@ import requests
 from celery import Celery
 from kafka import KafkaAdminClient, KafkaProducer
 
-from app.dev.environment import child_environment
-from app.dev.orphans import family_of, kill_all
-from app.dev.ports import claim_free_port
+from app.edges.embedded.environment import child_environment
+from app.edges.embedded.orphans import family_of, kill_all
+from app.edges.embedded.ports import claim_free_port
 from tests.support.waiting import wait_for
 
 SUBSCRIPTIONS = "/internal/webhook-subscriptions"

@@ -1,0 +1,1 @@
+"""Models, queries and rules. Nothing here commits."""

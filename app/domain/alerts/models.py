@@ -1,0 +1,60 @@
+from datetime import datetime
+from enum import StrEnum
+
+from sqlalchemy import Index, text
+from sqlalchemy.orm import Mapped
+
+from app.foundation.database import Base, Count, Id, Now
+
+
+class AlertKind(StrEnum):
+    DELIVERY_DEAD = "delivery_dead"
+    SUBSCRIPTION_DISABLED = "subscription_disabled"
+    EVENT_REJECTED = "event_rejected"
+
+
+class Alert(Base):
+    """Until it is announced, an alert counts all further trouble of its kind and subject."""
+
+    __tablename__ = "webhook_alerts"
+    __table_args__ = (
+        Index(
+            "uq_webhook_alerts_open",
+            "kind",
+            "subject",
+            unique=True,
+            postgresql_where=text("announced_at IS NULL"),
+        ),
+        Index("ix_webhook_alerts_subject", "kind", "subject", "announced_at"),
+        Index("ix_webhook_alerts_created", "created_at", "id"),
+    )
+
+    id: Mapped[Id]
+    kind: Mapped[str]
+    subject: Mapped[str]
+    """The subscription's number, or the reason for rejecting."""
+    subscription_id: Mapped[int | None]
+    subscriber_name: Mapped[str | None]
+    webhook_url: Mapped[str | None]
+    last_error: Mapped[str]
+    count: Mapped[Count]
+    created_at: Mapped[Now]
+    updated_at: Mapped[Now]
+    announced_at: Mapped[datetime | None]
+    acknowledged_at: Mapped[datetime | None]
+    acknowledged_by: Mapped[str | None]
+
+
+class Email(Base):
+    """Kept until the mail server has taken it."""
+
+    __tablename__ = "webhook_emails"
+
+    id: Mapped[Id]
+    recipient: Mapped[str]
+    subject: Mapped[str]
+    body: Mapped[str]
+    created_at: Mapped[Now]
+    next_attempt_at: Mapped[Now]
+    failures: Mapped[Count]
+    error: Mapped[str | None]

@@ -1,0 +1,163 @@
+"""Reading deliveries, and the exchange of each attempt."""
+
+from datetime import UTC, datetime, time, timedelta
+from typing import Annotated
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel, Field
+from sqlalchemy import false, select
+from sqlalchemy.orm import selectinload
+
+from app.domain.deliveries.counts import days_with
+from app.domain.deliveries.messages import OpenVersion, Route
+from app.domain.deliveries.models import Attempt, Delivery, DeliveryAction, ErrorKind, State
+from app.domain.events.queries import registered_spelling
+from app.domain.subscriptions.models import Actor, SubscriptionVersion
+from app.foundation.database import db
+from app.foundation.fields import AnyCase, Name
+from app.foundation.ids import Kind
+from app.foundation.paging import EventId, Page, PageQuery, Period, SubscriptionId, read_page
+
+
+class DeliveryView(BaseModel):
+    id: str
+    subscription_id: str
+    subscriber_name: str
+    event_id: str
+    event_type: str
+    ordering_key: str | None
+    webhook_url: str
+    state: State
+    exec_status: int
+    attempt_number: int = Field(description="Sends so far.")
+    next_attempt_at: datetime | None
+    delivered_at: datetime | None
+    retry_requested_at: datetime | None
+    error: str | None
+    error_kind: ErrorKind | None
+    accepted_at: datetime
+    created_at: datetime
+
+
+class RequestView(BaseModel):
+    method: str = "POST"
+    url: str
+    headers: dict[str, str]
+    body: str
+
+
+class ResponseView(BaseModel):
+    status: int
+    headers: dict[str, str]
+    body: str = Field(description="The first 4 KiB.")
+
+
+class AttemptView(BaseModel):
+    attempt_number: int
+    created_at: datetime
+    duration_ms: int
+    request: RequestView | None = Field(description="Null if the transform failed, so that there was none.")
+    response: ResponseView | None
+    response_status: int | None
+    error: str | None
+    error_kind: ErrorKind | None
+    next_attempt_at: datetime | None
+    delivered_at: datetime | None
+
+
+class ActionView(BaseModel):
+    created_at: datetime
+    actor: Actor
+    action: str
+
+
+class DeliveryDetail(DeliveryView):
+    attempts: list[AttemptView]
+    actions: list[ActionView] = Field(description="Who retried, ended or replayed it.")
+
+
+class LaneDeliveryQuery(PageQuery, Period):
+    state: Annotated[State, AnyCase] | None = None
+    event_type: Name | None = None
+
+
+class DeliveryQuery(LaneDeliveryQuery):
+    subscription_id: SubscriptionId | None = None
+    event_id: EventId | None = None
+
+
+def show_delivery(row: Delivery) -> DeliveryView:
+    derived = {
+        "id": Kind.DELIVERY.show(row.id),
+        "subscription_id": Kind.SUBSCRIPTION.show(row.subscription_id),
+        "subscriber_name": row.version.snapshot.subscriber_name,
+        "event_id": Kind.EVENT.show(row.event_id),
+        "ordering_key": row.event.ordering_key,
+        "exec_status": list(State).index(State(row.state)),
+    }
+    stored = {name: getattr(row, name) for name in DeliveryView.model_fields if name not in derived}
+    return DeliveryView(**stored, **derived)
+
+
+def _show_request(delivery: Delivery, attempt: Attempt) -> RequestView | None:
+    if attempt.request_headers is None:
+        return None
+    version, keyed = (
+        OpenVersion.of(db.session.get_one(SubscriptionVersion, number))
+        for number in (attempt.version_id, attempt.keys_version_id)
+    )
+    route = Route.of(version, keyed)
+    message = route.message(delivery.id, attempt.attempt_number, delivery.event.envelope(), ())
+    body = route.protocol.body_as_sent(message, urlsplit(attempt.request_url).query)
+    return RequestView(url=attempt.request_url, headers=attempt.request_headers, body=body.decode())
+
+
+def _show_attempt(delivery: Delivery, attempt: Attempt) -> AttemptView:
+    response = None
+    if attempt.response_status is not None:
+        body = (attempt.response_body or b"").decode(errors="replace")
+        response = ResponseView(status=attempt.response_status, headers=attempt.response_headers or {}, body=body)
+    stored = {name: getattr(attempt, name) for name in AttemptView.model_fields if hasattr(Attempt, name)}
+    return AttemptView(**stored, request=_show_request(delivery, attempt), response=response)
+
+
+def attempts_of(delivery_id: int) -> list[Attempt]:
+    statement = select(Attempt).where(Attempt.delivery_id == delivery_id).order_by(Attempt.attempt_number)
+    return list(db.session.scalars(statement))
+
+
+def show_delivery_detail(row: Delivery) -> DeliveryDetail:
+    actions = select(DeliveryAction).where(DeliveryAction.delivery_id == row.id).order_by(DeliveryAction.id)
+    return DeliveryDetail(
+        **dict(show_delivery(row)),
+        # A send may have been recorded since the delivery was read.
+        attempts=[_show_attempt(row, a) for a in attempts_of(row.id) if a.attempt_number <= row.attempt_number],
+        actions=[ActionView.model_validate(action, from_attributes=True) for action in db.session.scalars(actions)],
+    )
+
+
+def get_delivery(delivery_id: int, *, subscription_id: int | None = None) -> Delivery:
+    """With `subscription_id`, another subscription's delivery is as good as missing."""
+    row = db.session.get(Delivery, delivery_id)
+    if row is None or subscription_id not in (None, row.subscription_id):
+        raise Kind.DELIVERY.missing()
+    return row
+
+
+def list_deliveries(query: LaneDeliveryQuery, subscription_id: int | None = None) -> Page[DeliveryView]:
+    statement = select(Delivery).options(selectinload(Delivery.event), selectinload(Delivery.version))
+    if subscription_id is not None:
+        statement = statement.where(Delivery.subscription_id == subscription_id)
+    if isinstance(query, DeliveryQuery):
+        statement = query.match(statement, subscription_id=Delivery.subscription_id, event_id=Delivery.event_id)
+        subscription_id = subscription_id or query.subscription_id
+    query = query.model_copy(update={"event_type": registered_spelling(query.event_type)})
+    if subscription_id and query.event_type:
+        # No index has both, so the counts say where to look: else a type that never came takes a search of all.
+        days = [datetime.combine(day, time(), UTC) for day in days_with(subscription_id, query.event_type, query.state)]
+        in_days = Delivery.accepted_at.between(days[0], days[-1] + timedelta(days=1)) if days else false()
+        statement = statement.where(in_days)
+    statement = query.match(
+        query.narrow(statement, Delivery.accepted_at), state=Delivery.state, event_type=Delivery.event_type
+    )
+    return read_page(statement, query, (Delivery.accepted_at, Delivery.id), show_delivery)

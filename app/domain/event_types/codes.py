@@ -1,0 +1,33 @@
+"""Event codes, and the patterns that subscriptions name them by. Letter case never matters."""
+
+import re
+from collections.abc import Iterable
+from typing import Annotated
+
+from pydantic import Field
+
+from app.foundation.fields import Trimmed
+
+MAX_CODE_LENGTH = 200
+_WORDS = r"[A-Za-z0-9_-]+([.:][A-Za-z0-9_-]+)*"
+_PATTERN = re.compile(rf"({_WORDS}[.:])?\*")
+
+DELIVERY_DEAD = "webhook.delivery.dead"
+SUBSCRIPTION_DISABLED = "webhook.subscription.disabled"
+EVENT_REJECTED = "webhook.event.rejected"
+SYSTEM_CODES = (DELIVERY_DEAD, SUBSCRIPTION_DISABLED, EVENT_REJECTED)
+
+Code = Annotated[str, Field(max_length=MAX_CODE_LENGTH, pattern=f"^{_WORDS}$"), Trimmed]
+
+
+def is_pattern(entry: str) -> bool:
+    return _PATTERN.fullmatch(entry) is not None
+
+
+def covers(entries: Iterable[str], code: str) -> bool:
+    """Whether `entries` take in `code`, which may itself be a pattern. No pattern takes in an alert."""
+    code = code.lower()
+    for entry in map(str.lower, entries):
+        if entry == code or (entry[-1] == "*" and code.startswith(entry[:-1]) and code not in SYSTEM_CODES):
+            return True
+    return False

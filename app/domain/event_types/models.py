@@ -1,0 +1,20 @@
+from sqlalchemy import Index, text
+from sqlalchemy.orm import Mapped, mapped_column
+
+from app.foundation.database import Base, Flag, Now
+
+
+class EventType(Base):
+    __tablename__ = "webhook_event_types"
+    __table_args__ = (Index("uq_webhook_event_types_code", text("lower(code)"), unique=True),)
+
+    code: Mapped[str] = mapped_column(primary_key=True)
+    description: Mapped[str] = mapped_column(server_default="")
+    # JSON as text, so that key order and numbers stay as they were given.
+    schema: Mapped[str | None]
+    example: Mapped[str | None]
+    max_content_length: Mapped[int | None]
+    is_system: Mapped[Flag]
+    """Raised by Hooklane itself: nobody else may publish or delete it."""
+    created_at: Mapped[Now]
+    updated_at: Mapped[Now]

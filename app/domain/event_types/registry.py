@@ -1,0 +1,95 @@
+"""Looking event types up."""
+
+import difflib
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+import msgspec
+from pydantic import BaseModel
+from sqlalchemy import func, select
+
+from app.domain.event_types.codes import MAX_CODE_LENGTH, covers, is_pattern
+from app.domain.event_types.models import EventType
+from app.errors import Invalid, NotFound
+from app.foundation.database import db
+from app.foundation.fields import storable
+from app.foundation.paging import Page, PageQuery
+
+
+class EventTypeView(BaseModel):
+    code: str
+    description: str
+    schema_: Any
+    example: Any
+    max_content_length: int | None
+    is_system: bool
+    created_at: datetime
+    updated_at: datetime
+
+    model_config = {"alias_generator": lambda name: name.rstrip("_"), "serialize_by_alias": True}
+
+
+def show_event_type(row: EventType) -> EventTypeView:
+    values = {name: getattr(row, name) for name in EventType.__table__.columns.keys()}  # noqa: SIM118
+    values |= {name: values[name] and msgspec.Raw(values[name]) for name in ("schema", "example")}
+    return EventTypeView.model_validate(values)
+
+
+def all_event_types() -> Sequence[EventType]:
+    return db.session.scalars(select(EventType).order_by(EventType.code)).all()
+
+
+def all_codes() -> Sequence[str]:
+    return db.session.scalars(select(EventType.code).order_by(EventType.code)).all()
+
+
+def event_types_in(entries: Sequence[str]) -> list[EventType]:
+    return [row for row in all_event_types() if covers(entries, row.code)]
+
+
+def list_event_types(query: PageQuery) -> Page[EventTypeView]:
+    rows = sorted(all_event_types(), key=lambda row: row.created_at, reverse=True)
+    if query.cursor:
+        codes = [row.code for row in rows]
+        if query.cursor not in codes:
+            raise Invalid("is not a next_cursor that this list gave", "cursor")
+        rows = rows[codes.index(query.cursor) + 1 :]
+    cursor = rows[query.limit - 1].code if len(rows) > query.limit else None
+    return Page(data=[show_event_type(row) for row in rows[: query.limit]], next_cursor=cursor)
+
+
+def find_event_type(code: str) -> EventType | None:
+    wanted = storable(code).strip().lower()
+    return db.session.scalar(select(EventType).where(func.lower(EventType.code) == wanted))
+
+
+def get_event_type(code: str) -> EventType:
+    row = find_event_type(code)
+    if row is None:
+        raise NotFound(describe_unregistered(code, all_codes()))
+    return row
+
+
+def describe_unregistered(code: str, codes: Sequence[str]) -> str:
+    code = storable(code[:MAX_CODE_LENGTH])
+    by_spelling = {known.lower().replace(":", "."): known for known in codes}
+    nearest = difflib.get_close_matches(code.lower().replace(":", "."), by_spelling, n=1, cutoff=0)
+    hint = f" The nearest registered code is {by_spelling[nearest[0]]}." if nearest else ""
+    return f"The event type {code} is not registered.{hint}"
+
+
+def resolve_entries(entries: Sequence[str], field: str) -> list[str]:
+    """A subscription's codes and patterns, each once, with codes spelt as they are registered."""
+    codes = {code.lower(): code for code in all_codes()}
+    resolved = []
+    for entry in entries:
+        if is_pattern(entry):
+            resolved.append(entry.lower())
+        elif "*" in entry:
+            raise Invalid(f"{entry} is not a pattern such as order.*, org:* or *.", field)
+        elif entry.lower() in codes:
+            resolved.append(codes[entry.lower()])
+        else:
+            raise Invalid(describe_unregistered(entry, list(codes.values())), field)
+    return list(dict.fromkeys(resolved))

@@ -1,0 +1,120 @@
+"""An event on its way in, and the checks that need nothing but the event and its type."""
+
+import codecs
+import hashlib
+from dataclasses import dataclass, fields
+from datetime import datetime
+from typing import Any, NamedTuple, Self
+
+from app.domain.event_types.schemas import find_mismatch
+from app.domain.events.models import OutboxEntry, Reason, RejectedEvent, Source
+from app.foundation import jsontext
+from app.foundation.fields import fold_uuid, id_from
+from app.wire.protocols.envelope import Envelope, Format
+
+
+class Rejection(Exception):
+    def __init__(self, reason: Reason, detail: str) -> None:
+        super().__init__(detail)
+        self.reason, self.detail = reason, detail
+        self.rejected_event_id: int | None = None
+
+
+class TypeRules(NamedTuple):
+    code: str
+    schema: str | None
+    max_content_length: int | None
+    is_system: bool
+
+
+@dataclass(slots=True)
+class Incoming:
+    """Its fields are the columns that the events, rejected events and outbox tables share."""
+
+    type: str
+    data: bytes
+    source: str
+    source_position: str | None = None
+    source_event_id: str | None = None
+    franchise_id: str | None = None
+    store_id: str | None = None
+    ordering_key: str | None = None
+    occurred_at: datetime | None = None
+    produced_at: datetime | None = None
+    target_subscription_id: int | None = None
+    callback_version: str | None = None
+    notify_url: str | None = None
+    id: int | None = None
+
+    @classmethod
+    def from_row(cls, row: OutboxEntry | RejectedEvent) -> Self:
+        item = cls(**{column: getattr(row, column) for column in _COLUMNS})
+        # The SQL function stores ids as its caller typed them.
+        item.franchise_id, item.store_id = scope_id(item.franchise_id), scope_id(item.store_id)
+        item.source_event_id, item.ordering_key = id_from(item.source_event_id), id_from(item.ordering_key)
+        return item
+
+    def as_row(self) -> dict[str, Any]:
+        return {column: getattr(self, column) for column in _COLUMNS}
+
+    def repeat_scope(self, salt: bytes = b"") -> int:
+        scope = jsontext.dumps((self.type, self.franchise_id, self.store_id, self.target_subscription_id))
+        return int.from_bytes(hashlib.blake2b(scope + salt, digest_size=8).digest(), "big", signed=True)
+
+    def stream(self) -> str:
+        return stream_of(self.source_position)
+
+    def envelope(self, format: str) -> Envelope:
+        assert self.id is not None
+        assert self.occurred_at is not None
+        scope = self.franchise_id, self.store_id, self.ordering_key
+        return Envelope(self.id, self.type, self.occurred_at, *scope, self.data, format, self.callback_version)
+
+
+_COLUMNS = [column.name for column in fields(Incoming)]
+
+
+def stream_of(source_position: str | None) -> str:
+    """Events of one stream reach us in their true order: a Kafka partition, or all that is not Kafka."""
+    return source_position.rsplit(":", 2)[0] if source_position else ""
+
+
+def scope_id(value: object) -> str | None:
+    text = id_from(value)
+    return text and fold_uuid(text)
+
+
+def parse(item: Incoming, max_bytes: int) -> tuple[Format, Any]:
+    """How the content is to be read, and its value."""
+    if len(item.data) > max_bytes and item.source != Source.ALERT:
+        raise Rejection(Reason.TOO_LARGE, f"It is {len(item.data)} bytes, and WEBHOOK_MAX_EVENT_BYTES is {max_bytes}.")
+    if item.source == Source.KAFKA:
+        # A byte order mark is no part of the JSON, and would spoil the envelope around it.
+        item.data = item.data.removeprefix(codecs.BOM_UTF8)
+    try:
+        value = jsontext.loads(item.data)
+    except jsontext.TooComplex as error:
+        raise Rejection(Reason.TOO_LARGE, f"It is too complex: {error}.") from None
+    except ValueError as error:
+        if item.source in (Source.KAFKA, Source.HTTP) or isinstance(error, UnicodeError):
+            raise Rejection(Reason.NOT_JSON, f"It is not JSON in UTF-8: {error}.") from None
+        return Format.TEXT, None
+    if item.source == Source.KAFKA and not isinstance(value, dict):
+        raise Rejection(Reason.NOT_JSON, "It is JSON, but not an object.")
+    is_string = isinstance(value, str) and item.source in (Source.HTTP, Source.TEST)
+    return Format.STRING if is_string else Format.JSON, value
+
+
+def check_against(rules: TypeRules, data: bytes, format: Format) -> None:
+    if rules.max_content_length is not None:
+        length = len(jsontext.loads(data) if format == Format.STRING else data.decode())
+        if length > rules.max_content_length:
+            raise Rejection(
+                Reason.TOO_LARGE,
+                f"It is {length} characters, and the max_content_length of {rules.code} is {rules.max_content_length}.",
+            )
+    if rules.schema is not None:
+        value = data.decode() if format == Format.TEXT else jsontext.loads(data)
+        if mismatch := find_mismatch(rules.schema, value):
+            reason = Reason.NOT_JSON if format == Format.TEXT else Reason.SCHEMA_MISMATCH
+            raise Rejection(reason, f"It does not fit the schema of {rules.code}, {mismatch}")

@@ -1,0 +1,137 @@
+"""Reading events and rejected events."""
+
+import base64
+from datetime import datetime
+from typing import Annotated, Any
+
+import msgspec
+from pydantic import BaseModel, Field
+from sqlalchemy import func, select
+
+from app.domain.event_types.registry import find_event_type
+from app.domain.events.models import Event, Reason, RejectedEvent, Source
+from app.foundation.database import db
+from app.foundation.fields import AnyCase, Name, ProducerId, ScopeId
+from app.foundation.ids import Kind
+from app.foundation.paging import Page, PageQuery, Period, read_page
+
+LISTED_CONTENT_BYTES = 16_384
+
+
+class _AnnouncementView(BaseModel):
+    id: str
+    type: str
+    source: Source
+    source_position: str | None = Field(description="A Kafka record's topic:partition:offset:timestamp.")
+    source_event_id: str | None
+    franchise_id: str | None
+    store_id: str | None
+    ordering_key: str | None
+    target_subscription_id: str | None
+    occurred_at: datetime | None
+    created_at: datetime
+
+
+class EventView(_AnnouncementView):
+    pass
+
+
+class EventDetail(EventView):
+    data: Any
+
+
+class RejectedEventView(_AnnouncementView):
+    reason: Reason
+    detail: str
+    reprocessed_at: datetime | None
+    event_id: str | None = Field(description="The event that reprocessing made of it.")
+    size: int
+    content: str = Field(description="The bytes as text. A list gives the first 16 KiB.")
+    content_base64: str = Field(description="The exact bytes. A list gives the first 16 KiB.")
+
+
+class EventQuery(PageQuery, Period):
+    type: Name | None = None
+    franchise_id: ScopeId | None = None
+    source_event_id: ProducerId | None = None
+    ordering_key: ProducerId | None = None
+
+
+class RejectedEventQuery(EventQuery):
+    reason: Annotated[Reason, AnyCase] | None = None
+    reprocessed: bool = Field(default=False, description="List those that reprocessing has since accepted.")
+
+
+def _common(row: Event | RejectedEvent, kind: Kind) -> dict[str, Any]:
+    target = row.target_subscription_id
+    return {name: getattr(row, name) for name in _AnnouncementView.model_fields} | {
+        "id": kind.show(row.id),
+        "target_subscription_id": target and Kind.SUBSCRIPTION.show(target),
+    }
+
+
+def show_event(event: Event) -> EventView:
+    return EventView(**_common(event, Kind.EVENT))
+
+
+def show_event_detail(event: Event) -> EventDetail:
+    return EventDetail(**_common(event, Kind.EVENT), data=msgspec.Raw(event.envelope().data_as_json()))
+
+
+def show_rejected_event(row: RejectedEvent, most_bytes: int | None = LISTED_CONTENT_BYTES) -> RejectedEventView:
+    data = RejectedEvent.data if most_bytes is None else func.substr(RejectedEvent.data, 1, most_bytes)
+    size, content = db.session.execute(
+        select(func.octet_length(RejectedEvent.data), data).where(RejectedEvent.id == row.id)
+    ).one()
+    return RejectedEventView(
+        **_common(row, Kind.REJECTED_EVENT),
+        reason=Reason(row.reason),
+        detail=row.detail,
+        reprocessed_at=row.reprocessed_at,
+        event_id=Kind.EVENT.show(row.event_id) if row.event_id else None,
+        size=size,
+        content=str(content, "utf-8", "replace"),
+        content_base64=base64.b64encode(content).decode(),
+    )
+
+
+def registered_spelling(code: str | None) -> str | None:
+    known = find_event_type(code) if code else None
+    return known.code if known else code
+
+
+def _filtered(table: type[Event] | type[RejectedEvent], query: EventQuery) -> Any:
+    query = query.model_copy(update={"type": registered_spelling(query.type)})
+    return query.match(
+        query.narrow(select(table), table.created_at),
+        type=table.type,
+        franchise_id=table.franchise_id,
+        source_event_id=table.source_event_id,
+        ordering_key=table.ordering_key,
+    )
+
+
+def list_events(query: EventQuery) -> Page[EventView]:
+    return read_page(_filtered(Event, query), query, (Event.created_at, Event.id), show_event)
+
+
+def list_rejected_events(query: RejectedEventQuery) -> Page[RejectedEventView]:
+    done = RejectedEvent.reprocessed_at
+    statement = query.match(_filtered(RejectedEvent, query), reason=RejectedEvent.reason).where(
+        done.is_not(None) if query.reprocessed else done.is_(None)
+    )
+    return read_page(statement, query, (RejectedEvent.created_at, RejectedEvent.id), show_rejected_event)
+
+
+def get_event(event_id: int) -> Event:
+    event = db.session.get(Event, event_id)
+    if event is None:
+        raise Kind.EVENT.missing()
+    return event
+
+
+def get_rejected_event(rejected_event_id: int) -> RejectedEvent:
+    row = db.session.get(RejectedEvent, rejected_event_id)
+    if row is None:
+        raise Kind.REJECTED_EVENT.missing()
+    return row

@@ -1,0 +1,1 @@
+"""Requests to send a period of events to one subscription again."""

@@ -1,0 +1,44 @@
+from datetime import datetime
+from enum import StrEnum
+
+from sqlalchemy import ForeignKey, Index
+from sqlalchemy.dialects.postgresql import JSONB
+from sqlalchemy.orm import Mapped, mapped_column
+
+from app.foundation.database import Base, Count, Id, Now
+
+
+class ReplayState(StrEnum):
+    RUNNING = "running"
+    DONE = "done"
+    CANCELLED = "cancelled"
+
+
+class Include(StrEnum):
+    DEAD = "dead"
+    ENDED = "ended"
+    MISSING = "missing"
+    DELIVERED = "delivered"
+
+
+class Replay(Base):
+    __tablename__ = "webhook_replays"
+    __table_args__ = (Index("ix_webhook_replays_subscription", "subscription_id", "created_at", "id"),)
+
+    id: Mapped[Id]
+    subscription_id: Mapped[int] = mapped_column(ForeignKey("webhook_subscriptions.id", ondelete="CASCADE"))
+    actor: Mapped[str]
+    include: Mapped[list[str]] = mapped_column(JSONB)
+    since: Mapped[datetime | None]
+    until: Mapped[datetime]
+    state: Mapped[str] = mapped_column(server_default=ReplayState.RUNNING)
+    # The last event looked at. It moves in the same transaction as each batch, so nothing is done twice.
+    cursor_at: Mapped[datetime | None]
+    cursor_id: Mapped[Count]
+    total: Mapped[int | None]
+    scanned: Mapped[Count]
+    reopened: Mapped[Count]
+    created: Mapped[Count]
+    created_at: Mapped[Now]
+    updated_at: Mapped[Now]
+    finished_at: Mapped[datetime | None]

@@ -1,0 +1,146 @@
+from datetime import datetime
+from enum import StrEnum
+from functools import cached_property
+from typing import Any
+
+import msgspec
+from sqlalchemy import Computed, Double, ForeignKey, Index, func, text
+from sqlalchemy.dialects.postgresql import ARRAY, JSONB
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from app.domain.subscriptions.snapshot import Snapshot
+from app.foundation.database import Base, Count, Flag, Id, Now
+
+_OF_SUBSCRIPTION = "webhook_subscriptions.id"
+
+
+class Actor(StrEnum):
+    API = "api"
+    CONSOLE = "console"
+    PORTAL = "portal"
+    SYSTEM = "system"
+
+
+class SubscriptionVersion(Base):
+    """One immutable row for each change: a delivery's snapshot, and the audit trail."""
+
+    __tablename__ = "webhook_subscription_versions"
+    __table_args__ = (
+        Index("ix_webhook_versions_subscription", "subscription_id", "created_at", "id"),
+        Index("ix_webhook_versions_franchise", "franchise_id"),
+    )
+
+    id: Mapped[Id]
+    subscription_id: Mapped[int] = mapped_column(ForeignKey(_OF_SUBSCRIPTION, ondelete="CASCADE"))
+    created_at: Mapped[Now]
+    actor: Mapped[str]
+    action: Mapped[str]
+    changed: Mapped[list[str]] = mapped_column(JSONB)
+    franchise_id: Mapped[str | None]
+    settings: Mapped[dict[str, Any]] = mapped_column(JSONB)
+    credentials_encrypted: Mapped[str | None]
+
+    @cached_property
+    def snapshot(self) -> Snapshot:
+        return msgspec.convert(self.settings, Snapshot)
+
+
+class Lane(Base):
+    """What serving a subscription must remember between tasks."""
+
+    __tablename__ = "webhook_lanes"
+
+    subscription_id: Mapped[int] = mapped_column(ForeignKey(_OF_SUBSCRIPTION, ondelete="CASCADE"), primary_key=True)
+    lease_owner: Mapped[str | None]
+    lease_epoch: Mapped[Count]
+    lease_expires_at: Mapped[datetime | None]
+    held_until: Mapped[datetime | None]
+    failure_streak: Mapped[Count]
+    failing_since: Mapped[datetime | None]
+    last_failure_at: Mapped[datetime | None]
+    last_error: Mapped[str | None]
+    is_slow: Mapped[Flag]
+    recent_sends: Mapped[list[float] | None] = mapped_column(ARRAY(Double))
+    """Unix times of the sends that still count against the rate limit."""
+    woken_at: Mapped[datetime | None]
+    armed_for: Mapped[datetime | None]
+    retarget_version_id: Mapped[int | None]
+    """Set until every unfinished delivery has moved to this version. Nothing is sent meanwhile."""
+    is_unparking: Mapped[Flag]
+    """Set until the deliveries that waited their turn are freed, after `ordered` was turned off."""
+
+
+class Subscription(Base):
+    """The columns that queries need repeat the current version, which holds every setting."""
+
+    __tablename__ = "webhook_subscriptions"
+    __table_args__ = (
+        Index(
+            "uq_webhook_subs",
+            "franchise_id",
+            "store_id",
+            "webhook_url",
+            unique=True,
+            postgresql_nulls_not_distinct=True,
+            postgresql_where=text("is_active AND deleted_at IS NULL"),
+        ),
+        Index("ix_webhook_subs_franchise", "franchise_id", postgresql_where=text("is_active")),
+        Index(
+            "ix_webhook_subs_matching",
+            text("COALESCE(franchise_id, ''::text)"),
+            text("COALESCE(store_id, ''::text)"),
+            postgresql_where=text("is_on"),
+        ),
+        Index("ix_webhook_subs_created", "created_at", "id"),
+    )
+
+    id: Mapped[Id]
+    franchise_id: Mapped[str | None]
+    store_id: Mapped[str | None]
+    subscriber_name: Mapped[str]
+    webhook_url: Mapped[str]
+    events: Mapped[list[str]] = mapped_column(JSONB)
+    filter: Mapped[str | None]
+    ordered: Mapped[Flag]
+    is_active: Mapped[bool] = mapped_column(server_default="true")
+    is_suspended: Mapped[Flag]
+    is_on: Mapped[bool] = mapped_column(
+        Computed("is_active AND NOT is_suspended AND deleted_at IS NULL", persisted=True)
+    )
+    switched_off_at: Mapped[datetime | None]
+    secret_encrypted: Mapped[str]
+    previous_secret_expires_at: Mapped[datetime | None]
+    public_key: Mapped[str | None]
+    version_id: Mapped[int]
+    rotated_version_id: Mapped[int | None]
+    """Deliveries on an earlier version take their protocol's keys from this one."""
+    created_at: Mapped[Now]
+    updated_at: Mapped[Now] = mapped_column(onupdate=func.statement_timestamp())
+    deleted_at: Mapped[datetime | None]
+
+    version: Mapped[SubscriptionVersion] = relationship(
+        primaryjoin="foreign(Subscription.version_id) == SubscriptionVersion.id",
+        viewonly=True,
+        lazy="selectin",
+    )
+    lane: Mapped[Lane] = relationship(viewonly=True, lazy="selectin")
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self.version.snapshot
+
+
+class PortalLink(Base):
+    __tablename__ = "webhook_portal_links"
+    __table_args__ = (
+        Index("uq_webhook_portal_links_token", "token_hash", unique=True),
+        Index("ix_webhook_portal_links_subscription", "subscription_id"),
+    )
+
+    id: Mapped[Id]
+    subscription_id: Mapped[int] = mapped_column(ForeignKey(_OF_SUBSCRIPTION, ondelete="CASCADE"))
+    token_hash: Mapped[bytes]
+    actor: Mapped[str]
+    created_at: Mapped[Now]
+    expires_at: Mapped[datetime]
+    revoked_at: Mapped[datetime | None]

@@ -1,0 +1,170 @@
+"""Reading subscriptions and their history. Nothing here holds a secret."""
+
+from datetime import datetime
+from typing import Any
+
+import msgspec
+from pydantic import BaseModel, Field
+from sqlalchemy import func, or_, select
+
+from app.domain.subscriptions.credentials import MASK
+from app.domain.subscriptions.models import Actor, Lane, Subscription, SubscriptionVersion
+from app.domain.subscriptions.snapshot import Snapshot
+from app.foundation.database import db
+from app.foundation.fields import Name, ScopeId
+from app.foundation.ids import Kind
+from app.foundation.paging import Page, PageQuery, read_page
+from app.wire.protocols import PROTOCOLS
+
+
+class Health(BaseModel):
+    failure_streak: int
+    failing_since: datetime | None
+    last_error: str | None
+    held_until: datetime | None = Field(description="By Retry-After or the circuit breaker.")
+
+
+class SubscriptionView(BaseModel):
+    id: str
+    franchise_id: str | None
+    store_id: str | None
+    subscriber_name: str
+    webhook_url: str
+    events: list[str]
+    allowed_events: list[str]
+    contact_email: str | None
+    is_active: bool
+    disabled_reason: str | None
+    is_suspended: bool
+    protocol: str
+    protocol_options: dict[str, Any]
+    public_key: str | None
+    payload_format: str
+    retry_backoff: list[int | float] | None
+    max_attempts: int | None
+    timeout_ms: int | None
+    max_concurrency: int
+    rate_limit: int | float | None
+    ordered: bool
+    circuit_breaker: bool
+    filter: str | None
+    transform: str | None
+    headers: dict[str, str]
+    previous_secret_expires_at: datetime | None
+    health: Health
+    created_at: datetime
+    updated_at: datetime
+    deleted_at: datetime | None
+
+
+class FieldChange(BaseModel):
+    old: Any
+    new: Any
+
+
+class VersionView(BaseModel):
+    created_at: datetime
+    actor: Actor
+    action: str
+    changes: dict[str, FieldChange]
+
+
+class SubscriptionQuery(PageQuery):
+    franchise_id: ScopeId | None = None
+    store_id: ScopeId | None = None
+    is_active: bool | None = None
+    q: Name | None = Field(default=None, description="Part of the subscriber's name or URL.")
+
+
+def show_settings(snapshot: Snapshot) -> dict[str, Any]:
+    values = msgspec.structs.asdict(snapshot)
+    return {name: value for name, value in values.items() if name in SubscriptionView.model_fields} | {
+        "protocol_options": snapshot.protocol_options | dict.fromkeys(PROTOCOLS[snapshot.protocol].key_names, MASK),
+        "headers": dict.fromkeys(snapshot.header_names, MASK),
+    }
+
+
+def show_subscription(row: Subscription) -> SubscriptionView:
+    return SubscriptionView(
+        **show_settings(row.snapshot),
+        id=Kind.SUBSCRIPTION.show(row.id),
+        public_key=row.public_key,
+        previous_secret_expires_at=row.previous_secret_expires_at,
+        health=Health.model_validate(row.lane, from_attributes=True),
+        created_at=row.created_at,
+        updated_at=row.updated_at,
+        deleted_at=row.deleted_at,
+    )
+
+
+def get_subscription(subscription_id: int, *, deleted_too: bool = False, lock: bool = False) -> Subscription:
+    row = db.session.get(
+        Subscription,
+        subscription_id,
+        with_for_update={"key_share": True} if lock else None,
+        populate_existing=lock,
+    )
+    if row is None or (row.deleted_at and not deleted_too):
+        raise Kind.SUBSCRIPTION.missing()
+    return row
+
+
+def list_subscriptions(query: SubscriptionQuery) -> Page[SubscriptionView]:
+    statement = query.match(
+        select(Subscription).where(Subscription.deleted_at.is_(None)),
+        franchise_id=Subscription.franchise_id,
+        store_id=Subscription.store_id,
+        is_active=Subscription.is_active,
+    )
+    if query.q:
+        searched = (Subscription.subscriber_name, Subscription.webhook_url)
+        statement = statement.where(or_(*(column.icontains(query.q, autoescape=True) for column in searched)))
+    return read_page(statement, query, (Subscription.created_at, Subscription.id), show_subscription)
+
+
+def list_troubled(most: int) -> list[SubscriptionView]:
+    """Those that we disabled, then those that are failing, the longest streak first."""
+    is_disabled = SubscriptionVersion.settings["disabled_reason"].astext.is_not(None)
+    statement = (
+        select(Subscription)
+        .join(Subscription.lane)
+        .join(Subscription.version)
+        .where(Subscription.deleted_at.is_(None), is_disabled | (Subscription.is_on & (Lane.failure_streak > 0)))
+        .order_by(is_disabled.desc(), Lane.failure_streak.desc(), Subscription.id.desc())
+    )
+    return [show_subscription(row) for row in db.session.scalars(statement.limit(most))]
+
+
+def version_at(subscription_id: int, moment: datetime) -> SubscriptionVersion | None:
+    """The version in force just before `moment`."""
+    table = SubscriptionVersion
+    return db.session.scalar(
+        select(table)
+        .where(table.subscription_id == subscription_id, table.created_at < moment)
+        .order_by(table.created_at.desc(), table.id.desc())
+        .limit(1)
+    )
+
+
+def _show_version(version: SubscriptionVersion) -> VersionView:
+    earlier = version_at(version.subscription_id, version.created_at)
+    old, new = show_settings(earlier.snapshot) if earlier else {}, show_settings(version.snapshot)
+    changes = {
+        name: FieldChange(old=old.get(name, earlier and MASK), new=new.get(name, MASK)) for name in version.changed
+    }
+    return VersionView(
+        created_at=version.created_at, actor=Actor(version.actor), action=version.action, changes=changes
+    )
+
+
+def list_changes(subscription_id: int, query: PageQuery) -> Page[VersionView]:
+    table = SubscriptionVersion
+    statement = select(table).where(table.subscription_id == subscription_id)
+    return read_page(statement, query, (table.created_at, table.id), _show_version)
+
+
+def key_names_in_use() -> set[str]:
+    """The names of the keys that stored secrets are encrypted with."""
+    columns = (Subscription.secret_encrypted, SubscriptionVersion.credentials_encrypted)
+    selects = (select(func.split_part(column, ":", 1)).where(column.is_not(None)).distinct() for column in columns)
+    return {name for statement in selects for name in db.session.scalars(statement)}

@@ -1,0 +1,107 @@
+"""Applying what a user sent to a subscription's settings, with the checks between fields."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import msgspec
+from pydantic import ValidationError
+
+from app.domain.event_types.codes import covers
+from app.domain.event_types.registry import resolve_entries
+from app.domain.subscriptions.credentials import MASK, Credentials, Header
+from app.domain.subscriptions.inputs import MAX_HEADERS
+from app.domain.subscriptions.models import Actor
+from app.domain.subscriptions.snapshot import Snapshot
+from app.errors import Forbidden, Invalid
+from app.foundation.fields import describe_errors
+from app.foundation.settings import get_settings
+from app.wire.outbound.guard import BlockedAddress, Guard
+from app.wire.outbound.urls import locate, origin_of
+from app.wire.protocols import PROTOCOLS
+
+PORTAL_FIELDS = frozenset(("webhook_url", "events", "is_active", "contact_email"))
+BLANK = Snapshot(
+    franchise_id=None, subscriber_name="", webhook_url="", events=[], allowed_events=[], operator_origin=""
+)
+
+
+@dataclass
+class Revision:
+    snapshot: Snapshot
+    credentials: Credentials
+    generated_keys: dict[str, str] = field(default_factory=dict, repr=False)
+
+
+def check_address(url: str, name: str, *, exempt: bool) -> None:
+    try:
+        Guard(get_settings().webhook_allowed_networks).check_early(locate(url)[0].host, exempt=exempt)
+    except BlockedAddress as error:
+        advice = " To deliver to it all the same, add it to WEBHOOK_ALLOWED_NETWORKS." if exempt else ""
+        raise Invalid(f"{error}.{advice}", name) from None
+
+
+def revise(old: Snapshot, credentials: Credentials, sent: dict[str, Any], actor: Actor) -> Revision:
+    """`sent` holds the fields that the user sent, each already valid by itself."""
+    if actor == Actor.PORTAL and (refused := sorted(set(sent) - PORTAL_FIELDS)):
+        raise Forbidden("Only the operator can change this.", refused[0])
+    values = {name: value for name, value in sent.items() if name in Snapshot.__struct_fields__}
+    values |= _revise_events(old, sent, actor)
+    if sent.get("is_active", old.is_active) != old.is_active:
+        values["disabled_reason"] = None
+    headers = credentials.headers
+    if actor != Actor.PORTAL and sent.get("webhook_url", old.webhook_url) != old.webhook_url:
+        origin = values["operator_origin"] = origin_of(sent["webhook_url"])
+        headers = {name: Header(header.value, origin) for name, header in headers.items()}
+    if "headers" in sent:
+        headers = _revise_headers(headers, sent["headers"], origin_of(sent.get("webhook_url", old.webhook_url)))
+
+    protocol = PROTOCOLS[sent.get("protocol", old.protocol)]
+    kept = old.protocol_options | credentials.keys if protocol.name == old.protocol else {}
+    given = kept | {name: value for name, value in sent.get("protocol_options", {}).items() if value != MASK}
+    given = {name: value for name, value in given.items() if value is not None}
+    try:
+        options = protocol.options.model_validate(given).model_dump()
+    except ValidationError as error:
+        name, message = describe_errors(error)[0]
+        raise Invalid(message, f"protocol_options.{name}") from None
+    keys = {name: options.pop(name) for name in protocol.key_names}
+    for name in protocol.own_headers(options):
+        if name.lower() in map(str.lower, headers):
+            raise Invalid(f"{name} carries the signature, and cannot be replaced.", "headers")
+
+    values |= {"protocol_options": options, "header_names": list(headers)}
+    generated = {name: key for name, key in keys.items() if name not in given}
+    return Revision(msgspec.structs.replace(old, **values), Credentials(keys, headers), generated)
+
+
+def _revise_events(old: Snapshot, sent: dict[str, Any], actor: Actor) -> dict[str, Any]:
+    events = resolve_entries(sent["events"], "events") if "events" in sent else old.events
+    if actor == Actor.PORTAL:
+        for entry in events if "events" in sent else ():
+            if not covers(old.allowed_events, entry):
+                raise Forbidden(f"{entry} is not among the events that this subscription may choose.", "events")
+        return {"events": events}
+    if sent.get("allowed_events"):
+        allowed = resolve_entries(sent["allowed_events"], "allowed_events")
+        return {"events": events, "allowed_events": allowed, "has_own_allowed_events": True}
+    if "allowed_events" in sent or ("events" in sent and not old.has_own_allowed_events):
+        return {"events": events, "allowed_events": events, "has_own_allowed_events": False}
+    return {"events": events}
+
+
+def _revise_headers(old: dict[str, Header], sent: dict[str, str | None] | None, origin: str) -> dict[str, Header]:
+    """A header that is left out or masked is kept, and a null one is removed. Sending none removes all."""
+    headers = dict(old) if sent else {}
+    for name, value in (sent or {}).items():
+        known = next((other for other in headers if other.lower() == name.lower()), None)
+        if value == MASK:
+            if known is None:
+                raise Invalid(f"{name} has no stored value to keep.", "headers")
+            continue
+        if known:
+            del headers[known]
+        if value is not None:
+            headers[name] = Header(value, origin)
+    if len(headers) > MAX_HEADERS:
+        raise Invalid(f"A subscription has at most {MAX_HEADERS} headers.", "headers")
+    return headers

@@ -1,0 +1,1 @@
+"""The ways in. Each parses, calls one workflow, and answers."""

@@ -1,0 +1,28 @@
+"""The HTTP API. A view parses, calls one workflow, and answers."""
+
+from flask import Flask
+
+from app.edges.api import (
+    deliveries,
+    docs,
+    event_types,
+    events,
+    health,
+    mdp,
+    operations,
+    problems,
+    subscriptions,
+    tokens,
+)
+
+
+def register_health(app: Flask) -> None:
+    """What every web process serves, the public one too."""
+    problems.register(app)
+    app.register_blueprint(health.blueprint)
+
+
+def register(app: Flask) -> None:
+    app.before_request(tokens.check_token)
+    for module in (subscriptions, deliveries, events, event_types, operations, mdp, docs):
+        app.register_blueprint(module.blueprint)

@@ -1,0 +1,97 @@
+"""Reading requests and writing replies, with users' JSON kept byte for byte."""
+
+import codecs
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, NamedTuple, TypeVar
+
+import msgspec
+from flask import Blueprint, Response, request
+from pydantic import BaseModel
+
+from app.errors import Invalid, TooLarge
+from app.foundation import jsontext
+from app.foundation.fields import validate
+
+Model = TypeVar("Model", bound=BaseModel)
+View = TypeVar("View", bound=Callable[..., Any])
+
+_ENVELOPING = 3
+_decode_members = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
+
+
+class Signature(NamedTuple):
+    """What a route takes and gives."""
+
+    body: type[BaseModel] | None
+    query: type[BaseModel] | None
+    answer: type[BaseModel] | None
+    statuses: tuple[int, ...]
+    other_media: str | None
+
+
+SIGNATURES: dict[str, Signature] = {}
+"""By endpoint."""
+
+
+def _body() -> bytes:
+    return request.get_data().removeprefix(codecs.BOM_UTF8).strip() or b"{}"
+
+
+def raw_members(document: bytes | msgspec.Raw | None = None) -> dict[str, bytes]:
+    """Each member of the request's body, or of an object in it, as the bytes that were sent."""
+    try:
+        return {name: bytes(raw) for name, raw in _decode_members(document or _body()).items()}
+    except msgspec.DecodeError as error:
+        raise Invalid(f"The body is not usable JSON: {error}.") from None
+
+
+def read_body(model: type[Model]) -> Model:
+    try:
+        # Users' own JSON is taken by `raw_members`. Elsewhere an exact 1e999999999 would be made an integer.
+        values = jsontext.loads(_body(), jsontext.MAX_DEPTH + _ENVELOPING, exact=False)
+    except jsontext.TooComplex as error:
+        raise TooLarge(f"The body is too complex: {error}.") from None
+    except ValueError as error:
+        raise Invalid(f"The body is not JSON in UTF-8: {error}.") from None
+    if not isinstance(values, dict):
+        raise Invalid("The body must be a JSON object.")
+    return validate(model, values)
+
+
+def reply(model: BaseModel, status: int = 200, **dump: Any) -> Response:
+    return Response(jsontext.dumps(model.model_dump(**dump)), status, mimetype="application/json")
+
+
+def route(
+    blueprint: Blueprint, rule: str, answer: Any = None, *statuses: int, other_media: str | None = None
+) -> Callable[[View], View]:
+    """Declare a route, such as `POST /<id>/retry`, and its place in the OpenAPI document.
+
+    The view's `body` and `query` parameters are filled in from their annotated models. It returns an `answer`,
+    which goes out with the first of `statuses`, or else a Response of its own.
+    """
+    method, _, path = rule.partition(" ")
+    statuses = statuses or (200,)
+
+    def declare(view: View) -> View:
+        parameters = inspect.signature(view).parameters
+        body, query = (parameters[name].annotation if name in parameters else None for name in ("body", "query"))
+
+        @wraps(view)
+        def handle(**arguments: Any) -> Response:
+            if query:
+                arguments["query"] = validate(query, request.args.to_dict())
+            if body:
+                arguments["body"] = read_body(body)
+            result = view(**arguments)
+            if isinstance(result, Response):
+                return result
+            return Response(status=statuses[0]) if result is None else reply(result, statuses[0])
+
+        SIGNATURES[f"{blueprint.name}.{view.__name__}"] = Signature(body, query, answer, statuses, other_media)
+        blueprint.add_url_rule(path, view_func=handle, methods=[method])
+        return view
+
+    return declare

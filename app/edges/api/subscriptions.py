@@ -1,0 +1,136 @@
+from flask import Blueprint, Response, request
+from pydantic import Field
+
+from app.domain.deliveries.queries import DeliveryView, LaneDeliveryQuery, list_deliveries, show_delivery
+from app.domain.subscriptions import queries
+from app.domain.subscriptions.inputs import NewSubscription, Rotation, SubscriptionChange
+from app.domain.subscriptions.models import Actor
+from app.domain.subscriptions.queries import SubscriptionQuery, SubscriptionView, VersionView, show_subscription
+from app.edges.api.routing import reply, route
+from app.foundation.ids import Kind
+from app.foundation.paging import Page, PageQuery
+from app.workflows.management import portal_links, targeted
+from app.workflows.management import subscriptions as workflows
+from app.workflows.management.portal_links import CreatedPortalLink, NewPortalLink, PortalLinkView
+from app.workflows.replay import requests as replays
+
+blueprint = Blueprint("subscriptions", __name__, url_prefix="/internal/webhook-subscriptions")
+_number = Kind.SUBSCRIPTION.require
+
+
+class RevealedSubscription(SubscriptionView):
+    """A secret or key that was just made is shown this once. The keys are in `protocol_options` too."""
+
+    secret: str = Field(default_factory=str)
+    token: str = Field(default_factory=str)
+    encoding_aes_key: str = Field(default_factory=str)
+
+
+def _reveal(saved: workflows.Saved, status: int) -> Response:
+    view = show_subscription(saved.subscription)
+    view.protocol_options |= saved.keys
+    shown = saved.keys | ({"secret": saved.secret} if saved.secret else {})
+    response = reply(RevealedSubscription(**dict(view), **shown), status, exclude_unset=True)
+    response.headers["Cache-Control"] = "no-store"
+    return response
+
+
+def _known(id: str) -> int:
+    """History stays readable after a subscription is deleted."""
+    return queries.get_subscription(_number(id), deleted_too=True).id
+
+
+@route(blueprint, "POST", RevealedSubscription, 201)
+def create_subscription(body: NewSubscription) -> Response:
+    """Create a subscription. Its secret is shown this once."""
+    return _reveal(workflows.create_subscription(body, Actor.API), 201)
+
+
+@route(blueprint, "GET", Page[SubscriptionView])
+def list_subscriptions(query: SubscriptionQuery) -> Page[SubscriptionView]:
+    """List subscriptions."""
+    return queries.list_subscriptions(query)
+
+
+@route(blueprint, "GET /<id>", SubscriptionView)
+def read_subscription(id: str) -> SubscriptionView:
+    """Read a subscription."""
+    return show_subscription(queries.get_subscription(_number(id)))
+
+
+@route(blueprint, "PATCH /<id>", RevealedSubscription)
+def change_subscription(id: str, body: SubscriptionChange) -> Response:
+    """Change the fields that are sent. Deliveries that exist keep their URL, protocol and headers."""
+    return _reveal(workflows.change_subscription(_number(id), body, Actor.API), 200)
+
+
+@route(blueprint, "DELETE /<id>", None, 204)
+def delete_subscription(id: str) -> None:
+    """Delete a subscription. Its unsent deliveries end, and its history stays until retention."""
+    workflows.delete_subscription(_number(id), Actor.API)
+
+
+@route(blueprint, "GET /<id>/deliveries", Page[DeliveryView])
+def list_subscription_deliveries(id: str, query: LaneDeliveryQuery) -> Page[DeliveryView]:
+    """List a subscription's deliveries."""
+    return list_deliveries(query, _known(id))
+
+
+@route(blueprint, "GET /<id>/changes", Page[VersionView])
+def list_changes(id: str, query: PageQuery) -> Page[VersionView]:
+    """List a subscription's changes, and who made them."""
+    return queries.list_changes(_known(id), query)
+
+
+@route(blueprint, "POST /<id>/retarget", SubscriptionView, 202)
+def retarget(id: str) -> SubscriptionView:
+    """Move all unfinished deliveries to the current settings, due now."""
+    return show_subscription(workflows.retarget_subscription(_number(id), Actor.API))
+
+
+@route(blueprint, "POST /<id>/rotate-secret", RevealedSubscription)
+def rotate_secret(id: str, body: Rotation) -> Response:
+    """Replace the secret, or the protocol's keys. Waiting deliveries use the new one too."""
+    return _reveal(workflows.rotate_secret(_number(id), body, Actor.API), 200)
+
+
+@route(blueprint, "POST /<id>/test", DeliveryView, 202)
+def send_test_event(id: str, body: targeted.TestEvent) -> DeliveryView:
+    """Send an event type's example to this subscription alone."""
+    return show_delivery(targeted.send_test_event(_number(id), body.event_type, Actor.API))
+
+
+@route(blueprint, "POST /<id>/replay", replays.ReplayView, 202)
+def start_replay(id: str, body: replays.NewReplay) -> replays.ReplayView:
+    """Send a period's dead, ended, delivered or missing events again."""
+    return replays.show_replay(replays.start_replay(_number(id), body, Actor.API))
+
+
+@route(blueprint, "GET /<id>/replays", Page[replays.ReplayView])
+def list_replays(id: str, query: PageQuery) -> Page[replays.ReplayView]:
+    """List a subscription's replays."""
+    return replays.list_replays(_known(id), query)
+
+
+@route(blueprint, "POST /<id>/portal-link", CreatedPortalLink, 201)
+def create_portal_link(id: str, body: NewPortalLink) -> CreatedPortalLink:
+    """Make an expiring link to the portal, for this subscriber alone."""
+    return portal_links.create_portal_link(_number(id), body, Actor.API, request.root_url)
+
+
+@route(blueprint, "GET /<id>/portal-link", Page[PortalLinkView])
+def list_portal_links(id: str, query: PageQuery) -> Page[PortalLinkView]:
+    """List a subscription's portal links, without their URLs."""
+    return portal_links.list_portal_links(_number(id), query)
+
+
+@route(blueprint, "DELETE /<id>/portal-link", None, 204)
+def revoke_portal_links(id: str) -> None:
+    """Revoke all of a subscription's portal links."""
+    portal_links.revoke_portal_links(_number(id))
+
+
+@route(blueprint, "DELETE /<id>/portal-link/<link_id>", None, 204)
+def revoke_portal_link(id: str, link_id: str) -> None:
+    """Revoke one portal link."""
+    portal_links.revoke_portal_links(_number(id), Kind.PORTAL_LINK.require(link_id))

@@ -1,0 +1,17 @@
+"""The commands. Each imports what it needs when it runs, so that no part carries another's weight."""
+
+import click
+
+from app.edges.cli import maintenance, processes, stacks, tools
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.version_option(package_name="hooklane")
+def commands() -> None:
+    """Hooklane delivers your events to your partners as signed webhooks."""
+
+
+for _module in (stacks, processes, maintenance, tools):
+    for _command in vars(_module).values():
+        if isinstance(_command, click.Command):
+            commands.add_command(_command)

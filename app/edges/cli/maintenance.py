@@ -1,0 +1,61 @@
+"""Commands that look after an installation."""
+
+import click
+
+from app.edges.cli.client import reaches_stack
+
+
+@click.command()
+def migrate() -> None:
+    """Bring the schema up to date."""
+    from app.workflows import startup
+
+    click.echo(f"The schema is at revision {startup.migrate()}.")
+
+
+@click.command()
+@reaches_stack
+def rekey() -> None:
+    """Encrypt stored secrets again, under WEBHOOK_SECRET_KEY."""
+    from app.foundation.database import background_app
+    from app.workflows.management import rekeying
+    from app.workflows.startup import start_process
+
+    start_process()
+    done = 0
+    with background_app().app_context():
+        for done in rekeying.rekey():
+            click.echo(f"{done:,} so far", err=True)
+    click.echo(f"{done:,} values encrypted again. Every stored secret is now under the current key.")
+
+
+@click.command()
+@reaches_stack
+def cleanup() -> None:
+    """Remove history that is past retention now, as beat does at 03:00."""
+    from app.foundation.database import background_app
+    from app.workflows.maintenance.cleanup import clean_up
+    from app.workflows.startup import start_process
+
+    start_process()
+    with background_app().app_context():
+        click.echo(f"Removed {sum(clean_up().values()):,} rows.")
+
+
+@click.command()
+@reaches_stack
+@click.option(
+    "--part",
+    type=click.Choice(["worker", "beat", "bridge"]),
+    help="Check only that it is alive on this host.",
+)
+def doctor(part: str | None) -> None:
+    """Check the settings, the servers and every part, and say what to fix."""
+    from app.workflows.monitoring.doctor import examine
+
+    is_well = True
+    for check in examine(part):
+        mark = click.style("ok  ", fg="green") if check.is_ok else click.style("FAIL", fg="red")
+        click.echo(f"{mark} {check.name:<9}{check.message}")
+        is_well &= check.is_ok
+    raise SystemExit(0 if is_well else 1)

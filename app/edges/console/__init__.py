@@ -1,0 +1,12 @@
+"""The operators' pages. A view parses, calls one workflow, and answers."""
+
+from flask import Flask, redirect, url_for
+
+from app.edges.console import access, deliveries, event_types, events, overview, reports, subscriptions
+
+__all__ = ["deliveries", "event_types", "events", "overview", "register", "reports", "subscriptions"]
+
+
+def register(app: Flask) -> None:
+    app.register_blueprint(access.blueprint)
+    app.add_url_rule("/", "home", lambda: redirect(url_for("console.overview")))

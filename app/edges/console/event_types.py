@@ -1,0 +1,70 @@
+"""Event types, and registering the one that rejected events are waiting for."""
+
+from typing import Any
+
+from flask import render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from app.domain.event_types.registry import all_event_types, get_event_type
+from app.domain.events.models import Reason
+from app.edges.console.access import blueprint
+from app.edges.console.events import reprocess_and_report
+from app.edges.pages.areas import done
+from app.edges.pages.forms import Form
+from app.errors import Invalid
+from app.foundation import jsontext
+from app.foundation.fields import validate
+from app.workflows.management import event_types as workflows
+
+_DOCUMENTS = ("schema", "example")
+_FIELDS = ("description", "max_content_length")
+
+
+def _read(texts: dict[str, str]) -> tuple[dict[str, Any], dict[str, bytes]]:
+    """The plain fields, and the JSON documents as they were typed."""
+    documents = {name: texts[name].strip().encode() for name in _DOCUMENTS if name in texts}
+    for name, document in documents.items():
+        try:
+            jsontext.loads(document or b"null")
+        except ValueError as error:
+            raise Invalid(f"This is not usable JSON: {error}.", name) from None
+    return {name: texts[name].strip() or None for name in _FIELDS if name in texts}, documents
+
+
+@blueprint.get("/event-types")
+def event_types() -> str:
+    return render_template("console/event_types.html", types=all_event_types())
+
+
+# Not /event-types/new, which a type may be called.
+@blueprint.route("/new-event-type", methods=["GET", "POST"])
+def new_event_type() -> ResponseReturnValue:
+    form = Form({"code": request.args.get("code"), "reprocess": True})
+    if form.is_submitted():
+        with form.catching():
+            fields, documents = _read(form.values)
+            new = validate(workflows.NewEventType, fields | {"code": form["code"]})
+            code = workflows.create_event_type(new, documents).code
+            message, url = f"Registered {code}.", url_for(".event_type", code=code)
+            if form["reprocess"] == "true":
+                return reprocess_and_report(Reason.UNREGISTERED_TYPE, code, message, url)
+            return done(message, url)
+    return form.render("console/event_type.html", type=None)
+
+
+@blueprint.route("/event-types/<code>", methods=["GET", "POST"])
+def event_type(code: str) -> ResponseReturnValue:
+    row = get_event_type(code)
+    form = Form({name: getattr(row, name) for name in (*_FIELDS, *_DOCUMENTS)})
+    if form.is_submitted():
+        with form.catching():
+            fields, documents = _read(form.changed())
+            workflows.change_event_type(code, validate(workflows.EventTypeChange, fields), documents)
+            return done("Saved.", url_for(".event_type", code=row.code))
+    return form.render("console/event_type.html", type=row)
+
+
+@blueprint.post("/event-types/<code>/delete")
+def delete_event_type(code: str) -> ResponseReturnValue:
+    workflows.delete_event_type(code)
+    return done(f"Deleted {code}.", url_for(".event_types"))

@@ -1,0 +1,121 @@
+"""The search box, events, and rejected events."""
+
+from typing import Any
+
+from flask import redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from app.domain.event_types.registry import all_codes, find_event_type
+from app.domain.events import queries
+from app.domain.events.models import Reason
+from app.domain.subscriptions.models import Actor
+from app.domain.subscriptions.queries import SubscriptionQuery, list_subscriptions
+from app.edges.console.access import blueprint
+from app.edges.pages.areas import done
+from app.edges.pages.formatting import counted
+from app.edges.pages.forms import Form, read_posted
+from app.errors import NotFound, Problem
+from app.foundation.fields import Name, storable, validate
+from app.foundation.ids import Kind
+from app.foundation.paging import Input, SubscriptionId
+from app.workflows import intake
+from app.workflows.explain.search import Explanation, explain, explain_rejection
+from app.workflows.explain.timeline import timelines
+from app.workflows.replay.batches import replay_event
+
+
+class _Recipient(Input):
+    subscription_id: SubscriptionId
+
+
+class _Rejections(Input):
+    reason: Reason
+    type: Name | None = None
+
+
+def _story(answer: Explanation) -> dict[str, Any]:
+    verdicts = [verdict for event in answer.events for verdict in event.verdicts]
+    return {
+        "answer": answer,
+        "timelines": timelines(verdict.delivery_id for verdict in verdicts if verdict.delivery_id),
+        "is_moving": any(v.delivery_id and (v.verdict != "delivered" or v.action) for v in verdicts),
+        "registered": {code.lower() for code in all_codes()},
+    }
+
+
+@blueprint.get("/search")
+def search() -> ResponseReturnValue:
+    text = storable(request.args.get("q", "")).strip()[:2000]
+    if not text:
+        return render_template("console/search.html", text="", answer=None)
+    if Kind.SUBSCRIPTION.read(text) is not None:
+        return redirect(url_for(".subscription", id=text.lower()))
+    answer = explain(text)
+    named = list_subscriptions(SubscriptionQuery(q=text[:255], limit=10)).data if answer.outcome == "not_found" else []
+    return render_template("console/search.html", text=text, named=named, **_story(answer))
+
+
+@blueprint.get("/events")
+def events() -> ResponseReturnValue:
+    form, page = Form.of_query(), None
+    with form.catching():
+        page = queries.list_events(validate(queries.EventQuery, form.values))
+    return form.render("console/events.html", page=page, codes=all_codes())
+
+
+@blueprint.get("/events/<id>")
+def event(id: str) -> str:
+    row = queries.get_event(Kind.EVENT.require(id))
+    public_id, data = Kind.EVENT.show(row.id), row.data.decode(errors="replace")
+    return render_template("console/event.html", id=public_id, data=data, **_story(explain(public_id)))
+
+
+@blueprint.post("/events/<id>/send")
+def send_missing(id: str) -> ResponseReturnValue:
+    replay_event(Kind.EVENT.require(id), read_posted(_Recipient).subscription_id, Actor.CONSOLE)
+    return done("The event is queued.", url_for(".event", id=id))
+
+
+@blueprint.get("/rejected")
+def rejected_events() -> ResponseReturnValue:
+    form, page = Form.of_query(), None
+    with form.catching():
+        page = queries.list_rejected_events(validate(queries.RejectedEventQuery, form.values))
+    registered = {code.lower() for code in all_codes()}
+    return form.render("console/rejected_events.html", page=page, reasons=list(Reason), registered=registered)
+
+
+@blueprint.get("/rejected/<id>")
+def rejected_event(id: str) -> str:
+    row = queries.get_rejected_event(Kind.REJECTED_EVENT.require(id))
+    return render_template(
+        "console/rejected_event.html",
+        rejection=explain_rejection(row),
+        content=queries.show_rejected_event(row, None).content,
+        registered={row.type.lower()} if find_event_type(row.type) else set(),
+    )
+
+
+@blueprint.post("/rejected/<id>/reprocess")
+def reprocess(id: str) -> ResponseReturnValue:
+    try:
+        accepted = intake.reprocess(Kind.REJECTED_EVENT.require(id))
+    except NotFound:
+        raise
+    except Problem as problem:
+        return done(f"It is still rejected. {problem.detail}", url_for(".rejected_event", id=id), "warning")
+    return done("The event is accepted.", url_for(".event", id=Kind.EVENT.show(accepted.event_id)))
+
+
+@blueprint.post("/rejected/reprocess")
+def reprocess_all() -> ResponseReturnValue:
+    chosen = read_posted(_Rejections)
+    return reprocess_and_report(chosen.reason, chosen.type, "", url_for(".rejected_events"))
+
+
+def reprocess_and_report(reason: Reason, event_type: str | None, preface: str, url: str) -> ResponseReturnValue:
+    accepted, rejected, after = intake.reprocess_all(reason, event_type)
+    message = f"{preface} Reprocessed {counted(accepted + rejected, 'event')}: {accepted:,} accepted"
+    message += f", {rejected:,} still rejected." if rejected else "."
+    message += " More are left: reprocess them from Rejected." if after else ""
+    return done(message.strip(), url, "warning" if rejected or after else "success")

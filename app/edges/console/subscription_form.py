@@ -1,0 +1,83 @@
+"""From a subscription to the text of its form, and from that text to what the workflows take."""
+
+from typing import Any, NamedTuple
+
+from app.domain.subscriptions.inputs import NewSubscription
+from app.domain.subscriptions.queries import show_settings
+from app.domain.subscriptions.revision import BLANK
+from app.domain.subscriptions.snapshot import Snapshot
+from app.edges.pages.forms import Form
+from app.errors import Invalid
+from app.wire.protocols import PROTOCOLS
+
+_NOT_TYPED = ("is_active", "is_suspended", "protocol_options")
+_FIELDS = [name for name in NewSubscription.model_fields if name not in _NOT_TYPED]
+_NULL_IF_BLANK = ("allowed_events", "max_attempts", "timeout_ms", "rate_limit")
+
+
+class Option(NamedTuple):
+    name: str
+    default: object
+    choices: list[str] | None
+    is_key: bool
+
+    @property
+    def field(self) -> str:
+        return f"protocol_options.{self.name}"
+
+
+def protocol_options() -> dict[str, list[Option]]:
+    """Read from each protocol's own model, so that a new protocol gets its fields."""
+    return {
+        protocol.name: [
+            Option(name, schema.get("default"), schema.get("enum"), name in protocol.key_names)
+            for name, schema in protocol.options.model_json_schema()["properties"].items()
+        ]
+        for protocol in sorted(PROTOCOLS.values(), key=lambda protocol: protocol.name != BLANK.protocol)
+    }
+
+
+def form_for(snapshot: Snapshot) -> Form:
+    settings = show_settings(snapshot)
+    values = {name: settings.get(name) for name in _FIELDS} | {
+        "no_franchise": snapshot.franchise_id is None and snapshot is not BLANK,
+        "allowed_events": snapshot.allowed_events if snapshot.has_own_allowed_events else None,
+        "headers": "\n".join(f"{name}: {mask}" for name, mask in settings["headers"].items()),
+    }
+    for options in protocol_options().values():
+        values |= {option.field: snapshot.protocol_options.get(option.name, option.default) for option in options}
+    return Form(values)
+
+
+def _read_headers(text: str) -> dict[str, str]:
+    headers = {}
+    for number, line in enumerate(text.split("\n"), 1):
+        name, colon, value = line.partition(":")
+        if colon:
+            headers[name.strip()] = value.strip()
+        elif line.strip():
+            raise Invalid(f"Line {number} is not of the form Name: value.", "headers")
+    return headers
+
+
+def read_fields(form: Form, *, is_new: bool) -> dict[str, Any]:
+    """Every field of a new subscription, or the changed ones of another."""
+    texts = form.values if is_new else form.changed()
+    fields: dict[str, Any] = {name: texts[name] for name in _FIELDS if name in texts}
+    fields |= {name: None for name in _NULL_IF_BLANK if name in texts and not texts[name].strip()}
+    if texts.keys() & {"franchise_id", "no_franchise"}:
+        if form["no_franchise"] == "true" and form["franchise_id"].strip():
+            raise Invalid("Leave this empty to take the events that have no franchise.", "franchise_id")
+        fields["franchise_id"] = None if form["no_franchise"] == "true" else form["franchise_id"]
+    if "headers" in texts:
+        typed = _read_headers(form["headers"])
+        kept = {name.lower() for name in typed}
+        removed = [name for name in _read_headers(form.shown["headers"]) if name.lower() not in kept]
+        fields["headers"] = dict.fromkeys(removed) | typed
+    option_texts = form.values if "protocol" in texts else texts
+    options = {
+        option.name: option_texts[option.field]
+        for option in protocol_options().get(form["protocol"], [])
+        if option.field in option_texts and (option_texts[option.field].strip() or not option.is_key)
+    }
+    return fields | ({"protocol_options": options} if options else {})

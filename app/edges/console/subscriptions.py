@@ -1,0 +1,191 @@
+"""A subscription's pages, and its actions."""
+
+from flask import render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from app.domain.deliveries.queries import LaneDeliveryQuery, list_deliveries
+from app.domain.event_types.codes import SYSTEM_CODES
+from app.domain.event_types.registry import all_codes, event_types_in
+from app.domain.subscriptions import queries
+from app.domain.subscriptions.inputs import NewSubscription, Rotation, SubscriptionChange
+from app.domain.subscriptions.models import Actor, Subscription
+from app.domain.subscriptions.queries import show_subscription
+from app.domain.subscriptions.revision import BLANK
+from app.edges.console.access import blueprint
+from app.edges.console.subscription_form import form_for, protocol_options, read_fields
+from app.edges.pages.areas import done
+from app.edges.pages.forms import Form, read_posted
+from app.edges.pages.subscriptions import event_choices, read_replay, recent_counts, replay_form
+from app.errors import Invalid, NotFound
+from app.foundation.fields import validate
+from app.foundation.ids import Kind
+from app.foundation.paging import PageQuery
+from app.workflows.management import portal_links, previews, targeted
+from app.workflows.management import subscriptions as workflows
+from app.workflows.replay import requests as replays
+
+_number = Kind.SUBSCRIPTION.require
+
+
+def _known(id: str) -> Subscription:
+    """History stays readable after a subscription is deleted."""
+    return queries.get_subscription(_number(id), deleted_too=True)
+
+
+def _page_query() -> PageQuery:
+    return validate(PageQuery, {"cursor": request.args.get("cursor", "")})
+
+
+def _reveal(saved: workflows.Saved, title: str) -> str:
+    """In the answer itself: a redirect would have to keep the secret somewhere."""
+    return render_template("console/secret.html", sub=show_subscription(saved.subscription), saved=saved, title=title)
+
+
+def _preview(form: Form) -> dict[str, object]:
+    """The filter and the transform as they are typed, not as they are saved."""
+    fields = {name: form[name] for name in ("filter", "transform")}
+    if form["event_id"].strip():
+        fields["event_id"] = form["event_id"]
+    elif types := event_types_in(form.entries("events")):
+        fields["event_type"] = types[0].code
+    else:
+        raise Invalid("Name an event, or choose an event type whose example can be used.", "event_id")
+    try:
+        found = previews.preview(validate(previews.PreviewInput, fields))
+    except NotFound as missing:
+        raise Invalid(missing.detail, "event_id") from None
+    return dict(found) | {name: bytes(getattr(found, name)).decode() for name in ("envelope", "body")}
+
+
+def _show_form(form: Form, row: Subscription | None, preview: dict[str, object] | None) -> ResponseReturnValue:
+    codes = [code for code in all_codes() if code not in SYSTEM_CODES]
+    return form.render(
+        "console/subscription_form.html",
+        sub=row and show_subscription(row),
+        choices=["*", *event_choices(codes), *SYSTEM_CODES],
+        protocols=protocol_options(),
+        preview=preview,
+    )
+
+
+@blueprint.get("/subscriptions")
+def subscriptions() -> ResponseReturnValue:
+    form, page = Form.of_query(), None
+    with form.catching():
+        page = queries.list_subscriptions(validate(queries.SubscriptionQuery, form.values))
+    return form.render("console/subscriptions.html", page=page)
+
+
+@blueprint.route("/subscriptions/new", methods=["GET", "POST"])
+def new_subscription() -> ResponseReturnValue:
+    form, preview = form_for(BLANK), None
+    form.values["franchise_id"] = request.args.get("franchise_id", "")
+    if form.is_submitted():
+        with form.catching():
+            if not form["preview"]:
+                fields = validate(NewSubscription, read_fields(form, is_new=True))
+                return _reveal(workflows.create_subscription(fields, Actor.CONSOLE), "The subscription is created")
+            preview = _preview(form)
+    return _show_form(form, None, preview)
+
+
+@blueprint.route("/subscriptions/<id>/edit", methods=["GET", "POST"])
+def edit_subscription(id: str) -> ResponseReturnValue:
+    row = queries.get_subscription(_number(id))
+    form, preview = form_for(row.snapshot), None
+    if form.is_submitted():
+        with form.catching():
+            if not form["preview"]:
+                fields = validate(SubscriptionChange, read_fields(form, is_new=False))
+                saved = workflows.change_subscription(row.id, fields, Actor.CONSOLE)
+                if saved.keys:
+                    return _reveal(saved, "Saved, with new keys")
+                advice = " Deliveries that wait keep the old URL until you retarget them."
+                message = "Saved." + (advice if "webhook_url" in fields.model_fields_set else "")
+                return done(message, url_for(".subscription", id=id))
+            preview = _preview(form)
+    return _show_form(form, row, preview)
+
+
+@blueprint.get("/subscriptions/<id>")
+def subscription(id: str) -> str:
+    row = _known(id)
+    return render_template(
+        "console/subscription.html",
+        sub=show_subscription(row),
+        snapshot=row.snapshot,
+        counts=recent_counts(row.id),
+        latest=list_deliveries(LaneDeliveryQuery(limit=10), row.id),
+        codes=[found.code for found in event_types_in(row.events)],
+    )
+
+
+@blueprint.get("/subscriptions/<id>/history")
+def history(id: str) -> str:
+    row = _known(id)
+    page = queries.list_changes(row.id, _page_query())
+    return render_template("console/history.html", sub=show_subscription(row), page=page)
+
+
+@blueprint.post("/subscriptions/<id>/switch")
+def switch(id: str) -> ResponseReturnValue:
+    row = workflows.change_subscription(_number(id), read_posted(SubscriptionChange), Actor.CONSOLE).subscription
+    state = "on, and what waited is being sent" if row.is_on else "suspended" if row.is_suspended else "paused"
+    return done(f"The subscription is {state}.", url_for(".subscription", id=id))
+
+
+@blueprint.post("/subscriptions/<id>/test")
+def send_test(id: str) -> ResponseReturnValue:
+    sent = targeted.send_test_event(_number(id), read_posted(targeted.TestEvent).event_type, Actor.CONSOLE)
+    return done("A test event is queued.", url_for(".delivery", id=Kind.DELIVERY.show(sent.id)))
+
+
+@blueprint.post("/subscriptions/<id>/rotate")
+def rotate(id: str) -> str:
+    return _reveal(workflows.rotate_secret(_number(id), read_posted(Rotation), Actor.CONSOLE), "The secret is rotated")
+
+
+@blueprint.post("/subscriptions/<id>/retarget")
+def retarget(id: str) -> ResponseReturnValue:
+    workflows.retarget_subscription(_number(id), Actor.CONSOLE)
+    return done("What waits now goes by the current settings, and is due.", url_for(".subscription", id=id))
+
+
+@blueprint.post("/subscriptions/<id>/delete")
+def delete_subscription(id: str) -> ResponseReturnValue:
+    workflows.delete_subscription(_number(id), Actor.CONSOLE)
+    return done("The subscription is deleted.", url_for(".subscriptions"))
+
+
+@blueprint.route("/subscriptions/<id>/replays", methods=["GET", "POST"])
+def replay(id: str) -> ResponseReturnValue:
+    row, form = _known(id), replay_form()
+    if form.is_submitted():
+        with form.catching():
+            replays.start_replay(row.id, read_replay(form), Actor.CONSOLE)
+            return done("The replay has started.", url_for(".replay", id=id))
+    page = replays.list_replays(row.id, _page_query())
+    return form.render("console/replays.html", sub=show_subscription(row), page=page)
+
+
+@blueprint.post("/replays/<id>/cancel")
+def cancel_replay(id: str) -> ResponseReturnValue:
+    cancelled = replays.show_replay(replays.cancel_replay(Kind.REPLAY.require(id), Actor.CONSOLE))
+    message = f"The replay is {cancelled.state}. What it has queued is still sent."
+    return done(message, url_for(".replay", id=cancelled.subscription_id))
+
+
+@blueprint.route("/subscriptions/<id>/links", methods=["GET", "POST"])
+def links(id: str) -> str:
+    row, created = queries.get_subscription(_number(id)), None
+    if request.method == "POST":
+        fields = read_posted(portal_links.NewPortalLink)
+        created = portal_links.create_portal_link(row.id, fields, Actor.CONSOLE, request.root_url)
+    page = portal_links.list_portal_links(row.id, _page_query())
+    return render_template("console/links.html", sub=show_subscription(row), page=page, created=created)
+
+
+@blueprint.post("/subscriptions/<id>/links/<link_id>/revoke")
+def revoke_link(id: str, link_id: str) -> ResponseReturnValue:
+    portal_links.revoke_portal_links(_number(id), Kind.PORTAL_LINK.require(link_id))
+    return done("The link is revoked, and whoever used it is signed out.", url_for(".links", id=id))

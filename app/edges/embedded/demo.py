@@ -1,0 +1,157 @@
+"""`hooklane demo`: orders go into Kafka, and come out at two sample subscribers as verified webhooks."""
+
+import json
+import random
+import tempfile
+import threading
+import time
+import uuid
+from contextlib import ExitStack, closing, suppress
+from datetime import UTC, datetime
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import requests
+from kafka import KafkaAdminClient, KafkaProducer
+
+from app.edges.embedded.listen import Keys, Received, open_receiver
+from app.edges.embedded.stack import Stack, running_stack
+
+_SETTINGS = {
+    "WEBHOOK_ALLOWED_NETWORKS": "127.0.0.1",
+    "WEBHOOK_RETRY_BACKOFF_SECONDS": "1,2,4",
+    "WEBHOOK_RETRY_MAX_ATTEMPTS": "4",
+    "WEBHOOK_SWEEP_SECONDS": "3",
+}
+_STEPS = ("order.created", "order.paid", "order.ready")
+_UNREGISTERED = "order.tipped"
+_FIRST_ORDERS = 3
+_ROUND_SECONDS = 90
+_PAUSE_SECONDS = 20
+_printing = threading.Lock()
+
+
+def _show(line: str) -> None:
+    with _printing:
+        print(line, flush=True)
+
+
+class _Subscriber:
+    def __init__(self, name: str, failures: int) -> None:
+        """It answers 503 to the first `failures` attempts of each delivery."""
+        self.name, self._failures, self.keys = name, failures, Keys()
+        self.arrived: set[str] = set()
+        self.is_forged = False
+        self.server = open_receiver("127.0.0.1", 0, self.keys, self._answer)
+        threading.Thread(target=self.server.serve_forever, daemon=True).start()
+
+    def _answer(self, received: Received) -> int:
+        if not received.is_verified:
+            self.is_forged = True
+            _show(f"  {self.name:<16} BAD SIGNATURE")
+            return 401
+        event, attempt = json.loads(received.content), int(received.headers["webhook-attempt"])
+        about = f"  {self.name:<16} {event['type']:<14} {event['ordering_key'] or '':<7} attempt {attempt}"
+        if attempt <= self._failures:
+            _show(f"{about}  answered 503, so it will be retried")
+            return 503
+        _show(f"{about}  delivered, signature verified")
+        self.arrived.add(event["data"].get("event_id", "") if isinstance(event["data"], dict) else "")
+        return 200
+
+    def close(self) -> None:
+        self.server.shutdown()
+        self.server.server_close()
+
+
+class _Demo:
+    def __init__(self, stack: Stack, cleanup: ExitStack) -> None:
+        self._stack, self._orders = stack, count(1001)
+        self._api = cleanup.enter_context(requests.Session())
+        self._api.trust_env, self._api.headers["X-Service-Token"] = False, stack.env["SERVICE_TOKEN"]
+        self._healthy = cleanup.enter_context(closing(_Subscriber("Corner Bakery", failures=0)))
+        self._flaky = cleanup.enter_context(closing(_Subscriber("Flaky Couriers", failures=2)))
+        self._subscribe(self._healthy, ["order.*"])
+        self._flaky_id = self._subscribe(self._flaky, ["order.paid"])
+        kafka = stack.env["KAFKA_BOOTSTRAP_SERVERS"]
+        with KafkaAdminClient(bootstrap_servers=kafka) as admin:
+            topics = {topic: {"num_partitions": 1, "replication_factor": 1} for topic in (*_STEPS, _UNREGISTERED)}
+            admin.create_topics(topics, wait_for_metadata=True)
+        self._producer = cleanup.enter_context(closing(KafkaProducer(bootstrap_servers=kafka)))
+
+    def _post(self, path: str, body: dict[str, Any]) -> Any:
+        url = f"{self._stack.env['HOOKLANE_URL']}/internal/webhook-subscriptions{path}"
+        response = self._api.post(url, json=body, timeout=30)
+        response.raise_for_status()
+        return response.json()
+
+    def _subscribe(self, subscriber: _Subscriber, events: list[str]) -> str:
+        url = f"http://127.0.0.1:{subscriber.server.server_port}/hooks"
+        created = self._post(
+            "",
+            {"franchise_id": "f-1", "subscriber_name": subscriber.name, "webhook_url": url, "events": events},
+        )
+        subscriber.keys.secret = created["secret"]
+        return str(created["id"])
+
+    def _produce(self, topic: str, order: str) -> str:
+        event_id = str(uuid.uuid4())
+        record = {"event_id": event_id, "franchise_id": "f-1", "store_id": "s-7", "order_id": order}
+        value = json.dumps(
+            record | {"occurred_at": datetime.now(UTC).isoformat(), "total": random.randrange(500, 9000) / 100}
+        )
+        self._producer.send(topic, value.encode(), key=order.encode()).get(timeout=30)
+        return event_id
+
+    def run_round(self, orders: int) -> bool:
+        """Whether every event arrived, verified, wherever it should."""
+        names = [f"o-{next(self._orders)}" for _ in range(orders)]
+        _show(f"\nProducing {', '.join(_STEPS)} to Kafka for {', '.join(names)}")
+        topics = {self._produce(topic, name): topic for name in names for topic in _STEPS}
+        paid = {event_id for event_id, topic in topics.items() if topic == "order.paid"}
+        deadline = time.monotonic() + _ROUND_SECONDS
+        while missing := len(topics.keys() - self._healthy.arrived) + len(paid - self._flaky.arrived):
+            self._stack.check()
+            if time.monotonic() > deadline:
+                _show(f"{missing} deliveries did not arrive within {_ROUND_SECONDS} s.")
+                return False
+            time.sleep(0.1)
+        if self._healthy.is_forged or self._flaky.is_forged:
+            return False
+        _show(f"All {len(topics) + len(paid)} deliveries arrived and were verified.")
+        return True
+
+    def invite(self) -> None:
+        """Leave something to look into, and say where to look."""
+        self._produce(_UNREGISTERED, "o-1002")
+        env = self._stack.env
+        _show(
+            f"\n  Console   {env['HOOKLANE_URL']}/console   password {env['CONSOLE_PASSWORD']}\n"
+            f"            Search for o-1002: one of its events is of a type that nobody has registered.\n"
+            f"  Portal    {self._post(f'/{self._flaky_id}/portal-link', {})['url']}\n"
+            f"  API docs  {env['HOOKLANE_URL']}/docs\n"
+            f"  Flower    {env['FLOWER_URL']}   user admin, and the same password\n"
+            f"  Commands  hooklane explain o-1002 --data-dir {self._stack.folder.path}\n"
+            f"\nAnother order follows every {_PAUSE_SECONDS} s. Ctrl-C stops the demo and removes its data."
+        )
+
+
+def run_demo(*, once: bool) -> bool:
+    is_good = False
+    with suppress(KeyboardInterrupt), ExitStack() as cleanup:
+        folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="hooklane-demo-")))
+        stack = cleanup.enter_context(running_stack(folder, settings=_SETTINGS, isolated=True))
+        demo = _Demo(stack, cleanup)
+        is_good = demo.run_round(_FIRST_ORDERS)
+        if not is_good:
+            for part in ("bridge", "worker"):
+                _show(f"The end of the {part}'s log:\n{(stack.folder.logs / f'{part}.log').read_text()[-2000:]}")
+        elif once:
+            _show(f"The console was at {stack.env['HOOKLANE_URL']}/console; run without --exit to look around.")
+        else:
+            demo.invite()
+            while True:
+                time.sleep(_PAUSE_SECONDS)
+                demo.run_round(1)
+    return is_good

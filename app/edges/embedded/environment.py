@@ -1,0 +1,62 @@
+"""The settings of a stack: the user's own, the generated secrets, and the file that hands them on."""
+
+import os
+import re
+import secrets
+from collections.abc import Mapping
+from pathlib import Path
+
+from dotenv import dotenv_values
+
+from app.edges.embedded.private_files import write_private
+from app.errors import SetupError
+from app.foundation.settings import Settings, env_file
+
+ENV_FILE_VARIABLE = "HOOKLANE_ENV_FILE"
+
+_SECRET_BYTES = {"WEBHOOK_SECRET_KEY": 32, "SERVICE_TOKEN": 24, "CONSOLE_PASSWORD": 12}
+
+
+def read_user_settings() -> dict[str, str]:
+    """Hooklane's settings from the environment, else from `.env`. An empty value counts as unset."""
+    path = env_file()
+    try:
+        from_file = dotenv_values(path, encoding="utf-8-sig") if path else {}
+    except (OSError, UnicodeError) as error:
+        raise SetupError(f"Cannot read {path}: {error}") from None
+    pairs = [*from_file.items(), *os.environ.items()]
+    return {name.upper(): value for name, value in pairs if value and _is_setting(name)}
+
+
+def child_environment(settings: Mapping[str, str]) -> dict[str, str]:
+    """Our environment, with `settings` as the only Hooklane settings that a child can find."""
+    inherited = {name: value for name, value in os.environ.items() if not _is_setting(name)}
+    return {**inherited, **settings, ENV_FILE_VARIABLE: "", "PYTHONUNBUFFERED": "1"}
+
+
+def missing_secrets(path: Path, settings: Mapping[str, str]) -> dict[str, str]:
+    """The secrets that `settings` lacks: those kept in `path`, where new ones are added."""
+    kept = {name: value for name, value in dotenv_values(path, interpolate=False).items() if value}
+    wanted = [name for name in _SECRET_BYTES if name not in settings]
+    if new := {name: secrets.token_hex(_SECRET_BYTES[name]) for name in wanted if name not in kept}:
+        kept.update(new)
+        write_env_file(path, kept)
+    return {name: kept[name] for name in wanted}
+
+
+def write_env_file(path: Path, values: Mapping[str, str]) -> None:
+    write_private(path, "".join(f"{name}={_quote(value)}\n" for name, value in values.items()))
+
+
+def _is_setting(name: str) -> bool:
+    return name.lower() in Settings.model_fields
+
+
+def _quote(value: str) -> str:
+    """Bare where possible; else quoted so that a shell and python-dotenv read the same value."""
+    if re.fullmatch(r"[\w@%+=:,./-]*", value):
+        return value
+    if "'" not in value and "\\\\" not in value and not value.endswith("\\"):
+        return f"'{value}'"
+    # The two disagree on an escaped $ or backtick. The shell wins: unescaped, it would run them.
+    return '"' + re.sub(r'[\\"$`]', r"\\\g<0>", value) + '"'

@@ -1,0 +1,34 @@
+"""Programs from conda-forge, installed without conda and without root."""
+
+import asyncio
+import sys
+from pathlib import Path
+
+from app.edges.embedded.programs.cache import install_once
+from app.errors import SetupError
+
+
+def fetch_conda(name: str, title: str, *specs: str) -> Path:
+    """The prefix in which the packages `specs` are installed."""
+
+    def install(prefix: Path) -> None:
+        try:
+            asyncio.run(_install(prefix, specs))
+        except Exception as error:  # rattler's errors share no narrower base.
+            reason = " ".join(str(error).split())
+            raise SetupError(f"Cannot fetch {title} from conda-forge: {reason}") from error
+
+    return install_once(name, title, install)
+
+
+async def _install(prefix: Path, specs: tuple[str, ...]) -> None:
+    import rattler  # Large, and needed on first use only.
+
+    bars = sys.stderr.isatty()
+    records = await rattler.solve(
+        ["conda-forge"],
+        specs,
+        gateway=rattler.Gateway(show_progress=bars),
+        virtual_packages=rattler.VirtualPackage.detect(),
+    )
+    await rattler.install(records, prefix, show_progress=bars, execute_link_scripts=False)

@@ -1,0 +1,111 @@
+"""An area is the console or the portal: a blueprint with its own assets, error pages and guard."""
+
+import hashlib
+import logging
+import re
+from collections.abc import Callable
+from functools import cache
+from http import HTTPStatus
+from importlib.metadata import distribution
+from pathlib import Path
+
+from flask import Blueprint, Flask, Response, flash, redirect, render_template, request, send_file, url_for
+from flask.typing import ResponseReturnValue
+from flask_wtf.csrf import CSRFError
+from jinja2 import StrictUndefined
+from werkzeug.exceptions import HTTPException, NotFound
+
+from app.edges.pages import formatting, security
+from app.errors import Problem, SetupError
+from app.foundation.database import DATABASE_UNAVAILABLE
+from app.foundation.logs import first_line
+
+log = logging.getLogger(__name__)
+
+_YEAR_SECONDS = 365 * 86_400
+
+
+@cache
+def _assets() -> dict[str, Path]:
+    bootstrap = Path(str(distribution("bootstrap-flask").locate_file("flask_bootstrap/static/bootstrap5")))
+    own = (Path(__file__).parent / "static").iterdir()
+    return {path.name: path for path in (bootstrap / "css/bootstrap.min.css", bootstrap / "js/bootstrap.min.js", *own)}
+
+
+@cache
+def _fingerprint(name: str) -> str:
+    return hashlib.sha256(_assets()[name].read_bytes()).hexdigest()[:10]
+
+
+def asset_url(name: str) -> str:
+    return url_for(".asset", name=name, v=_fingerprint(name))
+
+
+def asset(name: str) -> Response:
+    if name not in _assets():
+        raise NotFound
+    return send_file(_assets()[name], max_age=_YEAR_SECONDS)
+
+
+def unknown(rest: str) -> Response:
+    raise NotFound("There is no such page.")
+
+
+def local_path(path: str | None) -> str | None:
+    """`path`, if it is a page of this area. Nothing else is redirected to."""
+    area = re.escape(f"{request.script_root}/{request.blueprint}")
+    return path if path and re.fullmatch(rf"{area}([/?][!-\[\]-~]*)?", path) else None
+
+
+def done(message: str, url: str, kind: str = "success") -> ResponseReturnValue:
+    """Say what happened, on the page that the form asked to return to, or else at `url`."""
+    flash(message[:500], kind)  # It travels in the cookie.
+    return redirect(local_path(request.form.get("next")) or url, HTTPStatus.SEE_OTHER)
+
+
+def _explain_error(error: Exception) -> ResponseReturnValue:
+    headers: list[tuple[str, str]] = []
+    if isinstance(error, Problem):
+        status, detail = error.status, error.detail
+        detail = f"{error.field}: {detail}" if error.field and detail[:1].islower() else detail
+    elif isinstance(error, CSRFError):
+        status, detail = 400, "This form has expired, so nothing was changed. Go back, reload the page and try again."
+    elif isinstance(error, HTTPException):
+        status, detail = error.code or 500, error.description or error.name
+        headers = [(name, value) for name, value in error.get_headers() if name != "Content-Type"]
+    else:
+        log.warning("Answering 503: %s", first_line(error))
+        is_for_operator = isinstance(error, SetupError) and request.blueprint == "console"
+        status, detail = 503, str(error) if is_for_operator else "This is not available just now. Try again shortly."
+    title = {401: "This link does not work", 403: "Not allowed"}.get(status, HTTPStatus(status).phrase.capitalize())
+    back = local_path(request.form.get("next")) if isinstance(error, Problem) else None
+    return render_template("pages/error.html", title=title, detail=detail, back=back), status, headers
+
+
+def new_area(name: str, import_name: str, admit: Callable[[], ResponseReturnValue | None]) -> Blueprint:
+    """`admit` runs before every view but the assets, so a new page is closed unless it says otherwise."""
+    blueprint = Blueprint(name, import_name, url_prefix=f"/{name}", template_folder="templates")
+    blueprint.add_url_rule("/assets/<name>", view_func=asset)
+    blueprint.add_url_rule("/<path:rest>", view_func=unknown)
+    blueprint.after_request(security.add_headers)
+    for kind in (Problem, HTTPException, SetupError, *DATABASE_UNAVAILABLE):
+        blueprint.register_error_handler(kind, _explain_error)
+
+    @blueprint.before_request
+    def guard() -> ResponseReturnValue | None:
+        if request.endpoint == f"{name}.asset":
+            return None
+        if (refusal := admit()) is None:
+            security.csrf.protect()
+        return refusal
+
+    return blueprint
+
+
+def register(app: Flask) -> None:
+    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
+    security.protect(app)
+    app.jinja_env.filters.update(formatting.FILTERS)
+    app.jinja_env.tests.update(formatting.TESTS)
+    app.jinja_env.globals.update(formatting.GLOBALS, asset_url=asset_url)
+    app.register_blueprint(Blueprint("pages", __name__, template_folder="templates"))

@@ -1,0 +1,102 @@
+"""Values as people read them. Only `when` and `ago` make markup; everything else stays text, and is escaped."""
+
+import re
+from collections.abc import Callable
+from datetime import UTC, datetime
+from typing import Any
+from urllib.parse import urlencode
+
+import msgspec
+from flask import request
+from markupsafe import Markup
+
+from app.foundation import jsontext
+from app.foundation.settings import get_settings
+
+_UNITS = ((86_400, "d"), (3600, "h"), (60, "min"), (1, "s"))
+_MOST_INDENTED = 200_000
+_UTC_TIME = re.compile(r"(?<= )20\d\d-\d\d-\d\dT\d\d:\d\d:\d\dZ")
+_API_HINT = re.compile(r" \((?:POST|PATCH) /internal/[^)]*\)|; POST /internal/preview tries one on this event")
+
+
+def duration(seconds: float) -> str:
+    if seconds < 0.9995:
+        return f"{seconds * 1000:.0f} ms"
+    size, unit = next(((size, unit) for size, unit in _UNITS if seconds >= size), _UNITS[-1])
+    return f"{round(seconds / size, 1 if seconds < 10 * size else None):g} {unit}"
+
+
+def local_time(moment: datetime, form: str = "%Y-%m-%d %H:%M:%S") -> str:
+    return moment.astimezone(get_settings().webhook_timezone).strftime(form)
+
+
+def when(moment: datetime) -> Markup:
+    return Markup('<time datetime="{}">{}</time>').format(moment.isoformat(), local_time(moment))
+
+
+def ago(moment: datetime) -> Markup:
+    seconds = (datetime.now(UTC) - moment).total_seconds()
+    span = duration(round(abs(seconds)))
+    text = "just now" if abs(seconds) < 1 else f"{span} ago" if seconds > 0 else f"in {span}"
+    return Markup('<time datetime="{}" title="{}">{}</time>').format(moment.isoformat(), local_time(moment), text)
+
+
+def with_local_times(explanation: str) -> str:
+    def localize(found: re.Match[str]) -> str:
+        try:
+            return local_time(datetime.fromisoformat(found[0]))
+        except ValueError:  # Not a time of ours, but a user's text.
+            return found[0]
+
+    return _UTC_TIME.sub(localize, explanation)
+
+
+def counted(count: int, one: str, many: str | None = None) -> str:
+    return f"{count:,} {one if count == 1 else many or f'{one}s'}"
+
+
+def percent(fraction: float) -> str:
+    """Never 100% while anything failed."""
+    return f"{int(fraction * 1000 + 1e-6) / 10:g}%"
+
+
+def indented(text: str) -> str:
+    """JSON laid out for reading, with its numbers and key order untouched. Anything else as it is."""
+    try:
+        if len(text) <= _MOST_INDENTED and jsontext.loads(text.encode(), exact=False):
+            return msgspec.json.format(text, indent=2)
+    except ValueError:
+        pass
+    return text
+
+
+def plain(value: object) -> str:
+    """A setting's value."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if value in (None, "", [], {}):
+        return "none"
+    if isinstance(value, dict):
+        return ", ".join(f"{name}: {item}" for name, item in value.items())
+    return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+
+
+def here(**changes: object) -> str:
+    """This page's address, with these query parameters changed. None removes one."""
+    query = urlencode({name: value for name, value in (request.args.to_dict() | changes).items() if value})
+    return request.script_root + request.path + (f"?{query}" if query else "")
+
+
+FILTERS: dict[str, Callable[..., Any]] = {
+    **{function.__name__: function for function in (duration, when, ago, counted, percent, indented, plain)},
+    "with_local_times": with_local_times,
+    "number": "{:,}".format,
+    "words": lambda name: str(name).replace("_", " "),
+    "without_api_hints": lambda step: _API_HINT.sub("", step),  # A page has a button in their place.
+}
+GLOBALS: dict[str, Callable[..., Any]] = {
+    "here": here,
+    "now": lambda: datetime.now(UTC),
+    "time_zone": lambda: get_settings().webhook_timezone.key,
+}
+TESTS: dict[str, Callable[..., Any]] = {"picker_time": re.compile(r"(\d{4}-\d\d-\d\dT\d\d:\d\d)?").fullmatch}

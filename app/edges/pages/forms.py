@@ -1,0 +1,123 @@
+"""Forms hold text. The API's own models and workflows judge it, and their refusals go beside the fields."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, Self, cast
+
+import msgspec
+from flask import render_template, request
+from flask.typing import ResponseReturnValue
+
+from app.errors import NotFound, Problem
+from app.foundation.database import db
+from app.foundation.fields import Model, split_list, validate
+
+_LISTS = ("events", "include")
+"""Fields that are a group of checkboxes."""
+_OWN = ("csrf_token", "next", "shown")
+_NOTHING_GIVEN = re.compile(r"Field required|\w+ should ")
+
+
+def as_text(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, list):
+        return ", ".join(map(str, value))
+    return "" if value is None else str(value)
+
+
+def posted() -> dict[str, str]:
+    """A switch posts a hidden "false" and, if it is on, then "true"; so the last value counts."""
+    return {
+        name: " ".join(values) if name in _LISTS else values[-1].replace("\r\n", "\n")
+        for name, values in request.form.lists()
+        if name not in _OWN
+    }
+
+
+def read_posted(model: type[Model]) -> Model:
+    """For a button's hidden fields, which have no place to show an error. A blank field is left out."""
+    return validate(model, {name: value for name, value in posted().items() if value.strip()})
+
+
+class Form:
+    def __init__(self, initial: Mapping[str, object] | None = None) -> None:
+        self.shown = {name: as_text(value) for name, value in (initial or {}).items()}
+        """What the person started from."""
+        self.values = dict(self.shown)
+        self.errors: dict[str, str] = {}
+        self.status = 200
+        self._placed: set[str] = set()
+
+    @classmethod
+    def of_query(cls, **defaults: object) -> Self:
+        form = cls(defaults)
+        form.values |= request.args.to_dict()
+        return form
+
+    def is_submitted(self) -> bool:
+        if request.method != "POST":
+            return False
+        try:
+            self.shown |= msgspec.json.decode(request.form.get("shown", "{}"), type=dict[str, str])
+        except msgspec.DecodeError:
+            raise Problem("This form is damaged. Reload it and try again.") from None
+        self.values = self.shown | posted()
+        return True
+
+    def __getitem__(self, name: str) -> str:
+        return self.values.get(name, "")
+
+    def entries(self, name: str) -> list[str]:
+        return list(split_list(self[name]))
+
+    def filled(self) -> dict[str, str]:
+        return {name: value for name, value in self.values.items() if value.strip()}
+
+    def changed(self) -> dict[str, str]:
+        """Only what the person touched, so that saving undoes nothing that another changed meanwhile."""
+
+        def differs(name: str) -> bool:
+            old, new = self.shown.get(name, ""), self[name]
+            return set(split_list(old)) != set(split_list(new)) if name in _LISTS else old != new
+
+        return {name: value for name, value in self.values.items() if differs(name)}
+
+    def shown_as_json(self) -> str:
+        return json.dumps(self.shown)
+
+    @contextmanager
+    def catching(self) -> Iterator[None]:
+        """A refusal ends the block, and the view goes on to show the form again."""
+        try:
+            yield
+        except NotFound:
+            raise
+        except Problem as problem:
+            db.session.rollback()
+            self.status = problem.status
+            faults = cast(list[dict[str, str]], problem.extra.get("errors"))
+            for fault in faults or [{"field": problem.field or "", "detail": problem.detail}]:
+                name, _, inner = fault["field"].partition(".")
+                self.errors.setdefault(
+                    fault["field"] if name == "protocol_options" and inner else name, fault["detail"]
+                )
+
+    def error(self, name: str) -> str | None:
+        """For the macro that draws the field."""
+        self._placed.add(name)
+        detail = self.errors.get(name)
+        if detail and not self[name].strip() and _NOTHING_GIVEN.match(detail):
+            return "Choose at least one." if name in _LISTS else "This is required."
+        if detail and detail.startswith("Input should"):
+            detail = detail.replace("Input should", "must", 1).partition(", unable to parse")[0]
+        return f"This {detail}." if detail and detail.startswith(("is ", "must ", "has ")) else detail
+
+    def unplaced_errors(self) -> list[str]:
+        """Those of no field that has been drawn."""
+        return [f"{name}: {text}" if name else text for name, text in self.errors.items() if name not in self._placed]
+
+    def render(self, template: str, **context: Any) -> ResponseReturnValue:
+        return render_template(template, form=self, **context), self.status

@@ -1,0 +1,65 @@
+"""The limit on failed sign-ins from one address, counted in Redis so that it holds across web servers."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from ipaddress import IPv6Address, IPv6Network
+from typing import TYPE_CHECKING, TypeVar
+
+from flask import request
+from redis import RedisError
+from werkzeug.exceptions import TooManyRequests
+
+from app.foundation.settings import get_settings
+
+if TYPE_CHECKING:
+    from limits.strategies import RateLimiter
+
+Found = TypeVar("Found")
+
+MOST_FAILURES = 10
+WINDOW_MINUTES = 5
+
+
+@cache
+def _limiters() -> "tuple[RateLimiter, RateLimiter]":
+    from limits.storage import MemoryStorage, RedisStorage
+    from limits.strategies import FixedWindowRateLimiter
+
+    shared = RedisStorage(
+        get_settings().redis_url, key_prefix="hooklane.sign-in", socket_timeout=1, socket_connect_timeout=1
+    )
+    return FixedWindowRateLimiter(shared), FixedWindowRateLimiter(MemoryStorage())
+
+
+def _client() -> str:
+    """One IPv6 client has a whole /64."""
+    with suppress(ValueError):
+        address = IPv6Address(request.remote_addr)
+        return str(address.ipv4_mapped or IPv6Network((int(address), 64), strict=False))
+    return request.remote_addr or ""
+
+
+def try_sign_in(check: Callable[[], Found]) -> Found:
+    """What `check` finds, unless this client has failed too often. Anything false is a failure."""
+    from limits import RateLimitItemPerMinute
+
+    limit, client = RateLimitItemPerMinute(MOST_FAILURES, WINDOW_MINUTES), (request.blueprint or "", _client())
+    limiter, in_this_process = _limiters()
+    # Counted before the check, or guesses made side by side would all get through.
+    try:
+        is_allowed = limiter.hit(limit, *client)
+    except RedisError:
+        limiter = in_this_process
+        is_allowed = limiter.hit(limit, *client)
+    if not is_allowed:
+        seconds = limit.get_expiry()
+        with suppress(RedisError):
+            seconds = max(1, round(limiter.get_window_stats(limit, *client).reset_time - time.time()))
+        wait = f"{seconds} seconds" if seconds < 120 else f"{-(-seconds // 60)} minutes"
+        raise TooManyRequests(f"Too many failed sign-ins. Try again in {wait}.", retry_after=seconds)
+    if found := check():
+        with suppress(RedisError):
+            limiter.clear(limit, *client)
+    return found

@@ -1,0 +1,39 @@
+"""The Flask app: the API, the console and the portal."""
+
+from contextlib import suppress
+
+from flask import Flask
+from werkzeug.middleware.proxy_fix import ProxyFix
+
+from app.edges import api, console, portal
+from app.edges.pages import areas
+from app.foundation.database import DATABASE_UNAVAILABLE, connect_database
+from app.foundation.logs import configure_logging
+from app.foundation.settings import get_settings
+from app.workflows.startup import check_key, offer_migrations
+
+_BATCH_BYTES = 16 * 1_048_576
+
+
+def create_app(*, portal_only: bool = False) -> Flask:
+    """Raises SetupError if a setting is bad. With `portal_only`, nothing but the portal and health is served."""
+    settings = get_settings()
+    configure_logging()
+    app = Flask("app", static_folder=None)
+    app.url_map.strict_slashes = False
+    app.config["MAX_CONTENT_LENGTH"] = max(_BATCH_BYTES, 2 * settings.webhook_max_event_bytes)
+    if count := settings.trusted_proxies:
+        app.wsgi_app = ProxyFix(app.wsgi_app, x_for=count, x_proto=count, x_host=count)  # type: ignore[method-assign]
+    connect_database(app)
+    offer_migrations(app)
+    # During an outage we start all the same, and answer 503 until it is over.
+    with app.app_context(), suppress(*DATABASE_UNAVAILABLE):
+        check_key()
+    api.register_health(app)
+    areas.register(app)
+    portal.register(app)
+    if not portal_only:
+        settings.require("service_token", "the API")
+        api.register(app)
+        console.register(app)
+    return app

@@ -1,0 +1,1 @@
+"""What every layer stands on: settings, the servers, ids and text."""

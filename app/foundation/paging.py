@@ -1,0 +1,113 @@
+"""Lists, newest first, cut into pages by position so that a late page costs no more than the first."""
+
+import re
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime, timedelta
+from typing import Annotated, Any, Generic, Self, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema, model_validator
+from sqlalchemy import Select, literal, tuple_
+from sqlalchemy.orm import InstrumentedAttribute
+
+from app.errors import Invalid
+from app.foundation.database import db
+from app.foundation.ids import Kind
+from app.foundation.settings import Moment
+
+Item = TypeVar("Item")
+_MOST_MEMBERS = 50
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MICROSECOND = timedelta(microseconds=1)
+
+
+def id_of(kind: Kind) -> tuple[BeforeValidator, WithJsonSchema]:
+    """Annotates a field that is one of our ids outside, and its number inside."""
+
+    def read(value: object) -> int:
+        number = kind.read(value) if isinstance(value, str) else None
+        if number is None:
+            raise ValueError(f"is not an id such as {kind.show(0x65A1C0FFEE123)}")
+        return number
+
+    return BeforeValidator(read), WithJsonSchema({"type": "string", "pattern": f"^{kind}_[0-9a-f]{{1,15}}$"})
+
+
+SubscriptionId = Annotated[int, *id_of(Kind.SUBSCRIPTION)]
+EventId = Annotated[int, *id_of(Kind.EVENT)]
+
+
+class Input(BaseModel):
+    """Anything that a user sends. A field that we do not know is a mistake, not noise."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_a_flood(cls, values: Any) -> Any:
+        # An error for each of a million unknown fields would take seconds, and gigabytes.
+        if isinstance(values, dict) and len(values) > _MOST_MEMBERS:
+            raise ValueError(f"has {len(values)} fields, and at most {_MOST_MEMBERS} are read")
+        return values
+
+
+class Query(Input):
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_blanks(cls, values: Any) -> Any:
+        if not isinstance(values, dict):
+            return values
+        return {name: value for name, value in values.items() if str(value).strip()}
+
+
+class Period(Input):
+    since: Moment | None = Field(default=None, description="From this time of acceptance, inclusive.")
+    until: Moment | None = Field(default=None, description="Up to this time of acceptance, exclusive.")
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if self.since and self.until and self.since > self.until:
+            raise Invalid("must not be before since", "until")
+        return self
+
+    def narrow(self, statement: Select[Any], column: InstrumentedAttribute[datetime]) -> Select[Any]:
+        if self.since:
+            statement = statement.where(column >= self.since)
+        return statement.where(column < self.until) if self.until else statement
+
+
+class PageQuery(Query):
+    limit: int = Field(default=50, ge=1, le=500)
+    cursor: str | None = Field(default=None, max_length=500)
+
+    def match(self, statement: Select[Any], **columns: InstrumentedAttribute[Any]) -> Select[Any]:
+        """Require each column to equal the filter of that name, where the filter is given."""
+        given = ((column, getattr(self, name)) for name, column in columns.items())
+        return statement.where(*(column == value for column, value in given if value is not None))
+
+
+class Page(BaseModel, Generic[Item]):
+    data: list[Item]
+    next_cursor: str | None
+
+
+def read_page(
+    statement: Select[Any],
+    query: PageQuery,
+    order: tuple[InstrumentedAttribute[datetime], InstrumentedAttribute[int]],
+    show: Callable[[Any], Item],
+) -> Page[Item]:
+    time, number = order
+    if query.cursor:
+        found = re.fullmatch(r"([0-9a-f]{1,14})-([0-9a-f]{1,15})", query.cursor.strip())
+        if found is None:
+            raise Invalid("is not a next_cursor that this list gave", "cursor")
+        position = literal(_EPOCH + int(found[1], 16) * _MICROSECOND), literal(int(found[2], 16))
+        statement = statement.where(tuple_(time, number) < tuple_(*position))
+    rows: Sequence[Any] = db.session.scalars(
+        statement.order_by(time.desc(), number.desc()).limit(query.limit + 1)
+    ).all()
+    cursor = None
+    if len(rows) > query.limit:
+        last = rows[query.limit - 1]
+        cursor = f"{(getattr(last, time.key) - _EPOCH) // _MICROSECOND:x}-{getattr(last, number.key):x}"
+    return Page(data=[show(row) for row in rows[: query.limit]], next_cursor=cursor)

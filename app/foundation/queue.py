@@ -1,0 +1,100 @@
+"""Messages to the workers, sent by task name. They carry ids only, and the sweep makes up for a lost one."""
+
+import logging
+import time
+from collections.abc import Collection
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
+
+from celery import Celery
+from kombu.exceptions import OperationalError
+from redis import RedisError
+
+from app.foundation.ids import Kind
+from app.foundation.logs import first_line
+from app.foundation.settings import get_settings
+
+log = logging.getLogger(__name__)
+
+DELIVER = "hooklane.deliver"
+SWEEP = "hooklane.sweep"
+CLEANUP = "hooklane.cleanup"
+REPLAY = "hooklane.replay"
+SETTLE = "hooklane.settle"
+SEND_EMAILS = "hooklane.send_emails"
+DELIVERY_QUEUE = "hooklane.delivery"
+MAINTENANCE_QUEUE = "hooklane.maintenance"
+
+MOST_CONNECTIONS = 64
+
+_TRANSPORT_OPTIONS = {
+    # A countdown that outlives this is duplicated. Ours last ten minutes at most.
+    "visibility_timeout": 3600,
+    "socket_timeout": 3,
+    "socket_connect_timeout": 2,
+    "socket_keepalive": True,
+    # Also how long a worker waits for an overdue BRPOP before it drops the connection as silent.
+    "health_check_interval": 5,
+    "max_connections": MOST_CONNECTIONS,
+    "max_retries": 0,
+}
+_LANES_WOKEN_SINGLY = 4
+_LANES_PER_MESSAGE = 250
+_PAUSE_SECONDS = 3
+_LONGEST_WAIT_SECONDS = 0.25
+
+_paused_until = 0.0
+_overdue: Future[None] | None = None
+
+
+@cache
+def get_celery() -> Celery:
+    """Knows enough to send. A worker or beat adds `celeryconfig`."""
+    return Celery(
+        "hooklane",
+        broker=get_settings().redis_url,
+        broker_pool_limit=10,
+        broker_transport_options=_TRANSPORT_OPTIONS,
+        task_ignore_result=True,
+        task_publish_retry_policy={"max_retries": 1, "interval_start": 0, "interval_step": 0},
+        task_default_queue=DELIVERY_QUEUE,
+        task_queues={name: {"exchange": name, "routing_key": name} for name in (DELIVERY_QUEUE, MAINTENANCE_QUEUE)},
+        task_routes={DELIVER: {"queue": DELIVERY_QUEUE}, "*": {"queue": MAINTENANCE_QUEUE}},
+    )
+
+
+@cache
+def _sender() -> ThreadPoolExecutor:
+    # Made at first use, which is after gunicorn's fork and gevent's patching.
+    return ThreadPoolExecutor(1, "queue")
+
+
+def send(task: str, *args: str, countdown: float | None = None) -> None:
+    """Never raises, and waits only a moment: a silent Redis takes many seconds to fail, and intake must go on."""
+    global _overdue
+    sending = _sender().submit(_publish, task, args, countdown)
+    if _overdue is None or _overdue.done():
+        try:
+            sending.result(_LONGEST_WAIT_SECONDS)
+        except TimeoutError:
+            _overdue = sending
+
+
+def _publish(task: str, args: tuple[str, ...], countdown: float | None) -> None:
+    """After a failure, messages are dropped for a moment, and with them any that piled up behind it."""
+    global _paused_until
+    if time.monotonic() < _paused_until:
+        return
+    try:
+        get_celery().send_task(task, args, countdown=countdown, ignore_result=True)
+    except (OperationalError, RedisError, OSError) as error:
+        _paused_until = time.monotonic() + _PAUSE_SECONDS
+        log.warning("Redis did not take %s; the sweep will make up for it: %s", task, first_line(error))
+
+
+def wake(subscription_ids: Collection[int], countdown: float | None = None) -> None:
+    """Ask for these lanes to be served: a task for each, or for many at a time if there are many."""
+    ids = [Kind.SUBSCRIPTION.show(number) for number in subscription_ids]
+    size = 1 if len(ids) <= _LANES_WOKEN_SINGLY else _LANES_PER_MESSAGE
+    for start in range(0, len(ids), size):
+        send(DELIVER, *ids[start : start + size], countdown=countdown)

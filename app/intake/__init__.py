@@ -1,6 +1,0 @@
-"""The one way in, for every source: check, drop repeats, match, insert deliveries, commit, wake."""
-
-from app.intake.admission import Accepted
-from app.intake.workflows import accept, accept_all, drain_outbox, reprocess, reprocess_all
-
-__all__ = ["Accepted", "accept", "accept_all", "drain_outbox", "reprocess", "reprocess_all"]

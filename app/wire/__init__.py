@@ -1,0 +1,1 @@
+"""What goes over the network to a receiver. Nothing here knows Flask or the database."""

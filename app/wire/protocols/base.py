@@ -1,0 +1,98 @@
+"""What every protocol is given, and what it must provide."""
+
+import secrets
+import string
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, NamedTuple
+
+import msgspec
+from pydantic import BaseModel, ConfigDict
+
+from app.wire.protocols.envelope import Envelope
+
+
+def alphanumerics(count: int) -> str:
+    return "".join(secrets.choice(string.ascii_letters + string.digits) for _ in range(count))
+
+
+class Secret(msgspec.Struct, frozen=True):
+    """A subscription's shared secret, and the seed of its ed25519 key."""
+
+    shared: str
+    seed: bytes
+
+    def __repr__(self) -> str:
+        return "Secret()"
+
+
+@dataclass(slots=True)
+class Message:
+    webhook_id: str
+    attempt_number: int
+    envelope: Envelope
+    options: Mapping[str, Any]
+    """The subscription's `protocol_options`, keys included."""
+    secrets: Sequence[Secret] = field(repr=False)
+    """The current one first, then the previous one while it overlaps."""
+    is_raw: bool = False
+    transformed: bytes | None = None
+
+
+class Request(NamedTuple):
+    body: bytes
+    headers: dict[str, str]
+    query: str = ""
+
+
+class Failure(NamedTuple):
+    kind: str
+    error: str
+
+
+class Options(BaseModel):
+    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
+
+
+class Protocol(ABC):
+    name: ClassVar[str]
+    options: ClassVar[type[Options]]
+    key_names: ClassVar[tuple[str, ...]] = ()
+    """The options that are secret. Left out, they are generated."""
+    retry_backoff: ClassVar[Sequence[float] | None] = None
+    max_attempts: ClassVar[int | None] = None
+    timeout_ms: ClassVar[int | None] = None
+    obeys_back_pressure: ClassVar[bool] = True
+    """Whether a 410 and `Retry-After` mean anything."""
+
+    @abstractmethod
+    def build(self, message: Message, timestamp: int) -> Request: ...
+
+    def body_as_sent(self, message: Message, query: str) -> bytes:
+        """The body of an earlier send, given the query that it had. Bodies are not stored."""
+        if message.transformed is not None:
+            return message.transformed
+        return message.envelope.data_as_json() if message.is_raw else message.envelope.encode()
+
+    def judge(self, status: int, body: bytes) -> Failure | None:
+        return None if 200 <= status < 300 else Failure("http_status", f"HTTP {status}")
+
+    def check_secret(self, secret: str) -> None:  # noqa: B027
+        """Raise ValueError if this protocol cannot sign with `secret`."""
+
+    def own_headers(self, options: Mapping[str, Any]) -> tuple[str, ...]:
+        """Headers that the options name, and that a custom header therefore must not replace."""
+        return ()
+
+    def public_key(self, options: Mapping[str, Any], secret: Secret) -> str | None:
+        return None
+
+
+def common_headers(message: Message) -> dict[str, str]:
+    return {
+        "Content-Type": "application/json",
+        "webhook-id": message.webhook_id,
+        "webhook-event-type": message.envelope.type,
+        "webhook-attempt": str(message.attempt_number),
+    }

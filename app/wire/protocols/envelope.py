@@ -1,0 +1,58 @@
+"""An event as receivers see it."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from enum import StrEnum
+from typing import Any
+
+import msgspec
+
+from app.foundation import jsontext
+from app.foundation.ids import Kind
+
+
+class Format(StrEnum):
+    """How an event's bytes are to be read."""
+
+    JSON = "json"
+    STRING = "string"
+    """A JSON string whose value is the content."""
+    TEXT = "text"
+
+
+@dataclass(slots=True)
+class Envelope:
+    number: int
+    type: str
+    occurred_at: datetime
+    franchise_id: str | None
+    store_id: str | None
+    ordering_key: str | None
+    data: bytes
+    format: str
+    callback_version: str | None = None
+    """Set on a callback, and only there."""
+
+    def data_as_json(self) -> bytes:
+        return jsontext.dumps(self.data.decode()) if self.format == Format.TEXT else self.data
+
+    def data_as_text(self) -> str:
+        return str(jsontext.loads(self.data)) if self.format == Format.STRING else self.data.decode()
+
+    def _around(self, data: object) -> dict[str, Any]:
+        return {
+            "id": Kind.EVENT.show(self.number),
+            "type": self.type,
+            "timestamp": self.occurred_at.astimezone(UTC).isoformat(timespec="milliseconds")[:-6] + "Z",
+            "franchise_id": self.franchise_id,
+            "store_id": self.store_id,
+            "ordering_key": self.ordering_key,
+            "data": data,
+        }
+
+    def encode(self) -> bytes:
+        return jsontext.dumps(self._around(msgspec.Raw(self.data_as_json())))
+
+    def document(self) -> dict[str, Any]:
+        """What a filter or a transform is given."""
+        return self._around(jsontext.loads(self.data_as_json()))

@@ -1,0 +1,60 @@
+"""Standard Webhooks: a signature over the id, the time and the body."""
+
+import base64
+import hmac
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
+
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
+from app.foundation.fields import AnyCase
+from app.wire.protocols.base import Message, Options, Protocol, Request, Secret, common_headers
+
+
+class StandardOptions(Options):
+    signing: Annotated[Literal["hmac", "ed25519"], AnyCase] = "hmac"
+
+
+def _decode(secret: str) -> bytes:
+    """Empty if `secret` is not base64."""
+    encoded = secret.removeprefix("whsec_").rstrip("=")
+    try:
+        return base64.b64decode(encoded + "=" * (-len(encoded) % 4), validate=True)
+    except ValueError:
+        return b""
+
+
+def sign(secret: Secret, content: bytes, signing: str = "hmac") -> str:
+    if signing == "ed25519":
+        signature = Ed25519PrivateKey.from_private_bytes(secret.seed).sign(content)
+        return "v1a," + base64.b64encode(signature).decode()
+    # Only a delivery that outlived a change of protocol can meet a secret that is not base64.
+    key = _decode(secret.shared) or secret.shared.encode()
+    return "v1," + base64.b64encode(hmac.digest(key, content, "sha256")).decode()
+
+
+class Standard(Protocol):
+    name = "standard"
+    options = StandardOptions
+
+    def build(self, message: Message, timestamp: int) -> Request:
+        body = self.body_as_sent(message, "")
+        content = f"{message.webhook_id}.{timestamp}.".encode() + body
+        signing = message.options.get("signing", "hmac")
+        headers = common_headers(message)
+        headers["webhook-timestamp"] = str(timestamp)
+        headers["webhook-signature"] = " ".join(sign(secret, content, signing) for secret in message.secrets)
+        return Request(body, headers)
+
+    def check_secret(self, secret: str) -> None:
+        if len(_decode(secret)) < 12:
+            raise ValueError("the standard protocol needs base64 of 12 bytes or more, with or without whsec_")
+
+    def public_key(self, options: Mapping[str, Any], secret: Secret) -> str | None:
+        if options.get("signing") != "ed25519":
+            return None
+        public = Ed25519PrivateKey.from_private_bytes(secret.seed).public_key()
+        return "whpk_" + base64.b64encode(public.public_bytes_raw()).decode()
+
+
+PROTOCOL = Standard()

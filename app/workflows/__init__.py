@@ -1,0 +1,1 @@
+"""What Hooklane does. A workflow owns its transaction."""

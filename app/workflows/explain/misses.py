@@ -1,0 +1,89 @@
+"""Why an event has no delivery for a subscription, judged as things stood then."""
+
+from datetime import timedelta
+
+from app.domain.events.models import Event
+from app.domain.subscriptions.matching import Miss, find_content_miss, find_miss, is_too_old, passes_filter
+from app.domain.subscriptions.models import Subscription
+from app.domain.subscriptions.queries import version_at
+from app.domain.subscriptions.snapshot import Snapshot
+from app.foundation.ids import Kind
+from app.workflows.explain.verdicts import EXPIRED, Action, Finding, subscription_route, when
+
+_COMMIT_TIME = timedelta(seconds=20)
+
+
+def _named(kind: str, value: str | None) -> str:
+    return f"the {kind} {value}" if value is not None else f"no {kind}"
+
+
+def _cause(miss: Miss, event: Event, then: Snapshot) -> str:
+    match miss:
+        case Miss.NOT_SUBSCRIBED if event.target_subscription_id:
+            return f"It was addressed to {Kind.SUBSCRIPTION.show(event.target_subscription_id)} alone."
+        case Miss.NOT_SUBSCRIBED:
+            return f"The subscription took {', '.join(then.events)} at the time, and this is {event.type}."
+        case Miss.OTHER_FRANCHISE:
+            ours, its = _named("franchise", then.franchise_id), _named("franchise", event.franchise_id)
+            return f"The event has {its}, and the subscription took events with {ours} at the time."
+        case Miss.OTHER_STORE:
+            its = _named("store", event.store_id)
+            return f"The event has {its}, and the subscription took only the store {then.store_id} at the time."
+        case Miss.FILTERED_OUT:
+            error = passes_filter(then.filter or "@", event.envelope().document).error
+            outcome = f"failed on this event, so it was not sent: {error}" if error else "was false for this event"
+            return f"The subscription's filter at the time, {then.filter}, {outcome}."
+        case Miss.SUSPENDED:
+            return "The operator had suspended the subscription at the time."
+        case Miss.INACTIVE if then.disabled_reason:
+            return f"Hooklane had disabled the subscription at the time. {then.disabled_reason}"
+        case Miss.INACTIVE:
+            return "The subscription was switched off (is_active was false) at the time."
+    return "The subscription had been deleted."
+
+
+def _advise(detail: str, event: Event, subscription: Subscription) -> Finding:
+    """The next step depends on the subscription as it is now."""
+    public_id, now = Kind.SUBSCRIPTION.show(subscription.id), subscription.snapshot
+    replay = f'replay what is missing ({subscription_route(public_id, "replay")} with "include": ["missing"])'
+    if now.is_deleted:
+        return Finding(detail, "The subscription is deleted. Create a new one, and replay what it is missing.")
+    if event.target_subscription_id not in (None, subscription.id):
+        return Finding(detail, "Nothing: no other subscription can receive it.")
+    if miss := find_content_miss(event, subscription.id, now):
+        field = {
+            Miss.OTHER_FRANCHISE: "franchise_id",
+            Miss.OTHER_STORE: "store_id",
+            Miss.FILTERED_OUT: "filter",
+        }
+        change = f"change its {field.get(miss, 'events')} ({subscription_route(public_id)})"
+        return Finding(detail, f"If it should get such events, {change}, then {replay}.", Action.EDIT_SUBSCRIPTION)
+    if not now.is_on:
+        return Finding(detail, f"Switch it on ({subscription_route(public_id)}), then {replay}.", Action.SWITCH_ON)
+    return Finding(detail, f"It matches now: {replay}.", Action.REPLAY)
+
+
+def explain_miss(event: Event, subscription: Subscription) -> tuple[str, Finding]:
+    """The verdict, and what goes with it."""
+    version = version_at(subscription.id, event.created_at)
+    miss = version and find_miss(event, subscription.id, version.snapshot)
+    # A change takes its time a moment before it commits. If it would have matched, intake had not yet seen it.
+    if version and miss is None and event.created_at - version.created_at < _COMMIT_TIME:
+        earlier = version_at(subscription.id, version.created_at)
+        miss = earlier and find_miss(event, subscription.id, earlier.snapshot)
+        version = earlier if miss or earlier is None else version
+    created = when(subscription.created_at)
+    verdict: str = Miss.CREATED_LATER
+    if version is None:
+        detail = f"The subscription was created at {created}, after the event was accepted."
+    elif miss:
+        verdict, detail = miss, _cause(miss, event, version.snapshot)
+    elif event.produced_at and is_too_old(event.produced_at, subscription.created_at):
+        produced = when(event.produced_at)
+        detail = f"The record was produced at {produced}, over an hour before the subscription, created at {created}."
+    else:
+        verdict, detail = (
+            EXPIRED,
+            "It matched. Its delivery finished, and has since been removed by retention.",
+        )
+    return verdict, _advise(detail, event, subscription)

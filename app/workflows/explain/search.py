@@ -1,0 +1,233 @@
+"""From any id that a person has to the events that it names, each explained."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field
+from sqlalchemy import ColumnElement, func, or_, select
+
+from app.domain.alerts.models import Alert
+from app.domain.deliveries.models import Delivery
+from app.domain.events.models import Event, OutboxEntry, Reason, RejectedEvent
+from app.domain.events.queries import EventView, RejectedEventView, show_event, show_rejected_event
+from app.domain.replays.models import Replay
+from app.domain.subscriptions.models import Subscription, SubscriptionVersion
+from app.domain.subscriptions.queries import get_subscription
+from app.domain.subscriptions.snapshot import ALL_FRANCHISES
+from app.foundation.database import db
+from app.foundation.fields import id_from
+from app.foundation.ids import Kind
+from app.workflows.explain.deliveries import explain_delivery
+from app.workflows.explain.misses import explain_miss
+from app.workflows.explain.verdicts import Verdict
+from app.workflows.monitoring.heartbeats import PartHealth, health_of
+
+MOST_EVENTS = 50
+MOST_SUBSCRIPTIONS = 200
+_UNREADABLE_SEARCHED = 200
+_REJECTION_REMEDIES = {
+    Reason.NOT_JSON: "Have the producer send it again as a JSON object in UTF-8",
+    Reason.NO_FRANCHISE: "Have the producer add franchise_id, or set EVENT_FRANCHISE_PATH to where it is and",
+    Reason.UNREGISTERED_TYPE: "Have the producer correct the code, or register it (POST /internal/event-types) and",
+    Reason.SCHEMA_MISMATCH: "Have the producer correct it, or change the type's schema and",
+    Reason.TOO_LARGE: "Have the producer send less, or raise the limit and",
+    Reason.ID_CONFLICT: "If it really is another event, and not a repeat,",
+}
+
+
+class ExplainedEvent(EventView):
+    summary: str
+    verdicts: list[Verdict]
+
+
+class ExplainedRejection(RejectedEventView):
+    next_step: str
+
+
+class Explanation(BaseModel):
+    outcome: Literal["accepted", "rejected", "not_found"]
+    summary: str
+    next_step: str | None
+    events: list[ExplainedEvent] = Field(description="Oldest first.")
+    rejected_events: list[ExplainedRejection]
+    bridge: PartHealth
+
+
+def _candidates(event: Event) -> list[Subscription]:
+    """Those that have a delivery of it, then those that are or were of its franchise, its own store's first."""
+    if event.target_subscription_id:
+        return list(db.session.scalars(select(Subscription).where(Subscription.id == event.target_subscription_id)))
+    franchise = SubscriptionVersion.franchise_id
+    of_franchise = select(SubscriptionVersion.subscription_id).where(
+        or_(franchise == event.franchise_id, franchise == ALL_FRANCHISES)
+    )
+    served = select(Delivery.subscription_id).where(Delivery.event_id == event.id)
+    is_of_store = Subscription.store_id.is_(None) | Subscription.store_id.is_not_distinct_from(event.store_id)
+    statement = select(Subscription).where(Subscription.id.in_(of_franchise.union(served)))
+    order = Subscription.id.in_(served).desc(), is_of_store.desc(), Subscription.id
+    return list(db.session.scalars(statement.order_by(*order).limit(MOST_SUBSCRIPTIONS)))
+
+
+def explain_event(event: Event, subscription_id: int | None = None) -> list[Verdict]:
+    subscriptions = (
+        _candidates(event) if subscription_id is None else [get_subscription(subscription_id, deleted_too=True)]
+    )
+    found = select(Delivery).where(
+        Delivery.event_id == event.id, Delivery.subscription_id.in_([s.id for s in subscriptions])
+    )
+    deliveries = {delivery.subscription_id: delivery for delivery in db.session.scalars(found)}
+    verdicts = []
+    for subscription in subscriptions:
+        delivery = deliveries.get(subscription.id)
+        verdict, finding = (
+            (delivery.state, explain_delivery(delivery, subscription))
+            if delivery
+            else explain_miss(event, subscription)
+        )
+        verdicts.append(
+            Verdict(
+                subscription_id=Kind.SUBSCRIPTION.show(subscription.id),
+                subscriber_name=subscription.subscriber_name,
+                verdict=verdict,
+                delivery_id=Kind.DELIVERY.show(delivery.id) if delivery else None,
+                **finding._asdict(),
+            )
+        )
+    return verdicts
+
+
+def _explained(event: Event, subscription_id: int | None) -> ExplainedEvent:
+    verdicts = explain_event(event, subscription_id)
+    arrived, queued = (
+        sum(v.verdict == "delivered" for v in verdicts),
+        sum(v.delivery_id is not None for v in verdicts),
+    )
+    if queued:
+        summary = f"Delivered to {arrived} of the {queued} that it matched."
+    elif verdicts:
+        summary = "It matched no subscription."
+    else:
+        scope = f"the franchise {event.franchise_id}" if event.franchise_id else "events without a franchise"
+        summary = f"No subscription exists for {scope}. Create one, and replay what it is missing."
+    return ExplainedEvent(**dict(show_event(event)), summary=summary, verdicts=verdicts)
+
+
+def explain_rejection(row: RejectedEvent) -> ExplainedRejection:
+    view = show_rejected_event(row)
+    step = _REJECTION_REMEDIES[view.reason]
+    step += (
+        "."
+        if view.reason == Reason.NOT_JSON
+        else f" reprocess it (POST /internal/rejected-events/{view.id}/reprocess)."
+    )
+    return ExplainedRejection(**dict(view), next_step=step)
+
+
+def _our_number(text: str) -> int | None:
+    if text.isascii() and text.isdecimal() and len(text) <= 18:
+        return int(text)  # As an mdp receiver knows an event.
+    return next((number for kind in Kind if (number := kind.read(text)) is not None), None)
+
+
+def _named_by(table: Any, text: str, number: int | None) -> ColumnElement[bool]:
+    spellings = {id_from(text), id_from(text.lower()), id_from(text.upper())}
+    return or_(table.source_event_id.in_(spellings), table.ordering_key.in_(spellings), table.id == (number or 0))
+
+
+def _subscription_named(number: int) -> int | None:
+    for column, key in (
+        (Subscription.id, Subscription.id),
+        (Replay.subscription_id, Replay.id),
+        (Alert.subscription_id, Alert.id),
+    ):
+        if found := db.session.scalar(select(column).where(key == number)):
+            return found
+    return None
+
+
+def _find_events(text: str, number: int | None) -> tuple[Sequence[Event], int | None]:
+    """The events, and the one subscription that was asked about, if any."""
+    condition, subscription_id = _named_by(Event, text, number), None
+    if number is not None:
+        if delivery := db.session.get(Delivery, number):
+            condition, subscription_id = Event.id == delivery.event_id, delivery.subscription_id
+        elif subscription_id := _subscription_named(number):
+            own = select(Delivery.event_id).where(Delivery.subscription_id == subscription_id)
+            condition = Event.id.in_(own.order_by(Delivery.accepted_at.desc()).limit(10))
+        elif event_id := db.session.scalar(select(RejectedEvent.event_id).where(RejectedEvent.id == number)):
+            condition = Event.id == event_id
+    # Ordered outside, or the planner may walk the whole table by time in the hope of an early match.
+    named = select(Event.id).where(condition).limit(10_000).subquery()
+    newest = select(Event).join(named, named.c.id == Event.id).order_by(Event.created_at.desc(), Event.id.desc())
+    return db.session.scalars(newest.limit(MOST_EVENTS)).all()[::-1], subscription_id
+
+
+def _find_rejected(text: str, number: int | None) -> list[RejectedEvent]:
+    table = RejectedEvent
+    still_rejected = select(table).where(table.reprocessed_at.is_(None)).order_by(table.id).limit(MOST_EVENTS)
+    found = list(db.session.scalars(still_rejected.where(_named_by(table, text, number))))
+    # No id can be read from a record that was not parsed, so the latest of those are searched for the text.
+    for reason in (Reason.NOT_JSON, Reason.TOO_LARGE) if len(text) >= 4 else ():
+        latest = select(table.id).where(table.reprocessed_at.is_(None), table.reason == reason)
+        mentions = func.substr(table.data, 1, 16_384).op("LIKE")(b"%" + _like(f'"{text}"'.encode()) + b"%")
+        searched = table.id.in_(latest.order_by(table.created_at.desc()).limit(_UNREADABLE_SEARCHED))
+        found += db.session.scalars(still_rejected.where(searched, mentions))
+    return list(dict.fromkeys(found))
+
+
+def _like(text: bytes) -> bytes:
+    return text.replace(b"\\", b"\\\\").replace(b"%", b"\\%").replace(b"_", b"\\_")
+
+
+def _never_arrived(bridge: PartHealth) -> tuple[str, str]:
+    summary = "No event with this id has reached Hooklane, or it is older than the retention period."
+    ask = "Ask the producer whether it was sent and committed, to which topic or route, and with which id."
+    if not bridge.is_alive:
+        return (
+            f"{summary} No bridge is running, so nothing is being read from Kafka.",
+            f"Start the bridge (hooklane bridge). If it did not come by Kafka: {ask}",
+        )
+    if bridge.error:
+        return (
+            f"{summary} The bridge is held up: {bridge.error}",
+            "Run hooklane doctor, fix what it names, and ask again.",
+        )
+    if bridge.lag:
+        return (
+            f"{summary} The bridge's lag is {bridge.lag:,} records, so it may still be in Kafka.",
+            f"Ask again once the lag is 0. Then: {ask}",
+        )
+    return f"{summary} The bridge is running and has no lag.", ask
+
+
+def explain(query: str) -> Explanation:
+    """`query` is any of our ids, a `source_event_id` or an ordering key."""
+    text = (id_from(query.strip().strip("\"'")) or "").strip()
+    number = _our_number(text)
+    events, subscription_id = _find_events(text, number)
+    answer = Explanation(
+        outcome="accepted",
+        summary="",
+        next_step=None,
+        events=[_explained(event, subscription_id) for event in events],
+        rejected_events=[explain_rejection(row) for row in _find_rejected(text, number)],
+        bridge=health_of("bridge"),
+    )
+    rejected = answer.rejected_events
+    if answer.events:
+        count = len(answer.events)
+        answer.summary = f"Accepted. {answer.events[0].summary}" if count == 1 else f"{count} events were accepted."
+        answer.summary += f" {len(rejected)} more rejected." if rejected else ""
+        unhappy = (v for event in answer.events for v in event.verdicts if v.delivery_id and v.verdict != "delivered")
+        steps = [verdict.next_step for verdict in unhappy] + [row.next_step for row in rejected]
+        answer.next_step = steps[0] if steps else None
+    elif rejected:
+        answer.outcome, answer.next_step = "rejected", rejected[0].next_step
+        answer.summary = f"It reached Hooklane, and was rejected as {rejected[0].reason}. {rejected[0].detail}"
+    elif db.session.scalar(select(OutboxEntry.id).where(_named_by(OutboxEntry, text, number)).limit(1)):
+        answer.summary = "Its publisher has committed it, and it waits in the outbox for a worker."
+        answer.next_step = "If it stays there, run hooklane doctor: no worker may be running."
+    else:
+        answer.outcome = "not_found"
+        answer.summary, answer.next_step = _never_arrived(answer.bridge)
+    return answer

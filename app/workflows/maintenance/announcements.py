@@ -1,0 +1,92 @@
+"""Telling people of alerts: an event for each, and emails.
+
+An alert is announced at the next sweep, unless one of its kind and subject was within ALERT_INTERVAL_SECONDS.
+Then it goes on counting until that time is up, so a flood makes a few alerts.
+"""
+
+from datetime import timedelta
+
+from sqlalchemy import ColumnElement, func, select
+from sqlalchemy.orm import aliased
+
+from app.domain.alerts.models import Alert, AlertKind, Email
+from app.domain.alerts.queries import AlertView, show_alert
+from app.domain.event_types import codes
+from app.domain.events.incoming import Incoming
+from app.domain.events.models import Source
+from app.domain.subscriptions.models import Subscription
+from app.foundation import jsontext
+from app.foundation.database import db
+from app.foundation.settings import get_settings
+from app.workflows import intake
+
+_BATCH = 500
+_CODES = {
+    AlertKind.DELIVERY_DEAD: codes.DELIVERY_DEAD,
+    AlertKind.SUBSCRIPTION_DISABLED: codes.SUBSCRIPTION_DISABLED,
+    AlertKind.EVENT_REJECTED: codes.EVENT_REJECTED,
+}
+_ADVICE_TO_SUBSCRIBER = {
+    AlertKind.DELIVERY_DEAD: "We have stopped retrying. Once your receiver works again, these can be replayed.",
+    AlertKind.SUBSCRIPTION_DISABLED: "Nothing is sent until it is switched on again. What you miss can be replayed.",
+}
+
+
+def _announced_after(moment: object) -> ColumnElement[bool]:
+    earlier = aliased(Alert)
+    same = (earlier.kind == Alert.kind) & (earlier.subject == Alert.subject) & (earlier.id != Alert.id)
+    return select(earlier.id).where(same, earlier.announced_at > moment).exists()
+
+
+def _describe(alert: AlertView) -> str:
+    facts = {
+        "Subscriber": alert.subscriber_name,
+        "Subscription": alert.subscription_id,
+        "URL": alert.webhook_url,
+    }
+    facts |= {"Last error": alert.last_error, "Count": str(alert.count)}
+    return "\n".join([f"{alert.summary}.", *(f"  {name}: {value}" for name, value in facts.items() if value)])
+
+
+def _email_subscriber(alert: Alert, view: AlertView) -> None:
+    subscription = db.session.get(Subscription, alert.subscription_id) if alert.subscription_id else None
+    if subscription is None or subscription.deleted_at or not subscription.snapshot.contact_email:
+        return
+    if alert.kind == AlertKind.DELIVERY_DEAD:
+        # Only the first dead letter of an outage; of scattered ones, the first in a day.
+        since = func.least(subscription.lane.failing_since, func.now() - timedelta(days=1))
+        if db.session.scalar(select(_announced_after(since)).where(Alert.id == alert.id)):
+            return
+    body = f"{_describe(view)}\n\n{_ADVICE_TO_SUBSCRIBER[view.kind]}\n"
+    db.session.add(Email(recipient=subscription.snapshot.contact_email, subject=view.summary, body=body))
+
+
+def _email_operators(views: list[AlertView]) -> None:
+    settings = get_settings()
+    subject = views[0].summary + (f", and {len(views) - 1} more" if len(views) > 1 else "")
+    link = [f"{settings.public_url}/console"] if settings.public_url else []
+    body = "\n\n".join([*map(_describe, views), *link]) + "\n"
+    db.session.add_all(Email(recipient=to, subject=subject, body=body) for to in settings.alert_email_to)
+
+
+def announce_alerts() -> int:
+    settings = get_settings()
+    recently = func.now() - timedelta(seconds=settings.alert_interval_seconds)
+    is_due = (Alert.kind == AlertKind.SUBSCRIPTION_DISABLED) | ~_announced_after(recently)
+    due = select(Alert).where(Alert.announced_at.is_(None), is_due).order_by(Alert.id).limit(_BATCH)
+    alerts = db.session.scalars(due.with_for_update(skip_locked=True)).all()
+    if not alerts:
+        return 0
+    views = [show_alert(alert) for alert in alerts]
+    if settings.alert_smtp_url:
+        _email_operators(views)
+        for alert, view in zip(alerts, views, strict=True):
+            _email_subscriber(alert, view)
+    for alert in alerts:
+        alert.announced_at = func.now()
+    private = {"acknowledged_at", "acknowledged_by"}
+    # This commits the alerts, their emails and their events together.
+    intake.accept(
+        [Incoming(_CODES[view.kind], jsontext.dumps(view.model_dump(exclude=private)), Source.ALERT) for view in views]
+    )
+    return len(alerts)

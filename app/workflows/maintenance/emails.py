@@ -1,0 +1,85 @@
+"""Sending stored emails. One stays, and is tried again, until the mail server has taken it."""
+
+import logging
+import smtplib
+import ssl
+from datetime import timedelta
+from email.message import EmailMessage
+from email.utils import format_datetime
+from urllib.parse import unquote, urlsplit
+
+from sqlalchemy import delete, func, select, update
+
+from app.domain.alerts.models import Email
+from app.foundation import queue
+from app.foundation.database import db
+from app.foundation.fields import storable
+from app.foundation.logs import first_line
+from app.foundation.settings import get_settings
+
+log = logging.getLogger(__name__)
+
+_TIMEOUT_SECONDS = 10
+_CLAIM = timedelta(minutes=2)
+_LONGEST_WAIT_SECONDS = 600
+_PER_TASK = 50
+_IS_DUE = Email.next_attempt_at <= func.now()
+
+
+def request_mailing() -> int:
+    """Mail has its own task, so that a mail server which hangs does not hold up the sweep."""
+    due = db.session.scalar(select(func.count()).where(_IS_DUE)) or 0
+    db.session.commit()
+    if due and get_settings().alert_smtp_url:
+        queue.send(queue.SEND_EMAILS)
+    return due
+
+
+def _send(email: Email, smtp_url: str) -> None:
+    settings, url = get_settings(), urlsplit(smtp_url)
+    message = EmailMessage()
+    message["From"], message["To"] = settings.alert_email_from, email.recipient
+    message["Subject"] = "[Hooklane] " + " ".join(email.subject.split())
+    message["Date"], message["Message-ID"] = (
+        format_datetime(email.created_at),
+        f"<{email.id:x}@hooklane.invalid>",
+    )
+    message.set_content(email.body, cte="quoted-printable" if not email.body.isascii() else None)
+    tls, host = ssl.create_default_context(), url.hostname or "localhost"
+    if settings.webhook_ca_file:
+        tls.load_verify_locations(settings.webhook_ca_file)
+    server: smtplib.SMTP
+    if url.scheme == "smtps":
+        server = smtplib.SMTP_SSL(host, url.port or 465, timeout=_TIMEOUT_SECONDS, context=tls)
+    else:
+        server = smtplib.SMTP(host, url.port or (25 if url.scheme == "smtp" else 587), timeout=_TIMEOUT_SECONDS)
+    with server:
+        if url.scheme == "smtp+starttls":
+            server.starttls(context=tls)
+        if url.username:
+            server.login(unquote(url.username), unquote(url.password or ""))
+        server.send_message(message, to_addrs=[email.recipient])
+
+
+def send_emails() -> int:
+    """How many the mail server took."""
+    settings, sent = get_settings(), 0
+    first = select(Email.id).where(_IS_DUE).order_by(Email.next_attempt_at).limit(1).with_for_update(skip_locked=True)
+    claim = update(Email).where(Email.id == first.scalar_subquery()).values(next_attempt_at=func.now() + _CLAIM)
+    for _ in range(_PER_TASK):
+        email = db.session.scalar(claim.returning(Email), execution_options={"synchronize_session": False})
+        db.session.commit()
+        if email is None or settings.alert_smtp_url is None:
+            break
+        try:
+            _send(email, settings.alert_smtp_url)
+        except (OSError, ValueError) as error:
+            log.warning("The mail server did not take an alert, which is kept: %s", first_line(error))
+            wait = min(settings.webhook_sweep_seconds * 1.5 ** min(email.failures, 30), _LONGEST_WAIT_SECONDS)
+            email.failures, email.error = email.failures + 1, storable(first_line(error))
+            email.next_attempt_at = func.now() + timedelta(seconds=wait)
+        else:
+            db.session.execute(delete(Email).where(Email.id == email.id))
+            sent += 1
+        db.session.commit()
+    return sent

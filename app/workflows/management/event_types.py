@@ -1,0 +1,105 @@
+"""Registering, changing and deleting event types."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from pydantic import Field
+from sqlalchemy import func, or_, select
+from sqlalchemy.exc import IntegrityError
+
+from app.domain.event_types.codes import Code
+from app.domain.event_types.models import EventType
+from app.domain.event_types.registry import get_event_type
+from app.domain.event_types.schemas import MAX_SCHEMA_BYTES, compile_schema
+from app.domain.events.incoming import Incoming, Rejection, TypeRules, check_against, parse
+from app.domain.events.models import Source
+from app.domain.subscriptions.models import Subscription, SubscriptionVersion
+from app.errors import Conflict, Invalid, TooLarge
+from app.foundation.database import db
+from app.foundation.fields import Storable, Trimmed
+from app.foundation.ids import Kind
+from app.foundation.paging import Input
+from app.foundation.settings import get_settings
+
+
+class EventTypeChange(Input):
+    description: Annotated[str, Field(max_length=2000), Trimmed, Storable] | None = None
+    schema_: Any = Field(default=None, alias="schema", description="A JSON Schema that events must fit.")
+    example: Any = Field(default=None, description="What a test event carries.")
+    max_content_length: int | None = Field(default=None, ge=1, le=2**31 - 1, description="In characters.")
+
+
+class NewEventType(EventTypeChange):
+    code: Code
+
+
+def _apply(row: EventType, fields: EventTypeChange, documents: Mapping[str, bytes]) -> None:
+    if "description" in fields.model_fields_set:
+        row.description = fields.description or ""
+    if "max_content_length" in fields.model_fields_set:
+        row.max_content_length = fields.max_content_length
+    for name in documents.keys() & {"schema", "example"}:
+        text = documents[name].decode().strip()
+        setattr(row, name, None if text in ("null", "") else text)
+    if row.schema is not None:
+        if len(row.schema.encode()) > MAX_SCHEMA_BYTES:
+            raise TooLarge(f"A schema is at most {MAX_SCHEMA_BYTES} bytes.", "schema")
+        try:
+            compile_schema(row.schema)
+        except ValueError as error:
+            raise Invalid(f"It {error}.", "schema") from None
+    # An example that is kept from before does not stand in the way of new rules.
+    if row.example is not None and "example" in documents:
+        item = Incoming(row.code, row.example.encode(), Source.HTTP)
+        try:
+            format, _ = parse(item, get_settings().webhook_max_event_bytes)
+            check_against(TypeRules(row.code, row.schema, row.max_content_length, False), item.data, format)
+        except Rejection as rejection:
+            raise Invalid(rejection.detail, "example") from None
+
+
+def create_event_type(fields: NewEventType, documents: Mapping[str, bytes]) -> EventType:
+    """`documents` holds `schema` and `example`, where they were sent, as the JSON that was sent."""
+    row = EventType(code=fields.code)
+    _apply(row, fields, documents)
+    db.session.add(row)
+    try:
+        db.session.commit()
+    except IntegrityError:
+        db.session.rollback()
+        raise Conflict(f"{fields.code} is already registered.", "code") from None
+    return row
+
+
+def _get_own(code: str) -> EventType:
+    row = get_event_type(code)
+    if row.is_system:
+        raise Conflict(f"{row.code} is Hooklane's own, and cannot be changed or deleted.")
+    return row
+
+
+def change_event_type(code: str, fields: EventTypeChange, documents: Mapping[str, bytes]) -> EventType:
+    row = _get_own(code)
+    try:
+        _apply(row, fields, documents)
+    except (Invalid, TooLarge):
+        db.session.rollback()
+        raise
+    row.updated_at = func.now()
+    db.session.commit()
+    return row
+
+
+def delete_event_type(code: str) -> None:
+    row = _get_own(code)
+    names_it = or_(
+        Subscription.events.has_key(row.code),
+        SubscriptionVersion.settings["allowed_events"].has_key(row.code),
+    )
+    user = db.session.scalar(
+        select(Subscription.id).join(Subscription.version).where(Subscription.deleted_at.is_(None), names_it).limit(1)
+    )
+    if user is not None:
+        raise Conflict(f"The subscription {Kind.SUBSCRIPTION.show(user)} names {row.code}.")
+    db.session.delete(row)
+    db.session.commit()

@@ -1,0 +1,68 @@
+"""Trying a filter and a transform before saving them."""
+
+from datetime import UTC, datetime
+from typing import Annotated, Any
+
+import msgspec
+from pydantic import BaseModel, Field
+
+from app.domain.event_types.registry import get_event_type
+from app.domain.events.incoming import parse
+from app.domain.events.queries import get_event
+from app.domain.subscriptions.inputs import Expression
+from app.domain.subscriptions.matching import Filtered, passes_filter
+from app.domain.subscriptions.queries import get_subscription
+from app.errors import Invalid
+from app.foundation import expressions
+from app.foundation.fields import BlankIsNone, Name
+from app.foundation.paging import EventId, Input, SubscriptionId
+from app.foundation.settings import get_settings
+from app.wire.protocols.envelope import Envelope
+from app.workflows.management.targeted import example_event
+
+
+class PreviewInput(Input):
+    event_id: EventId | None = None
+    event_type: Name | None = Field(default=None, description="Its example is used, in place of a stored event.")
+    subscription_id: SubscriptionId | None = Field(default=None, description="Gives what is not sent below.")
+    filter: Annotated[Expression | None, BlankIsNone] = None
+    transform: Annotated[Expression | None, BlankIsNone] = None
+
+
+class Preview(BaseModel):
+    envelope: Any
+    matches: bool
+    filter_error: str | None
+    body: Any = Field(description="What would be sent. Null if the transform fails.")
+    transform_error: str | None
+
+
+def preview(fields: PreviewInput) -> Preview:
+    subscription = get_subscription(fields.subscription_id) if fields.subscription_id else None
+    envelope: Envelope
+    if fields.event_id is not None and not fields.event_type:
+        envelope = get_event(fields.event_id).envelope()
+    elif fields.event_type and fields.event_id is None:
+        item = example_event(get_event_type(fields.event_type), subscription)
+        item.id, item.occurred_at = 0, datetime.now(UTC)
+        envelope = item.envelope(parse(item, max(len(item.data), get_settings().webhook_max_event_bytes))[0])
+    else:
+        raise Invalid("Give either event_id or event_type.", "event_id")
+    saved = subscription.snapshot if subscription else None
+    condition = fields.filter or (saved.filter if saved else None)
+    transform = fields.transform or (saved.transform if saved else None)
+    filtered = passes_filter(condition, envelope.document) if condition else Filtered(True)
+    body = envelope.data_as_json() if saved and saved.payload_format == "raw" else envelope.encode()
+    transform_error = None
+    if transform:
+        try:
+            body = expressions.render(transform, envelope.document())
+        except expressions.ExpressionError as error:
+            body, transform_error = b"null", str(error)
+    return Preview(
+        envelope=msgspec.Raw(envelope.encode()),
+        matches=filtered.passes,
+        filter_error=filtered.error,
+        body=msgspec.Raw(body),
+        transform_error=transform_error,
+    )

@@ -1,0 +1,75 @@
+"""Events for one subscription alone: callbacks and test events."""
+
+from sqlalchemy import select
+
+from app.domain.deliveries.models import Delivery
+from app.domain.event_types.codes import covers
+from app.domain.event_types.models import EventType
+from app.domain.event_types.registry import event_types_in, resolve_entries
+from app.domain.events.incoming import Incoming
+from app.domain.events.inputs import CallbackInput
+from app.domain.events.models import Source
+from app.domain.subscriptions.models import Actor, Subscription
+from app.domain.subscriptions.queries import get_subscription
+from app.domain.subscriptions.revision import check_address
+from app.domain.subscriptions.snapshot import ALL_FRANCHISES
+from app.errors import Conflict, Forbidden, Invalid
+from app.foundation.database import db
+from app.foundation.fields import Name
+from app.foundation.paging import Input
+from app.workflows import intake
+
+
+class TestEvent(Input):
+    event_type: Name | None = None
+
+
+def require_switched_on(subscription: Subscription) -> None:
+    if subscription.is_suspended:
+        raise Conflict("The subscription is suspended, so nothing can be sent to it.")
+    if not subscription.is_active:
+        raise Conflict("The subscription is not active, so nothing can be sent to it.")
+
+
+def _send(subscription: Subscription, item: Incoming) -> tuple[Delivery, bool]:
+    require_switched_on(subscription)
+    (accepted,) = intake.accept_all([item])
+    delivery = db.session.scalar(select(Delivery).where(Delivery.event_id == accepted.event_id))
+    if delivery is None:
+        raise Conflict("The subscription was switched off when this was accepted; replay what it is missing.")
+    return delivery, accepted.is_repeat
+
+
+def send_callback(fields: CallbackInput, data: bytes) -> tuple[Delivery, bool]:
+    """The delivery, and whether the callback was a repeat."""
+    if fields.notify_url:
+        check_address(fields.notify_url, "notify_url", exempt=True)
+    subscription = get_subscription(fields.subscription_id)
+    if subscription.snapshot.protocol == "mdp" and not isinstance(fields.data, dict):
+        raise Invalid("An mdp callback's data must be a JSON object.", "data")
+    return _send(subscription, fields.incoming(data, Source.HTTP))
+
+
+def example_event(event_type: EventType, subscription: Subscription | None) -> Incoming:
+    franchise = subscription.franchise_id if subscription else None
+    return Incoming(
+        type=event_type.code,
+        data=(event_type.example or "{}").encode(),
+        source=Source.TEST,
+        franchise_id=None if franchise == ALL_FRANCHISES else franchise,
+        store_id=subscription.store_id if subscription else None,
+        target_subscription_id=subscription.id if subscription else None,
+    )
+
+
+def send_test_event(subscription_id: int, code: str | None, actor: Actor) -> Delivery:
+    """The example of the type `code`, or else of the first type that the subscription takes."""
+    subscription = get_subscription(subscription_id)
+    snapshot = subscription.snapshot
+    if code and actor == Actor.PORTAL and not covers([*snapshot.allowed_events, *snapshot.events], code):
+        raise Forbidden("This subscription may not receive that event type.", "event_type")
+    entries = resolve_entries([code], "event_type") if code else snapshot.events
+    types = [found for entry in entries for found in event_types_in([entry])]
+    if not types:
+        raise Invalid("No registered event type matches; name one.", "event_type")
+    return _send(subscription, example_event(types[0], subscription))[0]

@@ -1,0 +1,139 @@
+"""Checking an installation from end to end, and saying what to fix."""
+
+import logging
+import socket
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+import redis
+from kafka import KafkaAdminClient, KafkaConsumer, TopicPartition
+from kafka.errors import KafkaError
+from sqlalchemy import func, select
+
+from app.domain.alerts.models import Email
+from app.domain.subscriptions.queries import key_names_in_use
+from app.errors import SetupError
+from app.foundation import vault
+from app.foundation.database import DATABASE_UNAVAILABLE, background_app, db
+from app.foundation.kafka_options import kafka_options
+from app.foundation.logs import first_line
+from app.foundation.settings import get_settings
+from app.workflows import startup
+from app.workflows.monitoring.heartbeats import PARTS, health_of
+from app.workflows.monitoring.status import read_status
+
+_WORRYING_LAG = 100_000
+_WORRYING_SECONDS = 300
+
+
+class Check(NamedTuple):
+    name: str
+    is_ok: bool
+    message: str
+
+
+def _settings() -> str:
+    settings = get_settings()
+    settings.require("service_token", "the API")
+    if settings.alert_email_to:
+        settings.require("alert_smtp_url", "ALERT_EMAIL_TO")
+    return "valid" if settings.console_password else "valid; without CONSOLE_PASSWORD there is no console or Flower"
+
+
+def _schema() -> str:
+    startup.check_schema()
+    return "up to date"
+
+
+def _key() -> str:
+    startup.check_key()
+    if key_names_in_use() - {vault.current_key_name()}:
+        return "some secrets are still under an old key; run: hooklane rekey"
+    return "opens every stored secret"
+
+
+def _redis() -> str:
+    try:
+        redis.Redis.from_url(get_settings().redis_url, socket_timeout=3, socket_connect_timeout=3).ping()
+    except redis.RedisError as error:
+        raise SetupError(f"Start Redis, or correct REDIS_URL: {first_line(error)}") from None
+    return "answers"
+
+
+def _kafka() -> str:
+    settings = get_settings()
+    if not settings.kafka_bootstrap_servers:
+        return "not used: KAFKA_BOOTSTRAP_SERVERS is not set"
+    try:
+        with KafkaConsumer(
+            **kafka_options(), allow_auto_create_topics=False, isolation_level="read_committed"
+        ) as consumer:
+            topics = [topic for topic in consumer.topics() if settings.kafka_topic_pattern.fullmatch(topic)]
+            partitions = [TopicPartition(topic, n) for topic in topics for n in consumer.partitions_for_topic(topic)]
+            starts, ends = consumer.beginning_offsets(partitions), consumer.end_offsets(partitions)
+        with KafkaAdminClient(**kafka_options()) as admin:
+            committed = admin.list_group_offsets(settings.kafka_group_id)[settings.kafka_group_id]
+    except KafkaError as error:
+        raise SetupError(f"Start Kafka, or correct the KAFKA_ settings: {first_line(error)}") from None
+    lag = sum(
+        max(0, ends[key] - max(starts[key], committed[key].offset if key in committed else 0)) for key in partitions
+    )
+    message = f"{len(topics)} topics match KAFKA_TOPIC_PATTERN; the lag is {lag:,} records"
+    if lag > _WORRYING_LAG:
+        raise SetupError(f"{message}. If it does not fall, run more bridges.")
+    return message
+
+
+def _part(part: str, host: str | None = None) -> str:
+    if part == "bridge" and not get_settings().kafka_bootstrap_servers:
+        return "not needed"
+    health = health_of(part, host)
+    if not health.is_alive:
+        seen = f" since {health.last_seen_at:%Y-%m-%d %H:%M:%S} UTC" if health.last_seen_at else ""
+        raise SetupError(f"No heartbeat{seen}; start one: hooklane {part}")
+    if health.error:
+        raise SetupError(f"Running, but held up: {health.error}")
+    return f"{health.instances} alive"
+
+
+def _backlog() -> str:
+    status = read_status()
+    message = f"{status.backlog:,} unfinished; the most overdue by {status.oldest_due_seconds:.0f} s"
+    if status.oldest_due_seconds > _WORRYING_SECONDS:
+        raise SetupError(f"{message}. Look for a slow or rate-limited subscriber, or run more workers.")
+    return message
+
+
+def _mail() -> str:
+    stuck, error = db.session.execute(select(func.count(), func.max(Email.error)).where(Email.failures > 0)).one()
+    if stuck:
+        raise SetupError(f"{stuck} emails wait; check ALERT_SMTP_URL: {error}")
+    return "none waiting" if get_settings().alert_smtp_url else "not used: ALERT_SMTP_URL is not set"
+
+
+def _run(name: str, check: Callable[[], str]) -> Check:
+    try:
+        with background_app().app_context():
+            return Check(name, True, check())
+    except SetupError as error:
+        return Check(name, False, str(error))
+    except DATABASE_UNAVAILABLE as error:
+        return Check(name, False, str(startup.unreachable(error)))
+
+
+def examine(only_part: str | None = None) -> Iterator[Check]:
+    """With `only_part`, just whether that part is alive on this host."""
+    logging.getLogger("kafka").setLevel(logging.CRITICAL)
+    if only_part:
+        yield _run(only_part, partial(_part, only_part, socket.gethostname()))
+        return
+    yield _run("settings", _settings)
+    yield (schema := _run("schema", _schema))
+    yield _run("redis", _redis)
+    yield _run("kafka", _kafka)
+    if schema.is_ok:
+        yield _run("key", _key)
+        yield from (_run(part, partial(_part, part)) for part in PARTS)
+        yield _run("backlog", _backlog)
+        yield _run("mail", _mail)

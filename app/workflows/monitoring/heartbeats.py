@@ -1,0 +1,82 @@
+"""Each worker, beat and bridge says every few seconds that it is alive."""
+
+import logging
+import os
+import socket
+import threading
+import time
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from typing import Any
+
+from pydantic import BaseModel, Field
+from sqlalchemy import func, select
+from sqlalchemy.dialects.postgresql import insert
+
+from app.foundation.database import DATABASE_UNAVAILABLE, background_app, db
+from app.foundation.logs import first_line
+from app.workflows.monitoring.models import Heartbeat
+
+log = logging.getLogger(__name__)
+
+PARTS = ("worker", "beat", "bridge")
+INTERVAL_SECONDS = 5
+_FRESH = timedelta(seconds=4 * INTERVAL_SECONDS)
+
+
+class PartHealth(BaseModel):
+    is_alive: bool
+    instances: int
+    last_seen_at: datetime | None
+    lag: int | None = Field(default=None, description="Records not yet read, as the bridges last measured it.")
+    error: str | None = None
+
+
+def beat(part: str, details: dict[str, Any] | None = None, *, is_stopping: bool = False) -> None:
+    values = {
+        "seen_at": func.now(),
+        "details": details or {},
+        "stopped_at": func.now() if is_stopping else None,
+    }
+    statement = insert(Heartbeat).values(part=part, instance=f"{socket.gethostname()}:{os.getpid()}", **values)
+    with background_app().app_context():
+        try:
+            db.session.execute(statement.on_conflict_do_update(index_elements=["part", "instance"], set_=values))
+            db.session.commit()
+        except DATABASE_UNAVAILABLE as error:
+            log.warning("Could not record a heartbeat: %s", first_line(error))
+
+
+def keep_beating(part: str) -> Callable[[], None]:
+    """Beat in the background. Call what this returns on the way out."""
+    stopping = threading.Event()
+
+    def run() -> None:
+        while not stopping.is_set():
+            beat(part)
+            time.sleep(INTERVAL_SECONDS)
+
+    def stop() -> None:
+        stopping.set()
+        beat(part, is_stopping=True)
+
+    threading.Thread(target=run, name="heartbeat", daemon=True).start()
+    return stop
+
+
+def health_of(part: str, host: str | None = None) -> PartHealth:
+    is_fresh = (Heartbeat.seen_at > func.now() - _FRESH) & Heartbeat.stopped_at.is_(None)
+    statement = select(Heartbeat.seen_at, Heartbeat.details, is_fresh.label("is_fresh")).where(Heartbeat.part == part)
+    if host:
+        statement = statement.where(Heartbeat.instance.startswith(f"{host}:", autoescape=True))
+    rows = db.session.execute(statement.order_by(Heartbeat.seen_at.desc()).limit(1000)).all()
+    alive = [row for row in rows if row.is_fresh]
+    # By partition, with the latest report last: for a moment after a rebalance, two bridges report the same one.
+    lags = {name: lag for row in reversed(alive or rows[:1]) for name, lag in row.details.get("lag", {}).items()}
+    return PartHealth(
+        is_alive=bool(alive),
+        instances=len(alive),
+        last_seen_at=rows[0].seen_at if rows else None,
+        lag=sum(lags.values()) if rows and part == "bridge" else None,
+        error=next((row.details["error"] for row in alive if row.details.get("error")), None),
+    )

@@ -1,0 +1,121 @@
+"""The deliveries report: whole UTC days from the running counts, and only a period's ragged ends from the rows."""
+
+import csv
+import io
+from datetime import UTC, datetime, time, timedelta
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, Field
+from sqlalchemy import BigInteger, Date, Select, cast, func, select, union_all
+
+from app.domain.deliveries.counts import COUNTED, delivery_count_changes, delivery_counts
+from app.domain.deliveries.models import Delivery, State
+from app.domain.subscriptions.models import Subscription
+from app.foundation.database import db
+from app.foundation.fields import AnyCase
+from app.foundation.ids import Kind
+from app.foundation.paging import Period, Query, SubscriptionId
+
+_GROUPED_BY = {"day": "day", "subscription": "subscription_id", "event_type": "event_type"}
+_FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+
+
+class ReportQuery(Query, Period):
+    group_by: Annotated[Literal["day", "subscription", "event_type"], AnyCase] = "day"
+    subscription_id: SubscriptionId | None = None
+    format: Annotated[Literal["json", "csv"], AnyCase] = "json"
+
+
+class ReportRow(BaseModel):
+    day: str | None = Field(default=None, description="The UTC day of acceptance.")
+    subscription_id: str | None = None
+    subscriber_name: str | None = None
+    event_type: str | None = None
+    total: int
+    pending: int
+    delivered: int
+    retrying: int
+    dead: int
+    ended: int
+    attempts: int
+    success_rate: float = Field(description="Delivered, as a fraction of the total.")
+    avg_latency_ms: int | None = Field(description="The mean time from acceptance to delivery.")
+
+
+class Report(BaseModel):
+    group_by: str
+    data: list[ReportRow]
+
+
+def _midnight(moment: datetime) -> datetime:
+    return datetime.combine(moment.astimezone(UTC).date(), time(), UTC)
+
+
+def _from_rows(query: ReportQuery, since: datetime | None, until: datetime | None) -> Select[*tuple[Any, ...]]:
+    statement = select(
+        Delivery.subscription_id,
+        cast(func.timezone("UTC", Delivery.accepted_at), Date).label("day"),
+        Delivery.event_type,
+        *(func.count().filter(Delivery.state == state).label(str(state)) for state in State),
+        func.sum(Delivery.attempt_number).label("attempts"),
+        func.sum(func.date_part("epoch", Delivery.delivered_at - Delivery.accepted_at)).label("seconds_to_deliver"),
+    ).where(Delivery.accepted_at >= since, Delivery.accepted_at < until)
+    if query.subscription_id is not None:
+        statement = statement.where(Delivery.subscription_id == query.subscription_id)
+    return statement.group_by(Delivery.subscription_id, "day", Delivery.event_type)
+
+
+def _sources(query: ReportQuery) -> list[Select[*tuple[Any, ...]]]:
+    since, until = query.since, query.until
+    first = since and _midnight(since + timedelta(days=1, microseconds=-1))
+    last = until and _midnight(until)
+    if first and last and first >= last:
+        return [_from_rows(query, since, until)]
+    sources = []
+    for table in (delivery_counts, delivery_count_changes):
+        conditions = [table.c.day >= first.date()] if first else []
+        conditions += [table.c.day < last.date()] if last else []
+        conditions += [table.c.subscription_id == query.subscription_id] if query.subscription_id is not None else []
+        sources.append(select(table).where(*conditions))
+    return sources + [_from_rows(query, start, end) for start, end in ((since, first), (last, until)) if start != end]
+
+
+def build_report(query: ReportQuery) -> Report:
+    counts = union_all(*_sources(query)).subquery()
+    key = counts.c[_GROUPED_BY[query.group_by]]
+    sums = (cast(func.sum(counts.c[str(name)]), BigInteger).label(str(name)) for name in COUNTED)
+    statement = select(key.label("key"), *sums, func.sum(counts.c.seconds_to_deliver).label("seconds")).group_by(key)
+    if query.group_by == "subscription":
+        statement = statement.add_columns(
+            select(Subscription.subscriber_name).where(Subscription.id == key).scalar_subquery().label("name")
+        )
+    rows = []
+    for row in db.session.execute(statement.order_by(key.desc() if query.group_by == "day" else key)).mappings():
+        if total := sum(row[state] for state in State):
+            group: dict[str, Any] = {key.name: str(row["key"])}
+            if query.group_by == "subscription":
+                group = {
+                    "subscription_id": Kind.SUBSCRIPTION.show(row["key"]),
+                    "subscriber_name": row["name"],
+                }
+            latency = round(1000 * row["seconds"] / row["delivered"]) if row["delivered"] else None
+            rate = round(row["delivered"] / total, 4)
+            counted = {str(name): row[name] for name in COUNTED}
+            rows.append(ReportRow(**group, **counted, total=total, success_rate=rate, avg_latency_ms=latency))
+    return Report(group_by=query.group_by, data=rows)
+
+
+def _inert(value: object) -> object:
+    is_formula = isinstance(value, str) and (value.lstrip().startswith(_FORMULA_STARTS) or value[:1] in "\t\r\n")
+    return f"'{value}" if value and is_formula else value
+
+
+def as_csv(report: Report) -> bytes:
+    """With the byte order mark by which a spreadsheet knows UTF-8, and no cell that it would run."""
+    groups = ["subscription_id", "subscriber_name"] if report.group_by == "subscription" else [report.group_by]
+    columns = groups + [name for name, field in ReportRow.model_fields.items() if field.is_required()]
+    output = io.StringIO()
+    writer = csv.writer(output, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(columns)
+    writer.writerows([_inert(getattr(row, column)) for column in columns] for row in report.data)
+    return output.getvalue().encode("utf-8-sig")

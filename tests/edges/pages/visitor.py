@@ -1,0 +1,64 @@
+"""Uses the pages by plain HTTP, as a browser without scripts would."""
+
+import html
+import importlib
+import re
+
+import requests
+from flask import Flask
+
+
+class Visitor:
+    def __init__(self, url):
+        self.url, self.token = url, None
+        self.http = requests.Session()
+        self.http.trust_env = False
+
+    def _request(self, method, path, **options):
+        response = self.http.request(method, self.url + path, timeout=60, **options)
+        if found := re.search(r'name="csrf_token" value="([^"]+)"', response.text):
+            self.token = found[1]
+        return response
+
+    def get(self, path="/", **query):
+        return self._request("GET", path, params=query)
+
+    def post(self, path, **fields):
+        return self._request("POST", path, data={"csrf_token": self.token} | fields)
+
+    def read(self, path="/", **query):
+        """A page that must open, with its escapes undone."""
+        response = self.get(path, **query)
+        assert response.status_code == 200, response.text
+        return html.unescape(response.text)
+
+    def sign_in(self, password):
+        self.get("/sign-in")
+        return self.post("/sign-in", password=password)
+
+    def enter(self, link):
+        return self.get("/enter", token=link.partition("token=")[2])
+
+    def close(self):
+        self.http.close()
+
+
+def value_of(response, field):
+    return html.unescape(re.search(rf'(?:id|name)="{field}"[^>]*? value="([^"]*)"', response.text)[1])
+
+
+def error_beside(response, field):
+    found = re.search(rf'id="{re.escape(field)}-error">([^<]*)', response.text)
+    return html.unescape(found[1]) if found else ""
+
+
+def routes_of(area):
+    """Each (method, rule) that an area's package serves, without its prefix."""
+    app = Flask(__name__)
+    importlib.import_module(f"app.edges.{area}").register(app)
+    return {
+        (method, rule.rule.removeprefix(f"/{area}"))
+        for rule in app.url_map.iter_rules()
+        for method in rule.methods - {"HEAD", "OPTIONS"}
+        if rule.endpoint.startswith(f"{area}.") and not rule.endpoint.endswith((".asset", ".unknown"))
+    }

@@ -1,0 +1,148 @@
+"""Alerts: stored, emailed through a real SMTP server, and sent as events."""
+
+import email
+import email.policy
+from contextlib import closing
+
+import pytest
+from aiosmtpd.controller import Controller
+
+from app.edges.embedded.ports import claim_free_port
+from tests.conftest import QUICK
+from tests.support.site import SUBSCRIPTIONS
+from tests.support.waiting import wait_for
+
+
+class MailServer:
+    def __init__(self):
+        self.port, self.messages, self._controller = claim_free_port("127.0.0.1"), [], None
+
+    async def handle_DATA(self, _server, _session, envelope):
+        self.messages.append(
+            (envelope.rcpt_tos, email.message_from_bytes(envelope.content, policy=email.policy.default))
+        )
+        return "250 OK"
+
+    def start(self):
+        self._controller = Controller(self, hostname="127.0.0.1", port=self.port.number, server_hostname="localhost")
+        self._controller.start()
+
+    def close(self):
+        self._controller.stop()
+
+    def to(self, address, about=""):
+        return [m for recipients, m in self.messages if recipients == [address] and about in m.get_content()]
+
+
+@pytest.fixture(scope="module")
+def mail():
+    with closing(MailServer()) as server:
+        server.start()
+        yield server
+
+
+@pytest.fixture(scope="module")
+def site(servers, mail):
+    settings = {
+        "ALERT_SMTP_URL": f"smtp://127.0.0.1:{mail.port.number}",
+        "ALERT_EMAIL_TO": "ops@example.com",
+        "WEBHOOK_DISABLE_AFTER_HOURS": str(40 / 3600),
+        "WEBHOOK_SWEEP_SECONDS": "0.5",
+    }
+    with closing(servers.new_site(**QUICK | settings)) as site:
+        site.start("web", "worker", "beat")
+        yield site
+
+
+@pytest.fixture
+def watcher(site, new_receiver):
+    """A receiver of every alert."""
+    receiver = new_receiver()
+    codes = ["webhook.delivery.dead", "webhook.subscription.disabled", "webhook.event.rejected"]
+    subscription = site.subscribe(receiver, franchise_id=None, events=codes)
+    yield receiver
+    site.call("DELETE", f"{SUBSCRIPTIONS}/{subscription['id']}")
+
+
+def alerts(site, subscription):
+    return site.get("/internal/alerts", subscription_id=subscription["id"])["data"]
+
+
+def told(watcher, code):
+    return wait_for(lambda: [request.data for request in watcher.requests if request.json["type"] == code])[0]
+
+
+def test_a_dead_letter_is_stored_emailed_and_sent_to_those_who_name_it(site, mail, watcher, new_receiver):
+    everything = site.subscribe(new_receiver(), franchise_id="*", events=["*", "webhook.*"])
+    failing = new_receiver(500)
+    subscription = site.subscribe(
+        failing, subscriber_name="北京店\nBcc: x@example.com", contact_email="own@example.com"
+    )
+    site.publish(subscription)
+    facts = {
+        "subscriber_name": subscription["subscriber_name"],
+        "webhook_url": failing.url,
+        "last_error": "HTTP 500",
+        "count": 1,
+    }
+    assert facts.items() <= told(watcher, "webhook.delivery.dead").items()
+    (alert,) = alerts(site, subscription)
+    assert facts.items() <= alert.items()
+    for address in ("ops@example.com", "own@example.com"):
+        (message,) = wait_for(lambda: mail.to(address, failing.url))  # noqa: B023
+        assert ("北京店" in message["Subject"], message["Bcc"], "HTTP 500" in message.get_content()) == (
+            True,
+            None,
+            True,
+        )
+    assert [delivery["event_type"] for delivery in site.deliveries(everything)] == ["order.paid"]
+    site.call("DELETE", f"{SUBSCRIPTIONS}/{everything['id']}")
+    assert site.post(f"/internal/alerts/{alert['id']}/acknowledge")["acknowledged_by"] == "api"
+
+
+def test_rejected_events_raise_an_alert_and_nobody_else_can_publish_one(site, mail, watcher):
+    site.post("/internal/events", {"type": "webhook.delivery.dead", "data": {}}, expect=422)
+    assert told(watcher, "webhook.event.rejected")["reason"] == "unregistered_type"
+    assert wait_for(lambda: mail.to("ops@example.com", "rejected as unregistered_type"))
+
+
+def test_ten_thousand_dead_letters_make_a_few_alerts_and_a_failing_alert_makes_none(site, mail, new_receiver):
+    broken_watcher = site.subscribe(new_receiver(500), franchise_id=None, events=["webhook.delivery.dead"])
+    closed = new_receiver()
+    closed.close()
+    subscription = site.subscribe(closed, max_attempts=1, contact_email="flood@example.com")
+    site.publish_many(site.event_for(subscription) for _ in range(10_000))
+    wait_for(lambda: sum(alert["count"] for alert in alerts(site, subscription)) == 10_000, 120)
+    site.call("DELETE", f"{SUBSCRIPTIONS}/{subscription['id']}")
+    wait_for(lambda: set(site.counts(broken_watcher)) == {"dead"})
+    site.call("DELETE", f"{SUBSCRIPTIONS}/{broken_watcher['id']}")
+    site.wait_for_sweeps(1)
+    assert len([alert for alert in alerts(site, subscription) if alert["kind"] == "delivery_dead"]) <= 2
+    assert len(mail.to("flood@example.com", "dead letter")) == 1
+    assert alerts(site, broken_watcher) == []
+
+
+def test_a_receiver_that_fails_unbroken_is_disabled_and_told_though_the_mail_server_was_down(
+    site, mail, watcher, new_receiver
+):
+    mail.close()
+    receiver = new_receiver(503)
+    subscription = site.subscribe(receiver, retry_backoff=["1h"], contact_email="late@example.com")
+    path = f"{SUBSCRIPTIONS}/{subscription['id']}"
+    site.delivery(site.publish(subscription), state="retrying")
+    site.wait_for_sweeps(1)
+    assert site.get(path)["is_active"]
+    site.sql("UPDATE webhook_lanes SET failing_since = failing_since - interval '40 s' WHERE last_error = 'HTTP 503'")
+    site.publish(subscription)
+    assert "HTTP 503" in told(watcher, "webhook.subscription.disabled")["last_error"]
+    assert (site.get(path)["is_active"], "HTTP 503" in site.get(path)["disabled_reason"]) == (False, True)
+    wait_for(lambda: site.sql("SELECT 1 FROM webhook_emails WHERE failures > 0 AND recipient = 'late@example.com'"))
+    mail.start()
+    assert "disabled" in wait_for(lambda: mail.to("late@example.com"))[0]["Subject"]
+
+    site.publish(subscription)
+    receiver.answer = 200
+    assert site.change(subscription, is_active=True)["disabled_reason"] is None
+    site.act(subscription, "retarget")
+    site.act(subscription, "replay", {"include": ["missing"]})
+    site.wait_for_counts(subscription, delivered=3)
