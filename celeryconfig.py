@@ -30,5 +30,5 @@ beat_schedule = {
         "schedule": _settings.webhook_sweep_seconds,
         "options": {"expires": max(60, 3 * _settings.webhook_sweep_seconds)},
     },
-    "cleanup": {"task": queue.CLEANUP, "schedule": crontab(hour=3, minute=0)},
+    "cleanup": {"task": queue.CLEANUP, "schedule": crontab(hour=queue.CLEANUP_HOUR, minute=0)},
 }

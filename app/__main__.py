@@ -5,7 +5,7 @@ import sys
 
 
 def main() -> None:
-    if sys.argv[1:2] == ["worker"]:
+    if sys.argv[1:2] in (["worker"], ["web"]):
         # Before anything else has imported the standard library's sockets and locks.
         from gevent import monkey
 

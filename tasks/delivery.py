@@ -6,4 +6,4 @@ from tasks.lifecycle import worker
 @queue.get_celery().task(name=queue.DELIVER)
 def deliver(*subscription_ids: str) -> dict[str, int]:
     """Send what is due on these subscriptions' lanes. Lanes re-arm themselves, by countdown, for retries."""
-    return dict(worker.dispatcher.serve(map(Kind.SUBSCRIPTION.require, subscription_ids)))
+    return dict(worker.dispatcher.serve([Kind.SUBSCRIPTION.require(text) for text in subscription_ids]))

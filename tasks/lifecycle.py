@@ -4,21 +4,23 @@ import atexit
 import gc
 import logging
 import resource
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import gevent
 from celery import signals
 
 from app.errors import SetupError
 from app.foundation import queue
-from app.foundation.database import background_app, db
 from app.foundation.logs import configure_logging
 from app.foundation.settings import get_settings
-from app.workflows.lanes.dispatcher import Dispatcher
-from app.workflows.lanes.listener import Listener
+from app.workflows.maintenance.watchdog import start_watchdog
 from app.workflows.monitoring.heartbeats import keep_beating
 from app.workflows.startup import start_process
 from tasks.launching import exit_with
+
+if TYPE_CHECKING:
+    from app.workflows.lanes.dispatcher import Dispatcher
+    from app.workflows.lanes.listener import OutboxDrainer
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +29,8 @@ _LONGEST_STOP_SECONDS = 70
 
 
 class _Worker:
-    dispatcher: Dispatcher
+    dispatcher: "Dispatcher"
+    outbox: "OutboxDrainer"
 
 
 worker = _Worker()
@@ -62,15 +65,18 @@ def _start_worker(**_: Any) -> None:
     _allow_open_files()
     gevent.config.track_greenlet_tree = False
     gevent.get_hub().threadpool.maxsize = _RESOLVER_THREADS
-    with background_app().app_context():
-        engine = db.engine
-    worker.dispatcher = Dispatcher()
-    Listener(engine, worker.dispatcher)
+    # Imported here, so that beat and Flower need not carry what only a worker uses.
+    from app.workflows.lanes.dispatcher import Dispatcher
+    from app.workflows.lanes.listener import Listener, OutboxDrainer
+
+    worker.dispatcher, worker.outbox = Dispatcher(), OutboxDrainer()
+    Listener(worker.dispatcher, worker.outbox)
 
 
 @signals.worker_ready.connect
 def _announce_worker(**_: Any) -> None:
-    atexit.register(keep_beating("worker"))
+    atexit.register(keep_beating("worker", worker.outbox.describe))
+    start_watchdog()
     # Takes up what waited without waiting for beat, and pays the ORM's cost of first use before any send.
     queue.get_celery().tasks[queue.SWEEP].run()
     gc.freeze()  # A full collection would otherwise walk every imported module, and stall all sends.
@@ -92,4 +98,5 @@ def _finish_worker(**_: Any) -> None:
 def _start_beat(**_: Any) -> None:
     _start_or_exit()
     atexit.register(keep_beating("beat"))
+    start_watchdog(is_beat=True)
     log.info("Beat is ready")

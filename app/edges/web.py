@@ -10,7 +10,8 @@ from app.edges.pages import areas
 from app.foundation.database import DATABASE_UNAVAILABLE, connect_database
 from app.foundation.logs import configure_logging
 from app.foundation.settings import get_settings
-from app.workflows.startup import check_key, offer_migrations
+from app.workflows.maintenance.watchdog import start_watchdog
+from app.workflows.startup import check_key
 
 _BATCH_BYTES = 16 * 1_048_576
 
@@ -25,7 +26,7 @@ def create_app(*, portal_only: bool = False) -> Flask:
     if count := settings.trusted_proxies:
         app.wsgi_app = ProxyFix(app.wsgi_app, x_for=count, x_proto=count, x_host=count)  # type: ignore[method-assign]
     connect_database(app)
-    offer_migrations(app)
+    app.before_request(start_watchdog)  # Not at once, since a server may yet fork.
     # During an outage we start all the same, and answer 503 until it is over.
     with app.app_context(), suppress(*DATABASE_UNAVAILABLE):
         check_key()

@@ -1,6 +1,9 @@
 """The database, and the bare Flask app that gives every kind of process its connection."""
 
 import select
+import socket
+import sys
+from collections.abc import Mapping
 from datetime import datetime
 from functools import cache, partial
 from pathlib import Path
@@ -13,13 +16,21 @@ from flask_sqlalchemy import SQLAlchemy
 from sqlalchemy import BigInteger, DateTime, Engine, MetaData, Text, create_engine, exc, func, text
 from sqlalchemy.orm import DeclarativeBase, mapped_column
 
-from app.foundation import jsontext
 from app.foundation.settings import get_settings
 
 MIGRATIONS = Path(__file__).parents[2] / "migrations"
 
-DATABASE_UNAVAILABLE = (exc.OperationalError, exc.InterfaceError, exc.InternalError, exc.TimeoutError)
-"""Failures that say nothing about the data, and pass: an outage, a failover, a deadlock, a full pool."""
+DATABASE_UNAVAILABLE = (
+    *(exc.OperationalError, exc.InterfaceError, exc.InternalError, exc.TimeoutError),
+    *(psycopg2.OperationalError, psycopg2.InterfaceError, psycopg2.InternalError),
+)
+"""Failures that may pass: an outage, a failover, a deadlock, a full pool. But see `is_refusal`."""
+
+_APPLICATION_NAME = "hooklane 2"
+"""With the version of the storage format, so that `migrate` can tell which processes must stop."""
+_AUTOCOMMIT_CONNECTIONS = 8
+# A timeout, bad data, a constraint, a limit, a trigger's exception, a lack of memory, an internal error.
+_REFUSALS = ("57014", "22", "23", "54", "P0", "53200", "XX")
 
 Id = Annotated[int, mapped_column(primary_key=True, server_default=text("nextval('webhook_ids')"))]
 Now = Annotated[datetime, mapped_column(server_default=func.statement_timestamp())]
@@ -38,47 +49,77 @@ class Base(DeclarativeBase):
     type_annotation_map: ClassVar = {int: BigInteger, str: Text, datetime: DateTime(timezone=True)}
 
 
+class View(DeclarativeBase):
+    """For what is only read. Migrations do not compare these with the database."""
+
+    type_annotation_map: ClassVar = Base.type_annotation_map
+
+
 db = SQLAlchemy(metadata=Base.metadata, session_options={"expire_on_commit": False})
 
 
-def as_rows(rows: object) -> str:
-    """Rows as one parameter for `json_to_recordset`, which is far cheaper than a parameter for each value."""
-    return jsontext.dumps(rows).decode()
+def is_refusal(error: BaseException) -> bool:
+    """Whether a live server would not do this piece of work, so that less of it, or other work, may succeed."""
+    code = getattr(getattr(error, "orig", error), "pgcode", None)
+    return code is not None and code.startswith(_REFUSALS)
 
 
-def _wait_for_server(connection: Any, seconds: float | None) -> None:
-    """Give up on a server that has gone silent. In a worker `select` is gevent's, so other work goes on."""
-    while (state := connection.poll()) != pq.POLL_OK:
-        poller = select.poll()
-        poller.register(connection.fileno(), select.POLLIN if state == pq.POLL_READ else select.POLLOUT)
-        if not poller.poll(seconds and seconds * 1000):
-            raise psycopg2.OperationalError(f"PostgreSQL did not answer within {seconds:g} s")
+def try_lock(name: str) -> bool:
+    """Whether this transaction is now the only one that does the work called `name`."""
+    return bool(db.session.scalar(func.pg_try_advisory_xact_lock(func.hashtext(name)).select()))
 
 
-def _prepare_connection(connection: Any, _record: object, seconds: float) -> None:
-    # The second timeout stops a frozen process from keeping its locks.
-    with connection, connection.cursor() as cursor:
-        cursor.execute(
-            "SET statement_timeout = %(ms)s; SET idle_in_transaction_session_timeout = %(ms)s;"
-            "SET timezone = 'UTC'; SET jit = off; SET plan_cache_mode = force_generic_plan",
-            {"ms": int(seconds * 900)},
-        )
+def _poll(descriptor: int, is_reading: bool, seconds: float | None) -> None:
+    poller = select.poll()
+    poller.register(descriptor, select.POLLIN if is_reading else select.POLLOUT)
+    if not poller.poll(seconds and seconds * 1000):
+        raise TimeoutError
+
+
+def _yield_to_gevent(descriptor: int, is_reading: bool, seconds: float | None) -> None:
+    sockets = sys.modules["gevent.socket"]
+    (sockets.wait_read if is_reading else sockets.wait_write)(descriptor, seconds)
 
 
 def limit_database_waits(seconds: float | None) -> None:
-    pq.set_wait_callback(partial(_wait_for_server, seconds=seconds))
+    """Give up on a server that has gone silent. Under gevent, other work goes on meanwhile."""
+    wait = _yield_to_gevent if socket.socket.__module__.startswith("gevent") else _poll
+
+    def wait_for_server(connection: Any) -> None:
+        try:
+            while (state := connection.poll()) != pq.POLL_OK:
+                wait(connection.fileno(), state == pq.POLL_READ, seconds)
+        except TimeoutError:
+            raise psycopg2.OperationalError(f"PostgreSQL did not answer within {seconds:g} s") from None
+
+    pq.set_wait_callback(wait_for_server)
 
 
-def _engine_options(kept: int, more: int) -> dict[str, Any]:
+def _apply_settings(connection: Any, _record: object, settings: Mapping[str, object]) -> None:
+    with connection, connection.cursor() as cursor:
+        cursor.execute(";".join(f"SET {name} = '{value}'" for name, value in settings.items()))
+
+
+def _engine_options(kept: int, more: int, **server_settings: object) -> dict[str, Any]:
     seconds = get_settings().database_timeout_seconds
+    server_settings |= {
+        "statement_timeout": int(seconds * 900),
+        # Shorter, so that waiting for someone's lock is never taken for a statement that is too big.
+        "lock_timeout": int(seconds * 600),
+        # So that a frozen process does not keep its locks.
+        "idle_in_transaction_session_timeout": int(seconds * 900),
+        "timezone": "UTC",
+        "jit": "off",
+        "plan_cache_mode": "force_generic_plan",
+    }
     return {
         "pool_size": kept,
         "max_overflow": more,
         "pool_timeout": seconds,
         "pool_use_lifo": True,
-        "pool_events": [(partial(_prepare_connection, seconds=seconds), "connect")],
+        "pool_events": [(partial(_apply_settings, settings=server_settings), "connect")],
         "hide_parameters": True,
-        "connect_args": {"application_name": "hooklane", "client_encoding": "utf8"},
+        "connect_args": {"application_name": _APPLICATION_NAME, "client_encoding": "utf8"},
     }
 
 
@@ -90,10 +131,17 @@ def connect_database(app: Flask, *, check_connections: bool = True) -> None:
     limit_database_waits(settings.database_timeout_seconds)
 
 
-def autocommit_engine(connections: int) -> Engine:
-    """A pool apart. Switching one of the usual connections to autocommit and back costs a round trip."""
-    options = _engine_options(connections, 0)
-    return create_engine(get_settings().database_url, isolation_level="AUTOCOMMIT", **options)
+@cache
+def autocommit_engine() -> Engine:
+    """A pool apart, for the statements that every event passes.
+
+    A queue is often empty when they are planned, and long when they run. So the planner may neither read a whole
+    table nor compare every row with every other: they reach rows by `= ANY` or LATERAL, and join the rest by hash.
+    """
+    by_index = {"enable_seqscan": "off", "enable_bitmapscan": "off", "enable_nestloop": "off"}
+    options = _engine_options(_AUTOCOMMIT_CONNECTIONS, 0, **by_index)
+    url = get_settings().database_url
+    return create_engine(url, isolation_level="AUTOCOMMIT", pool_reset_on_return=None, **options)
 
 
 @cache

@@ -102,7 +102,7 @@ def read_page(
         if found is None:
             raise Invalid("is not a next_cursor that this list gave", "cursor")
         position = literal(_EPOCH + int(found[1], 16) * _MICROSECOND), literal(int(found[2], 16))
-        statement = statement.where(tuple_(time, number) < tuple_(*position))
+        statement = statement.where(time <= position[0], tuple_(time, number) < tuple_(*position))
     rows: Sequence[Any] = db.session.scalars(
         statement.order_by(time.desc(), number.desc()).limit(query.limit + 1)
     ).all()

@@ -1,12 +1,14 @@
 """Messages to the workers, sent by task name. They carry ids only, and the sweep makes up for a lost one."""
 
 import logging
+import math
 import time
 from collections.abc import Collection
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 
 from celery import Celery
+from kombu import Exchange, Queue
 from kombu.exceptions import OperationalError
 from redis import RedisError
 
@@ -26,6 +28,7 @@ DELIVERY_QUEUE = "hooklane.delivery"
 MAINTENANCE_QUEUE = "hooklane.maintenance"
 
 MOST_CONNECTIONS = 64
+CLEANUP_HOUR = 3
 
 _TRANSPORT_OPTIONS = {
     # A countdown that outlives this is duplicated. Ours last ten minutes at most.
@@ -38,7 +41,7 @@ _TRANSPORT_OPTIONS = {
     "max_connections": MOST_CONNECTIONS,
     "max_retries": 0,
 }
-_LANES_WOKEN_SINGLY = 4
+_MESSAGES_TO_SHARE = 4
 _LANES_PER_MESSAGE = 250
 _PAUSE_SECONDS = 3
 _LONGEST_WAIT_SECONDS = 0.25
@@ -58,7 +61,7 @@ def get_celery() -> Celery:
         task_ignore_result=True,
         task_publish_retry_policy={"max_retries": 1, "interval_start": 0, "interval_step": 0},
         task_default_queue=DELIVERY_QUEUE,
-        task_queues={name: {"exchange": name, "routing_key": name} for name in (DELIVERY_QUEUE, MAINTENANCE_QUEUE)},
+        task_queues=[Queue(name, Exchange(name), name) for name in (DELIVERY_QUEUE, MAINTENANCE_QUEUE)],
         task_routes={DELIVER: {"queue": DELIVERY_QUEUE}, "*": {"queue": MAINTENANCE_QUEUE}},
     )
 
@@ -93,8 +96,8 @@ def _publish(task: str, args: tuple[str, ...], countdown: float | None) -> None:
 
 
 def wake(subscription_ids: Collection[int], countdown: float | None = None) -> None:
-    """Ask for these lanes to be served: a task for each, or for many at a time if there are many."""
+    """Ask for these lanes to be served: a task for each, or if there are many, a few tasks for workers to share."""
     ids = [Kind.SUBSCRIPTION.show(number) for number in subscription_ids]
-    size = 1 if len(ids) <= _LANES_WOKEN_SINGLY else _LANES_PER_MESSAGE
+    size = min(math.ceil(len(ids) / _MESSAGES_TO_SHARE), _LANES_PER_MESSAGE) or 1
     for start in range(0, len(ids), size):
         send(DELIVER, *ids[start : start + size], countdown=countdown)

@@ -130,6 +130,7 @@ class Settings(BaseSettings):
     webhook_sweep_seconds: Annotated[Seconds, Field(gt=0)] = 10
     webhook_max_countdown_seconds: Annotated[Seconds, Field(gt=0, le=600)] = 600
     webhook_lease_seconds: Annotated[Seconds, Field(ge=2)] = 15
+    webhook_stall_seconds: Annotated[Seconds, Field(gt=0)] = 60
     webhook_attempts_retention_days: float = Field(default=30, gt=0, le=36_500)
     webhook_timezone: Annotated[ZoneInfo, BeforeValidator(_read_zone)] = ZoneInfo("UTC")
     webhook_allowed_networks: Annotated[

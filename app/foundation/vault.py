@@ -3,12 +3,16 @@
 import base64
 import hmac
 import os
+import re
 from functools import cache
 
+from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
 from app.errors import SetupError
 from app.foundation.settings import get_settings
+
+SEALED_FORM = "^[0-9a-f]{8}:[A-Za-z0-9+/]{38,}={0,2}$"
 
 
 def derive_key(purpose: str) -> bytes:
@@ -43,6 +47,12 @@ def seal(plaintext: bytes) -> str:
 
 
 def unseal(sealed: str) -> bytes:
+    """Raises SetupError if we lack its key, and ValueError if it is damaged."""
+    if not re.fullmatch(SEALED_FORM, sealed):
+        raise ValueError("it is not in the form of an encrypted value")
     name, _, encoded = sealed.partition(":")
     raw = base64.b64decode(encoded)
-    return require_key(name).decrypt(raw[:12], raw[12:], None)
+    try:
+        return require_key(name).decrypt(raw[:12], raw[12:], None)
+    except InvalidTag:
+        raise ValueError("it fails the check of its encryption") from None

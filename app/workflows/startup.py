@@ -1,11 +1,8 @@
-"""The schema, and the checks that stop a process at its start rather than let it do harm."""
+"""The checks that stop a process at its start rather than let it do harm."""
 
-from typing import Any
+from functools import cache
 
-from alembic.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from flask import Flask
-from flask_migrate import Migrate, upgrade
+from sqlalchemy import text
 from sqlalchemy.exc import ProgrammingError
 
 from app.domain.subscriptions.queries import key_names_in_use
@@ -14,45 +11,27 @@ from app.foundation import vault
 from app.foundation.database import DATABASE_UNAVAILABLE, MIGRATIONS, background_app, db
 from app.foundation.logs import configure_logging, first_line
 
-MIGRATION_OPTIONS: dict[str, Any] = {
-    "version_table": "webhook_schema_version",
-    "include_name": lambda name, kind, _parents: kind != "table" or name in db.metadata.tables,
-    "compare_server_default": True,
-}
-
 
 def unreachable(error: Exception) -> ConnectionError:
     return ConnectionError(f"PostgreSQL cannot be reached at DATABASE_URL: {first_line(error)}")
 
 
-def offer_migrations(app: Flask) -> None:
-    """Adds `flask db`."""
-    Migrate(app, db, directory=str(MIGRATIONS))
+def read_revision() -> str | None:
+    if db.session.scalar(text("SELECT to_regclass('webhook_schema_version')")) is None:
+        return None
+    revision: str | None = db.session.scalar(text("SELECT version_num FROM webhook_schema_version"))
+    return revision
 
 
-def migrate() -> str | None:
-    """Upgrade the schema, and return its revision."""
-    app = background_app()
-    offer_migrations(app)
-    with app.app_context():
-        try:
-            _revision()  # Flask-Migrate would turn an outage into a traceback.
-            db.session.close()
-            upgrade()
-            return _revision()
-        except DATABASE_UNAVAILABLE as error:
-            raise unreachable(error) from None
-
-
-def _revision() -> str | None:
-    return MigrationContext.configure(db.session.connection(), opts=dict(MIGRATION_OPTIONS)).get_current_revision()
+@cache
+def _latest_revision() -> str:
+    """Migrations are numbered, and named after their number."""
+    return max(path.name.partition("_")[0] for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
 
 
 def check_schema() -> None:
-    # A revision that we do not know is a later one: old processes run on during a rolling upgrade.
-    scripts, revision = ScriptDirectory(str(MIGRATIONS)), _revision()
-    outdated = {None, *(script.revision for script in scripts.walk_revisions())} - {scripts.get_current_head()}
-    if revision in outdated:
+    # A later revision will do: old processes run on during a rolling upgrade, unless `migrate` has them stopped.
+    if (read_revision() or "") < _latest_revision():
         raise SetupError("The schema at DATABASE_URL is missing or out of date; run: hooklane migrate")
 
 

@@ -251,8 +251,8 @@ class Site:
         """For showing that something does not happen: by then, anything that was due has had its chance."""
         for _ in range(count + 1):
             # Each sweep folds these away.
-            self.sql("INSERT INTO webhook_tally_changes VALUES (now(), 'marker', '', 0, 0)")
-            wait_for(lambda: not self.sql("SELECT 1 FROM webhook_tally_changes WHERE name = 'marker'"))
+            self.sql("INSERT INTO webhook_sum_changes VALUES (now(), 0, 0, 0, 0, 'marker', '', '')")
+            wait_for(lambda: not self.sql("SELECT 1 FROM webhook_sum_changes WHERE name = 'marker'"))
 
     # Kafka
 

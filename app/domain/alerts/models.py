@@ -11,6 +11,8 @@ class AlertKind(StrEnum):
     DELIVERY_DEAD = "delivery_dead"
     SUBSCRIPTION_DISABLED = "subscription_disabled"
     EVENT_REJECTED = "event_rejected"
+    SUBSCRIPTION_UNREADABLE = "subscription_unreadable"
+    WORK_STALLED = "work_stalled"
 
 
 class Alert(Base):
@@ -32,7 +34,7 @@ class Alert(Base):
     id: Mapped[Id]
     kind: Mapped[str]
     subject: Mapped[str]
-    """The subscription's number, or the reason for rejecting."""
+    """The subscription's number, the reason for rejecting, or the work that has stalled."""
     subscription_id: Mapped[int | None]
     subscriber_name: Mapped[str | None]
     webhook_url: Mapped[str | None]

@@ -40,6 +40,10 @@ def _summarize(alert: Alert) -> str:
         return f"{alert.count:,} dead letter{s} for {alert.subscriber_name}"
     if alert.kind == AlertKind.EVENT_REJECTED:
         return f"{alert.count:,} event{s} rejected as {alert.subject}"
+    if alert.kind == AlertKind.WORK_STALLED:
+        return f"Work has stalled: {alert.subject}"
+    if alert.kind == AlertKind.SUBSCRIPTION_UNREADABLE:
+        return f"The subscription of {alert.subscriber_name} cannot be read"
     return f"The subscription of {alert.subscriber_name} was disabled"
 
 

@@ -4,27 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
-from app.domain.subscriptions.credentials import Credentials
-from app.domain.subscriptions.models import SubscriptionVersion
-from app.domain.subscriptions.snapshot import Snapshot
+from app.domain.subscriptions.opening import OpenVersion
 from app.foundation import expressions
 from app.foundation.ids import Kind
 from app.wire.protocols import PROTOCOLS
 from app.wire.protocols.base import Message, Protocol, Secret
 from app.wire.protocols.envelope import Envelope
-
-
-@dataclass(slots=True)
-class OpenVersion:
-    """A version with its credentials decrypted."""
-
-    id: int
-    snapshot: Snapshot
-    credentials: Credentials
-
-    @classmethod
-    def of(cls, row: SubscriptionVersion) -> Self:
-        return cls(row.id, row.snapshot, Credentials.unseal(row.credentials_encrypted))
 
 
 @dataclass(slots=True)

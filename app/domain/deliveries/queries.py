@@ -1,18 +1,20 @@
 """Reading deliveries, and the exchange of each attempt."""
 
-from datetime import UTC, datetime, time, timedelta
+from datetime import datetime, timedelta
 from typing import Annotated
 from urllib.parse import urlsplit
 
 from pydantic import BaseModel, Field
-from sqlalchemy import false, select
+from sqlalchemy import ColumnElement, false, select
 from sqlalchemy.orm import selectinload
 
-from app.domain.deliveries.counts import days_with
-from app.domain.deliveries.messages import OpenVersion, Route
+from app.domain.deliveries.messages import Route
 from app.domain.deliveries.models import Attempt, Delivery, DeliveryAction, ErrorKind, State
+from app.domain.events.models import Event
 from app.domain.events.queries import registered_spelling
 from app.domain.subscriptions.models import Actor, SubscriptionVersion
+from app.domain.subscriptions.opening import OpenVersion, Unreadable
+from app.domain.sums.queries import days_with
 from app.foundation.database import db
 from app.foundation.fields import AnyCase, Name
 from app.foundation.ids import Kind
@@ -102,10 +104,13 @@ def show_delivery(row: Delivery) -> DeliveryView:
 def _show_request(delivery: Delivery, attempt: Attempt) -> RequestView | None:
     if attempt.request_headers is None:
         return None
-    version, keyed = (
-        OpenVersion.of(db.session.get_one(SubscriptionVersion, number))
-        for number in (attempt.version_id, attempt.keys_version_id)
-    )
+    try:
+        version, keyed = (
+            OpenVersion.of(db.session.get_one(SubscriptionVersion, number))
+            for number in (attempt.version_id, attempt.keys_version_id)
+        )
+    except Unreadable:
+        return RequestView(url=attempt.request_url, headers=attempt.request_headers, body="")
     route = Route.of(version, keyed)
     message = route.message(delivery.id, attempt.attempt_number, delivery.event.envelope(), ())
     body = route.protocol.body_as_sent(message, urlsplit(attempt.request_url).query)
@@ -121,9 +126,15 @@ def _show_attempt(delivery: Delivery, attempt: Attempt) -> AttemptView:
     return AttemptView(**stored, request=_show_request(delivery, attempt), response=response)
 
 
-def attempts_of(delivery_id: int) -> list[Attempt]:
-    statement = select(Attempt).where(Attempt.delivery_id == delivery_id).order_by(Attempt.attempt_number)
-    return list(db.session.scalars(statement))
+def attempts_of(delivery: Delivery) -> list[Attempt]:
+    statement = select(Attempt).where(Attempt.delivery_id == delivery.id, Attempt.accepted_at == delivery.accepted_at)
+    return list(db.session.scalars(statement.order_by(Attempt.attempt_number)))
+
+
+def is_of_event(event_id: int) -> ColumnElement[bool]:
+    """Deliveries are indexed by the time of their event first."""
+    accepted_at = db.session.scalar(select(Event.created_at).where(Event.id == event_id))
+    return (Delivery.accepted_at == accepted_at) & (Delivery.event_id == event_id)
 
 
 def show_delivery_detail(row: Delivery) -> DeliveryDetail:
@@ -131,14 +142,14 @@ def show_delivery_detail(row: Delivery) -> DeliveryDetail:
     return DeliveryDetail(
         **dict(show_delivery(row)),
         # A send may have been recorded since the delivery was read.
-        attempts=[_show_attempt(row, a) for a in attempts_of(row.id) if a.attempt_number <= row.attempt_number],
+        attempts=[_show_attempt(row, a) for a in attempts_of(row) if a.attempt_number <= row.attempt_number],
         actions=[ActionView.model_validate(action, from_attributes=True) for action in db.session.scalars(actions)],
     )
 
 
 def get_delivery(delivery_id: int, *, subscription_id: int | None = None) -> Delivery:
     """With `subscription_id`, another subscription's delivery is as good as missing."""
-    row = db.session.get(Delivery, delivery_id)
+    row = db.session.get(Delivery, delivery_id, populate_existing=True)
     if row is None or subscription_id not in (None, row.subscription_id):
         raise Kind.DELIVERY.missing()
     return row
@@ -149,12 +160,14 @@ def list_deliveries(query: LaneDeliveryQuery, subscription_id: int | None = None
     if subscription_id is not None:
         statement = statement.where(Delivery.subscription_id == subscription_id)
     if isinstance(query, DeliveryQuery):
-        statement = query.match(statement, subscription_id=Delivery.subscription_id, event_id=Delivery.event_id)
+        statement = query.match(statement, subscription_id=Delivery.subscription_id)
+        if query.event_id is not None:
+            statement = statement.where(is_of_event(query.event_id))
         subscription_id = subscription_id or query.subscription_id
     query = query.model_copy(update={"event_type": registered_spelling(query.event_type)})
     if subscription_id and query.event_type:
         # No index has both, so the counts say where to look: else a type that never came takes a search of all.
-        days = [datetime.combine(day, time(), UTC) for day in days_with(subscription_id, query.event_type, query.state)]
+        days = days_with(subscription_id, query.event_type, query.state)
         in_days = Delivery.accepted_at.between(days[0], days[-1] + timedelta(days=1)) if days else false()
         statement = statement.where(in_days)
     statement = query.match(

@@ -10,7 +10,6 @@ from app.domain.subscriptions.snapshot import Snapshot
 from app.foundation.settings import get_settings
 
 MAX_RETRY_AFTER_SECONDS = 86_400
-BREAKER_FAILURES = 20
 _HOPELESS = (ErrorKind.BLOCKED_ADDRESS, ErrorKind.TRANSFORM)
 
 

@@ -15,7 +15,9 @@ _PATTERN = re.compile(rf"({_WORDS}[.:])?\*")
 DELIVERY_DEAD = "webhook.delivery.dead"
 SUBSCRIPTION_DISABLED = "webhook.subscription.disabled"
 EVENT_REJECTED = "webhook.event.rejected"
-SYSTEM_CODES = (DELIVERY_DEAD, SUBSCRIPTION_DISABLED, EVENT_REJECTED)
+SUBSCRIPTION_UNREADABLE = "webhook.subscription.unreadable"
+WORK_STALLED = "webhook.work.stalled"
+SYSTEM_CODES = (DELIVERY_DEAD, SUBSCRIPTION_DISABLED, EVENT_REJECTED, SUBSCRIPTION_UNREADABLE, WORK_STALLED)
 
 Code = Annotated[str, Field(max_length=MAX_CODE_LENGTH, pattern=f"^{_WORDS}$"), Trimmed]
 

@@ -1,15 +1,17 @@
 """An event on its way in, and the checks that need nothing but the event and its type."""
 
 import codecs
-import hashlib
 from dataclasses import dataclass, fields
 from datetime import datetime
 from typing import Any, NamedTuple, Self
 
 from app.domain.event_types.schemas import find_mismatch
-from app.domain.events.models import OutboxEntry, Reason, RejectedEvent, Source
+from app.domain.events.digests import Digest, digest_of
+from app.domain.events.models import Reason, Source
+from app.errors import Conflict, Invalid, Problem, TooLarge
 from app.foundation import jsontext
 from app.foundation.fields import fold_uuid, id_from
+from app.foundation.ids import Kind
 from app.wire.protocols.envelope import Envelope, Format
 
 
@@ -18,6 +20,17 @@ class Rejection(Exception):
         super().__init__(detail)
         self.reason, self.detail = reason, detail
         self.rejected_event_id: int | None = None
+
+
+def as_problem(rejection: Rejection, prefix: str = "") -> Problem:
+    extra: dict[str, object] = {"reason": rejection.reason}
+    if rejection.rejected_event_id:
+        extra["rejected_event_id"] = Kind.REJECTED_EVENT.show(rejection.rejected_event_id)
+    if rejection.reason == Reason.ID_CONFLICT:
+        return Conflict(rejection.detail, f"{prefix}source_event_id", **extra)
+    if rejection.reason == Reason.UNREGISTERED_TYPE:
+        return Invalid(rejection.detail, f"{prefix}type", **extra)
+    return (TooLarge if rejection.reason == Reason.TOO_LARGE else Invalid)(rejection.detail, f"{prefix}data", **extra)
 
 
 class TypeRules(NamedTuple):
@@ -47,8 +60,10 @@ class Incoming:
     id: int | None = None
 
     @classmethod
-    def from_row(cls, row: OutboxEntry | RejectedEvent) -> Self:
+    def from_row(cls, row: Any) -> Self:
+        """From the outbox, or from the rejected events."""
         item = cls(**{column: getattr(row, column) for column in _COLUMNS})
+        item.data = bytes(item.data)
         # The SQL function stores ids as its caller typed them.
         item.franchise_id, item.store_id = scope_id(item.franchise_id), scope_id(item.store_id)
         item.source_event_id, item.ordering_key = id_from(item.source_event_id), id_from(item.ordering_key)
@@ -57,18 +72,17 @@ class Incoming:
     def as_row(self) -> dict[str, Any]:
         return {column: getattr(self, column) for column in _COLUMNS}
 
-    def repeat_scope(self, salt: bytes = b"") -> int:
-        scope = jsontext.dumps((self.type, self.franchise_id, self.store_id, self.target_subscription_id))
-        return int.from_bytes(hashlib.blake2b(scope + salt, digest_size=8).digest(), "big", signed=True)
+    def digest(self, salt: bytes = b"") -> Digest | None:
+        scope = self.type, self.franchise_id, self.store_id, self.target_subscription_id
+        return None if self.source_event_id is None else digest_of(self.source_event_id, scope, salt)
 
     def stream(self) -> str:
         return stream_of(self.source_position)
 
     def envelope(self, format: str) -> Envelope:
-        assert self.id is not None
         assert self.occurred_at is not None
         scope = self.franchise_id, self.store_id, self.ordering_key
-        return Envelope(self.id, self.type, self.occurred_at, *scope, self.data, format, self.callback_version)
+        return Envelope(self.id or 0, self.type, self.occurred_at, *scope, self.data, format, self.callback_version)
 
 
 _COLUMNS = [column.name for column in fields(Incoming)]

@@ -1,9 +1,11 @@
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import Index, text
+from sqlalchemy import BigInteger, Index, Integer, PrimaryKeyConstraint, text
+from sqlalchemy.dialects.postgresql import ARRAY
 from sqlalchemy.orm import Mapped, mapped_column
 
+from app.domain.events.content import unpack
 from app.foundation.database import Base, Id, Now
 from app.wire.protocols.envelope import Envelope
 
@@ -25,6 +27,7 @@ class Reason(StrEnum):
     SCHEMA_MISMATCH = "schema_mismatch"
     TOO_LARGE = "too_large"
     ID_CONFLICT = "id_conflict"
+    UNSTORABLE = "unstorable"
 
 
 class _Announcement(Base):
@@ -47,30 +50,49 @@ class _Announcement(Base):
     target_subscription_id: Mapped[int | None]
     callback_version: Mapped[str | None]
     notify_url: Mapped[str | None]
-    data: Mapped[bytes] = mapped_column(deferred=True)
 
 
-def _index_where_set(table: str, column: str, *more: str, unique: bool = False) -> Index:
+def _index_where_set(table: str, column: str, *, unique: bool = False) -> Index:
     name = f"{'uq' if unique else 'ix'}_{table}_{column}"
-    return Index(name, column, *more, unique=unique, postgresql_where=text(f"{column} IS NOT NULL"))
+    return Index(name, column, unique=unique, postgresql_where=text(f"{column} IS NOT NULL"))
 
 
 class Event(_Announcement):
+    """Split into partitions by the time of acceptance, as its deliveries and attempts are."""
+
     __tablename__ = "webhook_events"
     __table_args__ = (
-        _index_where_set(__tablename__, "source_event_id", "repeat_scope", unique=True),
-        _index_where_set(__tablename__, "ordering_key"),
-        _index_where_set(__tablename__, "target_subscription_id", "created_at", "id"),
-        Index("ix_webhook_events_created", "created_at", "id"),
-        Index("ix_webhook_events_type", "type", "created_at", "id"),
-        Index("ix_webhook_events_franchise", "franchise_id", "created_at", "id"),
-        Index("ix_webhook_events_franchise_type", "franchise_id", "type", "created_at", "id"),
+        PrimaryKeyConstraint("created_at", "id"),
+        Index("ix_webhook_events_id", "id"),
+        Index("ix_webhook_events_type", "type"),
+        # Hashes take half the space of the ids themselves. `queries` has the conditions that use them.
+        Index("ix_webhook_events_franchise", text("hashtext(COALESCE(franchise_id, ''::text))"), "created_at"),
+        Index(
+            "ix_webhook_events_ordering_key",
+            text("hashtext(ordering_key)"),
+            postgresql_where=text("ordering_key IS NOT NULL"),
+        ),
+        Index(
+            "ix_webhook_events_target",
+            "target_subscription_id",
+            "created_at",
+            postgresql_where=text("target_subscription_id IS NOT NULL"),
+        ),
+        {"postgresql_partition_by": "RANGE (created_at)"},
     )
 
+    created_at: Mapped[Now] = mapped_column(primary_key=True)
     occurred_at: Mapped[datetime]
     format: Mapped[str]
-    repeat_scope: Mapped[int]
-    """A hash of the type, franchise, store and target, within which `source_event_id` is unique."""
+    size: Mapped[int] = mapped_column(Integer)
+    content: Mapped[bytes] = mapped_column(deferred=True, nullable=True)
+    """Packed. Nothing else in the row depends on it."""
+    expired_for: Mapped[list[int] | None] = mapped_column(ARRAY(BigInteger))
+    """The subscriptions whose deliveries the cleanup has removed, while another's kept the event."""
+
+    @property
+    def data(self) -> bytes:
+        return unpack(self.content, self.size)
 
     def envelope(self) -> Envelope:
         return Envelope(
@@ -84,6 +106,17 @@ class Event(_Announcement):
             self.format,
             self.callback_version,
         )
+
+
+class EventDigest(Base):
+    """One for each event that has a producer's id. Unlike the events, these are unique across all time."""
+
+    __tablename__ = "webhook_event_digests"
+
+    id_hash: Mapped[int] = mapped_column(primary_key=True)
+    scope_hash: Mapped[int] = mapped_column(primary_key=True)
+    event_id: Mapped[int]
+    accepted_at: Mapped[datetime]
 
 
 class RejectedEvent(_Announcement):
@@ -103,6 +136,7 @@ class RejectedEvent(_Announcement):
     )
 
     occurred_at: Mapped[datetime | None]
+    data: Mapped[bytes] = mapped_column(deferred=True)
     reason: Mapped[str]
     detail: Mapped[str]
     reprocessed_at: Mapped[datetime | None]
@@ -116,3 +150,4 @@ class OutboxEntry(_Announcement):
     __tablename__ = "webhook_outbox"
 
     occurred_at: Mapped[datetime | None]
+    data: Mapped[bytes] = mapped_column(deferred=True)

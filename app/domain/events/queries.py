@@ -6,10 +6,11 @@ from typing import Annotated, Any
 
 import msgspec
 from pydantic import BaseModel, Field
-from sqlalchemy import func, select
+from sqlalchemy import ColumnElement, any_, func, select
 
 from app.domain.event_types.registry import find_event_type
-from app.domain.events.models import Event, Reason, RejectedEvent, Source
+from app.domain.events.digests import digest_of
+from app.domain.events.models import Event, EventDigest, Reason, RejectedEvent, Source
 from app.foundation.database import db
 from app.foundation.fields import AnyCase, Name, ProducerId, ScopeId
 from app.foundation.ids import Kind
@@ -100,31 +101,48 @@ def registered_spelling(code: str | None) -> str | None:
     return known.code if known else code
 
 
-def _filtered(table: type[Event] | type[RejectedEvent], query: EventQuery) -> Any:
-    query = query.model_copy(update={"type": registered_spelling(query.type)})
-    return query.match(
+def is_of_franchise(franchise_id: str | None) -> ColumnElement[bool]:
+    indexed = func.hashtext(func.coalesce(Event.franchise_id, ""))
+    return (indexed == func.hashtext(franchise_id or "")) & (Event.franchise_id == franchise_id)
+
+
+def has_ordering_key(*keys: str) -> ColumnElement[bool]:
+    return func.hashtext(Event.ordering_key).in_(map(func.hashtext, keys)) & Event.ordering_key.in_(keys)
+
+
+def has_source_event_id(*ids: str) -> ColumnElement[bool]:
+    digests = select(EventDigest.event_id).where(EventDigest.id_hash.in_(digest_of(text).id_hash for text in ids))
+    return (Event.id == any_(func.array(digests.scalar_subquery()))) & Event.source_event_id.in_(ids)
+
+
+def list_events(query: EventQuery) -> Page[EventView]:
+    statement = query.narrow(select(Event), Event.created_at)
+    if query.type:
+        statement = statement.where(Event.type == registered_spelling(query.type))
+    if query.franchise_id:
+        statement = statement.where(is_of_franchise(query.franchise_id))
+    if query.source_event_id:
+        statement = statement.where(has_source_event_id(query.source_event_id))
+    if query.ordering_key:
+        statement = statement.where(has_ordering_key(query.ordering_key))
+    return read_page(statement, query, (Event.created_at, Event.id), show_event)
+
+
+def list_rejected_events(query: RejectedEventQuery) -> Page[RejectedEventView]:
+    query, table = query.model_copy(update={"type": registered_spelling(query.type)}), RejectedEvent
+    statement = query.match(
         query.narrow(select(table), table.created_at),
         type=table.type,
         franchise_id=table.franchise_id,
         source_event_id=table.source_event_id,
         ordering_key=table.ordering_key,
-    )
-
-
-def list_events(query: EventQuery) -> Page[EventView]:
-    return read_page(_filtered(Event, query), query, (Event.created_at, Event.id), show_event)
-
-
-def list_rejected_events(query: RejectedEventQuery) -> Page[RejectedEventView]:
-    done = RejectedEvent.reprocessed_at
-    statement = query.match(_filtered(RejectedEvent, query), reason=RejectedEvent.reason).where(
-        done.is_not(None) if query.reprocessed else done.is_(None)
-    )
+        reason=table.reason,
+    ).where(table.reprocessed_at.is_not(None) if query.reprocessed else table.reprocessed_at.is_(None))
     return read_page(statement, query, (RejectedEvent.created_at, RejectedEvent.id), show_rejected_event)
 
 
 def get_event(event_id: int) -> Event:
-    event = db.session.get(Event, event_id)
+    event = db.session.scalar(select(Event).where(Event.id == event_id))
     if event is None:
         raise Kind.EVENT.missing()
     return event

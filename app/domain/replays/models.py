@@ -36,6 +36,10 @@ class Replay(Base):
     cursor_at: Mapped[datetime | None]
     cursor_id: Mapped[Count]
     total: Mapped[int | None]
+    # The events are counted a step at a time, by a cursor of their own.
+    counted: Mapped[Count]
+    counted_to_at: Mapped[datetime | None]
+    counted_to_id: Mapped[Count]
     scanned: Mapped[Count]
     reopened: Mapped[Count]
     created: Mapped[Count]

@@ -1,17 +1,17 @@
 """Whether an event is for a subscription, and if not, the first condition that fails.
 
-Intake asks the same of many subscriptions at once in SQL, and shares `passes_filter` and `is_too_old`.
+Intake, replays and explanations all ask here.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from app.domain.event_types.codes import covers
-from app.domain.events.models import Event
 from app.domain.subscriptions.snapshot import ALL_FRANCHISES, Snapshot
 from app.foundation import expressions
+from app.wire.protocols.envelope import Envelope
 
 _GRACE = timedelta(hours=1)
 
@@ -32,12 +32,49 @@ class Filtered(NamedTuple):
     error: str | None = None
 
 
-def passes_filter(expression: str, document: Callable[[], Any]) -> Filtered:
-    """A filter that fails lets nothing through: it may be all that keeps one partner's data from another."""
-    try:
-        return Filtered(expressions.holds(expression, document()))
-    except expressions.ExpressionError as error:
-        return Filtered(False, str(error))
+class Addressed(Protocol):
+    """An event, stored or on its way in."""
+
+    @property
+    def type(self) -> str: ...
+    @property
+    def franchise_id(self) -> str | None: ...
+    @property
+    def store_id(self) -> str | None: ...
+    @property
+    def target_subscription_id(self) -> int | None: ...
+
+
+class Interests(Protocol):
+    """What a subscription asks for."""
+
+    @property
+    def franchise_id(self) -> str | None: ...
+    @property
+    def store_id(self) -> str | None: ...
+    @property
+    def events(self) -> Sequence[str]: ...
+    @property
+    def filter(self) -> str | None: ...
+
+
+class Filters:
+    """Runs filters on one event. It is read only if one runs, and no filter runs twice."""
+
+    def __init__(self, read_envelope: Callable[[], Envelope]) -> None:
+        self._read_envelope = read_envelope
+        self._document: Any = None
+        self._results: dict[str, Filtered] = {}
+
+    def run(self, expression: str) -> Filtered:
+        """A filter that fails lets nothing through: it may be all that keeps one partner's data from another."""
+        if expression not in self._results:
+            self._document = self._document or self._read_envelope().document()
+            try:
+                self._results[expression] = Filtered(expressions.holds(expression, self._document))
+            except expressions.ExpressionError as error:
+                self._results[expression] = Filtered(False, str(error))
+        return self._results[expression]
 
 
 def is_too_old(produced_at: datetime | None, subscribed_at: datetime) -> bool:
@@ -45,25 +82,25 @@ def is_too_old(produced_at: datetime | None, subscribed_at: datetime) -> bool:
     return produced_at is not None and produced_at < subscribed_at - _GRACE
 
 
-def find_content_miss(event: Event, subscription_id: int, snapshot: Snapshot) -> Miss | None:
+def find_content_miss(event: Addressed, subscription_id: int, wanted: Interests, filters: Filters) -> Miss | None:
     """Judged by what the subscription asks for, whatever its switches."""
     if event.target_subscription_id is not None:
         return None if event.target_subscription_id == subscription_id else Miss.NOT_SUBSCRIBED
-    if snapshot.franchise_id not in (ALL_FRANCHISES, event.franchise_id):
+    if wanted.franchise_id not in (ALL_FRANCHISES, event.franchise_id):
         return Miss.OTHER_FRANCHISE
-    if snapshot.store_id not in (None, event.store_id):
+    if wanted.store_id not in (None, event.store_id):
         return Miss.OTHER_STORE
-    if not covers(snapshot.events, event.type):
+    if not covers(wanted.events, event.type):
         return Miss.NOT_SUBSCRIBED
-    if snapshot.filter and not passes_filter(snapshot.filter, event.envelope().document).passes:
+    if wanted.filter and not filters.run(wanted.filter).passes:
         return Miss.FILTERED_OUT
     return None
 
 
-def find_miss(event: Event, subscription_id: int, snapshot: Snapshot) -> Miss | None:
+def find_miss(event: Addressed, subscription_id: int, snapshot: Snapshot, filters: Filters) -> Miss | None:
     if snapshot.is_deleted:
         return Miss.DELETED
-    if miss := find_content_miss(event, subscription_id, snapshot):
+    if miss := find_content_miss(event, subscription_id, snapshot, filters):
         return miss
     if snapshot.is_suspended:
         return Miss.SUSPENDED

@@ -3,12 +3,11 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
-import msgspec
-from sqlalchemy import Computed, Double, ForeignKey, Index, func, text
+from sqlalchemy import BigInteger, Column, Computed, Double, ForeignKey, Index, Table, func, text
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from app.domain.subscriptions.snapshot import Snapshot
+from app.domain.subscriptions.snapshot import Snapshot, salvage_snapshot
 from app.foundation.database import Base, Count, Flag, Id, Now
 
 _OF_SUBSCRIPTION = "webhook_subscriptions.id"
@@ -42,7 +41,8 @@ class SubscriptionVersion(Base):
 
     @cached_property
     def snapshot(self) -> Snapshot:
-        return msgspec.convert(self.settings, Snapshot)
+        """For showing and repairing: what cannot be read has its default."""
+        return salvage_snapshot(self.settings)
 
 
 class Lane(Base):
@@ -64,8 +64,19 @@ class Lane(Base):
     """Unix times of the sends that still count against the rate limit."""
     woken_at: Mapped[datetime | None]
     armed_for: Mapped[datetime | None]
-    retarget_version_id: Mapped[int | None]
-    """Set until every unfinished delivery has moved to this version. Nothing is sent meanwhile."""
+    retargeted_version_id: Mapped[int | None]
+    """An unfinished delivery of an earlier version is sent by this one."""
+    is_retargeting: Mapped[Flag]
+    """Set until every unfinished delivery's own row says so too, and is due."""
+    progress_at: Mapped[datetime | None]
+    """When its holder last reported sends."""
+    excused_until: Mapped[datetime | None]
+    """Up to this time it waited for a reason of its own, such as its rate limit, and was not late."""
+    behind_at: Mapped[datetime | None]
+    behind_seconds: Mapped[float | None] = mapped_column(Double)
+    """How late its sends were at `behind_at`, when its worker had no time to spare."""
+    problem: Mapped[str | None]
+    """Why its last holder could not read the subscription."""
     is_unparking: Mapped[Flag]
     """Set until the deliveries that waited their turn are freed, after `ordered` was turned off."""
 
@@ -128,6 +139,10 @@ class Subscription(Base):
     @property
     def snapshot(self) -> Snapshot:
         return self.version.snapshot
+
+
+catalog = Table("webhook_catalog", Base.metadata, Column("version", BigInteger, nullable=False))
+"""One row. A trigger changes it with every subscription and event type, so intake can tell that its copy is old."""
 
 
 class PortalLink(Base):

@@ -9,12 +9,13 @@ from sqlalchemy import func, or_, select
 
 from app.domain.subscriptions.credentials import MASK
 from app.domain.subscriptions.models import Actor, Lane, Subscription, SubscriptionVersion
+from app.domain.subscriptions.opening import find_damage
 from app.domain.subscriptions.snapshot import Snapshot
+from app.foundation import vault
 from app.foundation.database import db
 from app.foundation.fields import Name, ScopeId
 from app.foundation.ids import Kind
 from app.foundation.paging import Page, PageQuery, read_page
-from app.wire.protocols import PROTOCOLS
 
 
 class Health(BaseModel):
@@ -22,6 +23,7 @@ class Health(BaseModel):
     failing_since: datetime | None
     last_error: str | None
     held_until: datetime | None = Field(description="By Retry-After or the circuit breaker.")
+    problem: str | None = Field(description="Why it cannot be read. Its deliveries wait until it is repaired.")
 
 
 class SubscriptionView(BaseModel):
@@ -79,18 +81,20 @@ class SubscriptionQuery(PageQuery):
 def show_settings(snapshot: Snapshot) -> dict[str, Any]:
     values = msgspec.structs.asdict(snapshot)
     return {name: value for name, value in values.items() if name in SubscriptionView.model_fields} | {
-        "protocol_options": snapshot.protocol_options | dict.fromkeys(PROTOCOLS[snapshot.protocol].key_names, MASK),
+        "protocol_options": snapshot.protocol_options | dict.fromkeys(snapshot.key_names, MASK),
         "headers": dict.fromkeys(snapshot.header_names, MASK),
     }
 
 
 def show_subscription(row: Subscription) -> SubscriptionView:
+    health = Health.model_validate(row.lane, from_attributes=True)
+    health.problem = find_damage(row) or health.problem
     return SubscriptionView(
         **show_settings(row.snapshot),
         id=Kind.SUBSCRIPTION.show(row.id),
         public_key=row.public_key,
         previous_secret_expires_at=row.previous_secret_expires_at,
-        health=Health.model_validate(row.lane, from_attributes=True),
+        health=health,
         created_at=row.created_at,
         updated_at=row.updated_at,
         deleted_at=row.deleted_at,
@@ -123,13 +127,14 @@ def list_subscriptions(query: SubscriptionQuery) -> Page[SubscriptionView]:
 
 
 def list_troubled(most: int) -> list[SubscriptionView]:
-    """Those that we disabled, then those that are failing, the longest streak first."""
+    """Those that we disabled, then those that are unreadable or failing, the longest streak first."""
     is_disabled = SubscriptionVersion.settings["disabled_reason"].astext.is_not(None)
+    is_troubled = (Lane.failure_streak > 0) | Lane.problem.is_not(None)
     statement = (
         select(Subscription)
         .join(Subscription.lane)
         .join(Subscription.version)
-        .where(Subscription.deleted_at.is_(None), is_disabled | (Subscription.is_on & (Lane.failure_streak > 0)))
+        .where(Subscription.deleted_at.is_(None), is_disabled | (Subscription.is_on & is_troubled))
         .order_by(is_disabled.desc(), Lane.failure_streak.desc(), Subscription.id.desc())
     )
     return [show_subscription(row) for row in db.session.scalars(statement.limit(most))]
@@ -164,7 +169,10 @@ def list_changes(subscription_id: int, query: PageQuery) -> Page[VersionView]:
 
 
 def key_names_in_use() -> set[str]:
-    """The names of the keys that stored secrets are encrypted with."""
+    """The names of the keys that stored secrets are encrypted with. A damaged value names none."""
     columns = (Subscription.secret_encrypted, SubscriptionVersion.credentials_encrypted)
-    selects = (select(func.split_part(column, ":", 1)).where(column.is_not(None)).distinct() for column in columns)
+    selects = (
+        select(func.split_part(column, ":", 1)).where(column.regexp_match(vault.SEALED_FORM)).distinct()
+        for column in columns
+    )
     return {name for statement in selects for name in db.session.scalars(statement)}

@@ -20,9 +20,6 @@ from app.wire.outbound.urls import locate, origin_of
 from app.wire.protocols import PROTOCOLS
 
 PORTAL_FIELDS = frozenset(("webhook_url", "events", "is_active", "contact_email"))
-BLANK = Snapshot(
-    franchise_id=None, subscriber_name="", webhook_url="", events=[], allowed_events=[], operator_origin=""
-)
 
 
 @dataclass
@@ -55,8 +52,12 @@ def revise(old: Snapshot, credentials: Credentials, sent: dict[str, Any], actor:
     if "headers" in sent:
         headers = _revise_headers(headers, sent["headers"], origin_of(sent.get("webhook_url", old.webhook_url)))
 
-    protocol = PROTOCOLS[sent.get("protocol", old.protocol)]
-    kept = old.protocol_options | credentials.keys if protocol.name == old.protocol else {}
+    protocol = PROTOCOLS.get(sent.get("protocol", old.protocol))
+    if protocol is None:
+        raise Invalid(f"The stored protocol is unknown; set one of {', '.join(sorted(PROTOCOLS))}.", "protocol")
+    stored = old.protocol_options | credentials.keys
+    keeps_options = old.protocol == protocol.name or old.protocol not in PROTOCOLS
+    kept = {name: stored[name] for name in protocol.options.model_fields if name in stored and keeps_options}
     given = kept | {name: value for name, value in sent.get("protocol_options", {}).items() if value != MASK}
     given = {name: value for name, value in given.items() if value is not None}
     try:

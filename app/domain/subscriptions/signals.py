@@ -6,8 +6,6 @@ from app.foundation.database import db
 
 CHANGED = "webhook_lane_changed"
 """What the worker has read ahead is out of date."""
-WOKEN = "webhook_lane_woken"
-"""A wake-up went to another worker."""
 
 
 def signal_change(subscription_id: int) -> None:

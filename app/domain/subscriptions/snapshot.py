@@ -1,13 +1,15 @@
 """A subscription's settings at one moment. Secrets are kept apart, in `credentials`."""
 
 from collections.abc import Sequence
-from typing import Any
+from contextlib import suppress
+from typing import Annotated, Any
 
 import msgspec
 
 from app.foundation.settings import get_settings
 from app.wire.outbound.urls import origin_of
 from app.wire.protocols import PROTOCOLS
+from app.wire.protocols.base import Protocol
 
 ALL_FRANCHISES = "*"
 
@@ -35,8 +37,8 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     retry_backoff: list[int | float] | None = None
     max_attempts: int | None = None
     timeout_ms: int | None = None
-    max_concurrency: int = 16
-    rate_limit: int | float | None = None
+    max_concurrency: Annotated[int, msgspec.Meta(ge=1)] = 16
+    rate_limit: Annotated[int, msgspec.Meta(gt=0)] | Annotated[float, msgspec.Meta(gt=0)] | None = None
     ordered: bool = False
     circuit_breaker: bool = False
     filter: str | None = None
@@ -52,15 +54,41 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
         """Whether WEBHOOK_ALLOWED_NETWORKS applies. It does not to an origin that a partner chose."""
         return origin_of(self.webhook_url) == self.operator_origin
 
+    @property
+    def key_names(self) -> tuple[str, ...]:
+        return _defaults_of(self.protocol).key_names
+
     def waits(self, protocol: str) -> Sequence[float]:
-        default = PROTOCOLS[protocol].retry_backoff or get_settings().webhook_retry_backoff_seconds
+        default = _defaults_of(protocol).retry_backoff or get_settings().webhook_retry_backoff_seconds
         return self.retry_backoff or default
 
     def attempts(self, protocol: str) -> int:
-        return self.max_attempts or PROTOCOLS[protocol].max_attempts or get_settings().webhook_retry_max_attempts
+        return self.max_attempts or _defaults_of(protocol).max_attempts or get_settings().webhook_retry_max_attempts
 
     def timeout(self, protocol: str) -> int:
-        return self.timeout_ms or PROTOCOLS[protocol].timeout_ms or get_settings().webhook_http_timeout_ms
+        return self.timeout_ms or _defaults_of(protocol).timeout_ms or get_settings().webhook_http_timeout_ms
 
 
-decode_snapshot = msgspec.json.Decoder(Snapshot).decode
+BLANK = Snapshot(
+    franchise_id=None, subscriber_name="", webhook_url="", events=[], allowed_events=[], operator_origin=""
+)
+
+
+def _defaults_of(protocol: str) -> Protocol:
+    return PROTOCOLS.get(protocol) or PROTOCOLS[BLANK.protocol]
+
+
+def readable_settings(settings: Any) -> dict[str, Any]:
+    readable = {}
+    for field in msgspec.structs.fields(Snapshot):
+        with suppress(msgspec.ValidationError, LookupError, TypeError):
+            readable[field.name] = msgspec.convert(settings[field.name], field.type)
+    return readable
+
+
+def salvage_snapshot(settings: Any) -> Snapshot:
+    """Every setting that can be read, and the default for any other."""
+    try:
+        return msgspec.convert(settings, Snapshot)
+    except msgspec.ValidationError:
+        return msgspec.structs.replace(BLANK, **readable_settings(settings))

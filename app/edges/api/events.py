@@ -14,9 +14,10 @@ from app.errors import TooLarge
 from app.foundation.fields import AnyCase, Name, Trimmed
 from app.foundation.ids import Kind
 from app.foundation.paging import Input, Page, Query, SubscriptionId, id_of
-from app.workflows import intake
 from app.workflows.explain import search
 from app.workflows.explain.verdicts import Verdict
+from app.workflows.intake import reprocessing, requests
+from app.workflows.intake.writing import Accepted
 from app.workflows.management import previews, targeted
 
 blueprint = Blueprint("events", __name__, url_prefix="/internal")
@@ -68,14 +69,14 @@ class Reprocessed(BaseModel):
     next_after: str | None = Field(description="Set if time ran out: send it as `after` to go on.")
 
 
-def _receipt(accepted: intake.Accepted) -> Receipt:
+def _receipt(accepted: Accepted) -> Receipt:
     return Receipt(id=Kind.EVENT.show(accepted.event_id), is_repeat=accepted.is_repeat)
 
 
 @route(blueprint, "POST /events", Receipt, 202, 200)
 def publish_event(body: EventInput) -> Response:
     """Publish an event. The answer comes once it is committed; a repeat answers 200."""
-    (accepted,) = intake.accept_all([body.incoming(raw_members()["data"], Source.HTTP)])
+    accepted = requests.accept(body.incoming(raw_members()["data"], Source.HTTP))
     return reply(_receipt(accepted), 200 if accepted.is_repeat else 202)
 
 
@@ -87,7 +88,7 @@ def publish_batch(body: Batch) -> Receipts:
         event.incoming(raw_members(document)["data"], Source.HTTP)
         for event, document in zip(body.events, documents, strict=True)
     ]
-    return Receipts(data=[_receipt(accepted) for accepted in intake.accept_all(items, "events")])
+    return Receipts(data=[_receipt(accepted) for accepted in requests.accept_all(items, "events")])
 
 
 @route(blueprint, "POST /callbacks", DeliveryView, 202, 200)
@@ -142,14 +143,14 @@ def read_rejected_event(id: str) -> RejectedEventView:
 @route(blueprint, "POST /rejected-events/<id>/reprocess", Receipt, 202, 200)
 def reprocess(id: str) -> Response:
     """Put a rejected event through intake again. An id conflict is accepted as a new event."""
-    accepted = intake.reprocess(Kind.REJECTED_EVENT.require(id))
+    accepted = reprocessing.reprocess(Kind.REJECTED_EVENT.require(id))
     return reply(_receipt(accepted), 200 if accepted.is_repeat else 202)
 
 
 @route(blueprint, "POST /rejected-events/reprocess", Reprocessed)
 def reprocess_all(body: Reprocessing) -> Reprocessed:
     """Reprocess all rejected events of one reason, oldest first, for up to ten seconds."""
-    accepted, rejected, after = intake.reprocess_all(body.reason, body.type, body.after or 0)
+    accepted, rejected, after = reprocessing.reprocess_all(body.reason, body.type, body.after or 0)
     return Reprocessed(
         accepted=accepted,
         still_rejected=rejected,

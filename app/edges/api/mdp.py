@@ -16,7 +16,7 @@ from app.foundation.fields import BlankIsNone, Name
 from app.foundation.ids import Kind
 from app.foundation.paging import Input, Query
 from app.foundation.settings import Moment
-from app.workflows import intake
+from app.workflows.intake.requests import accept
 from app.workflows.management import deliveries
 
 blueprint = Blueprint("mdp", __name__)
@@ -38,7 +38,7 @@ def trigger_event(body: Trigger) -> MdpAnswer:
     """Publish an event that has no franchise. `data` is its id."""
     try:
         item = Incoming(body.event_code, body.event_content.encode(), Source.MDP, occurred_at=body.trigger_at)
-        (accepted,) = intake.accept_all([item])
+        accepted = accept(item)
     except UnicodeError:
         raise Invalid("must not hold half of a surrogate pair", "eventContent") from None
     except Problem as problem:

@@ -10,21 +10,23 @@ from typing import Any
 
 from kafka import KafkaConsumer
 from kafka.errors import KafkaError
-from kafka.structs import OffsetAndMetadata
 
+from app.edges.bridge.buffers import BATCH, Buffers
 from app.edges.bridge.member import Member
-from app.edges.bridge.records import as_incoming
-from app.foundation.database import DATABASE_UNAVAILABLE, background_app
+from app.foundation.database import DATABASE_UNAVAILABLE
 from app.foundation.kafka_options import kafka_options
 from app.foundation.logs import first_line
 from app.foundation.settings import get_settings
-from app.workflows import intake
+from app.workflows.intake.batches import Intake
+from app.workflows.intake.preparing import Candidate
+from app.workflows.maintenance.watchdog import start_watchdog
 from app.workflows.monitoring import heartbeats
 
 log = logging.getLogger(__name__)
 
-_BATCH = 1000
 _COMMIT_SECONDS = 1
+_STUCK_SECONDS = 30
+"""The loop measures the lag far more often than this, unless it is stuck."""
 _KAFKA_WAIT_MS = 5000
 
 
@@ -41,7 +43,9 @@ def _open_consumer() -> KafkaConsumer:
         session_timeout_ms=10_000,
         heartbeat_interval_ms=1000,
         max_poll_interval_ms=30_000,
-        max_poll_records=_BATCH,
+        max_poll_records=2 * BATCH,
+        # A fetch for the quiet partitions alone holds up the next one for a full partition.
+        fetch_max_wait_ms=250,
         fetch_max_bytes=8 * 1_048_576,
         metrics_enabled=False,
     )
@@ -53,79 +57,101 @@ def _open_consumer() -> KafkaConsumer:
 class Bridge:
     def __init__(self) -> None:
         self._stopping = threading.Event()
-        self._stored: dict[Any, OffsetAndMetadata] = {}
-        """Offsets that the database has committed, and Kafka not yet."""
-        self._committed_at = self._reported_at = 0.0
+        self._intake, self._buffers = Intake(), Buffers()
+        self._committed_at = self._measured_at = 0.0
+        self._progress_at = time.monotonic()
+        """When we last stored something, or knew that nothing waited."""
         self._lag: dict[str, int] = {}
+        self._kafka_error: str | None = None
+        self._storing_error: str | None = None
 
     def run(self) -> None:
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: self._stopping.set())
         kafka_options()  # A bad setting stops us here, where an outage would not.
         gc.freeze()  # A full collection would otherwise walk every imported module, and stall intake.
+        stop_beating = heartbeats.keep_beating("bridge", self._describe)
+        start_watchdog()
         while not self._stopping.is_set():
             try:
                 self._consume()
             except Exception as error:
                 # A new consumer starts from the committed offsets, so nothing that was polled is skipped.
-                message = f"{type(error).__name__}: {first_line(error)}"
-                log.warning("Starting again: %s", message, exc_info=not isinstance(error, KafkaError))
-                heartbeats.beat("bridge", {"lag": self._lag, "error": message})
+                self._kafka_error = f"{type(error).__name__}: {first_line(error)}"
+                log.warning("Starting again: %s", self._kafka_error, exc_info=not isinstance(error, KafkaError))
                 self._stopping.wait(1)
-        heartbeats.beat("bridge", {"lag": self._lag}, is_stopping=True)
+        stop_beating()
+
+    def _describe(self) -> dict[str, object]:
+        stalled_seconds = time.monotonic() - self._progress_at
+        error = self._storing_error or self._kafka_error
+        is_held_up = error or self._buffers or any(self._lag.values()) or stalled_seconds > _STUCK_SECONDS
+        return {"lag": self._lag, "error": error, "stalled_seconds": stalled_seconds if is_held_up else 0}
 
     def _consume(self) -> None:
         consumer = _open_consumer()
         log.info("Reading topics that match %s", get_settings().kafka_topic_pattern.pattern)
-        self._stored.clear()
+        self._buffers = Buffers()
         try:
             while not self._stopping.is_set():
-                self.take(consumer, consumer.poll(timeout_ms=500))
+                self.take(consumer, consumer.poll(timeout_ms=0 if self._buffers else 500))
                 if time.monotonic() - self._committed_at >= _COMMIT_SECONDS:
                     self._commit(consumer)
-                if time.monotonic() - self._reported_at >= heartbeats.INTERVAL_SECONDS:
-                    self._report(consumer)
+                if time.monotonic() - self._measured_at >= heartbeats.interval_seconds():
+                    self._measure_lag(consumer)
             self._commit(consumer)
         finally:
             with suppress(KafkaError):
                 consumer.close(autocommit=False, timeout_ms=_KAFKA_WAIT_MS)
 
     def take(self, consumer: KafkaConsumer, polled: dict[Any, list[Any]]) -> None:
-        """Store a polled batch, waiting for PostgreSQL for as long as it takes."""
-        records = [record for batch in polled.values() for record in batch if record.value is not None]
-        while records:
-            try:
-                with background_app().app_context():
-                    intake.accept([as_incoming(record) for record in records])
-                break
-            except DATABASE_UNAVAILABLE as error:
-                log.warning("Waiting for PostgreSQL with %d records: %s", len(records), first_line(error))
-                if self._stopping.wait(1):
-                    return
-        for partition, batch in polled.items():
-            self._stored[partition] = OffsetAndMetadata(batch[-1].offset + 1, "", batch[-1].leader_epoch)
+        """Store one batch of what waits, and fetch no more from the partitions of which much is left."""
+        self._buffers.add(polled)
+        if batch := self._buffers.next_batch():
+            self._buffers.remove(batch, self._store([record.candidate for record in batch if record.candidate]))
+        full, paused = self._buffers.full_partitions(), consumer.paused()
+        if full != paused:
+            consumer.pause(*(full - paused) & consumer.assignment())
+            consumer.resume(*paused - full)
+
+    def _store(self, candidates: list[Candidate]) -> int:
+        """How many are now in the database."""
+        try:
+            stored = len(self._intake.take_some(candidates)) if candidates else 0
+        except DATABASE_UNAVAILABLE as error:
+            log.warning("Waiting for PostgreSQL with %d records: %s", len(candidates), first_line(error))
+            self._storing_error = f"PostgreSQL does not take its records: {first_line(error)}"
+            self._stopping.wait(1)
+            return 0
+        if stored or not candidates:
+            self._progress_at, self._storing_error = time.monotonic(), None
+        return stored
 
     def _commit(self, consumer: KafkaConsumer) -> None:
         self._committed_at = time.monotonic()
         assigned = consumer.assignment()
-        offsets, self._stored = {key: value for key, value in self._stored.items() if key in assigned}, {}
+        offsets = {partition: offset for partition, offset in self._buffers.stored.items() if partition in assigned}
+        self._buffers.stored = {}
         if offsets:
             try:
                 consumer.commit(offsets, timeout_ms=_KAFKA_WAIT_MS)
             except KafkaError as error:
-                self._stored = offsets
+                self._buffers.stored = offsets
                 log.warning("Could not commit offsets yet: %s", first_line(error))
 
-    def _report(self, consumer: KafkaConsumer) -> None:
-        self._reported_at, error = time.monotonic(), None
+    def _measure_lag(self, consumer: KafkaConsumer) -> None:
+        self._measured_at = time.monotonic()
         try:
             ends = consumer.end_offsets(list(consumer.assignment()), timeout_ms=2000)
             positions = {key: consumer.position(key, timeout_ms=200) for key in ends}
-            self._lag = {
-                f"{key.topic}:{key.partition}": max(0, ends[key] - at)
-                for key, at in positions.items()
-                if at is not None
-            }
         except (KafkaError, KeyError, ValueError) as failure:
-            error = f"Kafka does not answer ({type(failure).__name__})"
-        heartbeats.beat("bridge", {"lag": self._lag, "error": error})
+            self._kafka_error = f"Kafka does not answer ({type(failure).__name__})"
+            return
+        self._kafka_error = None
+        self._lag = {
+            f"{key.topic}:{key.partition}": max(0, ends[key] - at) + self._buffers.count(key)
+            for key, at in positions.items()
+            if at is not None
+        }
+        if not any(self._lag.values()):
+            self._progress_at = time.monotonic()

@@ -8,9 +8,9 @@ from app.edges.cli.client import reaches_stack
 @click.command()
 def migrate() -> None:
     """Bring the schema up to date."""
-    from app.workflows import startup
+    from app.workflows import migrations
 
-    click.echo(f"The schema is at revision {startup.migrate()}.")
+    click.echo(f"The schema is at revision {migrations.migrate()}.")
 
 
 @click.command()

@@ -1,5 +1,6 @@
-"""Commands that run one part."""
+"""Commands that run one process."""
 
+import gc
 import importlib
 from typing import Any
 
@@ -17,7 +18,7 @@ def _run_celery(*arguments: str) -> None:
 @click.command()
 @host_option
 @click.option("--port", type=PORT, default=8000)
-@click.option("--workers", type=click.IntRange(1), default=1, help="Processes, each with eight threads.")
+@click.option("--workers", type=click.IntRange(1), default=1, help="Processes. Each uses one core at most.")
 @click.option("--portal-only", is_flag=True, help="Serve nothing but the portal, for the public side.")
 def web(host: str, port: int, workers: int, portal_only: bool) -> None:
     """Serve the API, the console and the portal."""
@@ -32,7 +33,8 @@ def web(host: str, port: int, workers: int, portal_only: bool) -> None:
     options = {
         "bind": f"[{host}]:{port}" if ":" in host else f"{host}:{port}",
         "workers": workers,
-        "threads": 8,
+        "worker_class": "gevent",
+        "worker_connections": 4000,
         "keepalive": 75,
         "graceful_timeout": 10,
         "limit_request_line": 8190,
@@ -48,13 +50,14 @@ def web(host: str, port: int, workers: int, portal_only: bool) -> None:
         def load(self) -> Any:
             return app
 
+    gc.freeze()  # A full collection would otherwise walk every imported module, and stall all requests.
     click.echo(f"Serving on http://{options['bind']}", err=True)
     Server().run()
 
 
 @click.command()
 def worker() -> None:
-    """Send deliveries and do the chores. Run one for each core that you want to use."""
+    """Send deliveries and do the maintenance. Run one for each core that you want to use."""
     import os
 
     name = f"hooklane-{os.getpid()}@%h"

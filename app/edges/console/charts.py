@@ -1,4 +1,4 @@
-"""The overview's charts: drawn by pygal from the running tallies, and coloured by our style sheet."""
+"""The overview's charts: drawn by pygal from the running sums, and coloured by our style sheet."""
 
 from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime, timedelta
@@ -7,8 +7,8 @@ from xml.etree import ElementTree
 
 from markupsafe import Markup
 
+from app.domain.sums.queries import Grain, Tally, series
 from app.edges.pages.formatting import duration, local_time
-from app.workflows.monitoring.tallies import Grain, Tally, series
 
 Values = Sequence[float | None]
 

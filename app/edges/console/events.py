@@ -18,9 +18,9 @@ from app.errors import NotFound, Problem
 from app.foundation.fields import Name, storable, validate
 from app.foundation.ids import Kind
 from app.foundation.paging import Input, SubscriptionId
-from app.workflows import intake
 from app.workflows.explain.search import Explanation, explain, explain_rejection
 from app.workflows.explain.timeline import timelines
+from app.workflows.intake import reprocessing
 from app.workflows.replay.batches import replay_event
 
 
@@ -99,7 +99,7 @@ def rejected_event(id: str) -> str:
 @blueprint.post("/rejected/<id>/reprocess")
 def reprocess(id: str) -> ResponseReturnValue:
     try:
-        accepted = intake.reprocess(Kind.REJECTED_EVENT.require(id))
+        accepted = reprocessing.reprocess(Kind.REJECTED_EVENT.require(id))
     except NotFound:
         raise
     except Problem as problem:
@@ -114,7 +114,7 @@ def reprocess_all() -> ResponseReturnValue:
 
 
 def reprocess_and_report(reason: Reason, event_type: str | None, preface: str, url: str) -> ResponseReturnValue:
-    accepted, rejected, after = intake.reprocess_all(reason, event_type)
+    accepted, rejected, after = reprocessing.reprocess_all(reason, event_type)
     message = f"{preface} Reprocessed {counted(accepted + rejected, 'event')}: {accepted:,} accepted"
     message += f", {rejected:,} still rejected." if rejected else "."
     message += " More are left: reprocess them from Rejected." if after else ""

@@ -4,8 +4,7 @@ from typing import Any, NamedTuple
 
 from app.domain.subscriptions.inputs import NewSubscription
 from app.domain.subscriptions.queries import show_settings
-from app.domain.subscriptions.revision import BLANK
-from app.domain.subscriptions.snapshot import Snapshot
+from app.domain.subscriptions.snapshot import BLANK, Snapshot
 from app.edges.pages.forms import Form
 from app.errors import Invalid
 from app.wire.protocols import PROTOCOLS

@@ -10,7 +10,7 @@ from app.domain.subscriptions import queries
 from app.domain.subscriptions.inputs import NewSubscription, Rotation, SubscriptionChange
 from app.domain.subscriptions.models import Actor, Subscription
 from app.domain.subscriptions.queries import show_subscription
-from app.domain.subscriptions.revision import BLANK
+from app.domain.subscriptions.snapshot import BLANK
 from app.edges.console.access import blueprint
 from app.edges.console.subscription_form import form_for, protocol_options, read_fields
 from app.edges.pages.areas import done

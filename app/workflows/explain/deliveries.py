@@ -2,19 +2,20 @@
 
 from datetime import datetime
 
-from sqlalchemy import func, select, text
+from sqlalchemy import func, select
 
 from app.domain.deliveries.models import Attempt, Delivery, ErrorKind, State
-from app.domain.deliveries.ordering import first_in_turn
 from app.domain.deliveries.queries import attempts_of
-from app.domain.deliveries.retry_rules import BREAKER_FAILURES
+from app.domain.deliveries.statements import TRANSITIONS
 from app.domain.subscriptions.models import Subscription, SubscriptionVersion
+from app.domain.subscriptions.opening import find_damage
 from app.foundation.database import db
 from app.foundation.ids import Kind
+from app.foundation.statements import run_in_session
 from app.workflows.explain.verdicts import Action, Finding, subscription_route, when
+from app.workflows.lanes.scheduling.health import BREAKER_FAILURES
 from app.workflows.monitoring.heartbeats import health_of
 
-_HEAD = text(f"SELECT {first_in_turn(':lane', ':key')}")
 _REMEDIES = {
     ErrorKind.DNS: "Check the host name's spelling and its DNS record",
     ErrorKind.CONNECT: "Ask the receiver whether their server is up, on that port, and open to our addresses",
@@ -88,8 +89,13 @@ def _obstacle(delivery: Delivery, subscription: Subscription, now: datetime) -> 
     if not snapshot.is_active:
         detail = f"It waits: the subscription is switched off. {snapshot.disabled_reason or ''}".strip()
         return Finding(detail, f"Set is_active to true ({change}); what waits is then sent.", Action.SWITCH_ON)
+    if problem := find_damage(subscription) or lane.problem:
+        detail = f"It waits, and uses no attempt: the subscription cannot be read. {problem}"
+        return Finding(
+            detail, f"Repair the subscription ({change}); what waits is then sent.", Action.EDIT_SUBSCRIPTION
+        )
     if snapshot.ordered and delivery.order_key is not None:
-        head = db.session.scalar(_HEAD, {"lane": subscription.id, "key": delivery.order_key})
+        head = run_in_session(TRANSITIONS["find_head_of_key"], lane=subscription.id, key=delivery.order_key)[0].id
         if head not in (None, delivery.id):
             first = Kind.DELIVERY.show(head)
             detail = f"It waits its turn behind {first}, which has the same ordering key."
@@ -119,7 +125,7 @@ def _schedule(delivery: Delivery, subscription: Subscription, now: datetime) -> 
 
 
 def explain_delivery(delivery: Delivery, subscription: Subscription) -> Finding:
-    attempts = attempts_of(delivery.id)
+    attempts = attempts_of(delivery)
     retry = f"POST /internal/webhook-deliveries/{Kind.DELIVERY.show(delivery.id)}/retry"
     outdated = _outdated(delivery, subscription)
     again = Action.RETRY_WITH_CURRENT_CONFIG if outdated else Action.RETRY

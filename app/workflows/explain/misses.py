@@ -3,8 +3,9 @@
 from datetime import timedelta
 
 from app.domain.events.models import Event
-from app.domain.subscriptions.matching import Miss, find_content_miss, find_miss, is_too_old, passes_filter
+from app.domain.subscriptions.matching import Filters, Miss, find_content_miss, find_miss, is_too_old
 from app.domain.subscriptions.models import Subscription
+from app.domain.subscriptions.past import has_expired
 from app.domain.subscriptions.queries import version_at
 from app.domain.subscriptions.snapshot import Snapshot
 from app.foundation.ids import Kind
@@ -17,7 +18,7 @@ def _named(kind: str, value: str | None) -> str:
     return f"the {kind} {value}" if value is not None else f"no {kind}"
 
 
-def _cause(miss: Miss, event: Event, then: Snapshot) -> str:
+def _cause(miss: Miss, event: Event, then: Snapshot, filters: Filters) -> str:
     match miss:
         case Miss.NOT_SUBSCRIBED if event.target_subscription_id:
             return f"It was addressed to {Kind.SUBSCRIPTION.show(event.target_subscription_id)} alone."
@@ -30,7 +31,7 @@ def _cause(miss: Miss, event: Event, then: Snapshot) -> str:
             its = _named("store", event.store_id)
             return f"The event has {its}, and the subscription took only the store {then.store_id} at the time."
         case Miss.FILTERED_OUT:
-            error = passes_filter(then.filter or "@", event.envelope().document).error
+            error = filters.run(then.filter or "@").error
             outcome = f"failed on this event, so it was not sent: {error}" if error else "was false for this event"
             return f"The subscription's filter at the time, {then.filter}, {outcome}."
         case Miss.SUSPENDED:
@@ -42,7 +43,7 @@ def _cause(miss: Miss, event: Event, then: Snapshot) -> str:
     return "The subscription had been deleted."
 
 
-def _advise(detail: str, event: Event, subscription: Subscription) -> Finding:
+def _advise(detail: str, event: Event, subscription: Subscription, filters: Filters) -> Finding:
     """The next step depends on the subscription as it is now."""
     public_id, now = Kind.SUBSCRIPTION.show(subscription.id), subscription.snapshot
     replay = f'replay what is missing ({subscription_route(public_id, "replay")} with "include": ["missing"])'
@@ -50,7 +51,7 @@ def _advise(detail: str, event: Event, subscription: Subscription) -> Finding:
         return Finding(detail, "The subscription is deleted. Create a new one, and replay what it is missing.")
     if event.target_subscription_id not in (None, subscription.id):
         return Finding(detail, "Nothing: no other subscription can receive it.")
-    if miss := find_content_miss(event, subscription.id, now):
+    if miss := find_content_miss(event, subscription.id, now, filters):
         field = {
             Miss.OTHER_FRANCHISE: "franchise_id",
             Miss.OTHER_STORE: "store_id",
@@ -65,25 +66,25 @@ def _advise(detail: str, event: Event, subscription: Subscription) -> Finding:
 
 def explain_miss(event: Event, subscription: Subscription) -> tuple[str, Finding]:
     """The verdict, and what goes with it."""
-    version = version_at(subscription.id, event.created_at)
-    miss = version and find_miss(event, subscription.id, version.snapshot)
+    version, filters = version_at(subscription.id, event.created_at), Filters(event.envelope)
+    if has_expired(event, subscription, version, filters):
+        detail = "It matched. Its delivery finished, and has since been removed by retention."
+        return EXPIRED, Finding(detail, "Nothing: a replay does not send it again. To send it, publish it anew.")
+    miss = version and find_miss(event, subscription.id, version.snapshot, filters)
     # A change takes its time a moment before it commits. If it would have matched, intake had not yet seen it.
     if version and miss is None and event.created_at - version.created_at < _COMMIT_TIME:
         earlier = version_at(subscription.id, version.created_at)
-        miss = earlier and find_miss(event, subscription.id, earlier.snapshot)
+        miss = earlier and find_miss(event, subscription.id, earlier.snapshot, filters)
         version = earlier if miss or earlier is None else version
     created = when(subscription.created_at)
     verdict: str = Miss.CREATED_LATER
     if version is None:
         detail = f"The subscription was created at {created}, after the event was accepted."
     elif miss:
-        verdict, detail = miss, _cause(miss, event, version.snapshot)
+        verdict, detail = miss, _cause(miss, event, version.snapshot, filters)
     elif event.produced_at and is_too_old(event.produced_at, subscription.created_at):
         produced = when(event.produced_at)
         detail = f"The record was produced at {produced}, over an hour before the subscription, created at {created}."
     else:
-        verdict, detail = (
-            EXPIRED,
-            "It matched. Its delivery finished, and has since been removed by retention.",
-        )
-    return verdict, _advise(detail, event, subscription)
+        detail = "The subscription was being changed while the event was accepted, and did not yet take it."
+    return verdict, _advise(detail, event, subscription, filters)

@@ -1,15 +1,23 @@
 """From any id that a person has to the events that it names, each explained."""
 
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import BaseModel, Field
 from sqlalchemy import ColumnElement, func, or_, select
+from sqlalchemy.orm import aliased
 
 from app.domain.alerts.models import Alert
 from app.domain.deliveries.models import Delivery
 from app.domain.events.models import Event, OutboxEntry, Reason, RejectedEvent
-from app.domain.events.queries import EventView, RejectedEventView, show_event, show_rejected_event
+from app.domain.events.queries import (
+    EventView,
+    RejectedEventView,
+    has_ordering_key,
+    has_source_event_id,
+    show_event,
+    show_rejected_event,
+)
 from app.domain.replays.models import Replay
 from app.domain.subscriptions.models import Subscription, SubscriptionVersion
 from app.domain.subscriptions.queries import get_subscription
@@ -31,6 +39,7 @@ _REJECTION_REMEDIES = {
     Reason.UNREGISTERED_TYPE: "Have the producer correct the code, or register it (POST /internal/event-types) and",
     Reason.SCHEMA_MISMATCH: "Have the producer correct it, or change the type's schema and",
     Reason.TOO_LARGE: "Have the producer send less, or raise the limit and",
+    Reason.UNSTORABLE: "Remove the cause that it names, and",
     Reason.ID_CONFLICT: "If it really is another event, and not a repeat,",
 }
 
@@ -53,6 +62,10 @@ class Explanation(BaseModel):
     bridge: PartHealth
 
 
+def _is_of(event: Event) -> ColumnElement[bool]:
+    return (Delivery.accepted_at == event.created_at) & (Delivery.event_id == event.id)
+
+
 def _candidates(event: Event) -> list[Subscription]:
     """Those that have a delivery of it, then those that are or were of its franchise, its own store's first."""
     if event.target_subscription_id:
@@ -61,7 +74,7 @@ def _candidates(event: Event) -> list[Subscription]:
     of_franchise = select(SubscriptionVersion.subscription_id).where(
         or_(franchise == event.franchise_id, franchise == ALL_FRANCHISES)
     )
-    served = select(Delivery.subscription_id).where(Delivery.event_id == event.id)
+    served = select(Delivery.subscription_id).where(_is_of(event))
     is_of_store = Subscription.store_id.is_(None) | Subscription.store_id.is_not_distinct_from(event.store_id)
     statement = select(Subscription).where(Subscription.id.in_(of_franchise.union(served)))
     order = Subscription.id.in_(served).desc(), is_of_store.desc(), Subscription.id
@@ -72,9 +85,7 @@ def explain_event(event: Event, subscription_id: int | None = None) -> list[Verd
     subscriptions = (
         _candidates(event) if subscription_id is None else [get_subscription(subscription_id, deleted_too=True)]
     )
-    found = select(Delivery).where(
-        Delivery.event_id == event.id, Delivery.subscription_id.in_([s.id for s in subscriptions])
-    )
+    found = select(Delivery).where(_is_of(event), Delivery.subscription_id.in_([s.id for s in subscriptions]))
     deliveries = {delivery.subscription_id: delivery for delivery in db.session.scalars(found)}
     verdicts = []
     for subscription in subscriptions:
@@ -129,8 +140,12 @@ def _our_number(text: str) -> int | None:
     return next((number for kind in Kind if (number := kind.read(text)) is not None), None)
 
 
-def _named_by(table: Any, text: str, number: int | None) -> ColumnElement[bool]:
-    spellings = {id_from(text), id_from(text.lower()), id_from(text.upper())}
+def _spellings(text: str) -> set[str]:
+    return {id_from(spelling) or "" for spelling in (text, text.lower(), text.upper())}
+
+
+def _named_by(table: type[OutboxEntry] | type[RejectedEvent], text: str, number: int | None) -> ColumnElement[bool]:
+    spellings = _spellings(text)
     return or_(table.source_event_id.in_(spellings), table.ordering_key.in_(spellings), table.id == (number or 0))
 
 
@@ -147,18 +162,20 @@ def _subscription_named(number: int) -> int | None:
 
 def _find_events(text: str, number: int | None) -> tuple[Sequence[Event], int | None]:
     """The events, and the one subscription that was asked about, if any."""
-    condition, subscription_id = _named_by(Event, text, number), None
+    spellings, subscription_id = _spellings(text), None
+    condition: ColumnElement[bool]
+    condition = has_source_event_id(*spellings) | has_ordering_key(*spellings) | (Event.id == (number or 0))
     if number is not None:
         if delivery := db.session.get(Delivery, number):
             condition, subscription_id = Event.id == delivery.event_id, delivery.subscription_id
         elif subscription_id := _subscription_named(number):
             own = select(Delivery.event_id).where(Delivery.subscription_id == subscription_id)
-            condition = Event.id.in_(own.order_by(Delivery.accepted_at.desc()).limit(10))
+            condition = Event.id.in_(db.session.scalars(own.order_by(Delivery.accepted_at.desc()).limit(10)).all())
         elif event_id := db.session.scalar(select(RejectedEvent.event_id).where(RejectedEvent.id == number)):
             condition = Event.id == event_id
     # Ordered outside, or the planner may walk the whole table by time in the hope of an early match.
-    named = select(Event.id).where(condition).limit(10_000).subquery()
-    newest = select(Event).join(named, named.c.id == Event.id).order_by(Event.created_at.desc(), Event.id.desc())
+    named = aliased(Event, select(Event).where(condition).limit(10_000).subquery())
+    newest = select(named).order_by(named.created_at.desc(), named.id.desc())
     return db.session.scalars(newest.limit(MOST_EVENTS)).all()[::-1], subscription_id
 
 

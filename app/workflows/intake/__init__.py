@@ -1,6 +1,11 @@
-"""The one way in, for every source: check, drop repeats, match, insert deliveries, commit, wake."""
+"""The one way in, for every source: prepare, write, wake.
 
-from app.workflows.intake.admission import Accepted
-from app.workflows.intake.workflows import accept, accept_all, drain_outbox, reprocess, reprocess_all
-
-__all__ = ["Accepted", "accept", "accept_all", "drain_outbox", "reprocess", "reprocess_all"]
+catalog       the event types and subscriptions, kept in memory
+preparing     parses, checks and matches, with no transaction open
+writing       stores a prepared batch
+batches       cuts work to size, and sets aside what cannot be stored
+requests      events that come by HTTP
+outbox        events from publishers' own transactions
+reprocessing  rejected events, a second time
+publishing    `app.publish` and `app.callback`, which write to the outbox
+"""

@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session, scoped_session
 
 from app.domain.event_types.models import EventType
 from app.domain.event_types.registry import describe_unregistered
-from app.domain.events.incoming import Incoming, Rejection, TypeRules, check_against, parse
+from app.domain.events.incoming import Incoming, Rejection, TypeRules, as_problem, check_against, parse
 from app.domain.events.inputs import CallbackInput, EventInput
 from app.domain.events.models import OutboxEntry, Source
 from app.domain.subscriptions.models import Subscription
@@ -20,7 +20,6 @@ from app.errors import Conflict, Invalid, NotFound
 from app.foundation import jsontext
 from app.foundation.fields import describe_errors
 from app.foundation.ids import Kind
-from app.workflows.intake.workflows import as_problem
 
 Transaction = Session | scoped_session[Any] | Connection
 

@@ -1,7 +1,10 @@
 """Serving lanes: a lane is one subscription's queue of due deliveries, held by one worker at a time.
 
-dispatcher  leases lanes, reads what is due, and lets idle lanes go
-starter     starts sends as far as each lane's limits and the worker's budgets allow
-sending     makes one attempt
+scheduling  decides what each lane does next, with no I/O
+dispatcher  tells the scheduler what happened, and has its answers carried out by the four below
+leases      takes, renews and releases leases
+reading     reads what is due
+sender      makes an attempt, which is in `attempts`
 recorder    writes finished attempts down, in batches
+listener    hears of new work and of changes, and drains the outbox
 """

@@ -1,37 +1,71 @@
-"""Hearing PostgreSQL's notifications: of lanes that changed or were woken elsewhere, and of the outbox."""
+"""Hearing PostgreSQL's notifications: of new work on our lanes, of lanes that changed, and of the outbox."""
 
 import logging
-import select
+import time
+from contextlib import suppress
 from typing import Any
 
 import gevent
 import psycopg2
 from gevent.event import Event
-from sqlalchemy import Engine
+from gevent.socket import wait_read
 
-from app.domain.subscriptions.signals import CHANGED, WOKEN
-from app.foundation.database import DATABASE_UNAVAILABLE, background_app
+from app.domain.subscriptions.signals import CHANGED
+from app.foundation.database import DATABASE_UNAVAILABLE, autocommit_engine
 from app.foundation.logs import first_line
-from app.workflows import intake
+from app.workflows.intake.outbox import OUTBOX_CHANNEL, drain_outbox
 from app.workflows.lanes.dispatcher import Dispatcher
+from app.workflows.lanes.scheduling.values import Tier, WakeUp
+from app.workflows.lanes.statements import OWNER
+from app.workflows.wake_ups import channel_of, read_nudge
 
 log = logging.getLogger(__name__)
 
-_OUTBOX = "webhook_outbox"
 _PING_SECONDS = 5
 
 
-class Listener:
-    def __init__(self, engine: Engine, dispatcher: Dispatcher) -> None:
-        self._engine, self._dispatcher = engine, dispatcher
-        self._outbox_filled = Event()
-        gevent.spawn(self._listen_forever)
+class OutboxDrainer:
+    def __init__(self) -> None:
+        self._is_filled = Event()
+        self._first_id: int | None = None
+        self._waiting_since: float | None = None
+        self._error: str | None = None
         gevent.spawn(self._drain_forever)
+
+    def drain_from(self, first_id: int) -> None:
+        self._first_id = first_id if self._first_id is None else min(first_id, self._first_id)
+        self._is_filled.set()
+
+    def describe(self) -> dict[str, object]:
+        """For the worker's heartbeat."""
+        stalled_seconds = time.monotonic() - self._waiting_since if self._waiting_since else 0
+        return {"stalled_seconds": stalled_seconds, "outbox_error": self._error}
+
+    def _drain_forever(self) -> None:
+        while self._is_filled.wait():
+            self._is_filled.clear()
+            first_id, self._first_id = self._first_id or 0, None
+            self._waiting_since = self._waiting_since or time.monotonic()
+            try:
+                for _ in drain_outbox(first_id):
+                    self._waiting_since = time.monotonic()
+                self._waiting_since = self._error = None
+            except Exception as error:
+                self._error = f"Could not drain the outbox yet: {first_line(error)}"
+                log.warning("%s", self._error)
+                gevent.sleep(1)
+                self.drain_from(first_id)
+
+
+class Listener:
+    def __init__(self, dispatcher: Dispatcher, outbox: OutboxDrainer) -> None:
+        self._dispatcher, self._outbox = dispatcher, outbox
+        gevent.spawn(self._listen_forever)
 
     def _listen_forever(self) -> None:
         while True:
             try:
-                pooled = self._engine.raw_connection()
+                pooled = autocommit_engine().raw_connection()
                 connection = pooled.driver_connection
                 pooled.detach()
                 try:
@@ -43,36 +77,31 @@ class Listener:
                 gevent.sleep(1)
 
     def _listen(self, connection: Any) -> None:
-        connection.autocommit = True
         cursor = connection.cursor()
-        cursor.execute(f"LISTEN {CHANGED}; LISTEN {WOKEN}; LISTEN {_OUTBOX}")
+        cursor.execute(f"LISTEN {CHANGED}; LISTEN {OUTBOX_CHANNEL}; LISTEN {channel_of(OWNER)}")
         # Anything may have happened while nobody listened.
-        self._dispatcher.refresh()
-        self._outbox_filled.set()
+        self._dispatcher.refresh_all()
+        self._outbox.drain_from(0)
         while True:
             notices, connection.notifies = connection.notifies, []
             for notice in notices:
-                if notice.channel == _OUTBOX:
-                    self._outbox_filled.set()
-                elif notice.payload.isdecimal():
-                    act = self._dispatcher.refresh if notice.channel == CHANGED else self._dispatcher.look_again
-                    act(int(notice.payload))
-            poller = select.poll()
-            poller.register(connection.fileno(), select.POLLIN)
-            if poller.poll(_PING_SECONDS * 1000):
-                connection.poll()
-            else:
-                cursor.execute("SELECT")  # A connection that has gone silent fails here.
-
-    def _drain_forever(self) -> None:
-        while True:
-            self._outbox_filled.wait()
-            self._outbox_filled.clear()
+                with suppress(ValueError):  # Anyone who can connect can notify.
+                    self._hear(notice.channel, notice.payload)
             try:
-                with background_app().app_context():
-                    while intake.drain_outbox():
-                        pass
-            except Exception as error:
-                log.warning("Could not drain the outbox yet: %s", first_line(error))
-                gevent.sleep(1)
-                self._outbox_filled.set()
+                wait_read(connection.fileno(), _PING_SECONDS)
+            except TimeoutError:
+                cursor.execute("SELECT")  # A connection that has gone silent fails here.
+            else:
+                connection.poll()
+
+    def _hear(self, channel: str, payload: str) -> None:
+        if channel == OUTBOX_CHANNEL:
+            self._outbox.drain_from(int(payload or 0))
+        elif channel == CHANGED:
+            self._dispatcher.wake([WakeUp(int(payload), has_changed=True)])
+        else:
+            lane_ids, since = read_nudge(payload)
+            if since is None:
+                self._dispatcher.wake(map(WakeUp, lane_ids))
+            else:
+                self._dispatcher.wake(WakeUp(lane_id, Tier.LIVE, since, is_new_traffic=True) for lane_id in lane_ids)

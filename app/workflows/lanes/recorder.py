@@ -2,48 +2,86 @@
 
 import logging
 import time
-from collections.abc import Callable
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
 
-import gevent
 from gevent.event import Event
 
-from app.foundation.database import DATABASE_UNAVAILABLE, as_rows, background_app
+from app.domain.event_types.codes import SYSTEM_CODES
 from app.foundation.logs import first_line
-from app.workflows.lanes import queries
-from app.workflows.lanes.lane import Job, Lane
-from app.workflows.lanes.sending import Result, is_gone
-from app.workflows.lanes.store import Store
-from app.workflows.management.subscriptions import disable_subscription
+from app.foundation.statements import as_array, as_rows, run_alone
+from app.workflows.lanes.attempts import Result
+from app.workflows.lanes.scheduling.lane import HeldLane
+from app.workflows.lanes.scheduling.scheduler import Scheduler
+from app.workflows.lanes.scheduling.values import Job, Tier, WakeUp
+from app.workflows.lanes.statements import OWNER, SQL, persist
 
 log = logging.getLogger(__name__)
 
 _BATCH = 500
-_GATHER_SECONDS = 0.03
-_REST_AFTER_BUG_SECONDS = 60
+_GATHER_SECONDS = 0.05
+_REST_AFTER_FAILURE_SECONDS = 60
+_ALERT_CODES = list(SYSTEM_CODES)
 
 
-class _Finished(NamedTuple):
-    lane: Lane
+@dataclass(slots=True)
+class Finished:
+    lane: HeldLane
     job: Job
     result: Result
     ended_at: float
+    behind_seconds: float | None
+    """How late it was, if that was for want of the worker's time."""
+    may_be_logged: bool = False
+    """It was part of a write whose outcome we did not hear."""
+
+
+def _run(name: str, batch: Sequence[Finished], **parameters: object) -> list[Any]:
+    now = time.monotonic()
+    for finished in batch:
+        finished.result.ended_ago = now - finished.ended_at
+    return run_alone(
+        SQL[name],
+        owner=OWNER,
+        lanes=as_array({finished.lane.id for finished in batch}),
+        ids=as_array(finished.job.id for finished in batch),
+        results=as_rows([finished.result for finished in batch]),
+        alert_codes=_ALERT_CODES,
+        states=None,
+        **parameters,
+    )
+
+
+def _as_row(lane: HeldLane, behind_seconds: float | None, now: float) -> dict[str, object]:
+    health = lane.health
+    return {
+        "id": lane.id,
+        "version_id": lane.lease.version_id,
+        "streak": health.streak,
+        "is_slow": health.is_slow,
+        "held_for": health.held_until - now if health.held_until > now else None,
+        "has_succeeded": health.has_succeeded,
+        "error": health.error,
+        "behind_seconds": behind_seconds,
+    }
 
 
 class Recorder:
-    def __init__(self, store: Store, notice: Callable[[Lane], None]) -> None:
-        self._store, self._notice = store, notice
-        self._finished: list[_Finished] = []
+    def __init__(self, scheduler: Scheduler, after_batch: Callable[[Sequence[Finished]], None]) -> None:
+        self._scheduler, self._after_batch = scheduler, after_batch
+        self._finished: list[Finished] = []
         self._has_work, self._is_urgent = Event(), Event()
 
     def __len__(self) -> int:
         return len(self._finished)
 
-    def add(self, lane: Lane, job: Job, result: Result) -> None:
-        self._finished.append(_Finished(lane, job, result, time.monotonic()))
+    def add(self, finished: Finished) -> None:
+        self._finished.append(finished)
         self._has_work.set()
         # The next delivery of its key waits for this one's record.
-        if job.order_key is not None or len(self._finished) >= _BATCH:
+        if finished.job.key is not None or len(self._finished) >= _BATCH:
             self._is_urgent.set()
 
     def run(self) -> None:
@@ -52,56 +90,49 @@ class Recorder:
             self._is_urgent.wait(_GATHER_SECONDS)
             self._is_urgent.clear()
             batch = self._finished[:_BATCH]
-            self._record(batch)
+            persist(batch, self._write, self._give_up)
             del self._finished[: len(batch)]
             if not self._finished:
                 self._has_work.clear()
-            elif len(self._finished) >= _BATCH:
+            elif len(batch) == _BATCH:
                 self._is_urgent.set()
-            for lane, job, result, _ in batch:
-                lane.forget(job)
-                lane.ticket.outcomes["failed" if result.error else "delivered"] += 1
-            for lane in {finished.lane for finished in batch}:
-                self._notice(lane)
+            self._after_batch(batch)
+            jobs, now = defaultdict(list), time.monotonic()
+            for finished in batch:
+                jobs[finished.lane].append(finished.job)
+            for lane in jobs:
+                self._scheduler.finish_record(lane, jobs[lane], now)
 
-    def _record(self, batch: list[_Finished]) -> None:
-        while True:
-            try:
-                return self._write(batch)
-            except DATABASE_UNAVAILABLE as error:
-                log.warning("Could not record %d attempts yet: %s", len(batch), first_line(error))
-                gevent.sleep(1)
-            except Exception as error:
-                # One row that can never be written must not stop every lane.
-                if len(batch) == 1:
-                    log.error("Could not record an attempt, which will be repeated: %s", first_line(error))
-                    return batch[0].lane.close(_REST_AFTER_BUG_SECONDS)
-                self._record(batch[: len(batch) // 2])
-                batch = batch[len(batch) // 2 :]
+    def _give_up(self, finished: Finished, error: Exception) -> None:
+        log.error("Could not record an attempt, which will be repeated: %s", first_line(error))
+        self._scheduler.close(finished.lane, time.monotonic(), _REST_AFTER_FAILURE_SECONDS)
 
-    def _write(self, batch: list[_Finished]) -> None:
-        now = time.monotonic()
+    def _write(self, batch: Sequence[Finished]) -> None:
+        if any(finished.may_be_logged for finished in batch):
+            logged = {row.id for row in _run("find_logged", batch)}
+            for lane_id in {finished.lane.id for finished in batch if finished.job.id in logged}:
+                self._scheduler.wake(WakeUp(lane_id), time.monotonic())
+            batch = [finished for finished in batch if finished.job.id not in logged]
         for finished in batch:
-            finished.result.ended_ago = now - finished.ended_at
-        keys = [
-            {"subscription_id": lane.id, "order_key": job.order_key}
-            for lane, job, result, _ in batch
-            if job.order_key is not None and result.wait is None
-        ]
-        changed = {lane: (lane.health, lane.health.changes) for lane, *_ in batch if lane.health.changes}
-        health = [{"id": lane.id, "version_id": lane.version_id, **lane.health.as_row(now)} for lane in changed]
-        locked = {lane.id for lane in changed} | {lane.id for lane, job, *_ in batch if job.order_key is not None}
-        sql = queries.RECORD + (queries.UNPARK if keys else "") + (queries.RECORD_HEALTH if health else "")
-        results = as_rows([finished.result for finished in batch])
-        self._store.run(
-            queries.LOCK + sql if locked else sql,
-            list(locked),
-            results=results,
-            keys=as_rows(keys),
-            health=as_rows(health),
-        )
-        for saved, changes in changed.values():
-            saved.note_saved(changes)
-        for lane_id, url in {(lane.id, job.url) for lane, job, result, _ in batch if is_gone(lane, job, result)}:
-            with background_app().app_context():
-                disable_subscription(lane_id, url, "The receiver answered 410 Gone.")
+            finished.may_be_logged = True
+        rows = self._write_with_lanes(batch)
+        self._wake_for(rows)
+        if absent := {row.absent_id for row in rows} - {None}:
+            self._wake_for(_run("record_late_attempts", [one for one in batch if one.job.id in absent]))
+
+    def _write_with_lanes(self, batch: Sequence[Finished]) -> list[Any]:
+        lanes = {one.lane: one.behind_seconds for one in batch if one.behind_seconds or one.lane.health.changes}
+        if not lanes:
+            return _run("record_attempts", batch)
+        now, saved = time.monotonic(), [(lane.health, lane.health.changes) for lane in lanes]
+        health = as_rows([_as_row(lane, behind_seconds, now) for lane, behind_seconds in lanes.items()])
+        rows = _run("record_with_lanes", batch, health=health)
+        for lane_health, changes in saved:
+            lane_health.note_saved(changes)
+        return rows
+
+    def _wake_for(self, rows: Sequence[Any]) -> None:
+        now = time.monotonic()
+        for row in rows:
+            if row.absent_id is None:
+                self._scheduler.wake(WakeUp(row.subscription_id, Tier(row.tier), row.due_at, row.due_in), now)

@@ -1,1 +1,1 @@
-"""The chores that beat asks for. Each is bounded, and harmless when two run at once."""
+"""The jobs that beat asks for, and the watchdog. Each is bounded, and harmless when two run at once."""

@@ -12,19 +12,19 @@ from sqlalchemy.orm import aliased
 from app.domain.alerts.models import Alert, AlertKind, Email
 from app.domain.alerts.queries import AlertView, show_alert
 from app.domain.event_types import codes
-from app.domain.events.incoming import Incoming
-from app.domain.events.models import Source
+from app.domain.events.models import OutboxEntry, Source
 from app.domain.subscriptions.models import Subscription
 from app.foundation import jsontext
-from app.foundation.database import db
+from app.foundation.database import db, try_lock
 from app.foundation.settings import get_settings
-from app.workflows import intake
 
 _BATCH = 500
 _CODES = {
     AlertKind.DELIVERY_DEAD: codes.DELIVERY_DEAD,
     AlertKind.SUBSCRIPTION_DISABLED: codes.SUBSCRIPTION_DISABLED,
     AlertKind.EVENT_REJECTED: codes.EVENT_REJECTED,
+    AlertKind.SUBSCRIPTION_UNREADABLE: codes.SUBSCRIPTION_UNREADABLE,
+    AlertKind.WORK_STALLED: codes.WORK_STALLED,
 }
 _ADVICE_TO_SUBSCRIBER = {
     AlertKind.DELIVERY_DEAD: "We have stopped retrying. Once your receiver works again, these can be replayed.",
@@ -52,6 +52,8 @@ def _email_subscriber(alert: Alert, view: AlertView) -> None:
     subscription = db.session.get(Subscription, alert.subscription_id) if alert.subscription_id else None
     if subscription is None or subscription.deleted_at or not subscription.snapshot.contact_email:
         return
+    if view.kind not in _ADVICE_TO_SUBSCRIBER:
+        return
     if alert.kind == AlertKind.DELIVERY_DEAD:
         # Only the first dead letter of an outage; of scattered ones, the first in a day.
         since = func.least(subscription.lane.failing_since, func.now() - timedelta(days=1))
@@ -70,12 +72,15 @@ def _email_operators(views: list[AlertView]) -> None:
 
 
 def announce_alerts() -> int:
+    if not try_lock("webhook_alerts"):
+        return 0
     settings = get_settings()
     recently = func.now() - timedelta(seconds=settings.alert_interval_seconds)
     is_due = (Alert.kind == AlertKind.SUBSCRIPTION_DISABLED) | ~_announced_after(recently)
     due = select(Alert).where(Alert.announced_at.is_(None), is_due).order_by(Alert.id).limit(_BATCH)
     alerts = db.session.scalars(due.with_for_update(skip_locked=True)).all()
     if not alerts:
+        db.session.commit()
         return 0
     views = [show_alert(alert) for alert in alerts]
     if settings.alert_smtp_url:
@@ -85,8 +90,8 @@ def announce_alerts() -> int:
     for alert in alerts:
         alert.announced_at = func.now()
     private = {"acknowledged_at", "acknowledged_by"}
-    # This commits the alerts, their emails and their events together.
-    intake.accept(
-        [Incoming(_CODES[view.kind], jsontext.dumps(view.model_dump(exclude=private)), Source.ALERT) for view in views]
-    )
+    for view in views:
+        data = jsontext.dumps(view.model_dump(exclude=private))
+        db.session.add(OutboxEntry(type=_CODES[view.kind], data=data, source=Source.ALERT))
+    db.session.commit()
     return len(alerts)

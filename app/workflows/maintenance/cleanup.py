@@ -1,81 +1,142 @@
-"""Removing history that is past retention, in small batches. Nothing that an unfinished delivery needs goes."""
+"""Removing history that is past retention, but nothing that an unfinished delivery needs."""
 
 import logging
 import math
+import time
 from collections import Counter
 from collections.abc import Iterator
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
+from datetime import time as time_of_day
+from itertools import chain
 
 from sqlalchemy import func, select, text
 
+from app.domain.operations.models import ScheduledJob
+from app.domain.operations.schedule import set_due, take_if_due
 from app.domain.subscriptions.models import Subscription
+from app.domain.sums.queries import SUM_SQL
+from app.foundation import queue
 from app.foundation.database import db
 from app.foundation.settings import get_settings
+from app.foundation.statements import run_in_session
+from app.workflows.maintenance.partitions import empty_old_partitions
+from app.workflows.maintenance.shrinking import shrink_tables
+from app.workflows.maintenance.statements import CLEANUP_SQL
 from app.workflows.management.bulk_changes import end_waiting
 
 log = logging.getLogger(__name__)
 
+_JOB = "cleanup"
+_RETRY_SECONDS = 120
+"""A cleanup that was asked for, and has not been heard of for this long, is asked for again."""
+_PROGRESS_SECONDS = 10
 _BATCH = 1000
-_LOGGED_EVERY = 100_000
-_NO_DELIVERY = "NOT EXISTS (SELECT FROM webhook_deliveries d WHERE d.{} = t.id)"
+_DIGEST_PAGES = 50
+_NO_DELIVERY = "(SELECT true FROM webhook_deliveries d WHERE {} LIMIT 1) IS NULL"
 
-# A table, the indexed time to walk it by, and what else must hold of a row. Attempts and actions go with their
-# delivery; versions, links and replays with their subscription.
-_EXPIRING = (
-    ("webhook_deliveries", "accepted_at", "finished_at < :cutoff AND retry_requested_at IS NULL"),
-    ("webhook_events", "created_at", _NO_DELIVERY.format("event_id")),
-    ("webhook_rejected_events", "created_at", "true"),
-    ("webhook_alerts", "created_at", "announced_at < :cutoff"),
-    ("webhook_emails", "created_at", "true"),
-    ("webhook_replays", "created_at", "finished_at < :cutoff"),
-    ("webhook_portal_links", "created_at", "expires_at < :cutoff"),
-    (
-        "webhook_subscriptions",
-        "created_at",
-        f"deleted_at < :cutoff AND {_NO_DELIVERY.format('subscription_id')}",
-    ),
-)
-
-_TRIM_FIGURES = text("""
-    DELETE FROM webhook_heartbeats WHERE seen_at < now() - interval '1 day';
-    DELETE FROM webhook_tallies WHERE grain = 'minute' AND at < now() - interval '1 day'
-        OR grain IN ('hour', 'day') AND at < CAST(:cutoff AS timestamptz) - interval '1 day';
-    DELETE FROM webhook_delivery_counts WHERE pending = 0 AND delivered = 0 AND retrying = 0 AND dead = 0 AND ended = 0
-""")
+# What must hold of a row that was created before the cutoff. Versions, links and replays go with their subscription.
+_EXPIRING = {
+    "webhook_delivery_actions": _NO_DELIVERY.format("d.id = t.delivery_id"),
+    "webhook_rejected_events": "true",
+    "webhook_alerts": "announced_at < :cutoff",
+    "webhook_emails": "true",
+    "webhook_replays": "finished_at < :cutoff",
+    "webhook_portal_links": "expires_at < :cutoff",
+    "webhook_subscriptions": "deleted_at < :cutoff AND " + _NO_DELIVERY.format("d.subscription_id = t.id"),
+}
 
 
-def _remove(table: str, time: str, condition: str, cutoff: datetime) -> Iterator[int]:
+def _next_cleanup(now: datetime) -> datetime:
+    zone = get_settings().webhook_timezone
+    today = datetime.combine(now.astimezone(zone).date(), time_of_day(queue.CLEANUP_HOUR), zone)
+    return today if today > now else today + timedelta(days=1)
+
+
+def _now() -> datetime:
+    now: datetime = db.session.execute(select(func.clock_timestamp())).scalar_one()
+    return now
+
+
+def request_missed_cleanup() -> int:
+    """For the sweep: ask for the cleanup if its time has passed and it has not run."""
+    if db.session.get(ScheduledJob, _JOB) is None:
+        set_due(_JOB, _next_cleanup(_now()))
+    is_due = take_if_due(_JOB, _RETRY_SECONDS)
+    db.session.commit()
+    if is_due:
+        queue.send(queue.CLEANUP)
+    return is_due
+
+
+def _walk_history(statement: str, cutoff: datetime) -> Iterator[Counter[str]]:
+    at, number = datetime.min.replace(tzinfo=UTC), 0
+    while rows := run_in_session(CLEANUP_SQL[statement], cutoff=cutoff, at=at, id=number):
+        db.session.commit()
+        at, number = rows[0].at, rows[0].id
+        yield Counter(webhook_deliveries=rows[0].deliveries, webhook_events=rows[0].events)
+
+
+def _walk_digests(cutoff: datetime) -> Iterator[Counter[str]]:
+    (size,) = run_in_session(CLEANUP_SQL["count_digest_pages"])
+    for first in range(0, size.pages, _DIGEST_PAGES):
+        run_in_session(CLEANUP_SQL["remove_digests"], cutoff=cutoff, first=first, last=first + _DIGEST_PAGES)
+        db.session.commit()
+        yield Counter()
+
+
+def _walk_table(table: str, cutoff: datetime) -> Iterator[Counter[str]]:
     # Each batch looks at a bounded window, however many of its rows must stay.
     statement = text(f"""
         WITH seen AS (
-            SELECT {time} AS at, id FROM {table}
-            WHERE {time} < :cutoff AND ({time}, id) > (CAST(:at AS timestamptz), :id) ORDER BY 1, 2 LIMIT {_BATCH}
+            SELECT id FROM {table} WHERE id > :id ORDER BY id LIMIT {_BATCH}
         ), removed AS (
             DELETE FROM {table} WHERE id = ANY (ARRAY(
-                SELECT id FROM {table} t WHERE id = ANY (ARRAY(SELECT id FROM seen)) AND ({condition}) IS TRUE
+                SELECT id FROM {table} t
+                WHERE id = ANY (ARRAY(SELECT id FROM seen)) AND created_at < :cutoff AND ({_EXPIRING[table]}) IS TRUE
                 FOR UPDATE SKIP LOCKED))
             RETURNING id)
-        SELECT at, id, (SELECT count(*) FROM removed) FROM seen ORDER BY 1 DESC, 2 DESC LIMIT 1""")
-    at, number = "-infinity", 0
-    while last := db.session.execute(statement, {"cutoff": cutoff, "at": at, "id": number}).first():
+        SELECT max(id) AS id, (SELECT count(*) FROM removed) AS removed FROM seen""")
+    last_id = 0
+    while (batch := db.session.execute(statement, {"cutoff": cutoff, "id": last_id}).one()).id:
         db.session.commit()
-        at, number, removed = last
-        yield removed
+        last_id = batch.id
+        yield Counter({table: batch.removed})
+
+
+def _trim_figures(cutoff: datetime) -> None:
+    db.session.execute(text("DELETE FROM webhook_heartbeats WHERE seen_at < now() - interval '1 day'"))
+    while run_in_session(SUM_SQL["trim"], cutoff=cutoff, most=10 * _BATCH):
+        db.session.commit()
+    db.session.commit()
 
 
 def clean_up() -> dict[str, int]:
     """How many rows went from each table."""
-    days = get_settings().webhook_attempts_retention_days
-    cutoff: datetime = db.session.execute(select(func.now())).scalar_one() - timedelta(days=days)
+    days, started_at = get_settings().webhook_attempts_retention_days, _now()
+    cutoff = started_at - timedelta(days=days)
+    set_due(_JOB, started_at + timedelta(seconds=_RETRY_SECONDS))
+    db.session.commit()
     for number in db.session.scalars(select(Subscription.id).where(Subscription.switched_off_at < cutoff)).all():
         end_waiting(number, f"It waited {days:g} days on a subscription that was switched off.", math.inf)
+    batches = chain(
+        empty_old_partitions(cutoff),
+        _walk_history("remove_deliveries", cutoff),
+        _walk_history("remove_events", cutoff),
+        _walk_digests(cutoff),
+        *(_walk_table(table, cutoff) for table in _EXPIRING),
+    )
     removed: Counter[str] = Counter()
-    for table, time, condition in _EXPIRING:
-        for count in _remove(table, time, condition, cutoff):
-            if removed[table] // _LOGGED_EVERY < (removed[table] + count) // _LOGGED_EVERY:
-                log.info("The cleanup has removed %d rows from %s so far", removed[table] + count, table)
-            removed[table] += count
-    db.session.execute(_TRIM_FIGURES, {"cutoff": cutoff})
+    reported_at = time.monotonic()
+    for batch in batches:
+        removed += batch
+        if time.monotonic() - reported_at > _PROGRESS_SECONDS:
+            reported_at = time.monotonic()
+            log.info("The cleanup has removed %d rows so far", removed.total())
+            set_due(_JOB, _now() + timedelta(seconds=_RETRY_SECONDS))
+            db.session.commit()
+    _trim_figures(cutoff)
+    shrink_tables()
+    set_due(_JOB, _next_cleanup(_now()))
     db.session.commit()
-    log.info("The cleanup removed %s", dict(+removed) or "nothing")
-    return dict(+removed)
+    log.info("The cleanup removed %s", dict(removed) or "nothing")
+    return dict(removed)

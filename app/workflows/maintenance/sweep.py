@@ -1,42 +1,39 @@
 """The sweep: whatever a lost message or a dead process left undone is found in PostgreSQL and started again."""
 
 import logging
+import time
 from collections.abc import Callable
 from datetime import timedelta
 
-from sqlalchemy import func, select, text
+from sqlalchemy import func, select
 
-from app.domain.deliveries.due import LANES_WITH_WORK, NEXT_DUE
-from app.domain.deliveries.models import Delivery, State
+from app.domain.deliveries.models import State
+from app.domain.deliveries.tables import queue as waiting
+from app.domain.events.models import OutboxEntry
+from app.domain.operations.schedule import take_if_due
 from app.domain.replays.models import Replay, ReplayState
 from app.domain.subscriptions.models import Lane, Subscription
+from app.domain.sums.queries import SUM_SQL
 from app.foundation import queue
-from app.foundation.database import DATABASE_UNAVAILABLE, db
+from app.foundation.database import DATABASE_UNAVAILABLE, db, try_lock
 from app.foundation.ids import Kind
 from app.foundation.logs import first_line
 from app.foundation.settings import get_settings
-from app.workflows import intake
+from app.foundation.statements import run_in_session
+from app.workflows.intake.outbox import OUTBOX_CHANNEL
 from app.workflows.maintenance.announcements import announce_alerts
+from app.workflows.maintenance.cleanup import request_missed_cleanup
 from app.workflows.maintenance.emails import request_mailing
+from app.workflows.maintenance.partitions import add_partitions
+from app.workflows.maintenance.statements import SWEEP_SQL
 from app.workflows.management.subscriptions import disable_subscription
-from app.workflows.monitoring.tallies import fold_changes
+from app.workflows.wake_ups import wake_lanes
 
 log = logging.getLogger(__name__)
 
-_WAKE = text(f"""
-    UPDATE webhook_lanes SET woken_at = now() WHERE subscription_id = ANY (ARRAY(
-        SELECT subscription_id FROM webhook_lanes l
-        WHERE subscription_id = ANY ({LANES_WITH_WORK})
-          AND (lease_expires_at IS NULL OR lease_expires_at < now())
-          AND (woken_at IS NULL OR woken_at < now() - :just_now) AND {NEXT_DUE} <= now()
-        FOR NO KEY UPDATE OF l SKIP LOCKED))
-    RETURNING subscription_id
-""")
-
-_UNSETTLED = text(f"""
-    SELECT subscription_id FROM webhook_lanes WHERE retarget_version_id IS NOT NULL OR is_unparking
-    UNION SELECT id FROM webhook_subscriptions WHERE deleted_at IS NOT NULL AND id = ANY ({LANES_WITH_WORK})
-""")
+_FOLDED_AT_ONCE = 20_000
+_FOLDING_SECONDS = 5
+_PARTITION_CHECK_SECONDS = 600
 
 
 def _half_a_sweep() -> timedelta:
@@ -44,14 +41,19 @@ def _half_a_sweep() -> timedelta:
 
 
 def _wake_lanes() -> int:
-    ids = db.session.scalars(_WAKE, {"just_now": _half_a_sweep()}).all()
+    ids = [row.subscription_id for row in run_in_session(SWEEP_SQL["find_forgotten_lanes"], just_now=_half_a_sweep())]
     db.session.commit()
-    queue.wake(ids)
+    wake_lanes(ids)
     return len(ids)
 
 
+def _wake_outbox() -> int:
+    is_filled = select(OutboxEntry.id).exists()
+    return len(db.session.execute(select(func.pg_notify(OUTBOX_CHANNEL, "0")).where(is_filled)).all())
+
+
 def _resume_settling() -> int:
-    ids = db.session.scalars(_UNSETTLED).all()
+    ids = [row.subscription_id for row in run_in_session(SWEEP_SQL["find_unsettled"])]
     db.session.commit()
     for number in ids:
         queue.send(queue.SETTLE, Kind.SUBSCRIPTION.show(number))
@@ -75,8 +77,8 @@ def _disable_failing() -> int:
         return 0
     limit = timedelta(hours=hours)
     # One old failure and then silence is no evidence: it must have failed since, or still be retrying.
-    is_retrying = select(Delivery.id).where(
-        Delivery.subscription_id == Subscription.id, Delivery.state == State.RETRYING
+    is_retrying = select(waiting.c.id).where(
+        waiting.c.subscription_id == Subscription.id, waiting.c.state == State.RETRYING
     )
     failing = db.session.execute(
         select(Subscription.id, Subscription.webhook_url, Lane.last_error)
@@ -89,30 +91,42 @@ def _disable_failing() -> int:
     return len(failing)
 
 
-def _alone(name: str) -> bool:
-    return bool(db.session.scalar(select(func.pg_try_advisory_xact_lock(func.hashtext(name)))))
+def _fold_sums() -> int:
+    """In batches, for a few seconds at most. Readers are exact however much is left."""
+    deadline = time.monotonic() + _FOLDING_SECONDS
+    while try_lock("webhook_sums"):
+        (folded,) = run_in_session(SUM_SQL["fold"], most=_FOLDED_AT_ONCE)
+        db.session.commit()
+        if folded.number < _FOLDED_AT_ONCE or time.monotonic() > deadline:
+            break
+    return 0
 
 
-def _fold_counts() -> int:
-    if _alone("webhook_tallies"):
-        fold_changes()
+def _advance_ids() -> int:
     db.session.execute(select(func.webhook_advance_ids()))
     return 0
 
 
-def _announce_alerts() -> int:
-    return announce_alerts() if _alone("webhook_alerts") else 0
+def _add_partitions() -> int:
+    is_due = take_if_due("partitions", _PARTITION_CHECK_SECONDS)
+    db.session.commit()
+    if is_due:
+        add_partitions()
+    return 0
 
 
 _STEPS: dict[str, Callable[[], int]] = {
     "lanes woken": _wake_lanes,
-    "outbox entries accepted": intake.drain_outbox,
+    "outbox woken": _wake_outbox,
     "subscriptions to settle": _resume_settling,
     "replays resumed": _resume_replays,
     "subscriptions disabled": _disable_failing,
-    "alerts announced": _announce_alerts,
+    "alerts announced": announce_alerts,
     "emails due": request_mailing,
-    "counts folded": _fold_counts,
+    "cleanups missed": request_missed_cleanup,
+    "partitions added": _add_partitions,
+    "ids advanced": _advance_ids,
+    "sums folded": _fold_sums,
 }
 
 

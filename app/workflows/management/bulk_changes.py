@@ -5,45 +5,39 @@ What is to be done is stored with the change itself, so the sweep finishes the w
 
 import time
 
-from sqlalchemy import text, update
+from sqlalchemy import ColumnElement, select, true, update
 
+from app.domain.deliveries.statements import TRANSITIONS
+from app.domain.deliveries.tables import queue as waiting
 from app.domain.subscriptions.models import Lane, Subscription
 from app.domain.subscriptions.signals import signal_change
 from app.foundation import queue
 from app.foundation.database import db
 from app.foundation.ids import Kind
+from app.foundation.statements import as_array, run_alone
 
 _BATCH = 1000
-_IDS_AT_ONCE = 50_000
 _WHILE_ANSWERING_SECONDS = 0.2
-_UNFINISHED = "next_attempt_at IS NOT NULL"
 
 
-def _update_all(subscription_id: int, condition: str, changes: str, deadline: float, **values: object) -> bool:
+def _change_all(
+    subscription_id: int, condition: ColumnElement[bool], transition: str, deadline: float, **values: object
+) -> bool:
     """Whether no delivery that meets `condition` is left."""
-    find = text(f"SELECT id FROM webhook_deliveries WHERE subscription_id = :lane AND {condition} LIMIT :most")
-    # A row that a worker is writing is skipped and met again: waiting for it could deadlock.
-    change = text(f"""
-        UPDATE webhook_deliveries SET {changes} WHERE id = ANY (ARRAY(
-            SELECT id FROM webhook_deliveries WHERE id = ANY (:ids) AND ({condition}) IS TRUE
-            FOR NO KEY UPDATE SKIP LOCKED))""")
-    most = _BATCH
-    while ids := db.session.scalars(find, {"lane": subscription_id, "most": most, **values}).all():
-        for start in range(0, len(ids), _BATCH):
-            if time.monotonic() > deadline:
-                return False
-            db.session.execute(change, {"ids": ids[start : start + _BATCH], **values})
-            db.session.commit()
-        most = min(4 * most, _IDS_AT_ONCE)
+    first = select(waiting.c.id, waiting.c.accepted_at).where(waiting.c.subscription_id == subscription_id, condition)
+    following = first = first.order_by(waiting.c.accepted_at).limit(_BATCH)
+    while rows := db.session.execute(following).all():
+        db.session.commit()
+        if time.monotonic() > deadline:
+            return False
+        ids = as_array(row.id for row in rows)
+        run_alone(TRANSITIONS[transition], lanes=as_array([subscription_id]), ids=ids, **values)
+        following = first.where(waiting.c.accepted_at >= rows[-1].accepted_at)
     return True
 
 
 def end_waiting(subscription_id: int, reason: str, deadline: float) -> bool:
-    ended = """state = 'ended', next_attempt_at = NULL, finished_at = now(), is_parked = false, error = :reason,
-        error_kind = NULL, revision = revision + 1"""
-    return _update_all(
-        subscription_id, "retry_requested_at IS NOT NULL", "retry_requested_at = NULL", deadline
-    ) and _update_all(subscription_id, _UNFINISHED, ended, deadline, reason=reason)
+    return _change_all(subscription_id, true(), "end_deliveries", deadline, reason=reason)
 
 
 def settle(subscription_id: int, seconds: float) -> None:
@@ -51,12 +45,11 @@ def settle(subscription_id: int, seconds: float) -> None:
     subscription = db.session.get(Subscription, subscription_id, populate_existing=True)
     if subscription is None:
         return
-    if _settle(subscription, time.monotonic() + seconds):
-        signal_change(subscription_id)
-        db.session.commit()
-        queue.wake([subscription_id])
-    else:
-        db.session.commit()
+    is_done = _settle(subscription, time.monotonic() + seconds)
+    signal_change(subscription_id)
+    db.session.commit()
+    queue.wake([subscription_id])
+    if not is_done:
         queue.send(queue.SETTLE, Kind.SUBSCRIPTION.show(subscription_id))
 
 
@@ -70,15 +63,15 @@ def _settle(subscription: Subscription, deadline: float) -> bool:
     this_lane = update(Lane).where(Lane.subscription_id == number)
     if subscription.deleted_at and not end_waiting(number, "The subscription was deleted.", deadline):
         return False
-    if version := lane.retarget_version_id:
-        moved = "version_id = :version, next_attempt_at = least(next_attempt_at, now()), revision = revision + 1"
-        if not _update_all(number, f"{_UNFINISHED} AND version_id < :version", moved, deadline, version=version):
+    if lane.is_retargeting:
+        version = lane.retargeted_version_id
+        is_left_behind = waiting.c.finished_at.is_(None) & (waiting.c.version_id < version)
+        if not _change_all(number, is_left_behind, "retarget", deadline, version=version):
             return False
-        db.session.execute(this_lane.where(Lane.retarget_version_id == version).values(retarget_version_id=None))
+        db.session.execute(this_lane.where(Lane.retargeted_version_id == version).values(is_retargeting=False))
         db.session.commit()
     if lane.is_unparking:
-        parked = f"{_UNFINISHED} AND is_parked"
-        if not subscription.ordered and not _update_all(number, parked, "is_parked = false", deadline):
+        if not subscription.ordered and not _change_all(number, waiting.c.is_parked, "unpark", deadline):
             return False
         db.session.execute(this_lane.values(is_unparking=False))
     return True

@@ -3,20 +3,17 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from sqlalchemy import func, select, text
-
 from app.domain.deliveries.models import Delivery, DeliveryAction, State
-from app.domain.deliveries.ordering import unpark_next
 from app.domain.deliveries.queries import get_delivery
-from app.domain.subscriptions.models import Actor, Lane, Subscription
+from app.domain.deliveries.statements import TRANSITIONS
+from app.domain.subscriptions.models import Actor, Subscription
 from app.domain.subscriptions.queries import get_subscription
 from app.domain.subscriptions.signals import signal_change
 from app.errors import Conflict, Forbidden, Problem
 from app.foundation import queue
 from app.foundation.database import db
 from app.foundation.paging import Input
-
-_UNPARK = text(unpark_next("(VALUES (CAST(:lane AS bigint), :key)) AS k(subscription_id, order_key)"))
+from app.foundation.statements import as_array, run_in_session
 
 
 class Retry(Input):
@@ -24,18 +21,17 @@ class Retry(Input):
 
 
 def _lock(delivery_id: int, subscription_id: int | None) -> Delivery:
-    delivery = get_delivery(delivery_id, subscription_id=subscription_id)
-    # The lane first, as a worker does.
-    lane = select(Lane.subscription_id).where(Lane.subscription_id == delivery.subscription_id)
-    db.session.execute(lane.with_for_update(key_share=True))
-    db.session.refresh(delivery, with_for_update={"key_share": True})
-    return delivery
+    lane_id = get_delivery(delivery_id, subscription_id=subscription_id).subscription_id
+    run_in_session(TRANSITIONS["lock_lanes"], lanes=as_array([lane_id]))
+    return get_delivery(delivery_id)
 
 
-def _commit(delivery: Delivery, actor: Actor, action: str) -> Delivery:
+def _change(delivery: Delivery, transition: str, actor: Actor, action: str, **values: object) -> Delivery:
+    lanes, ids = as_array([delivery.subscription_id]), as_array([delivery.id])
+    run_in_session(TRANSITIONS[transition], lanes=lanes, ids=ids, **values)
     db.session.add(DeliveryAction(delivery_id=delivery.id, actor=actor, action=action))
     signal_change(delivery.subscription_id)
-    db.session.refresh(delivery)
+    delivery = get_delivery(delivery.id)
     db.session.commit()
     queue.wake([delivery.subscription_id])
     return delivery
@@ -62,10 +58,9 @@ def retry_delivery(
         raise Conflict("Its subscription was deleted.")
     if actor == Actor.PORTAL and (refusal := partner_refusal(delivery, subscription)):
         raise Forbidden(refusal)
-    delivery.retry_requested_at = func.clock_timestamp()
-    if use_current_config and delivery.version_id != subscription.version_id:
-        delivery.version_id, delivery.revision = subscription.version_id, delivery.revision + 1
-    return _commit(delivery, actor, "retried")
+    version = subscription.version_id if use_current_config else None
+    key = delivery.event.ordering_key if subscription.ordered else None
+    return _change(delivery, "request_retry", actor, "retried", version=version, key=key, states=None)
 
 
 def end_delivery(delivery_id: int, actor: Actor) -> Delivery:
@@ -74,16 +69,8 @@ def end_delivery(delivery_id: int, actor: Actor) -> Delivery:
     if delivery.finished_at:
         db.session.commit()
         return delivery
-    delivery.state, delivery.finished_at, delivery.revision = State.ENDED, func.now(), delivery.revision + 1
-    delivery.error, delivery.error_kind = (
-        f"Ended by hand, from the {'API' if actor == Actor.API else actor}.",
-        None,
-    )
-    delivery.next_attempt_at, delivery.retry_requested_at, delivery.is_parked = None, None, False
-    db.session.flush()
-    if delivery.order_key is not None:
-        db.session.execute(_UNPARK, {"lane": delivery.subscription_id, "key": delivery.order_key})
-    return _commit(delivery, actor, "ended")
+    reason = f"Ended by hand, from the {'API' if actor == Actor.API else actor}."
+    return _change(delivery, "end_deliveries", actor, "ended", reason=reason)
 
 
 class Bulk(NamedTuple):

@@ -10,7 +10,7 @@ from app.domain.event_types.registry import get_event_type
 from app.domain.events.incoming import parse
 from app.domain.events.queries import get_event
 from app.domain.subscriptions.inputs import Expression
-from app.domain.subscriptions.matching import Filtered, passes_filter
+from app.domain.subscriptions.matching import Filtered, Filters
 from app.domain.subscriptions.queries import get_subscription
 from app.errors import Invalid
 from app.foundation import expressions
@@ -51,7 +51,7 @@ def preview(fields: PreviewInput) -> Preview:
     saved = subscription.snapshot if subscription else None
     condition = fields.filter or (saved.filter if saved else None)
     transform = fields.transform or (saved.transform if saved else None)
-    filtered = passes_filter(condition, envelope.document) if condition else Filtered(True)
+    filtered = Filters(lambda: envelope).run(condition) if condition else Filtered(True)
     body = envelope.data_as_json() if saved and saved.payload_format == "raw" else envelope.encode()
     transform_error = None
     if transform:

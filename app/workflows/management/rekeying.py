@@ -1,5 +1,6 @@
 """Encrypting stored secrets again, under the current key."""
 
+import logging
 from collections.abc import Iterator
 
 from sqlalchemy import select, text
@@ -7,6 +8,8 @@ from sqlalchemy import select, text
 from app.domain.subscriptions.models import Subscription, SubscriptionVersion
 from app.foundation import vault
 from app.foundation.database import db
+
+log = logging.getLogger(__name__)
 
 _BATCH = 200
 
@@ -25,9 +28,12 @@ def rekey() -> Iterator[int]:
         ).all():
             # Plain SQL, so that `updated_at` stays: nothing that a user can see has changed.
             change = text(f"UPDATE {table.__tablename__} SET {column.key} = :sealed WHERE id = :id")
-            db.session.execute(
-                change, [{"id": row[0], "sealed": vault.seal(vault.unseal(str(row[1])))} for row in rows]
-            )
+            for number, sealed in rows:
+                try:
+                    db.session.execute(change, {"id": number, "sealed": vault.seal(vault.unseal(str(sealed)))})
+                    done += 1
+                except ValueError as error:
+                    log.warning("Left the row %d of %s as it is: %s", number, table.__tablename__, error)
             db.session.commit()
-            after, done = rows[-1][0], done + len(rows)
+            after = rows[-1][0]
             yield done

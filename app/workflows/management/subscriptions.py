@@ -1,7 +1,7 @@
 """Creating, changing and retiring subscriptions. Every change is a new version."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any
@@ -11,17 +11,27 @@ from psycopg2.errors import UniqueViolation
 from sqlalchemy import Sequence, func, update
 from sqlalchemy.exc import IntegrityError
 
-from app.domain.alerts.writes import raise_disabled
-from app.domain.subscriptions.credentials import MASK, Credentials, new_secret, seal_secrets, unseal_secrets
+from app.domain.alerts.models import AlertKind
+from app.domain.alerts.writes import raise_alert
+from app.domain.subscriptions.credentials import MASK, Credentials, new_secret, seal_secrets
 from app.domain.subscriptions.inputs import NewSubscription, Rotation, SubscriptionChange
 from app.domain.subscriptions.models import Actor, Lane, Subscription, SubscriptionVersion
+from app.domain.subscriptions.opening import (
+    OpenVersion,
+    Unreadable,
+    find_damage,
+    lost_fields,
+    open_credentials,
+    open_secrets,
+)
 from app.domain.subscriptions.queries import get_subscription, show_settings
-from app.domain.subscriptions.revision import BLANK, Revision, check_address, revise
+from app.domain.subscriptions.revision import Revision, check_address, revise
 from app.domain.subscriptions.signals import signal_change
-from app.domain.subscriptions.snapshot import Snapshot
+from app.domain.subscriptions.snapshot import BLANK, Snapshot
 from app.errors import Conflict, Forbidden, Invalid
 from app.foundation import queue
 from app.foundation.database import db
+from app.foundation.statements import run_in_session
 from app.wire.protocols import PROTOCOLS
 from app.wire.protocols.base import Secret
 from app.workflows.management.bulk_changes import settle_soon
@@ -93,8 +103,38 @@ def _set_lane(row: Subscription, **values: Any) -> None:
 
 
 def _current(row: Subscription, **changes: Any) -> Revision:
-    credentials = Credentials.unseal(row.version.credentials_encrypted)
+    try:
+        version = OpenVersion.of(row.version)
+    except Unreadable as damage:
+        raise Conflict(f"The subscription must be repaired first. {damage}") from None
+    return Revision(msgspec.structs.replace(version.snapshot, **changes), version.credentials)
+
+
+def _salvage(row: Subscription, **changes: Any) -> Revision:
+    """What can still be read of it."""
+    credentials = Credentials()
+    with suppress(Unreadable):
+        credentials = open_credentials(row.version.credentials_encrypted)
     return Revision(msgspec.structs.replace(row.snapshot, **changes), credentials)
+
+
+def _readable_secrets(row: Subscription) -> list[Secret]:
+    try:
+        return open_secrets(row.secret_encrypted)
+    except Unreadable:
+        return []
+
+
+def _has_damaged_version(row: Subscription, sent: dict[str, Any]) -> bool:
+    """Raises Invalid if it has, and `sent` does not make good all that was lost."""
+    try:
+        OpenVersion.of(row.version)
+    except Unreadable:
+        for name in lost_fields(row.version):
+            if name in SubscriptionChange.model_fields and name not in sent:
+                raise Invalid("Its stored value is damaged; send it again.", name) from None
+        return True
+    return False
 
 
 def _changed_fields(old: Revision, new: Revision) -> list[str]:
@@ -127,29 +167,32 @@ def _sent(fields: NewSubscription | SubscriptionChange) -> dict[str, Any]:
 def change_subscription(subscription_id: int, fields: SubscriptionChange, actor: Actor) -> Saved:
     sent = _sent(fields)
     row = get_subscription(subscription_id, lock=True)
-    old = _current(row)
+    is_repair, old = _has_damaged_version(row, sent), _salvage(row)
     new = revise(old.snapshot, old.credentials, sent, actor)
     changed = _changed_fields(old, new)
     if "webhook_url" in changed:
         check_address(new.snapshot.webhook_url, "webhook_url", exempt=new.snapshot.is_exempt)
-    secrets = unseal_secrets(row.secret_encrypted)
-    if fields.secret not in (None, MASK, secrets[0].shared):
-        secrets, row.previous_secret_expires_at = [Secret(fields.secret or "", secrets[0].seed)], None
+    secrets = _readable_secrets(row)
+    if fields.secret and fields.secret not in (MASK, secrets and secrets[0].shared):
+        secrets = [Secret(fields.secret, secrets[0].seed) if secrets else new_secret(fields.secret)]
+        row.previous_secret_expires_at = None
         changed.append("secret")
-    if not changed and new.snapshot == old.snapshot:
+    if not changed and new.snapshot == old.snapshot and not is_repair:
         db.session.commit()
         return Saved(row)
-    _set_secrets(row, new.snapshot, secrets)
+    if secrets:
+        _set_secrets(row, new.snapshot, secrets)
     is_unparking = old.snapshot.ordered and not new.snapshot.ordered
     with _saving(row):
         _add_version(row, new, actor, "changed", changed)
         if "webhook_url" in changed or (new.snapshot.is_on and not old.snapshot.is_on):
-            _set_lane(row, **_CLEAN_RECORD)
+            _set_lane(row, **_CLEAN_RECORD, excused_until=func.now())
         elif old.snapshot.circuit_breaker and not new.snapshot.circuit_breaker:
             _set_lane(row, held_until=None)
-        if is_unparking:
-            _set_lane(row, is_unparking=True)
-    if is_unparking:
+        _set_lane(row, problem=None, is_unparking=Lane.is_unparking | is_unparking)
+        if is_repair:  # What waits has the damaged version.
+            _set_lane(row, retargeted_version_id=row.version_id, is_retargeting=True)
+    if is_unparking or is_repair:
         settle_soon(subscription_id)
     queue.wake([subscription_id])
     return Saved(row, keys=new.generated_keys)
@@ -158,7 +201,7 @@ def change_subscription(subscription_id: int, fields: SubscriptionChange, actor:
 def delete_subscription(subscription_id: int, actor: Actor) -> None:
     row = get_subscription(subscription_id, lock=True)
     with _saving(row):
-        revision = _current(row, is_deleted=True)
+        revision = _salvage(row, is_deleted=True)
         row.deleted_at = func.now()
         _add_version(row, revision, actor, "deleted", [])
     settle_soon(subscription_id)
@@ -169,7 +212,7 @@ def retarget_subscription(subscription_id: int, actor: Actor) -> Subscription:
     row = get_subscription(subscription_id, lock=True)
     with _saving(row):
         _add_version(row, _current(row), actor, "retargeted", [])
-        _set_lane(row, retarget_version_id=row.version_id, held_until=None)
+        _set_lane(row, retargeted_version_id=row.version_id, is_retargeting=True, held_until=None, problem=None)
     settle_soon(subscription_id)
     return row
 
@@ -188,23 +231,27 @@ def rotate_secret(subscription_id: int, rotation: Rotation, actor: Actor) -> Sav
         revision = revise(current.snapshot, current.credentials, options, Actor.SYSTEM)
     else:
         secret = new_secret(rotation.secret)
-        previous = unseal_secrets(row.secret_encrypted)[:1] if rotation.overlap_seconds else []
+        previous = _readable_secrets(row)[:1] if rotation.overlap_seconds else []
         _set_secrets(row, current.snapshot, [secret, *previous])
         overlap = timedelta(seconds=rotation.overlap_seconds)
         row.previous_secret_expires_at = func.statement_timestamp() + overlap if overlap else None
     with _saving(row):
         _add_version(row, revision, actor, "rotated", ["protocol_options" if key_names else "secret"])
         row.rotated_version_id = row.version_id
+        _set_lane(row, problem=None)
+    queue.wake([subscription_id])
     return Saved(row, secret.shared if secret else None, revision.generated_keys)
 
 
 def disable_subscription(subscription_id: int, url: str, reason: str) -> None:
     """Switch a subscription off for what `url` answered, unless it has moved on from that URL."""
     row = get_subscription(subscription_id, deleted_too=True, lock=True)
-    if not row.is_on or row.webhook_url != url:
+    if not row.is_on or row.webhook_url != url or find_damage(row):
         db.session.commit()
         return
     with _saving(row):
         revision = _current(row, is_active=False, disabled_reason=reason)
         _add_version(row, revision, Actor.SYSTEM, "disabled", ["is_active", "disabled_reason"])
-        raise_disabled(row.id, row.subscriber_name, url, reason, max(1, row.lane.failure_streak))
+        about = {"subscription_id": row.id, "subscriber_name": row.subscriber_name, "webhook_url": url}
+        failures = max(1, row.lane.failure_streak)
+        raise_alert(run_in_session, AlertKind.SUBSCRIPTION_DISABLED, row.id, reason, failures, **about)

@@ -3,6 +3,7 @@
 from sqlalchemy import select
 
 from app.domain.deliveries.models import Delivery
+from app.domain.deliveries.queries import is_of_event
 from app.domain.event_types.codes import covers
 from app.domain.event_types.models import EventType
 from app.domain.event_types.registry import event_types_in, resolve_entries
@@ -17,7 +18,7 @@ from app.errors import Conflict, Forbidden, Invalid
 from app.foundation.database import db
 from app.foundation.fields import Name
 from app.foundation.paging import Input
-from app.workflows import intake
+from app.workflows.intake.requests import accept
 
 
 class TestEvent(Input):
@@ -33,8 +34,9 @@ def require_switched_on(subscription: Subscription) -> None:
 
 def _send(subscription: Subscription, item: Incoming) -> tuple[Delivery, bool]:
     require_switched_on(subscription)
-    (accepted,) = intake.accept_all([item])
-    delivery = db.session.scalar(select(Delivery).where(Delivery.event_id == accepted.event_id))
+    db.session.commit()
+    accepted = accept(item)
+    delivery = db.session.scalar(select(Delivery).where(is_of_event(accepted.event_id)))
     if delivery is None:
         raise Conflict("The subscription was switched off when this was accepted; replay what it is missing.")
     return delivery, accepted.is_repeat

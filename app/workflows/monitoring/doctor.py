@@ -7,20 +7,22 @@ from functools import partial
 from typing import NamedTuple
 
 import redis
-from kafka import KafkaAdminClient, KafkaConsumer, TopicPartition
 from kafka.errors import KafkaError
 from sqlalchemy import func, select
 
 from app.domain.alerts.models import Email
+from app.domain.subscriptions.models import Lane, Subscription
 from app.domain.subscriptions.queries import key_names_in_use
 from app.errors import SetupError
 from app.foundation import vault
 from app.foundation.database import DATABASE_UNAVAILABLE, background_app, db
-from app.foundation.kafka_options import kafka_options
+from app.foundation.ids import Kind
 from app.foundation.logs import first_line
 from app.foundation.settings import get_settings
 from app.workflows import startup
 from app.workflows.monitoring.heartbeats import PARTS, health_of
+from app.workflows.monitoring.kafka_lag import measure_lag
+from app.workflows.monitoring.stalls import find_stalls
 from app.workflows.monitoring.status import read_status
 
 _WORRYING_LAG = 100_000
@@ -66,20 +68,10 @@ def _kafka() -> str:
     if not settings.kafka_bootstrap_servers:
         return "not used: KAFKA_BOOTSTRAP_SERVERS is not set"
     try:
-        with KafkaConsumer(
-            **kafka_options(), allow_auto_create_topics=False, isolation_level="read_committed"
-        ) as consumer:
-            topics = [topic for topic in consumer.topics() if settings.kafka_topic_pattern.fullmatch(topic)]
-            partitions = [TopicPartition(topic, n) for topic in topics for n in consumer.partitions_for_topic(topic)]
-            starts, ends = consumer.beginning_offsets(partitions), consumer.end_offsets(partitions)
-        with KafkaAdminClient(**kafka_options()) as admin:
-            committed = admin.list_group_offsets(settings.kafka_group_id)[settings.kafka_group_id]
+        topics, lag = measure_lag()
     except KafkaError as error:
         raise SetupError(f"Start Kafka, or correct the KAFKA_ settings: {first_line(error)}") from None
-    lag = sum(
-        max(0, ends[key] - max(starts[key], committed[key].offset if key in committed else 0)) for key in partitions
-    )
-    message = f"{len(topics)} topics match KAFKA_TOPIC_PATTERN; the lag is {lag:,} records"
+    message = f"{topics} topics match KAFKA_TOPIC_PATTERN; the lag is {lag:,} records"
     if lag > _WORRYING_LAG:
         raise SetupError(f"{message}. If it does not fall, run more bridges.")
     return message
@@ -101,8 +93,23 @@ def _backlog() -> str:
     status = read_status()
     message = f"{status.backlog:,} unfinished; the most overdue by {status.oldest_due_seconds:.0f} s"
     if status.oldest_due_seconds > _WORRYING_SECONDS:
-        raise SetupError(f"{message}. Look for a slow or rate-limited subscriber, or run more workers.")
+        raise SetupError(f"{message}. Look for a slow subscriber, or run more workers.")
     return message
+
+
+def _progress() -> str:
+    if stalls := find_stalls():
+        raise SetupError(" ".join(f"No progress on {s.work} for {s.seconds:.0f} s. {s.cause}" for s in stalls))
+    return "nothing has stalled"
+
+
+def _subscriptions() -> str:
+    unreadable = select(Lane.subscription_id, Lane.problem, func.count().over()).join(Subscription)
+    first = db.session.execute(unreadable.where(Lane.problem.is_not(None), Subscription.is_on).limit(1)).first()
+    if first:
+        number, problem, count = first
+        raise SetupError(f"{count:,} cannot be read, such as {Kind.SUBSCRIPTION.show(number)}. {problem}")
+    return "the workers can read all that they have tried"
 
 
 def _mail() -> str:
@@ -136,4 +143,6 @@ def examine(only_part: str | None = None) -> Iterator[Check]:
         yield _run("key", _key)
         yield from (_run(part, partial(_part, part)) for part in PARTS)
         yield _run("backlog", _backlog)
+        yield _run("progress", _progress)
+        yield _run("lanes", _subscriptions)
         yield _run("mail", _mail)

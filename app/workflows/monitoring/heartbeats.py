@@ -5,7 +5,7 @@ import os
 import socket
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -13,15 +13,16 @@ from pydantic import BaseModel, Field
 from sqlalchemy import func, select
 from sqlalchemy.dialects.postgresql import insert
 
+from app.domain.operations.models import Heartbeat
 from app.foundation.database import DATABASE_UNAVAILABLE, background_app, db
 from app.foundation.logs import first_line
-from app.workflows.monitoring.models import Heartbeat
+from app.foundation.settings import get_settings
 
 log = logging.getLogger(__name__)
 
 PARTS = ("worker", "beat", "bridge")
-INTERVAL_SECONDS = 5
-_FRESH = timedelta(seconds=4 * INTERVAL_SECONDS)
+_INTERVAL_SECONDS = 5
+_IS_FRESH = (Heartbeat.seen_at > func.now() - timedelta(seconds=4 * _INTERVAL_SECONDS)) & Heartbeat.stopped_at.is_(None)
 
 
 class PartHealth(BaseModel):
@@ -32,10 +33,14 @@ class PartHealth(BaseModel):
     error: str | None = None
 
 
-def beat(part: str, details: dict[str, Any] | None = None, *, is_stopping: bool = False) -> None:
+def interval_seconds() -> float:
+    return min(_INTERVAL_SECONDS, get_settings().webhook_stall_seconds / 4)
+
+
+def _beat(part: str, details: dict[str, Any], *, is_stopping: bool = False) -> None:
     values = {
         "seen_at": func.now(),
-        "details": details or {},
+        "details": details,
         "stopped_at": func.now() if is_stopping else None,
     }
     statement = insert(Heartbeat).values(part=part, instance=f"{socket.gethostname()}:{os.getpid()}", **values)
@@ -47,26 +52,29 @@ def beat(part: str, details: dict[str, Any] | None = None, *, is_stopping: bool 
             log.warning("Could not record a heartbeat: %s", first_line(error))
 
 
-def keep_beating(part: str) -> Callable[[], None]:
+def keep_beating(part: str, describe: Callable[[], dict[str, Any]] = dict) -> Callable[[], None]:
     """Beat in the background. Call what this returns on the way out."""
     stopping = threading.Event()
 
     def run() -> None:
         while not stopping.is_set():
-            beat(part)
-            time.sleep(INTERVAL_SECONDS)
+            _beat(part, describe())
+            time.sleep(interval_seconds())
 
     def stop() -> None:
         stopping.set()
-        beat(part, is_stopping=True)
+        _beat(part, describe(), is_stopping=True)
 
     threading.Thread(target=run, name="heartbeat", daemon=True).start()
     return stop
 
 
+def details_of_living(part: str) -> Sequence[dict[str, Any]]:
+    return db.session.scalars(select(Heartbeat.details).where(Heartbeat.part == part, _IS_FRESH)).all()
+
+
 def health_of(part: str, host: str | None = None) -> PartHealth:
-    is_fresh = (Heartbeat.seen_at > func.now() - _FRESH) & Heartbeat.stopped_at.is_(None)
-    statement = select(Heartbeat.seen_at, Heartbeat.details, is_fresh.label("is_fresh")).where(Heartbeat.part == part)
+    statement = select(Heartbeat.seen_at, Heartbeat.details, _IS_FRESH.label("is_fresh")).where(Heartbeat.part == part)
     if host:
         statement = statement.where(Heartbeat.instance.startswith(f"{host}:", autoescape=True))
     rows = db.session.execute(statement.order_by(Heartbeat.seen_at.desc()).limit(1000)).all()

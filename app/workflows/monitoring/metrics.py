@@ -9,9 +9,10 @@ from prometheus_client.registry import Collector
 
 from app.domain.deliveries.models import ErrorKind
 from app.domain.events.models import Reason, Source
-from app.workflows.monitoring.models import DELIVERY_SECONDS_BOUNDS
+from app.domain.sums.queries import Tally, totals
+from app.domain.sums.tables import DELIVERY_SECONDS_BOUNDS
+from app.workflows.monitoring.stalls import Work
 from app.workflows.monitoring.status import read_status
-from app.workflows.monitoring.tallies import Tally, totals
 
 _NONE = Tally(0, 0)
 
@@ -53,6 +54,11 @@ class _Collector(Collector):
         for part, health in status.parts.items():
             alive.add_metric([part], health.instances)
         yield alive
+        stalled = GaugeMetricFamily("hooklane_stalled_seconds", "0, unless this work has stalled.", labels=["work"])
+        seconds = {stall.work: stall.seconds for stall in status.stalls}
+        for work in Work:
+            stalled.add_metric([work], seconds.get(work, 0))
+        yield stalled
 
 
 def render_metrics() -> bytes:

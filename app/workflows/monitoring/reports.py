@@ -6,17 +6,17 @@ from datetime import UTC, datetime, time, timedelta
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
-from sqlalchemy import BigInteger, Date, Select, cast, func, select, union_all
+from sqlalchemy import BigInteger, Select, cast, func, select, union_all
 
-from app.domain.deliveries.counts import COUNTED, delivery_count_changes, delivery_counts
 from app.domain.deliveries.models import Delivery, State
 from app.domain.subscriptions.models import Subscription
+from app.domain.sums.queries import delivery_sums
 from app.foundation.database import db
 from app.foundation.fields import AnyCase
 from app.foundation.ids import Kind
 from app.foundation.paging import Period, Query, SubscriptionId
 
-_GROUPED_BY = {"day": "day", "subscription": "subscription_id", "event_type": "event_type"}
+_GROUPED_BY = {"day": "at", "subscription": "subscription_id", "event_type": "event_type"}
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
@@ -52,17 +52,21 @@ def _midnight(moment: datetime) -> datetime:
 
 
 def _from_rows(query: ReportQuery, since: datetime | None, until: datetime | None) -> Select[*tuple[Any, ...]]:
-    statement = select(
+    groups = (
         Delivery.subscription_id,
-        cast(func.timezone("UTC", Delivery.accepted_at), Date).label("day"),
+        func.date_trunc("day", Delivery.accepted_at, "UTC").label("at"),
         Delivery.event_type,
-        *(func.count().filter(Delivery.state == state).label(str(state)) for state in State),
+        Delivery.state.label("label"),
+    )
+    statement = select(
+        *groups,
+        func.count().label("count"),
         func.sum(Delivery.attempt_number).label("attempts"),
-        func.sum(func.date_part("epoch", Delivery.delivered_at - Delivery.accepted_at)).label("seconds_to_deliver"),
+        func.sum(func.date_part("epoch", Delivery.delivered_at - Delivery.accepted_at)).label("seconds"),
     ).where(Delivery.accepted_at >= since, Delivery.accepted_at < until)
     if query.subscription_id is not None:
         statement = statement.where(Delivery.subscription_id == query.subscription_id)
-    return statement.group_by(Delivery.subscription_id, "day", Delivery.event_type)
+    return statement.group_by(*groups)
 
 
 def _sources(query: ReportQuery) -> list[Select[*tuple[Any, ...]]]:
@@ -71,20 +75,25 @@ def _sources(query: ReportQuery) -> list[Select[*tuple[Any, ...]]]:
     last = until and _midnight(until)
     if first and last and first >= last:
         return [_from_rows(query, since, until)]
-    sources = []
-    for table in (delivery_counts, delivery_count_changes):
-        conditions = [table.c.day >= first.date()] if first else []
-        conditions += [table.c.day < last.date()] if last else []
-        conditions += [table.c.subscription_id == query.subscription_id] if query.subscription_id is not None else []
-        sources.append(select(table).where(*conditions))
-    return sources + [_from_rows(query, start, end) for start, end in ((since, first), (last, until)) if start != end]
+    sums = delivery_sums().c
+    conditions = [sums.at >= first] if first else []
+    conditions += [sums.at < last] if last else []
+    conditions += [sums.subscription_id == query.subscription_id] if query.subscription_id is not None else []
+    names = ("subscription_id", "at", "event_type", "label", "count", "attempts", "seconds")
+    whole_days = select(*(sums[name] for name in names)).where(*conditions)
+    return [
+        whole_days,
+        *(_from_rows(query, start, end) for start, end in ((since, first), (last, until)) if start != end),
+    ]
 
 
 def build_report(query: ReportQuery) -> Report:
-    counts = union_all(*_sources(query)).subquery()
-    key = counts.c[_GROUPED_BY[query.group_by]]
-    sums = (cast(func.sum(counts.c[str(name)]), BigInteger).label(str(name)) for name in COUNTED)
-    statement = select(key.label("key"), *sums, func.sum(counts.c.seconds_to_deliver).label("seconds")).group_by(key)
+    counts = union_all(*_sources(query)).subquery().c
+    key = counts[_GROUPED_BY[query.group_by]]
+    sums: dict[str, Any] = {str(state): func.sum(counts["count"]).filter(counts.label == state) for state in State}
+    sums["attempts"] = func.sum(counts.attempts)
+    columns = (cast(func.coalesce(total, 0), BigInteger).label(name) for name, total in sums.items())
+    statement = select(key.label("key"), *columns, func.sum(counts.seconds).label("seconds")).group_by(key)
     if query.group_by == "subscription":
         statement = statement.add_columns(
             select(Subscription.subscriber_name).where(Subscription.id == key).scalar_subquery().label("name")
@@ -92,7 +101,7 @@ def build_report(query: ReportQuery) -> Report:
     rows = []
     for row in db.session.execute(statement.order_by(key.desc() if query.group_by == "day" else key)).mappings():
         if total := sum(row[state] for state in State):
-            group: dict[str, Any] = {key.name: str(row["key"])}
+            group: dict[str, Any] = {query.group_by: str(row["key"].date() if key.name == "at" else row["key"])}
             if query.group_by == "subscription":
                 group = {
                     "subscription_id": Kind.SUBSCRIPTION.show(row["key"]),
@@ -100,7 +109,7 @@ def build_report(query: ReportQuery) -> Report:
                 }
             latency = round(1000 * row["seconds"] / row["delivered"]) if row["delivered"] else None
             rate = round(row["delivered"] / total, 4)
-            counted = {str(name): row[name] for name in COUNTED}
+            counted = {name: row[name] for name in sums}
             rows.append(ReportRow(**group, **counted, total=total, success_rate=rate, avg_latency_ms=latency))
     return Report(group_by=query.group_by, data=rows)
 

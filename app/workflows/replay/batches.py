@@ -1,53 +1,36 @@
-"""Working through a replay, oldest event first, one bounded transaction at a time."""
+"""Working through a replay, oldest event first: choose a bounded batch, then queue it in one short transaction."""
 
 import time
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from pathlib import Path
 from typing import Any
 
-import msgspec
-from sqlalchemy import ColumnElement, Select, func, literal, select, text, tuple_, union
-from sqlalchemy.orm import InstrumentedAttribute
+from sqlalchemy import func, select, update
 
 from app.domain.deliveries.models import Delivery
-from app.domain.deliveries.ordering import Queue, last_positions
+from app.domain.deliveries.statements import TRANSITIONS
 from app.domain.events.models import Event
+from app.domain.events.queries import get_event
 from app.domain.replays.models import Include, Replay, ReplayState
-from app.domain.subscriptions.matching import find_content_miss, is_too_old
 from app.domain.subscriptions.models import Actor, Subscription
-from app.domain.subscriptions.queries import get_subscription, version_at
-from app.domain.subscriptions.snapshot import ALL_FRANCHISES
+from app.domain.subscriptions.opening import find_damage
+from app.domain.subscriptions.queries import get_subscription
 from app.errors import Conflict
 from app.foundation import queue
-from app.foundation.database import as_rows, db
+from app.foundation.database import db
 from app.foundation.ids import Kind
+from app.foundation.statements import as_array, as_rows, read_statements, run_in_session
 from app.workflows.management.targeted import require_switched_on
+from app.workflows.replay.candidates import Position, candidates_after, is_missing, read_with_deliveries
+from app.workflows.wake_ups import wake_lanes
 
+_SQL = read_statements(Path(__file__).with_name("replay.sql"), TRANSITIONS)
 _BATCH = 250
+_COUNTED_AT_ONCE = 20_000
+_CHOOSING_SECONDS = 1
 _TASK_SECONDS = 5
-_MOST_COUNTED = 5_000_000
 
-# A finished delivery is opened again only if it is still in a state that the replay includes.
-_QUEUE = text("""
-    WITH queued AS (
-        INSERT INTO webhook_deliveries AS d (subscription_id, version_id, event_id, event_type, accepted_at,
-            order_key, order_stream, order_at, next_attempt_at, is_replay)
-        SELECT :lane, :version, event_id, event_type, accepted_at, order_key, order_stream, order_at,
-            clock_timestamp(), true
-        FROM json_to_recordset(:rows) AS r(event_id bigint, event_type text, accepted_at timestamptz,
-            order_key text, order_stream text, order_at timestamptz)
-        ON CONFLICT (event_id, subscription_id) DO UPDATE
-        SET state = 'pending', next_attempt_at = excluded.next_attempt_at, delivered_at = NULL, finished_at = NULL,
-            error = NULL, error_kind = NULL, attempts_before_replay = d.attempt_number, revision = d.revision + 1,
-            version_id = excluded.version_id, is_replay = true, order_key = excluded.order_key,
-            order_stream = excluded.order_stream, order_at = excluded.order_at
-        WHERE d.state = ANY (:states)
-        RETURNING id, revision
-    ), logged AS (
-        INSERT INTO webhook_delivery_actions (delivery_id, actor, action) SELECT id, :actor, 'replayed' FROM queued
-    )
-    SELECT count(*) FILTER (WHERE revision > 0), count(*) FILTER (WHERE revision = 0) FROM queued
-""")
+Chosen = list[tuple[Event, Delivery | None]]
 
 
 def run_replay(replay_id: int) -> None:
@@ -61,125 +44,109 @@ def run_replay(replay_id: int) -> None:
 
 def replay_event(event_id: int, subscription_id: int, actor: Actor) -> None:
     """Queue one event that the subscription is missing. A period cannot name it: a batch shares one time."""
-    subscription = get_subscription(subscription_id)
+    subscription, event = get_subscription(subscription_id), get_event(event_id)
     require_switched_on(subscription)
-    event = db.session.get(Event, event_id, with_for_update={"read": True, "key_share": True})
-    if event is None:
-        raise Kind.EVENT.missing()
-    if not _is_missing(event, Replay(include=[Include.MISSING], actor=actor), subscription):
-        raise Conflict("The subscription does not take this event.")
-    about = {"lane": subscription.id, "version": subscription.version_id, "actor": actor}
-    db.session.execute(_QUEUE, {"rows": as_rows(_rows([event], subscription)), "states": [], **about})
+    if not is_missing(event, subscription, actor):
+        raise Conflict("The subscription does not take this event, or has had it already.")
+    _queue([(event, None)], subscription, actor, [])
     db.session.commit()
-    queue.wake([subscription.id])
+    wake_lanes([subscription.id])
 
 
 def _run_batch(replay_id: int) -> bool:
+    """Whether to go on."""
     db.session.expunge_all()
-    replay = db.session.get(Replay, replay_id, with_for_update={"skip_locked": True})
+    replay = db.session.get(Replay, replay_id)
     if replay is None or replay.state != ReplayState.RUNNING:
         return False
     subscription = get_subscription(replay.subscription_id, deleted_too=True)
-    replay.updated_at = func.now()
-    if subscription.deleted_at:
-        replay.state, replay.finished_at = ReplayState.CANCELLED, func.now()
-    elif subscription.is_on:
-        _advance(replay, subscription)
-    db.session.commit()
-    if subscription.is_on:
-        queue.wake([subscription.id])
-    return subscription.is_on and replay.state == ReplayState.RUNNING
-
-
-def _candidates(replay: Replay, subscription: Subscription, most: int) -> Select[datetime, int]:
-    """The next events that have a delivery in an included state, or that may be missing one."""
-
-    def after_cursor(
-        at: InstrumentedAttribute[datetime], number: InstrumentedAttribute[int], *where: ColumnElement[bool]
-    ) -> Select[datetime, int]:
-        statement = select(at.label("at"), number.label("id")).where(at < replay.until, *where)
-        if start := replay.cursor_at or replay.since:
-            statement = statement.where(
-                at >= start, tuple_(at, number) > tuple_(literal(start), literal(replay.cursor_id))
-            )
-        return statement.order_by(at, number).limit(most)
-
-    own = Delivery.subscription_id == subscription.id
-    states = [state for state in replay.include if state != Include.MISSING]
-    sources = [after_cursor(Delivery.accepted_at, Delivery.event_id, own, Delivery.state == state) for state in states]
-    if Include.MISSING in replay.include:
-        franchise = subscription.franchise_id
-        # Callbacks have no franchise.
-        scopes = [[]] if franchise == ALL_FRANCHISES else [[Event.franchise_id == franchise]]
-        if franchise not in (None, ALL_FRANCHISES):
-            scopes.append([Event.target_subscription_id == subscription.id])
-        sources += (after_cursor(Event.created_at, Event.id, *scope) for scope in scopes)
-    merged = union(*sources).subquery()
-    return select(merged).order_by(merged.c.at, merged.c.id).limit(most)
-
-
-def _advance(replay: Replay, subscription: Subscription) -> None:
-    if replay.total is None:
-        counted = _candidates(replay, subscription, _MOST_COUNTED).subquery()
-        replay.total = db.session.scalar(select(func.count()).select_from(counted))
-    positions = db.session.execute(_candidates(replay, subscription, _BATCH)).all()
-    ids = [position.id for position in positions]
-    # The lock keeps the cleanup from removing an event between here and its new delivery.
-    locked = select(Event).where(Event.id.in_(ids)).with_for_update(read=True, key_share=True)
-    events = db.session.scalars(locked.order_by(Event.created_at, Event.id)).all()
-    pairs = select(Delivery.event_id, Delivery.state).where(
-        Delivery.subscription_id == subscription.id, Delivery.event_id.in_(ids)
-    )
-    states = dict(db.session.execute(pairs).tuples().all())
-    chosen = [
-        event
-        for event in events
-        if (states[event.id] in replay.include if event.id in states else _is_missing(event, replay, subscription))
-    ]
-    if chosen:
-        about = {"lane": subscription.id, "version": subscription.version_id, "actor": replay.actor}
-        rows = as_rows(_rows(chosen, subscription))
-        reopened, created = db.session.execute(_QUEUE, {"rows": rows, "states": replay.include, **about}).one()
-        replay.reopened, replay.created = replay.reopened + reopened, replay.created + created
-    replay.scanned += len(positions)
-    replay.total = max(replay.total or 0, replay.scanned)
-    if len(positions) < _BATCH:
-        replay.state, replay.finished_at, replay.total = ReplayState.DONE, func.now(), replay.scanned
-    else:
-        replay.cursor_at, replay.cursor_id = positions[-1]
-
-
-def _is_missing(event: Event, replay: Replay, subscription: Subscription) -> bool:
-    try:
-        if Include.MISSING not in replay.include or find_content_miss(event, subscription.id, subscription.snapshot):
-            return False
-        return replay.actor != Actor.PORTAL or _was_allowed(event, subscription)
-    finally:
-        if subscription.filter:
-            db.session.expire(event, ["data"])  # One body in memory at a time.
-
-
-def _was_allowed(event: Event, subscription: Subscription) -> bool:
-    """Whether a partner could have had this event when it was accepted, had they asked for it."""
-    version = version_at(subscription.id, event.created_at)
-    if version is None or version.snapshot.is_suspended or is_too_old(event.produced_at, subscription.created_at):
+    if not subscription.is_on or find_damage(subscription):
+        cancelled = {"state": ReplayState.CANCELLED, "finished_at": func.now()}
+        _save(replay, cancelled if subscription.deleted_at else {})
+        db.session.commit()
         return False
-    then = version.snapshot
-    at_most = msgspec.structs.replace(then, events=[*then.allowed_events, *then.events])
-    return find_content_miss(event, subscription.id, at_most) is None
+    changes = _count_more(replay, subscription) if replay.total is None else {}
+    cursor = Position(replay.cursor_at, replay.cursor_id)
+    positions = [Position(*row) for row in db.session.execute(candidates_after(cursor, replay, subscription, _BATCH))]
+    chosen, looked_at = _choose(positions, replay, subscription)
+    changes |= _move_cursor(replay, looked_at, is_last=len(looked_at) == len(positions) < _BATCH)
+    if not _save(replay, changes):
+        db.session.commit()
+        return False
+    if chosen:
+        queued = _queue(chosen, subscription, replay.actor, replay.include)
+        counts = {"reopened": Replay.reopened + queued.reopened, "created": Replay.created + queued.created}
+        db.session.execute(update(Replay).where(Replay.id == replay.id).values(counts))
+    db.session.commit()
+    wake_lanes([subscription.id] if chosen else [])
+    return "state" not in changes
 
 
-def _rows(events: Sequence[Event], subscription: Subscription) -> list[dict[str, Any]]:
-    rows: list[dict[str, Any]] = [
-        {"event_id": event.id, "event_type": event.type, "accepted_at": event.created_at} for event in events
+def _count_more(replay: Replay, subscription: Subscription) -> dict[str, Any]:
+    counted_to = Position(replay.counted_to_at, replay.counted_to_id)
+    some = candidates_after(counted_to, replay, subscription, _COUNTED_AT_ONCE).subquery()
+    with_count = select(some, func.count().over().label("number"))
+    last = db.session.execute(with_count.order_by(some.c.at.desc(), some.c.id.desc()).limit(1)).first()
+    if last is None or last.number < _COUNTED_AT_ONCE:
+        return {"total": replay.counted + (last.number if last else 0)}
+    return {"counted": replay.counted + last.number, "counted_to_at": last.at, "counted_to_id": last.id}
+
+
+def _choose(positions: list[Position], replay: Replay, subscription: Subscription) -> tuple[Chosen, list[Position]]:
+    """What is to be queued, and the positions that there was time to look at."""
+    found = read_with_deliveries(positions, subscription.id)
+    db.session.commit()
+    chosen: Chosen = []
+    deadline = time.monotonic() + _CHOOSING_SECONDS
+    for event, delivery in found:
+        if delivery is not None:
+            is_chosen = delivery.state in replay.include
+        else:
+            is_chosen = Include.MISSING in replay.include and is_missing(event, subscription, replay.actor)
+        if is_chosen:
+            chosen.append((event, delivery))
+        if time.monotonic() > deadline:
+            return chosen, positions[: positions.index(Position(event.created_at, event.id)) + 1]
+    return chosen, positions
+
+
+def _move_cursor(replay: Replay, looked_at: Sequence[Position], *, is_last: bool) -> dict[str, Any]:
+    scanned = replay.scanned + len(looked_at)
+    if is_last:
+        return {"scanned": scanned, "total": scanned, "state": ReplayState.DONE, "finished_at": func.now()}
+    changes = {"scanned": scanned, "cursor_at": looked_at[-1].at, "cursor_id": looked_at[-1].id}
+    return changes if replay.total is None else changes | {"total": max(replay.total, scanned)}
+
+
+def _save(replay: Replay, changes: dict[str, Any]) -> bool:
+    """False if it has been cancelled since it was read, or another task has moved it on."""
+    is_as_read = (Replay.id == replay.id, Replay.scanned == replay.scanned, Replay.state == ReplayState.RUNNING)
+    statement = update(Replay).where(*is_as_read).values(updated_at=func.now(), **changes).returning(Replay.id)
+    return db.session.scalar(statement, execution_options={"synchronize_session": False}) is not None
+
+
+def _queue(chosen: Chosen, subscription: Subscription, actor: str, states: list[str]) -> Any:
+    rows = [
+        {
+            "position": position,
+            "id": delivery and delivery.id,
+            "event_id": event.id,
+            "event_type": event.type,
+            "accepted_at": event.created_at,
+            "order_key": event.ordering_key if subscription.ordered else None,
+        }
+        for position, (event, delivery) in enumerate(chosen, 1)
     ]
-    if subscription.ordered:
-        now = db.session.execute(select(func.clock_timestamp())).scalar_one()
-        back: dict[Queue, datetime] = {(subscription.id, e.ordering_key, None): now for e in events if e.ordering_key}
-        back |= last_positions(back)
-        for row, event in zip(rows, events, strict=True):
-            if event.ordering_key:
-                key = (subscription.id, event.ordering_key, None)
-                back[key] += timedelta(microseconds=1)
-                row |= {"order_key": event.ordering_key, "order_stream": "", "order_at": back[key]}
-    return rows
+    (queued,) = run_in_session(
+        _SQL["queue_replayed"],
+        lane=subscription.id,
+        lanes=as_array([subscription.id]),
+        version=subscription.version_id,
+        actor=actor,
+        states=states,
+        ids=as_array(delivery.id for _, delivery in chosen if delivery),
+        rows=as_rows(rows),
+        earliest=chosen[0][0].created_at,
+        latest=chosen[-1][0].created_at,
+    )
+    return queued

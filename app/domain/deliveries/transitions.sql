@@ -1,0 +1,231 @@
+-- Every change to a delivery, each written once. docs/architecture.md draws them.
+--
+-- A delivery is in webhook_queue while it is unfinished or someone has asked for a retry, and otherwise in
+-- webhook_history. Whoever changes one holds its lane's lock, so what a statement reads is still so when it writes.
+
+-- name: lock_lanes
+-- In one order, so that two of these cannot deadlock. The next statement sees all that the last holder wrote.
+SELECT FROM webhook_lanes WHERE subscription_id = ANY (%(lanes)s::bigint[])
+ORDER BY subscription_id FOR NO KEY UPDATE
+
+-- name: head_of_key
+-- The only delivery of the key in `k` that may be sent.
+(SELECT head.id FROM webhook_queue head
+ WHERE head.subscription_id = k.subscription_id AND head.order_key = k.order_key AND head.next_attempt_at IS NOT NULL
+ ORDER BY head.order_at, head.id LIMIT 1)
+
+-- name: find_head_of_key
+SELECT {{head_of_key}} AS id FROM (VALUES (%(lane)s::bigint, %(key)s::text)) AS k(subscription_id, order_key)
+
+-- name: last_position
+-- The latest position in the queue of the key in `k`, from `k.order_at` on. Without a stream, that of any.
+(SELECT last.order_at FROM webhook_queue last
+ WHERE last.subscription_id = k.subscription_id AND last.order_key = k.order_key AND last.next_attempt_at IS NOT NULL
+   AND last.order_at >= k.order_at AND (k.order_stream IS NULL OR last.order_stream = k.order_stream)
+ ORDER BY last.order_at DESC LIMIT 1)
+
+-- name: create
+-- (nothing) -> pending, for each row of `matched`, in its order. An ordered one never goes before an earlier one of
+-- its stream, so each stream keeps its order, and between streams what happened first goes first.
+INSERT INTO webhook_queue (
+    event_id, subscription_id, version_id, event_type, accepted_at, next_attempt_at, is_replay,
+    order_key, order_stream, order_at)
+SELECT event_id, subscription_id, version_id, event_type, accepted_at, statement_timestamp(), is_replay,
+    order_key, order_stream, CASE WHEN order_key IS NOT NULL THEN greatest(order_at, {{last_position}}) END
+FROM matched k
+
+-- name: write_history
+-- For each row of `finished`. A time that only repeats another is left out.
+INSERT INTO webhook_history (
+    id, event_id, subscription_id, version_id, accepted_at, finished_at, created_at, delivered_at, attempt_number,
+    state, event_type, error, error_kind)
+SELECT id, event_id, subscription_id, version_id, accepted_at, finished_at, nullif(created_at, accepted_at),
+    nullif(delivered_at, finished_at), attempt_number, state, event_type, error, error_kind
+FROM finished
+
+-- name: take_from_history
+-- Back into the queue, as they are, for the next statement to change. A new revision supersedes any send in flight.
+-- Without `states`, in any state.
+WITH taken AS (
+    DELETE FROM webhook_history
+    WHERE id = ANY (%(ids)s::bigint[]) AND coalesce(state = ANY (%(states)s::text[]), true) RETURNING *)
+INSERT INTO webhook_queue (
+    id, event_id, subscription_id, version_id, revision, accepted_at, created_at, finished_at, delivered_at,
+    attempt_number, state, event_type, error, error_kind)
+SELECT id, event_id, subscription_id, version_id, nextval('webhook_ids'), accepted_at,
+    coalesce(created_at, accepted_at), finished_at,
+    CASE WHEN state = 'delivered' THEN coalesce(delivered_at, finished_at) END,
+    attempt_number, state, event_type, error, error_kind
+FROM taken
+
+-- name: unpark_next
+-- Frees the head of each key in `keys`, after one of its deliveries has finished.
+UPDATE webhook_queue SET is_parked = false
+WHERE is_parked AND id = ANY (ARRAY(
+    SELECT head.id FROM keys k CROSS JOIN LATERAL (
+        SELECT id FROM webhook_queue
+        WHERE subscription_id = k.subscription_id AND order_key = k.order_key AND next_attempt_at IS NOT NULL
+          AND id NOT IN (SELECT id FROM keys)
+        ORDER BY order_at, id LIMIT 1) head))
+RETURNING subscription_id, tier, due_at
+
+-- name: record
+-- pending, retrying -> retrying, delivered, dead; any state -> delivered, by a retry that someone asked for.
+-- Every send is counted and logged. It moves the state only if it is current: nobody has ended or replayed the
+-- delivery since it was read, and the lease is the same. A failure that a retarget overtook is due again at once.
+-- Gives what is now due on each lane, and the deliveries that were not in the queue.
+WITH sent AS (
+    SELECT r.*, q.event_id, q.subscription_id, q.accepted_at, q.created_at, q.event_type, q.order_key,
+        q.attempt_number + 1 AS attempt_number, q.version_id AS old_version_id, q.state AS old_state,
+        q.next_attempt_at AS old_due, q.finished_at AS old_finished_at, q.delivered_at AS old_delivered_at,
+        q.error AS old_error, q.error_kind AS old_error_kind,
+        nullif(q.retry_requested_at, r.requested_at) AS retry_requested_at,
+        statement_timestamp() - make_interval(secs => r.ended_ago) AS ended_at,
+        (l.lease_owner = %(owner)s AND l.lease_epoch = r.epoch AND q.revision = r.revision) IS TRUE AS is_current,
+        r.send_error IS NOT NULL AND q.finished_at IS NULL AND r.send_version_id < l.retargeted_version_id
+            AS is_overtaken
+    FROM json_to_recordset(%(results)s) AS r(
+        id bigint, epoch bigint, revision bigint, outcome text, wait float8, requested_at timestamptz,
+        send_version_id bigint, keys_version_id bigint, ended_ago float8, duration_ms int, url text, query text,
+        has_usual_headers bool, signed_at bigint, signature text, request_headers json, status smallint,
+        response_headers json, response_body text, send_error text, send_error_kind text)
+    CROSS JOIN LATERAL (SELECT * FROM webhook_queue WHERE id = r.id OFFSET 0) q
+    CROSS JOIN LATERAL (
+        SELECT lease_owner, lease_epoch, retargeted_version_id FROM webhook_lanes
+        WHERE subscription_id = q.subscription_id OFFSET 0) l
+), judged AS (
+    SELECT *, CASE WHEN NOT is_current THEN old_state WHEN is_overtaken THEN 'retrying' ELSE outcome END AS state,
+        CASE WHEN NOT is_current THEN old_due WHEN is_overtaken THEN ended_at
+            ELSE ended_at + make_interval(secs => wait) END AS next_attempt_at
+    FROM sent
+), moved AS MATERIALIZED (
+    SELECT *, greatest(send_version_id, old_version_id) AS version_id,
+        CASE WHEN NOT is_current THEN old_finished_at WHEN next_attempt_at IS NULL THEN ended_at END AS finished_at,
+        CASE WHEN state = 'delivered' THEN coalesce(old_delivered_at, ended_at) END AS delivered_at,
+        CASE WHEN NOT is_current OR state = 'ended' THEN old_error WHEN state <> 'delivered' THEN send_error END
+            AS error,
+        CASE WHEN NOT is_current THEN old_error_kind WHEN state IN ('retrying', 'dead') THEN send_error_kind END
+            AS error_kind
+    FROM judged
+), finished AS NOT MATERIALIZED (
+    SELECT * FROM moved WHERE finished_at IS NOT NULL AND retry_requested_at IS NULL
+), removed AS (
+    DELETE FROM webhook_queue WHERE id = ANY (ARRAY(SELECT id FROM finished))
+), written AS (
+    {{write_history}}
+), staying AS (
+    SELECT * FROM moved WHERE finished_at IS NULL OR retry_requested_at IS NOT NULL
+), kept AS (
+    UPDATE webhook_queue q
+    SET attempt_number = s.attempt_number, version_id = s.version_id, retry_requested_at = s.retry_requested_at,
+        state = s.state, next_attempt_at = s.next_attempt_at, finished_at = s.finished_at,
+        delivered_at = s.delivered_at, error = s.error, error_kind = s.error_kind,
+        is_parked = q.is_parked AND s.finished_at IS NULL
+    FROM staying s WHERE q.id = s.id AND q.id = ANY (ARRAY(SELECT id FROM staying))
+    RETURNING q.subscription_id, q.tier, q.due_at
+), logged AS (
+    INSERT INTO webhook_attempts (
+        delivery_id, accepted_at, created_at, version_id, keys_version_id, next_attempt_at, attempt_number,
+        duration_ms, response_status, has_usual_headers, signed_at, signature, error, error_kind, request_url,
+        request_headers, response_headers, response_body)
+    SELECT id, accepted_at, ended_at - duration_ms * interval '1 millisecond', send_version_id, keys_version_id,
+        next_attempt_at, attempt_number, duration_ms, status, has_usual_headers, signed_at, signature, send_error,
+        send_error_kind, url || coalesce(query, ''), request_headers, response_headers, decode(response_body, 'base64')
+    FROM moved
+), keys AS (
+    SELECT id, subscription_id, order_key FROM moved WHERE order_key IS NOT NULL AND finished_at IS NOT NULL
+), unparked AS (
+    {{unpark_next}}
+), troubles AS (
+    -- An alert that cannot be delivered raises no further one.
+    SELECT DISTINCT ON (subscription_id) 'delivery_dead' AS kind, subscription_id::text AS subject, subscription_id,
+        (SELECT subscriber_name FROM webhook_subscriptions WHERE id = subscription_id),
+        coalesce(url,
+            (SELECT settings ->> 'webhook_url' FROM webhook_subscription_versions WHERE id = send_version_id))
+            AS webhook_url,
+        error AS last_error, count(*) OVER (PARTITION BY subscription_id)
+    FROM moved WHERE state = 'dead' AND old_state <> 'dead' AND old_finished_at IS NULL
+      AND event_type <> ALL (%(alert_codes)s::text[])
+    ORDER BY subscription_id, ended_at DESC
+), alerted AS (
+    {{raise_troubles}}
+)
+SELECT subscription_id, tier, min(due_at) AS due_at, date_part('epoch', min(due_at) - clock_timestamp()) AS due_in,
+    NULL::bigint AS absent_id
+FROM (TABLE kept UNION ALL TABLE unparked) due WHERE tier < 3 GROUP BY 1, 2
+UNION ALL
+SELECT NULL, NULL, NULL, NULL, id FROM unnest(%(ids)s::bigint[]) AS id WHERE id NOT IN (SELECT id FROM moved)
+
+-- name: record_attempts
+{{lock_lanes}};
+{{record}}
+
+-- name: record_late_attempts
+-- For deliveries that were ended while they were being sent.
+{{lock_lanes}};
+{{take_from_history}};
+{{record}}
+
+-- name: end_deliveries
+-- pending, retrying -> ended. One that was finished, and waited for a retry by hand, only stops waiting.
+{{lock_lanes}};
+WITH taken AS (
+    DELETE FROM webhook_queue WHERE id = ANY (%(ids)s::bigint[]) RETURNING *
+), finished AS (
+    SELECT id, event_id, subscription_id, version_id, accepted_at, created_at, delivered_at, attempt_number, event_type,
+        coalesce(finished_at, statement_timestamp()) AS finished_at,
+        CASE WHEN finished_at IS NULL THEN 'ended' ELSE state END AS state,
+        CASE WHEN finished_at IS NULL THEN %(reason)s ELSE error END AS error,
+        CASE WHEN finished_at IS NOT NULL THEN error_kind END AS error_kind
+    FROM taken
+), written AS (
+    {{write_history}}
+), keys AS (
+    SELECT id, subscription_id, order_key FROM taken WHERE order_key IS NOT NULL
+), excused AS (
+    -- What waited behind these is late only from now.
+    UPDATE webhook_lanes SET excused_until = greatest(excused_until, now())
+    WHERE subscription_id = ANY (ARRAY(SELECT subscription_id FROM keys))
+)
+{{unpark_next}}
+
+-- name: request_retry
+-- Any state, which it keeps. With a version, the attempt is made by that one.
+{{lock_lanes}};
+{{take_from_history}};
+UPDATE webhook_queue
+SET retry_requested_at = clock_timestamp(), version_id = coalesce(%(version)s, version_id),
+    order_key = CASE WHEN finished_at IS NULL THEN order_key ELSE %(key)s END
+WHERE id = ANY (%(ids)s::bigint[])
+
+-- name: reopen
+-- delivered, dead, ended -> pending, by a replay, for each row of `reopened`. `take_from_history` comes first.
+UPDATE webhook_queue q
+SET state = 'pending', next_attempt_at = statement_timestamp(), delivered_at = NULL, finished_at = NULL, error = NULL,
+    error_kind = NULL, attempts_before_replay = q.attempt_number, revision = nextval('webhook_ids'),
+    version_id = k.version_id, is_replay = true, order_key = k.order_key, order_stream = k.order_stream,
+    order_at = k.order_at
+FROM reopened k WHERE q.id = k.id AND q.id = ANY (ARRAY(SELECT id FROM reopened)) AND q.finished_at IS NOT NULL
+
+-- name: retarget
+-- pending, retrying: to a later version, and due now.
+{{lock_lanes}};
+UPDATE webhook_queue SET version_id = %(version)s, next_attempt_at = least(next_attempt_at, now())
+WHERE id = ANY (%(ids)s::bigint[]) AND finished_at IS NULL AND version_id < %(version)s
+
+-- name: park
+-- Sets aside what is due on these lanes and not first for its key, so that no read has to pass it again.
+{{lock_lanes}};
+UPDATE webhook_queue SET is_parked = true WHERE id = ANY (ARRAY(
+    SELECT k.id FROM json_to_recordset(%(wanted)s) AS w(lane bigint, tier int, after_at timestamptz, after_id bigint)
+    CROSS JOIN LATERAL (
+        SELECT id, subscription_id, order_key FROM webhook_queue
+        WHERE subscription_id = w.lane AND tier = w.tier AND tier < 3
+          AND (due_at, id) > (w.after_at, w.after_id) AND due_at <= now()
+        ORDER BY due_at, id LIMIT %(most)s) k
+    WHERE (SELECT ordered FROM webhook_subscriptions WHERE id = w.lane) AND k.id <> {{head_of_key}}))
+
+-- name: unpark
+-- After `ordered` was turned off.
+{{lock_lanes}};
+UPDATE webhook_queue SET is_parked = false WHERE id = ANY (%(ids)s::bigint[])

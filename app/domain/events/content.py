@@ -1,0 +1,64 @@
+"""An event's content as it is stored: compressed with Zstandard, unless that would make it no smaller."""
+
+import threading
+
+import zstandard
+
+# An event is too short to teach the compressor its own words, so it starts out knowing the usual ones.
+# Stored content cannot be read without exactly these: they must never change.
+_NAMES = """
+    account address amount apartment brand building card category channel city client code comment company country
+    coupon courier currency customer data delivery description discount email fee floor id ingredients items kind
+    label language lat latitude line lng locale location lon longitude loyalty menu merchant message metadata method
+    modifiers name note notes number options order payload payment phone pickup points position postcode price product
+    provider qty quantity reason reference region restaurant shipping size sku source state status store street
+    subtotal tags tax time timestamp tip title total type unit url user value variant version weight zip
+    billing_address card_last4 country_code created_at customer_id customer_name delivery_address delivery_fee
+    delivery_time discount_amount event_id event_type external_id first_name franchise_id item_id last_name line_items
+    occurred_at order_id order_number order_type paid_at payment_id payment_method phone_number placed_at postal_code
+    product_id promo_code shipping_address store_id tax_amount tax_rate total_amount total_price transaction_id
+    unit_price updated_at user_id
+"""
+_VALUES = """
+    cancelled card cash completed confirmed created delivered delivery large medium mobile online paid pending pickup
+    ready refunded small EUR GBP USD
+"""
+
+
+def _vocabulary() -> zstandard.ZstdCompressionDict:
+    names = _NAMES.split()
+    camel_case = [name[0] + name.title().replace("_", "")[1:] for name in names if "_" in name]
+    words = [f'","{name}":"' for name in (*camel_case, *names)] + [f'":"{value}","' for value in _VALUES.split()]
+    words += [
+        '":true,"',
+        '":false,"',
+        '":null,"',
+        '","items":[{"sku":"',
+        '"}],"total":',
+        '@gmail.com","',
+        '{"event_id":"',
+    ]
+    return zstandard.ZstdCompressionDict("".join(words).encode(), zstandard.DICT_TYPE_RAWCONTENT)
+
+
+_in_use = threading.Lock()
+"""Neither of these may serve two threads at once."""
+_PARAMETERS = zstandard.ZstdCompressionParameters(
+    compression_level=3, min_match=4, format=zstandard.FORMAT_ZSTD1_MAGICLESS, write_content_size=False
+)
+_compressor = zstandard.ZstdCompressor(dict_data=_vocabulary(), compression_params=_PARAMETERS)
+_decompressor = zstandard.ZstdDecompressor(_vocabulary(), format=zstandard.FORMAT_ZSTD1_MAGICLESS)
+
+
+def pack(data: bytes) -> bytes:
+    with _in_use:
+        packed = _compressor.compress(data)
+    return packed if len(packed) < len(data) else data
+
+
+def unpack(content: bytes | memoryview, size: int) -> bytes:
+    """`size` is the length before packing."""
+    if len(content) == size:
+        return bytes(content)
+    with _in_use:
+        return _decompressor.stream_reader(content).read(size)

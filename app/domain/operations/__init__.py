@@ -1,0 +1,1 @@
+"""What the processes keep about themselves and their maintenance."""

@@ -1,0 +1,1 @@
+"""Running sums, for reports, charts and metrics."""

@@ -1,0 +1,155 @@
+"""Named statements in `.sql` files, and running them at little cost.
+
+In such a file `-- name: x` begins a statement, `{{x}}` stands for one that came before, and `%(x)s` is a parameter.
+Semicolons stand only between statements. Rows come back as named tuples.
+"""
+
+import re
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from functools import cache
+from itertools import count
+from pathlib import Path
+from typing import Any, Protocol
+
+import psycopg2
+from psycopg2.extras import NamedTupleCursor
+
+from app.foundation import jsontext
+from app.foundation.database import autocommit_engine, db
+
+_PARAMETER = re.compile(r"%\((\w+)\)s")
+_SLOW_SECONDS = 0.05
+_PLAN_SECONDS = 2
+"""After a slow statement, plans that are this old are made again: they may have suited an empty table."""
+_TRUSTED_SECONDS = 1
+"""A connection that has been idle for longer is tried first, as the server may have restarted."""
+
+_numbers = count()
+
+
+class Runner(Protocol):
+    def __call__(self, sql: str, /, **parameters: object) -> list[Any]:
+        """The rows of the last statement in `sql`."""
+
+
+def read_statements(path: Path, *shared: Mapping[str, str]) -> dict[str, str]:
+    """By name. `shared` are those of other files, which this one may include."""
+    known = {name: sql for statements in shared for name, sql in statements.items()}
+    _, *pieces = re.split(r"^-- name: (\w+)$", path.read_text(), flags=re.MULTILINE)
+    for name, text in zip(pieces[::2], pieces[1::2], strict=True):
+        sql = re.sub(r"--.*", "", text).strip()
+        known[name] = re.sub(r"\{\{(\w+)\}\}", lambda found: known[found[1]], sql)
+    return known
+
+
+def as_rows(rows: object) -> str:
+    """Rows as one parameter for `json_to_recordset`, which is far cheaper than a parameter for each value."""
+    return jsontext.dumps(rows).decode()
+
+
+def as_array(numbers: Iterable[int]) -> str:
+    return f"{{{','.join(map(str, numbers))}}}"
+
+
+def _execute(connection: Any, sql: str, parameters: Mapping[str, object] | None = None) -> list[Any]:
+    cursor = connection.cursor(cursor_factory=NamedTupleCursor)
+    cursor.execute(sql, parameters)
+    return cursor.fetchall() if cursor.description else []
+
+
+def run_in_session(sql: str, /, **parameters: object) -> list[Any]:
+    """In the transaction of `db.session`."""
+    result = db.session.connection().exec_driver_sql(sql, parameters)
+    return list(result) if result.returns_rows else []
+
+
+@cache
+def _split(sql: str) -> tuple[list[str], str]:
+    """The PREPARE statements, and the text that runs them."""
+    preparations, calls = [], []
+    for statement in filter(None, map(str.strip, sql.split(";"))):
+        if statement.startswith("SET "):
+            calls.append(statement)
+            continue
+        name, parameters = f"hooklane_{next(_numbers)}", list(dict.fromkeys(_PARAMETER.findall(statement)))
+        for number, parameter in enumerate(parameters, 1):
+            statement = statement.replace(f"%({parameter})s", f"${number}")
+        preparations.append(f"PREPARE {name} AS {statement}")
+        arguments = ", ".join(f"%({parameter})s" for parameter in parameters)
+        calls.append(f"EXECUTE {name}({arguments})" if arguments else f"EXECUTE {name}")
+    return preparations, ";".join(calls)
+
+
+class _Connection:
+    """One of the autocommit pool. It prepares what it runs: planning costs several times more than running."""
+
+    def __init__(self) -> None:
+        self._pooled = autocommit_engine().raw_connection()
+        self.driver: Any = self._pooled.driver_connection
+        self._notes = self._pooled.info
+
+    def is_alive(self) -> bool:
+        if time.monotonic() - self._notes.setdefault("used_at", time.monotonic()) > _TRUSTED_SECONDS:
+            try:
+                _execute(self.driver, "SELECT")
+            except psycopg2.Error:
+                return False
+        return True
+
+    def run(self, sql: str, /, **parameters: object) -> list[Any]:
+        preparations, calls = _split(sql)
+        prepared = self._notes.setdefault("prepared", set())
+        for preparation in preparations:
+            if preparation not in prepared:
+                _execute(self.driver, preparation)
+                prepared.add(preparation)
+        started_at = time.monotonic()
+        if self._notes.get("was_slow") and started_at - self._notes.get("planned_at", 0) > _PLAN_SECONDS:
+            self._notes["planned_at"], calls = started_at, f"DISCARD PLANS;{calls}"
+        self._notes["was_slow"] = True
+        rows = _execute(self.driver, calls, parameters)
+        self._notes["was_slow"] = time.monotonic() - started_at > _SLOW_SECONDS
+        return rows
+
+    def close(self) -> None:
+        """One that is broken, or left in a transaction, does not go back to the pool."""
+        self._notes["used_at"] = time.monotonic()
+        if self.driver.get_transaction_status() == psycopg2.extensions.TRANSACTION_STATUS_IDLE:
+            self._pooled.close()
+        else:
+            self._pooled.invalidate()
+
+
+def _connect() -> _Connection:
+    connection = _Connection()
+    if connection.is_alive():
+        return connection
+    connection.close()
+    autocommit_engine().dispose()  # The others were opened to the same server.
+    return _Connection()
+
+
+def run_alone(sql: str, /, **parameters: object) -> list[Any]:
+    """As one transaction and one round trip, so a process that freezes holds no lock."""
+    connection = _connect()
+    try:
+        return connection.run(sql, **parameters)
+    finally:
+        connection.close()
+
+
+@contextmanager
+def transaction() -> Iterator[Runner]:
+    """Commits at the end of the block, unless it raises."""
+    connection = _connect()
+    try:
+        _execute(connection.driver, "BEGIN")
+        yield connection.run
+        _execute(connection.driver, "COMMIT")
+    finally:
+        if not connection.driver.closed and connection.driver.get_transaction_status():
+            with suppress(psycopg2.Error):
+                _execute(connection.driver, "ROLLBACK")
+        connection.close()

@@ -1,0 +1,88 @@
+"""Taking events in, a batch at a time, with each batch cut to what the database can do in a moment."""
+
+import logging
+import time
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import psycopg2
+
+from app.domain.events.incoming import Rejection
+from app.domain.events.models import Reason
+from app.foundation.database import is_refusal
+from app.foundation.fields import storable
+from app.foundation.logs import first_line
+from app.foundation.statements import run_alone, transaction
+from app.workflows.intake.preparing import Batch, Candidate, prepare
+from app.workflows.intake.writing import Outcome, StaleCatalog, Written, write_all
+from app.workflows.wake_ups import wake_lanes
+
+log = logging.getLogger(__name__)
+
+MOST_ROWS = 5000
+_QUICK_SECONDS = 0.25
+
+
+def commit_alone(batch: Batch) -> Written:
+    """For a source that has nothing of its own to write. The usual batch is one statement, and its own commit."""
+    if any(candidate.rejection for candidate in batch.candidates):
+        with transaction() as run:
+            return write_all(run, batch)
+    has_committed = False
+
+    def run_each_alone(sql: str, /, **parameters: object) -> list[Any]:
+        nonlocal has_committed
+        try:
+            rows = run_alone(sql, **parameters)
+        except psycopg2.Error as error:
+            if has_committed:  # So it must not be taken for a batch to try again in halves.
+                raise psycopg2.OperationalError(first_line(error)) from None
+            raise
+        has_committed = True
+        return rows
+
+    return write_all(run_each_alone, batch)
+
+
+class Intake:
+    """One source's way in. It remembers how large a batch the database has lately taken."""
+
+    def __init__(self, commit: Callable[[Batch], Written] = commit_alone) -> None:
+        self._commit = commit
+        self._most_rows = MOST_ROWS
+        self.behind_seconds = 0.0
+        """How late the last batch's lanes were, for want of a worker's time."""
+
+    def take_some(self, candidates: Sequence[Candidate]) -> list[Outcome]:
+        """Commit the first of `candidates`, and give their outcomes: none, if the batch was too much.
+
+        Raises if PostgreSQL is unavailable.
+        """
+        try:
+            written = self._take(prepare(candidates, self._most_rows))
+        except StaleCatalog:
+            written = self._take(prepare(candidates, self._most_rows, afresh=True))
+        self.behind_seconds = wake_lanes(written.lane_ids, written.accepted_at)
+        return written.outcomes
+
+    def _take(self, batch: Batch) -> Written:
+        started_at = time.monotonic()
+        try:
+            written = self._commit(batch)
+        except psycopg2.Error as error:
+            if not is_refusal(error):
+                raise
+            return self._take_less(batch, storable(first_line(error)))
+        if batch.rows >= self._most_rows and time.monotonic() - started_at < _QUICK_SECONDS:
+            self._most_rows = min(2 * self._most_rows, MOST_ROWS)
+        return written
+
+    def _take_less(self, batch: Batch, cause: str) -> Written:
+        first, *others = batch.candidates
+        if others:
+            log.warning("PostgreSQL refused %d events at once, so we try fewer: %s", len(batch.candidates), cause)
+            rows_before_the_last = batch.rows - 1 - len(others[-1].subscribers)
+            self._most_rows = min(batch.rows // 2, rows_before_the_last)
+            return Written()
+        first.rejection = Rejection(Reason.UNSTORABLE, f"PostgreSQL would not store it: {cause}")
+        return self._commit(batch)

@@ -1,0 +1,126 @@
+"""The event types and subscriptions that this process has met, kept until any of them changes.
+
+Nothing tells us of a change. The statement that stores events is given the version, and refuses if it is old.
+"""
+
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from datetime import datetime
+from functools import cached_property, lru_cache, partial
+
+import msgspec
+
+from app.domain.event_types.registry import describe_unregistered
+from app.domain.events.incoming import Incoming, Rejection, TypeRules
+from app.domain.events.models import Reason, Source
+from app.domain.subscriptions.snapshot import ALL_FRANCHISES
+from app.foundation.statements import as_array, as_rows, run_alone
+from app.workflows.intake.statements import SQL
+
+log = logging.getLogger(__name__)
+
+_MOST_ENTRIES = 30_000
+
+Scope = tuple[str, str]
+"""A franchise and a store. Empty text stands for null."""
+
+
+class Subscriber(msgspec.Struct, gc=False):
+    id: int
+    version_id: int
+    franchise_id: str | None
+    store_id: str | None
+    events: list[str]
+    filter: str | None
+    ordered: bool
+    created_at: datetime
+
+
+_decode_subscriber = msgspec.json.Decoder(Subscriber).decode
+
+
+def _scopes(item: Incoming) -> tuple[Scope, ...]:
+    """Those under which a subscription could take this event."""
+    if item.target_subscription_id is not None:
+        return ()
+    franchises = dict.fromkeys((item.franchise_id or "", ALL_FRANCHISES))
+    stores = (item.store_id, "") if item.store_id else ("",)
+    return tuple((franchise, store) for franchise in franchises for store in stores)
+
+
+def _read_subscribers(texts: Sequence[str]) -> Iterator[Subscriber]:
+    for text in texts:
+        try:
+            yield _decode_subscriber(text)
+        except msgspec.ValidationError as error:
+            number = msgspec.json.decode(text)["id"]
+            log.error("The subscription sub_%x matches nothing until its events are set again: %s", number, error)
+
+
+class Catalog:
+    """Each entry is null or empty if the database has nothing for it, and absent if we have not asked."""
+
+    def __init__(self) -> None:
+        self.version: int | None = None
+        self._rules: dict[str, TypeRules | None] = {}
+        self._by_scope: dict[Scope, Sequence[Subscriber]] = {}
+        self._targets: dict[int, Subscriber | None] = {}
+
+    def __len__(self) -> int:
+        return len(self._rules) + len(self._by_scope) + len(self._targets)
+
+    def learn(self, items: Sequence[Incoming]) -> bool:
+        """Read what these events need and we lack. False if the database has moved on to another version."""
+        codes = {item.type.lower() for item in items}.difference(self._rules)
+        scopes = {scope for item in items for scope in _scopes(item) if scope not in self._by_scope}
+        targets = {item.target_subscription_id or 0 for item in items}.difference(self._targets, [0])
+        if not codes and not scopes and not targets:
+            return True
+        wanted = as_rows([{"franchise": franchise, "store": store} for franchise, store in scopes])
+        (found,) = run_alone(SQL["read_catalog"], codes=list(codes), scopes=wanted, targets=as_array(targets))
+        if self.version not in (None, found.version):
+            return False
+        self.version = found.version
+        rules = {row["code"].lower(): TypeRules(**row) for row in msgspec.json.decode(found.event_types or "[]")}
+        by_scope: dict[Scope, list[Subscriber]] = {}
+        by_id = {}
+        for subscriber in _read_subscribers(found.subscriptions):
+            by_scope.setdefault((subscriber.franchise_id or "", subscriber.store_id or ""), []).append(subscriber)
+            by_id[subscriber.id] = subscriber
+        self._rules |= {code: rules.get(code) for code in codes}
+        self._by_scope |= {scope: by_scope.get(scope, ()) for scope in scopes}
+        self._targets |= {target: by_id.get(target) for target in targets}
+        return True
+
+    @cached_property
+    def _describe_unregistered(self) -> Callable[[str], str]:
+        codes = [row.code for row in run_alone(SQL["read_codes"])]
+        return lru_cache(maxsize=100)(partial(describe_unregistered, codes=codes))
+
+    def rules_for(self, item: Incoming) -> TypeRules:
+        rules = self._rules[item.type.lower()]
+        if rules is None:
+            raise Rejection(Reason.UNREGISTERED_TYPE, self._describe_unregistered(item.type))
+        if rules.is_system and item.source != Source.ALERT:
+            raise Rejection(Reason.UNREGISTERED_TYPE, f"Only Hooklane itself can publish {rules.code}.")
+        return rules
+
+    def candidates(self, item: Incoming) -> list[Subscriber]:
+        """The subscriptions that are switched on, and of the event's franchise and store or its target."""
+        if item.target_subscription_id is not None:
+            target = self._targets.get(item.target_subscription_id)
+            return [target] if target else []
+        return [subscriber for scope in _scopes(item) for subscriber in self._by_scope[scope]]
+
+
+_kept = Catalog()
+
+
+def catalog_for(items: Sequence[Incoming], *, afresh: bool = False) -> Catalog:
+    global _kept
+    catalog = _kept
+    if afresh or catalog.version is None or len(catalog) > _MOST_ENTRIES or not catalog.learn(items):
+        catalog = Catalog()
+        catalog.learn(items)
+        _kept = catalog
+    return catalog

@@ -1,0 +1,130 @@
+-- name: read_catalog
+-- The event types and subscriptions that some events could concern, and the version that they belong to.
+SELECT (SELECT version FROM webhook_catalog),
+    (SELECT json_agg(t)::text FROM (
+        SELECT code, schema, max_content_length, is_system FROM webhook_event_types
+        WHERE lower(code) = ANY (%(codes)s::text[])) t) AS event_types,
+    ARRAY(
+        SELECT row_to_json(s)::text FROM (
+            SELECT s.* FROM json_to_recordset(%(scopes)s) AS scope(franchise text, store text)
+            CROSS JOIN LATERAL (
+                SELECT id, version_id, franchise_id, store_id, events, filter, ordered, created_at
+                FROM webhook_subscriptions
+                WHERE is_on AND COALESCE(franchise_id, '') = scope.franchise AND COALESCE(store_id, '') = scope.store
+                OFFSET 0) s
+            UNION
+            SELECT id, version_id, franchise_id, store_id, events, filter, ordered, created_at
+            FROM webhook_subscriptions WHERE id = ANY (%(targets)s::bigint[]) AND is_on IS TRUE) s) AS subscriptions
+
+-- name: read_codes
+SELECT code FROM webhook_event_types ORDER BY code
+
+-- name: draw_ids
+SELECT nextval('webhook_ids') AS id FROM generate_series(1, %(count)s::int)
+
+-- name: event_fields
+id bigint, type text, source text, source_position text, source_event_id text, franchise_id text, store_id text,
+ordering_key text, occurred_at timestamptz, produced_at timestamptz, target_subscription_id bigint,
+callback_version text, notify_url text
+
+-- name: event_columns
+type, source, source_position, source_event_id, franchise_id, store_id, ordering_key, occurred_at, produced_at,
+target_subscription_id, callback_version, notify_url
+
+-- name: store_events
+-- Stores each event that is no repeat, with its deliveries, unless the catalog is no longer the given one.
+WITH catalog AS (
+    SELECT coalesce(%(catalog)s::bigint = (SELECT version FROM webhook_catalog), true) AS is_current
+), given AS MATERIALIZED (
+    SELECT *, coalesce(id, nextval('webhook_ids')) AS event_id
+    FROM json_to_recordset(%(events)s) AS e({{event_fields}}, position int, format text, size int, content text,
+        id_hash bigint, scope_hash bigint, stream text, order_at timestamptz,
+        subscription_ids bigint[], version_ids bigint[], are_ordered bool[])
+    WHERE (SELECT is_current FROM catalog)
+), claimed AS (
+    -- In one order, so that two batches which share some events cannot deadlock.
+    INSERT INTO webhook_event_digests
+    SELECT id_hash, scope_hash, event_id, statement_timestamp() FROM given
+    WHERE id_hash IS NOT NULL ORDER BY id_hash, scope_hash, position
+    ON CONFLICT DO NOTHING RETURNING event_id
+), fresh AS NOT MATERIALIZED (
+    SELECT * FROM given WHERE id_hash IS NULL OR event_id IN (SELECT event_id FROM claimed)
+), stored AS (
+    INSERT INTO webhook_events (id, {{event_columns}}, format, size, content)
+    SELECT event_id, {{event_columns}}, format, size, decode(content, 'base64') FROM fresh
+), matched AS (
+    SELECT event_id, s.subscription_id, s.version_id, type AS event_type, statement_timestamp() AS accepted_at,
+        false AS is_replay, CASE WHEN s.is_ordered THEN ordering_key END AS order_key,
+        CASE WHEN s.is_ordered THEN stream END AS order_stream, order_at
+    FROM fresh, unnest(subscription_ids, version_ids, are_ordered) AS s(subscription_id, version_id, is_ordered)
+), queued AS (
+    {{create}}
+)
+SELECT (SELECT is_current FROM catalog), statement_timestamp() AS accepted_at,
+    (SELECT json_object_agg(position, event_id)::text FROM fresh) AS event_ids
+
+-- name: find_firsts
+-- The earlier event that each of these repeats. One that the cleanup has removed has no size.
+SELECT r.position, d.event_id, e.size, CASE WHEN e.size = r.size THEN e.content END AS content
+FROM json_to_recordset(%(repeats)s) AS r(position int, id_hash bigint, scope_hash bigint, size int)
+CROSS JOIN LATERAL (
+    SELECT * FROM webhook_event_digests WHERE id_hash = r.id_hash AND scope_hash = r.scope_hash OFFSET 0) d
+LEFT JOIN LATERAL (
+    SELECT size, content FROM webhook_events WHERE id = d.event_id AND created_at = d.accepted_at OFFSET 0) e ON true
+
+-- name: forget_digests
+DELETE FROM webhook_event_digests d
+WHERE id_hash = ANY (%(id_hashes)s::bigint[])
+  AND (SELECT true FROM webhook_events WHERE id = d.event_id AND created_at = d.accepted_at) IS NULL
+
+-- name: keep_rejected
+-- A Kafka record that is read twice is kept once. Gives the ids of those that are kept now.
+WITH kept AS (
+    INSERT INTO webhook_rejected_events (id, {{event_columns}}, data, reason, detail)
+    SELECT id, {{event_columns}}, decode(data, 'base64'), reason, detail
+    FROM json_to_recordset(%(rows)s) AS r({{event_fields}}, data text, reason text, detail text)
+    ON CONFLICT (source_position) WHERE source_position IS NOT NULL DO NOTHING
+    RETURNING id, type, reason, detail
+), troubles AS (
+    SELECT DISTINCT ON (reason) 'event_rejected' AS kind, reason AS subject, NULL::bigint AS subscription_id,
+        NULL AS subscriber_name, NULL AS webhook_url, type || ': ' || detail AS last_error,
+        count(*) OVER (PARTITION BY reason)
+    FROM kept ORDER BY reason, id DESC
+), alerted AS (
+    {{raise_troubles}}
+)
+SELECT id FROM kept
+
+-- name: first_that_fit
+-- Of `candidates`, as many as fit in memory.
+SELECT * FROM (SELECT *, sum(octet_length(data)) OVER (ORDER BY id) - octet_length(data) AS bytes_before
+               FROM candidates) sized
+WHERE bytes_before < 8 * 1048576 ORDER BY id
+
+-- name: read_outbox
+WITH candidates AS (SELECT * FROM webhook_outbox WHERE id >= %(first_id)s ORDER BY id LIMIT 500)
+{{first_that_fit}}
+
+-- name: claim_outbox
+-- One drain at a time keeps the order in which they were published.
+SELECT pg_advisory_xact_lock(hashtext('webhook_outbox'));
+DELETE FROM webhook_outbox WHERE id = ANY (%(ids)s::bigint[]) RETURNING id
+
+-- name: read_rejected
+WITH candidates AS (
+    SELECT * FROM webhook_rejected_events
+    WHERE id > %(after)s AND id <= %(last)s AND reprocessed_at IS NULL AND reason = %(reason)s
+      AND lower(type) = coalesce(lower(%(type)s), lower(type))
+    ORDER BY id LIMIT 500)
+{{first_that_fit}}
+
+-- name: claim_rejected
+SELECT id FROM webhook_rejected_events WHERE id = ANY (%(ids)s::bigint[]) AND reprocessed_at IS NULL
+ORDER BY id FOR UPDATE
+
+-- name: note_reprocessed
+UPDATE webhook_rejected_events old
+SET event_id = r.event_id, reprocessed_at = CASE WHEN r.event_id IS NOT NULL THEN now() END,
+    reason = coalesce(r.reason, old.reason), detail = coalesce(r.detail, old.detail)
+FROM json_to_recordset(%(rows)s) AS r(id bigint, event_id bigint, reason text, detail text)
+WHERE old.id = r.id AND old.id = ANY (%(ids)s::bigint[])

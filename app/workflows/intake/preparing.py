@@ -1,0 +1,145 @@
+"""Parsing, checking and matching incoming events. No transaction is open meanwhile."""
+
+import logging
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+from app.domain.events.digests import Digest
+from app.domain.events.incoming import Incoming, Rejection, check_against, parse
+from app.domain.events.models import Reason, Source
+from app.domain.events.record_fields import fill_from_record
+from app.domain.subscriptions.matching import Filters, find_content_miss, is_too_old
+from app.foundation.database import DATABASE_UNAVAILABLE
+from app.foundation.settings import get_settings
+from app.foundation.statements import Runner, run_alone
+from app.wire.protocols.envelope import Envelope, Format
+from app.workflows.intake.catalog import Catalog, Subscriber, catalog_for
+from app.workflows.intake.statements import SQL
+
+log = logging.getLogger(__name__)
+
+_MOST_BYTES = 4 * 1_048_576
+_MOST_SECONDS = 0.25
+_YIELD_SECONDS = 0.005
+
+
+@dataclass(slots=True)
+class Candidate:
+    """An event on its way in, and what preparing it has found."""
+
+    item: Incoming
+    despite_conflict: bool = False
+    """If so, a known id with other content is a new event."""
+    format: Format | None = None
+    """Set once it has been parsed, which is done only once."""
+    rejection: Rejection | None = None
+    subscribers: Sequence[Subscriber] = ()
+
+    def digest(self) -> Digest | None:
+        return self.item.digest(self.item.data if self.despite_conflict else b"")
+
+
+@dataclass(slots=True)
+class Batch:
+    catalog_version: int | None
+    """To be confirmed by the write. Null if the catalog was read after these events came."""
+    candidates: list[Candidate] = field(default_factory=list)
+    rows: int = 0
+    """Events and deliveries."""
+
+
+def draw_ids(run: Runner, items: Sequence[Incoming]) -> None:
+    if lacking := [item for item in items if item.id is None]:
+        for item, row in zip(lacking, run(SQL["draw_ids"], count=len(lacking)), strict=True):
+            item.id = row.id
+
+
+def _as_rejection(error: Exception) -> Rejection:
+    if isinstance(error, Rejection):
+        return error.with_traceback(None)
+    log.exception("Could not prepare an event")
+    return Rejection(Reason.UNSTORABLE, f"Hooklane could not handle it ({type(error).__name__}).")
+
+
+def _parse(candidate: Candidate, now: datetime) -> None:
+    item = candidate.item
+    try:
+        format, value = parse(item, get_settings().webhook_max_event_bytes)
+        if item.source == Source.KAFKA:
+            fill_from_record(item, value)
+        candidate.format = format
+    except Exception as error:
+        candidate.rejection = _as_rejection(error)
+    item.occurred_at = item.occurred_at or now
+
+
+def _check(item: Incoming, format: Format, catalog: Catalog) -> None:
+    if item.target_subscription_id is not None:
+        return  # A callback's method is no event type, and a test event is the type's own example.
+    rules = catalog.rules_for(item)
+    item.type = rules.code
+    if item.source == Source.KAFKA and item.franchise_id is None:
+        raise Rejection(Reason.NO_FRANCHISE, "It holds no franchise id where EVENT_FRANCHISE_PATH looks.")
+    if item.source != Source.ALERT:
+        check_against(rules, item.data, format)
+
+
+def _match(candidate: Candidate, format: Format, catalog: Catalog, items: Sequence[Incoming]) -> None:
+    item = candidate.item
+
+    def read_envelope() -> Envelope:
+        if item.id is None:
+            draw_ids(run_alone, items)  # A filter may look at the id. Otherwise the write draws them, at no cost.
+        return item.envelope(format)
+
+    candidate.rejection, candidate.subscribers, filters = None, (), Filters(read_envelope)
+    try:
+        _check(item, format, catalog)
+        candidate.subscribers = [
+            subscriber
+            for subscriber in catalog.candidates(item)
+            if not is_too_old(item.produced_at, subscriber.created_at)
+            and not find_content_miss(item, subscriber.id, subscriber, filters)
+        ]
+    except DATABASE_UNAVAILABLE:
+        raise
+    except Exception as error:
+        candidate.rejection = _as_rejection(error)
+
+
+def _first_that_fit(candidates: Sequence[Candidate], most: int) -> Sequence[Candidate]:
+    size = 0
+    for count, candidate in enumerate(candidates, 1):
+        size += len(candidate.item.data)
+        if size >= _MOST_BYTES or count >= most:
+            return candidates[:count]
+    return candidates
+
+
+def prepare(candidates: Sequence[Candidate], most_rows: int, *, afresh: bool = False) -> Batch:
+    """The first of `candidates`: at least one, and no more than make `most_rows`, or fit in a moment.
+
+    With `afresh`, the catalog is read again first.
+    """
+    candidates, now = _first_that_fit(candidates, most_rows), datetime.now(UTC)
+    for candidate in candidates:
+        if candidate.format is None and candidate.rejection is None:
+            _parse(candidate, now)
+    items = [candidate.item for candidate in candidates]
+    catalog = catalog_for(items, afresh=afresh)
+    batch = Batch(None if afresh else catalog.version)
+    started_at = yielded_at = time.monotonic()
+    for candidate in candidates:
+        if candidate.format is not None:
+            _match(candidate, candidate.format, catalog, items)
+        batch.candidates.append(candidate)
+        batch.rows += 1 + len(candidate.subscribers)
+        moment = time.monotonic()
+        if batch.rows >= most_rows or moment - started_at > _MOST_SECONDS:
+            break
+        if moment - yielded_at > _YIELD_SECONDS:
+            yielded_at = moment
+            time.sleep(1e-6)  # Under gevent, this lets the process's other work go on.
+    return batch

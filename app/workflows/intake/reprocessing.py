@@ -1,0 +1,86 @@
+"""Putting rejected events through intake again."""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from app.domain.events.incoming import Incoming, Rejection, as_problem
+from app.domain.events.models import Reason
+from app.domain.events.queries import get_rejected_event
+from app.foundation.database import db
+from app.foundation.statements import as_array, as_rows, run_alone, transaction
+from app.workflows.intake.batches import Intake
+from app.workflows.intake.preparing import Batch, Candidate
+from app.workflows.intake.statements import SQL
+from app.workflows.intake.writing import Accepted, Outcome, Written, write
+
+_SECONDS = 10
+_LARGEST_ID = 2**63 - 1
+
+
+class _AlreadyTaken(Exception):
+    """Someone else has just reprocessed one of these."""
+
+
+def _commit(batch: Batch) -> Written:
+    """Those that still cannot be used have their reason brought up to date."""
+    ids = [candidate.item.id or 0 for candidate in batch.candidates]
+    with transaction() as run:
+        if len(run(SQL["claim_rejected"], ids=as_array(ids))) < len(ids):
+            raise _AlreadyTaken
+        written, rows = write(run, batch), list[dict[str, Any]]()
+        for number, outcome in zip(ids, written.outcomes, strict=True):
+            if isinstance(outcome, Rejection):
+                outcome.rejected_event_id = number
+                rows.append({"id": number, "reason": outcome.reason, "detail": outcome.detail})
+            else:
+                rows.append({"id": number, "event_id": outcome.event_id})
+        run(SQL["note_reprocessed"], rows=as_rows(rows), ids=as_array(ids))
+    return written
+
+
+def _reprocess(reason: str, event_type: str | None, after: int, last: int) -> Iterator[tuple[int, Sequence[Outcome]]]:
+    """After each commit, yields the last id that is done, and the outcomes."""
+    intake = Intake(_commit)
+    while rows := run_alone(SQL["read_rejected"], reason=reason, type=event_type, after=after, last=last):
+        candidates = [Candidate(Incoming.from_row(row), despite_conflict=reason == Reason.ID_CONFLICT) for row in rows]
+        with suppress(_AlreadyTaken):
+            while candidates:
+                if outcomes := intake.take_some(candidates):
+                    after = candidates[len(outcomes) - 1].item.id or after
+                    del candidates[: len(outcomes)]
+                    yield after, outcomes
+
+
+def reprocess(rejected_event_id: int) -> Accepted:
+    while True:
+        db.session.expire_all()
+        row = get_rejected_event(rejected_event_id)
+        db.session.commit()
+        if row.event_id is not None:
+            return Accepted(row.event_id, is_repeat=True)
+        for _, (outcome,) in _reprocess(row.reason, None, row.id - 1, row.id):
+            if isinstance(outcome, Rejection):
+                raise as_problem(outcome)
+            return outcome
+
+
+class Reprocessed(NamedTuple):
+    accepted: int
+    still_rejected: int
+    next_after: int | None
+    """Where to go on from, if time ran out first."""
+
+
+def reprocess_all(reason: Reason, event_type: str | None = None, after: int = 0) -> Reprocessed:
+    """Reprocess the rejected events of one reason, oldest first, a batch at a time, for up to ten seconds."""
+    db.session.commit()
+    accepted = rejected = 0
+    deadline = time.monotonic() + _SECONDS
+    for last_done, outcomes in _reprocess(reason, event_type or None, after, _LARGEST_ID):
+        done = sum(isinstance(outcome, Accepted) for outcome in outcomes)
+        accepted, rejected = accepted + done, rejected + len(outcomes) - done
+        if time.monotonic() > deadline:
+            return Reprocessed(accepted, rejected, last_done)
+    return Reprocessed(accepted, rejected, None)

@@ -1,0 +1,6 @@
+from pathlib import Path
+
+from app.domain.deliveries.statements import TRANSITIONS
+from app.foundation.statements import read_statements
+
+SQL = read_statements(Path(__file__).with_name("intake.sql"), TRANSITIONS)

@@ -1,0 +1,141 @@
+"""Storing a prepared batch. This only confirms and inserts."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, NamedTuple
+
+import msgspec
+
+from app.domain.events.content import pack, unpack
+from app.domain.events.incoming import Incoming, Rejection
+from app.domain.events.models import Reason
+from app.foundation.ids import Kind
+from app.foundation.statements import Runner, as_array, as_rows
+from app.workflows.intake.preparing import Batch, Candidate, draw_ids
+from app.workflows.intake.statements import SQL
+
+log = logging.getLogger(__name__)
+
+_decode_ids = msgspec.json.Decoder(dict[int, int]).decode
+
+
+class StaleCatalog(Exception):
+    """An event type or a subscription has changed since the batch was prepared. Nothing was stored."""
+
+
+class Accepted(NamedTuple):
+    event_id: int
+    is_repeat: bool = False
+
+
+Outcome = Accepted | Rejection
+
+
+@dataclass(slots=True)
+class Written:
+    outcomes: list[Outcome] = field(default_factory=list)
+    """One for each candidate."""
+    lane_ids: set[int] = field(default_factory=set)
+    """To wake after the commit."""
+    accepted_at: datetime | None = None
+    deliveries: int = 0
+
+    def add(self, later: "Written") -> None:
+        self.outcomes += later.outcomes
+        self.lane_ids |= later.lane_ids
+        self.accepted_at = self.accepted_at or later.accepted_at
+        self.deliveries += later.deliveries
+
+
+def _as_row(position: int, candidate: Candidate, last_times: dict[tuple[str, str], datetime]) -> dict[str, Any]:
+    item, subscribers = candidate.item, candidate.subscribers
+    row = {name: value for name, value in item.as_row().items() if value is not None}
+    row |= {"position": position, "format": candidate.format, "size": len(item.data), "content": pack(row.pop("data"))}
+    if digest := candidate.digest():
+        row["id_hash"], row["scope_hash"] = digest
+    row["subscription_ids"] = as_array(subscriber.id for subscriber in subscribers)
+    row["version_ids"] = as_array(subscriber.version_id for subscriber in subscribers)
+    if item.ordering_key is not None and any(subscriber.ordered for subscriber in subscribers):
+        # The statement cannot see its own rows, so within the batch we keep a stream's order here.
+        queue = item.ordering_key, item.stream()
+        last_times[queue] = max(row["occurred_at"], last_times.get(queue, row["occurred_at"]))
+        row |= {"stream": item.stream(), "order_at": last_times[queue]}
+        row["are_ordered"] = [subscriber.ordered for subscriber in subscribers]
+    return row
+
+
+def write(run: Runner, batch: Batch) -> Written:
+    """Store the events that are new, with their deliveries. Without repeats, that is one statement."""
+    outcomes: dict[int, Outcome] = {
+        position: candidate.rejection for position, candidate in enumerate(batch.candidates) if candidate.rejection
+    }
+    written, catalog_version = Written(), batch.catalog_version
+    while True:
+        waiting = {position: found for position, found in enumerate(batch.candidates) if position not in outcomes}
+        last_times: dict[tuple[str, str], datetime] = {}
+        rows = [_as_row(position, candidate, last_times) for position, candidate in waiting.items()]
+        (stored,) = run(SQL["store_events"], catalog=catalog_version, events=as_rows(rows))
+        if not stored.is_current:
+            raise StaleCatalog
+        written.accepted_at, catalog_version = written.accepted_at or stored.accepted_at, None
+        for position, event_id in _decode_ids(stored.event_ids or "{}").items():
+            subscribers = waiting.pop(position).subscribers
+            outcomes[position] = Accepted(event_id)
+            written.lane_ids.update(subscriber.id for subscriber in subscribers)
+            written.deliveries += len(subscribers)
+        outcomes |= _judge_repeats(run, waiting)
+        # Should the cleanup have removed the first of a repeat, the repeat is a new event after all.
+        if len(outcomes) == len(batch.candidates):
+            written.outcomes = [outcomes[position] for position in sorted(outcomes)]
+            return written
+
+
+def _judge_repeats(run: Runner, repeats: dict[int, Candidate]) -> dict[int, Outcome]:
+    digests = {position: digest for position, candidate in repeats.items() if (digest := candidate.digest())}
+    if not digests:
+        return {}
+    wanted = [
+        {"position": position, "size": len(repeats[position].item.data), **digest._asdict()}
+        for position, digest in digests.items()
+    ]
+    outcomes: dict[int, Outcome] = {}
+    removed = []
+    for first in run(SQL["find_firsts"], repeats=as_rows(wanted)):
+        if first.size is None:
+            removed.append(digests[first.position].id_hash)
+        elif first.content is not None and unpack(first.content, first.size) == repeats[first.position].item.data:
+            outcomes[first.position] = Accepted(first.event_id, is_repeat=True)
+        else:
+            detail = f"The event {Kind.EVENT.show(first.event_id)} has the same source_event_id, with other content."
+            outcomes[first.position] = Rejection(Reason.ID_CONFLICT, detail)
+    if removed:
+        run(SQL["forget_digests"], id_hashes=as_array(removed))
+    return outcomes
+
+
+def write_all(run: Runner, batch: Batch) -> Written:
+    """Store the accepted events, and keep the rejected ones."""
+    written = write(run, batch)
+    keep_rejected(run, batch, written.outcomes)
+    return written
+
+
+def keep_rejected(run: Runner, batch: Batch, outcomes: Sequence[Outcome]) -> None:
+    """Store the rejected ones whole, and raise their alerts."""
+    rejected: list[tuple[Incoming, Rejection]] = [
+        (candidate.item, outcome)
+        for candidate, outcome in zip(batch.candidates, outcomes, strict=True)
+        if isinstance(outcome, Rejection)
+    ]
+    if not rejected:
+        return
+    draw_ids(run, [item for item, _ in rejected])
+    rows = [item.as_row() | {"reason": rejection.reason, "detail": rejection.detail} for item, rejection in rejected]
+    kept = {row.id for row in run(SQL["keep_rejected"], rows=as_rows(rows))}
+    for item, rejection in rejected:
+        if item.id in kept:
+            rejection.rejected_event_id = item.id
+            ids = {"rejected_event_id": Kind.REJECTED_EVENT.show(item.id or 0)}
+            log.warning("Rejected an event of type %s as %s", item.type, rejection.reason, extra=ids)

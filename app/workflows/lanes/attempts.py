@@ -1,0 +1,230 @@
+"""One attempt: build, sign, POST, and judge the reply."""
+
+import logging
+import time
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+import msgspec
+
+from app.domain.deliveries.messages import Route
+from app.domain.deliveries.models import ErrorKind, State
+from app.domain.deliveries.retry_rules import next_wait, read_retry_after
+from app.domain.events.content import unpack
+from app.domain.subscriptions.credentials import MASK
+from app.foundation.expressions import ExpressionError
+from app.foundation.fields import storable
+from app.foundation.ids import Kind
+from app.wire.outbound.client import Client, Reply
+from app.wire.outbound.urls import with_query
+from app.wire.protocols.base import Message, Secret, common_headers
+from app.wire.protocols.envelope import Envelope
+from app.workflows.lanes.reading import DueDelivery
+from app.workflows.lanes.scheduling.starts import Start
+from app.workflows.lanes.scheduling.values import Sent
+from app.workflows.lanes.subscriptions import OpenSubscription
+
+log = logging.getLogger(__name__)
+
+KEPT_REPLY_BYTES = 4096
+_SLOW_SECONDS = 2.5
+_SHORTEST_HIDDEN = 6
+_CREDENTIAL_HEADERS = frozenset(("set-cookie", "authorization", "proxy-authorization"))
+_USER_AGENT = {"User-Agent": "Hooklane"}
+
+
+class Result(msgspec.Struct, omit_defaults=True, kw_only=True, gc=False):
+    """A row for the statement `record`."""
+
+    id: int
+    epoch: int
+    revision: int
+    attempts_before: int
+    requested_at: datetime | None = None
+    send_version_id: int
+    keys_version_id: int | None = None
+    outcome: str = ""
+    wait: float | None = None
+    ended_ago: float = -1
+    duration_ms: int = -1
+    url: str | None = None
+    """Null for the version's URL, without a query of ours."""
+    query: str | None = None
+    has_usual_headers: bool
+    signed_at: str | None = None
+    signature: str | None = None
+    request_headers: dict[str, str] | None = None
+    status: int | None = None
+    response_headers: dict[str, str] | None = None
+    response_body: bytes | None = None
+    send_error: str | None = None
+    send_error_kind: str | None = None
+
+
+class Attempt:
+    def __init__(self, start: Start) -> None:
+        self._start = start
+        self._delivery: DueDelivery = start.job.delivery
+        self._subscription: OpenSubscription = start.lane.lease.subscription
+        row, event, destination = self._delivery.row, self._delivery.event, self._delivery.destination
+        route = destination.route
+        self._route: Route = route
+        self.url: str = (event and event.notify_url) or destination.url
+        self._retry_after = 0.0
+        self.result = Result(
+            id=row.id,
+            epoch=self._delivery.epoch,
+            revision=row.revision,
+            attempts_before=row.attempt_number,
+            requested_at=row.retry_requested_at,
+            send_version_id=route.version.id,
+            keys_version_id=None if route.keys_version_id == route.version.id else route.keys_version_id,
+            url=None if self.url == destination.url else self.url,
+            has_usual_headers=False,
+        )
+
+    def make(self, client: Client) -> Sent:
+        """Never raises: whatever goes wrong is the attempt's error."""
+        result, started_at = self.result, time.monotonic()
+        try:
+            self._exchange(client)
+        except ExpressionError as error:
+            result.send_error_kind, result.send_error = ErrorKind.TRANSFORM, f"The transform failed: {error}"
+        except Exception as error:
+            log.exception("A send failed unexpectedly", extra=self._ids())
+            result.send_error_kind = ErrorKind.CONNECT
+            result.send_error = f"Hooklane could not send it ({type(error).__name__})"
+        seconds = time.monotonic() - started_at
+        result.duration_ms = round(seconds * 1000)
+        self._decide()
+        if result.send_error_kind == ErrorKind.TRANSFORM:
+            return Sent(error=result.send_error)
+        has_timed_out = result.send_error_kind == ErrorKind.TIMEOUT
+        return Sent(
+            is_slow=has_timed_out or seconds >= _SLOW_SECONDS,
+            is_to_current_url=self._is_to_current_url(),
+            error=result.send_error,
+            hold_seconds=self._retry_after if result.status in (429, 503) else 0,
+            timed_out_after=seconds if has_timed_out else None,
+        )
+
+    def is_gone(self) -> bool:
+        return self.result.status == 410 and self._route.protocol.obeys_back_pressure and self._is_to_current_url()
+
+    def _is_to_current_url(self) -> bool:
+        subscription: OpenSubscription = self._start.lane.lease.subscription
+        return self.url == subscription.snapshot.webhook_url
+
+    def _take_message(self, secrets: Sequence[Secret]) -> Message:
+        row, event = self._delivery.row, self._delivery.event
+        self._delivery.event = None  # A large body need not wait in memory for the record.
+        envelope = Envelope(
+            number=event.id,
+            type=event.type,
+            occurred_at=event.occurred_at,
+            franchise_id=event.franchise_id,
+            store_id=event.store_id,
+            ordering_key=event.ordering_key,
+            data=unpack(event.content, event.size),
+            format=event.format,
+            callback_version=event.callback_version,
+        )
+        return self._route.message(row.id, row.attempt_number + 1, envelope, secrets)
+
+    def _exchange(self, client: Client) -> None:
+        route, result, credentials = self._route, self.result, self._route.version.credentials
+        is_exempt = self._delivery.destination.is_exempt or self._delivery.event.notify_url is not None
+        secrets = self._subscription.secrets(time.monotonic())
+        message = self._take_message(secrets)
+        request, usual = route.protocol.build(message, int(time.time())), common_headers(message) | _USER_AGENT
+        del message  # The request has its own copy of the body.
+        custom = credentials.headers_for(str(self._start.job.origin)) if credentials.headers else {}
+        headers = request.headers
+        if not any(name.lower() == "user-agent" for name in custom):
+            headers |= _USER_AGENT
+        url = with_query(self.url, request.query)
+        if request.query:
+            result.url, result.query = self.url, url[len(self.url) :]
+        _keep_headers(headers | dict.fromkeys(custom, MASK), usual, result)
+        seconds = self._subscription.snapshot.timeout(route.protocol.name) / 1000
+        reply = client.post(
+            url, custom | headers, request.body, seconds=seconds, exempt=is_exempt, written_at=self._start.written_at
+        )
+        if reply.status is None:
+            result.send_error_kind, result.send_error = reply.error_kind, storable(reply.error or "")
+            return
+        _keep_reply(reply, result, _hidden(route, secrets, custom.values()))
+        if failure := route.protocol.judge(reply.status, reply.body):
+            result.send_error_kind, result.send_error = failure.kind, failure.error + _describe_redirect(result)
+            if route.protocol.obeys_back_pressure:
+                self._retry_after = read_retry_after(reply.headers)
+
+    def _decide(self) -> None:
+        result, row, kind = self.result, self._delivery.row, self.result.send_error_kind
+        if kind is None:
+            result.outcome = State.DELIVERED
+            if log.isEnabledFor(logging.DEBUG):
+                log.debug("Delivered", extra=self._ids())
+            return
+        result.outcome = row.state
+        if row.state in (State.PENDING, State.RETRYING):
+            failures = row.attempt_number + 1 - row.attempts_before_replay
+            snapshot = self._start.lane.lease.subscription.snapshot
+            result.wait = next_wait(snapshot, self._route.protocol.name, failures, kind, self._retry_after)
+            result.outcome = State.DEAD if result.wait is None else State.RETRYING
+        has_died = result.outcome == State.DEAD != row.state
+        level = logging.WARNING if has_died or kind == ErrorKind.BLOCKED_ADDRESS else logging.INFO
+        outlook = f"next in {result.wait:.0f} s" if result.wait is not None else f"it is {result.outcome}"
+        details = row.attempt_number + 1, self._start.job.origin, kind, result.send_error, outlook
+        log.log(level, "Attempt %d to %s failed as %s (%s); %s", *details, extra=self._ids())
+
+    def _ids(self) -> dict[str, str]:
+        return {
+            "subscription_id": Kind.SUBSCRIPTION.show(self._start.lane.id),
+            "event_id": Kind.EVENT.show(self._delivery.row.event_id),
+            "delivery_id": Kind.DELIVERY.show(self._delivery.row.id),
+        }
+
+
+def _keep_headers(headers: dict[str, str], usual: dict[str, str], result: Result) -> None:
+    """The view of attempts gives the usual ones again."""
+    if usual.items() <= headers.items():
+        result.has_usual_headers = True
+        result.signed_at, result.signature = (
+            headers.pop("webhook-timestamp", None),
+            headers.pop("webhook-signature", None),
+        )
+        headers = {name: value for name, value in headers.items() if name not in usual}
+    result.request_headers = headers or None
+
+
+def _hidden(route: Route, secrets: Sequence[Secret], header_values: Iterable[str]) -> list[str]:
+    """What a receiver might echo, and the log must not keep."""
+    hidden = [secret.shared for secret in secrets]
+    hidden += (route.options[name] for name in route.protocol.key_names)
+    for value in header_values:
+        hidden += (value, value.rpartition(" ")[2])  # A bearer token, with its scheme and without.
+    return [text for text in hidden if len(text) >= _SHORTEST_HIDDEN]
+
+
+def _keep_reply(reply: Reply, result: Result, hidden: list[str]) -> None:
+    body, headers, room = reply.body, {}, KEPT_REPLY_BYTES
+    for text in hidden:
+        body = body.replace(text.encode(), MASK.encode())
+    for name, value in reply.headers.items():
+        if room <= 0:
+            break
+        for text in hidden:
+            value = value.replace(text, MASK)
+        line = MASK if name.lower() in _CREDENTIAL_HEADERS else value[: min(room, 2048)]
+        headers[name[:100]] = line if line.isprintable() else storable(line)
+        room -= len(name) + len(line)
+    result.status, result.response_headers = reply.status, headers
+    result.response_body = body[:KEPT_REPLY_BYTES] or None
+
+
+def _describe_redirect(result: Result) -> str:
+    headers = result.response_headers or {}
+    location = next((value for name, value in headers.items() if name.lower() == "location"), None)
+    is_redirect = location and 300 <= (result.status or 0) < 400
+    return f", to {(location or '')[:300]}; redirects are not followed" if is_redirect else ""

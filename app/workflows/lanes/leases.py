@@ -1,0 +1,134 @@
+"""Taking, renewing and releasing leases, for many lanes at a time."""
+
+import logging
+import math
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from gevent.pool import Group
+
+from app.domain.subscriptions.opening import Unreadable
+from app.foundation import queue
+from app.foundation.fields import storable
+from app.foundation.ids import Kind
+from app.foundation.logs import first_line
+from app.foundation.settings import get_settings
+from app.foundation.statements import as_array, as_rows, run_alone
+from app.workflows.lanes.scheduling.lane import HeldLane
+from app.workflows.lanes.scheduling.scheduler import REST_SECONDS, Scheduler
+from app.workflows.lanes.scheduling.values import Lease
+from app.workflows.lanes.statements import OWNER, SQL, persist
+from app.workflows.lanes.subscriptions import OpenSubscription
+from app.workflows.wake_ups import wake_lanes
+
+log = logging.getLogger(__name__)
+
+_TRUSTED_PART = 0.8
+"""We stop trusting a lease well before anyone else may take it."""
+_COUNTDOWN_STEP_SECONDS = 0.05
+
+
+def _run(name: str, lanes: Sequence[HeldLane], **parameters: object) -> dict[int, Any]:
+    rows = run_alone(SQL[name], lanes=as_array(lane.id for lane in lanes), owner=OWNER, **parameters)
+    return {row.id: row for row in rows}
+
+
+def _log(lane: HeldLane, message: str, error: Exception) -> None:
+    log.error(message, first_line(error), extra={"subscription_id": Kind.SUBSCRIPTION.show(lane.id)})
+
+
+class Leases:
+    def __init__(self, scheduler: Scheduler) -> None:
+        self._scheduler = scheduler
+        self._seconds = get_settings().webhook_lease_seconds
+        self._problems: dict[HeldLane, str] = {}
+        self.renew_at = 0.0
+        self.messages = Group()
+        """Those to Celery, which are sent beside the rest."""
+
+    def set_aside(self, lane: HeldLane, error: Exception) -> None:
+        """The one place for a lane that cannot be served. It makes no attempt, and its release raises an alert."""
+        _log(lane, "Nothing is sent for now: %s", error)
+        cause = str(error) if isinstance(error, Unreadable) else f"Hooklane cannot serve it: {first_line(error)}"
+        self._problems[lane] = storable(cause)
+        self._scheduler.close(lane, time.monotonic(), REST_SECONDS)
+
+    def exchange(self, to_take: Sequence[HeldLane], to_release: Sequence[HeldLane]) -> None:
+        if to_take:
+            persist(to_take, self._take, self.set_aside)
+        if to_release:
+            persist(to_release, self._release, lambda lane, error: _log(lane, "Its lease will run out: %s", error))
+        for lane in to_release:
+            self._problems.pop(lane, None)
+            self._scheduler.finish_release(lane, time.monotonic())
+
+    def _take(self, lanes: Sequence[HeldLane]) -> None:
+        valid_until = time.monotonic() + _TRUSTED_PART * self._seconds
+        rows = _run("lease", lanes, seconds=self._seconds)
+        now = time.monotonic()
+        for lane in lanes:
+            try:
+                lease = _as_lease(rows[lane.id], valid_until, now) if lane.id in rows else None
+            except Exception as error:
+                self.set_aside(lane, error)
+            else:
+                self._scheduler.finish_lease(lane, lease, now)
+        wake_lanes([lane.id for lane in lanes if lane.id not in rows], passed_on_by=OWNER)
+
+    def renew(self) -> None:
+        now = time.monotonic()
+        self.renew_at = now + self._seconds / 5
+        if lanes := self._scheduler.leased_lanes():
+            persist(lanes, self._renew, self.set_aside)
+
+    def _renew(self, lanes: Sequence[HeldLane]) -> None:
+        asked_at = time.monotonic()
+        reports = [{"id": lane.id, **lane.take_report(asked_at)._asdict()} for lane in lanes]
+        rows = _run("renew", lanes, seconds=self._seconds, reports=as_rows(reports))
+        now, valid_until = time.monotonic(), asked_at + _TRUSTED_PART * self._seconds
+        for lane in lanes:
+            version_id = rows[lane.id].version_id if lane.id in rows else None
+            self._scheduler.finish_renewal(lane, version_id, valid_until, now)
+
+    def _release(self, lanes: Sequence[HeldLane]) -> None:
+        now = time.monotonic()
+        reports = [
+            {
+                "id": lane.id,
+                **lane.take_report(now)._asdict(),
+                "send_ages": [now - sent_at for sent_at in lane.pacer.sent_at(now)] if lane.pacer else None,
+                "rest_seconds": lane.rest_seconds,
+                "problem": self._problems.get(lane),
+            }
+            for lane in lanes
+        ]
+        rows = _run("release", lanes, reports=as_rows(reports), longest=get_settings().webhook_max_countdown_seconds)
+        countdowns: dict[float, list[int]] = defaultdict(list)
+        for row in rows.values():
+            if row.countdown is not None:
+                steps = max(0, math.ceil(row.countdown / _COUNTDOWN_STEP_SECONDS))
+                countdowns[steps * _COUNTDOWN_STEP_SECONDS].append(row.id)
+        for seconds, lane_ids in countdowns.items():
+            self.pass_on(lane_ids, seconds)
+
+    def pass_on(self, lane_ids: Sequence[int], seconds: float = 0) -> None:
+        """Through Celery, so that a worker with less to do may take them."""
+        self.messages.spawn(queue.wake, lane_ids, seconds or None)
+
+
+def _as_lease(row: Any, valid_until: float, now: float) -> Lease:
+    subscription = OpenSubscription(row, now)
+    sent_at = [now - (row.database_time - sent_at) for sent_at in row.recent_sends or ()]
+    return Lease(
+        epoch=row.epoch,
+        version_id=row.version_id,
+        valid_until=valid_until,
+        limits=subscription.limits(),
+        failure_streak=row.failure_streak,
+        is_slow=row.is_slow,
+        held_until=now + (row.held_for or 0),
+        sent_at=[now] if row.is_takeover else sent_at,  # A worker that died did not say when it last sent.
+        subscription=subscription,
+    )

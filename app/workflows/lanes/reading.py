@@ -1,0 +1,132 @@
+"""Reading what is due on many lanes at a time, and the events that it needs."""
+
+import time
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from app.domain.deliveries.models import State
+from app.domain.subscriptions.opening import Unreadable
+from app.foundation.statements import as_array, as_rows, run_alone
+from app.wire.outbound.urls import locate
+from app.workflows.lanes.scheduling.lane import HeldLane
+from app.workflows.lanes.scheduling.reads import Read
+from app.workflows.lanes.scheduling.scheduler import Scheduler
+from app.workflows.lanes.scheduling.values import Found, Job, Tier, WakeUp
+from app.workflows.lanes.statements import SQL, persist
+from app.workflows.lanes.subscriptions import Destination, OpenSubscription
+
+_BYTES_READ_AHEAD = 4096
+"""Content that is larger, as stored, is read only when its send starts."""
+_ANY_SIZE = 2**31 - 1
+_PARKED_AT_ONCE = 2000
+_UNFINISHED = (State.PENDING, State.RETRYING)
+
+
+@dataclass(slots=True)
+class DueDelivery:
+    """What a send needs of a job."""
+
+    row: Any
+    """Of `read_due`."""
+    event: Any
+    """Of `read_events`. Null if the cleanup was moving it just then."""
+    destination: Destination
+    epoch: int
+
+
+def read_events(rows: Collection[Any], most_bytes: int = _ANY_SIZE) -> dict[int, Any]:
+    """The events of these rows of `read_due`, by id."""
+    times = {row.event_id: row.accepted_at for row in rows}
+    if not times:
+        return {}
+    wanted = as_rows([{"id": event_id, "accepted_at": at} for event_id, at in times.items()])
+    period = {"earliest": min(times.values()), "latest": max(times.values())}
+    return {event.id: event for event in run_alone(SQL["read_events"], wanted=wanted, most_bytes=most_bytes, **period)}
+
+
+def _as_job(lane: HeldLane, tier: Tier, row: Any, event: Any, now: float) -> Job:
+    subscription: OpenSubscription = lane.lease.subscription
+    version_id = row.version_id
+    if version_id < subscription.retargeted_version_id and row.state in _UNFINISHED:
+        version_id = subscription.retargeted_version_id
+    destination = subscription.destination(version_id)
+    origin = locate(event.notify_url)[0] if event and event.notify_url else destination.origin
+    return Job(
+        id=row.id,
+        tier=tier,
+        position=(row.due_at, row.id),
+        due_at=now - row.late_by,
+        key=row.order_key if lane.lease.limits.is_ordered else None,
+        origin=origin,
+        uses_tls=origin.scheme == "https",
+        size=event.size if event else 0,
+        delivery=DueDelivery(row, event, destination, lane.lease.epoch),
+    )
+
+
+def _wanted(read: Read, tier: Tier) -> dict[str, object]:
+    (after_at, after_id), most = read.plan[tier]
+    about = {"lane": read.lane.id, "tier": tier, "is_ordered": read.lane.lease.limits.is_ordered}
+    return about | {"after_at": after_at, "after_id": after_id, "most": most}
+
+
+class Reader:
+    def __init__(self, scheduler: Scheduler, set_aside: Callable[[HeldLane, Exception], None]) -> None:
+        self._scheduler, self._set_aside = scheduler, set_aside
+
+    def read(self, reads: Sequence[Read]) -> None:
+        found: dict[HeldLane, dict[Tier, Found]] = {}
+        persist(reads, lambda some: found.update(self._find(some)), lambda one, error: self._set_aside(one.lane, error))
+        now = time.monotonic()
+        for read in reads:
+            self._scheduler.finish_read(read, found.get(read.lane, {}), now)
+
+    def _find(self, reads: Sequence[Read]) -> dict[HeldLane, dict[Tier, Found]]:
+        by_lane = {read.lane.id: read for read in reads}
+        rows = run_alone(SQL["read_due"], wanted=as_rows([_wanted(read, tier) for read in reads for tier in read.plan]))
+        now = time.monotonic()
+        new = [row for row in rows if row.late_by >= 0 and row.is_in_turn and row.id not in by_lane[row.lane].known]
+        events = read_events(new, _BYTES_READ_AHEAD)
+        self._park({(row.lane, row.tier) for row in rows if row.late_by >= 0 and not row.is_in_turn}, by_lane)
+        grouped = defaultdict(list)
+        for row in rows:
+            grouped[row.lane, row.tier].append(row)
+        found = {}
+        for read in reads:
+            try:
+                found[read.lane] = {
+                    tier: self._sort_out(read, tier, grouped[read.lane.id, tier], events, now) for tier in read.plan
+                }
+            except Unreadable as error:
+                self._set_aside(read.lane, error)
+        return found
+
+    def _sort_out(self, read: Read, tier: Tier, rows: Sequence[Any], events: dict[int, Any], now: float) -> Found:
+        found, lane, due = Found(), read.lane, 0
+        for row in rows:
+            if row.late_by < 0:
+                found.next_due_at = now - row.late_by
+                continue
+            due += 1
+            if row.version_id > lane.lease.version_id:  # The news of that change is still on its way.
+                self._scheduler.wake(WakeUp(lane.id, has_changed=True), now)
+                break
+            if not row.is_in_turn:
+                found.has_more = True  # From here on: it is parked by now, unless its turn has come.
+            elif row.id not in read.known:
+                found.jobs.append(_as_job(lane, tier, row, events.get(row.event_id), now))
+            if not found.has_more:
+                found.reached = row.due_at, row.id
+        found.has_more |= due == read.plan[tier][1]
+        return found
+
+    def _park(self, tiers: set[tuple[int, int]], reads: dict[int, Read]) -> None:
+        if tiers:
+            run_alone(
+                SQL["park_without_waiting_for_disk"],
+                lanes=as_array(lane_id for lane_id, _ in tiers),
+                wanted=as_rows([_wanted(reads[lane_id], Tier(tier)) for lane_id, tier in tiers]),
+                most=max(20, _PARKED_AT_ONCE // len(tiers)),
+            )

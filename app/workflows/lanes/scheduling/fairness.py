@@ -1,0 +1,66 @@
+"""Whose turn it is to send. Within a rank, lanes go round one send at a time; each rank has its own allowance.
+
+A round is one pass of the worker's event loop. Keeping rounds short is what keeps a light lane's wait short.
+"""
+
+import math
+from collections import OrderedDict
+from collections.abc import Callable
+
+from app.workflows.lanes.scheduling.lane import HeldLane, Rank
+
+FAILING_STARTS_A_SECOND = 200
+_FAILING_CATCH_UP_SECONDS = 0.02
+_LIVE_SECONDS = 2
+"""How long after a light lane's punctual send the others still leave time for the next."""
+_STARTS_IN_A_ROUND = {Rank.LIGHT: 64, Rank.BUSY: 48, Rank.BACKLOG: 48, Rank.FAILING: 4}
+_STARTS_BESIDE_LIVE_TRAFFIC = _STARTS_IN_A_ROUND | {Rank.BUSY: 12, Rank.BACKLOG: 4}
+_REST_FOR_EACH_BUSY_SECOND = 1.0
+_LONGEST_REST_SECONDS = 0.02
+
+
+class Turns:
+    def __init__(self) -> None:
+        self._lines: dict[Rank, OrderedDict[HeldLane, None]] = {rank: OrderedDict() for rank in Rank}
+        self._not_before = dict.fromkeys(Rank, 0.0)
+        self._live_until = 0.0
+        self._busy_seconds = 0.0
+        """The worker's, at the backlog's last round."""
+
+    def join(self, lane: HeldLane) -> None:
+        self._lines[lane.rank()][lane] = None
+
+    def leave(self, lane: HeldLane) -> None:
+        for line in self._lines.values():
+            line.pop(lane, None)
+
+    def note_live_traffic(self, now: float) -> None:
+        self._live_until = now + _LIVE_SECONDS
+
+    def has_live_traffic(self, now: float) -> bool:
+        return now < self._live_until
+
+    def next_round_at(self) -> float:
+        return min((self._not_before[rank] for rank, line in self._lines.items() if line), default=math.inf)
+
+    def run_round(self, now: float, busy_seconds: float, try_to_start: Callable[[HeldLane], bool]) -> None:
+        """`try_to_start` takes the lane out of its line. `busy_seconds` is how long the worker has worked in all."""
+        for rank, line in self._lines.items():
+            if not line or now < self._not_before[rank]:
+                continue
+            allowance = (_STARTS_BESIDE_LIVE_TRAFFIC if self.has_live_traffic(now) else _STARTS_IN_A_ROUND)[rank]
+            started = 0
+            while line and started < allowance:
+                started += try_to_start(next(iter(line)))
+            if started:
+                self._rest(rank, started, now, busy_seconds)
+
+    def _rest(self, rank: Rank, started: int, now: float, busy_seconds: float) -> None:
+        if rank is Rank.FAILING:
+            earliest = max(self._not_before[rank], now - _FAILING_CATCH_UP_SECONDS)
+            self._not_before[rank] = earliest + started / FAILING_STARTS_A_SECOND
+        elif rank is Rank.BACKLOG:
+            # A backlog would fill the cores, and every step of a live event would then wait for one.
+            worked, self._busy_seconds = busy_seconds - self._busy_seconds, busy_seconds
+            if self.has_live_traffic(now):
+                self._not_before[rank] = now + min(worked * (1 + _REST_FOR_EACH_BUSY_SECOND), _LONGEST_REST_SECONDS)

@@ -1,0 +1,109 @@
+"""One lane, as the scheduler knows it."""
+
+import math
+from collections.abc import Mapping
+from enum import IntEnum
+
+from app.workflows.lanes.scheduling.health import ReceiverHealth
+from app.workflows.lanes.scheduling.pacing import Pacer
+from app.workflows.lanes.scheduling.read_ahead import ReadAhead
+from app.workflows.lanes.scheduling.states import State
+from app.workflows.lanes.scheduling.values import Found, Lease, Limits, Report, Tier
+
+NO_LEASE = Lease(epoch=0, version_id=0, valid_until=0, limits=Limits())
+LATE_SECONDS = 1
+_LIGHT_JOBS = 4
+
+
+class Rank(IntEnum):
+    """By what the last read found."""
+
+    LIGHT = 0
+    BUSY = 1
+    BACKLOG = 2
+    """More is due than was read, and it is late."""
+    FAILING = 3
+    """Its receiver is slow, or keeps failing."""
+
+
+class HeldLane:
+    def __init__(self, lane_id: int) -> None:
+        self.id = lane_id
+        self.state = State.WOKEN
+        self.lease = NO_LEASE
+        self.health = ReceiverHealth()
+        self.pacer: Pacer | None = None
+        self.ahead = ReadAhead()
+        self.sending = 0
+        self.is_reading = False
+        self.generation = 0
+        """Raised when what was read ahead is dropped, so that a read or a start that is under way is dropped too."""
+        self.leased_at = 0.0
+        self.keep_until = 0.0
+        """It is not released for being idle before this."""
+        self.timer_at = math.inf
+        self.rest_seconds = 0.0
+        """How long to stay away after closing."""
+        self.is_woken_again = False
+        """Since its lease or its release was asked for, which may not have seen the cause."""
+        self._load = Rank.LIGHT
+        self._has_progressed = False
+        self._excused_until: float | None = None
+
+    def take_lease(self, lease: Lease, now: float) -> None:
+        if self.lease is NO_LEASE:
+            self.leased_at = now
+        limits = lease.limits
+        if lease.version_id != self.lease.version_id:
+            self.health = ReceiverHealth(lease.failure_streak, lease.is_slow, lease.held_until, limits.probe_wait)
+        if limits.rate is None:
+            self.pacer = None
+        elif self.pacer is None:
+            self.pacer = Pacer(limits.rate, lease.sent_at)
+        elif self.pacer.rate != limits.rate:
+            self.pacer = Pacer(limits.rate, self.pacer.sent_at(now))
+        self.lease = lease
+
+    def concurrency(self) -> int:
+        return 1 if self.health.is_breaker_open() else self.lease.limits.concurrency
+
+    def rank(self) -> Rank:
+        return Rank.FAILING if self.health.is_failing() else self._load
+
+    def next_read_at(self) -> float:
+        return math.inf if self.is_reading else self.ahead.next_read_at(self.health.held_until)
+
+    def add(self, found: Mapping[Tier, Found], now: float) -> None:
+        self.ahead.add(found)
+        if any(more.has_more for more in found.values()):
+            is_late = self.ahead.waiting and now - self.ahead.first().due_at > LATE_SECONDS
+            self._load = Rank.BACKLOG if is_late else Rank.BUSY
+        else:
+            self._load = Rank.LIGHT if self.ahead.waiting <= _LIGHT_JOBS else Rank.BUSY
+
+    def drop_read_ahead(self) -> None:
+        self.generation += 1
+        self.ahead.drop()
+
+    def outlook(self, now: float) -> tuple[State, float]:
+        """The state that it should be in while it is served, and when that changes if nothing else happens."""
+        if self.ahead.waiting and self.sending < self.concurrency() and now < self.lease.valid_until:
+            if self.pacer and (wait := self.pacer.wait(now)) > 0:
+                self._excused_until = now + wait
+                return State.PACED, now + wait
+            return State.READY, math.inf
+        if self.ahead.known or self.is_reading or self.next_read_at() <= now:
+            return State.WAITING, math.inf
+        return State.IDLE, self.keep_until
+
+    def note_progress(self) -> None:
+        self._has_progressed = True
+
+    def take_report(self, now: float) -> Report:
+        """Of the time since the last one."""
+        if self.state is State.PACED or self.health.held_until > now:
+            self._excused_until = max(self._excused_until or now, self.health.held_until)
+        excused_for = None if self._excused_until is None else max(0, self._excused_until - now)
+        report = Report(self._has_progressed or self.sending > 0, excused_for)
+        self._has_progressed, self._excused_until = False, None
+        return report

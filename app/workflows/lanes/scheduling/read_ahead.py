@@ -1,0 +1,111 @@
+"""What a lane has read of its queue, and where it goes on from.
+
+A read starts where the last one ended, so it never passes the rows that have been deleted before that point.
+Whatever makes something due at an earlier place says so, and the cursor goes back.
+"""
+
+import math
+from collections import deque
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from app.workflows.lanes.scheduling.values import FIRST, LAST, Found, Job, Position, Tier
+
+_MOST_JOBS = 400
+_LEAST_JOBS = 5
+
+
+def _just_before(job: Job) -> Position:
+    return job.position[0], job.position[1] - 1
+
+
+@dataclass(slots=True)
+class _Cursor:
+    jobs: deque[Job] = field(default_factory=deque)
+    after: Position = FIRST
+    back_to: Position = LAST
+    """Kept apart from `after`, which a read that is under way will set."""
+    next_due_at: float = 0
+    """From when a read may find something."""
+
+
+class ReadAhead:
+    def __init__(self) -> None:
+        self._cursors = [_Cursor() for _ in Tier]
+        self.known: set[int] = set()
+        """Deliveries that are waiting here, in flight, or not yet recorded."""
+        self.waiting = 0
+        self._busy_keys: dict[str, list[Job]] = {}
+        """With the deliveries that were passed over because of each."""
+        self._wanted = 0
+        self._taken_since_read = 0
+
+    def look_at(self, tier: Tier, position: Position = FIRST, due_at: float = 0) -> None:
+        """Something after `position` will be due at `due_at`."""
+        cursor = self._cursors[tier]
+        cursor.back_to = min(cursor.back_to, position)
+        cursor.next_due_at = min(cursor.next_due_at, due_at)
+
+    def next_read_at(self, held_until: float) -> float:
+        """A hold does not stop a retry by hand."""
+        soonest = math.inf
+        for tier, cursor in enumerate(self._cursors):
+            if cursor.next_due_at < soonest and len(cursor.jobs) <= self._wanted // 2:
+                soonest = min(soonest, max(cursor.next_due_at, held_until if tier else 0))
+        return soonest
+
+    def plan(
+        self, now: float, held_until: float, concurrency: int, fair_share: int
+    ) -> dict[Tier, tuple[Position, int]]:
+        """Where to read in each tier, and how many. A lane reads ahead only as fast as it has been sending."""
+        running_low = self._wanted // 2
+        self._wanted = min(concurrency + 3 * self._taken_since_read, _MOST_JOBS, fair_share)
+        self._taken_since_read = 0
+        plan = {}
+        for tier, cursor in zip(Tier, self._cursors, strict=True):
+            if now >= max(cursor.next_due_at, held_until if tier else 0) and len(cursor.jobs) <= running_low:
+                cursor.after, cursor.back_to = min(cursor.after, cursor.back_to), LAST
+                cursor.next_due_at = math.inf
+                plan[tier] = cursor.after, max(_LEAST_JOBS, self._wanted - len(cursor.jobs))
+        return plan
+
+    def add(self, found: Mapping[Tier, Found]) -> None:
+        for tier, more in found.items():
+            cursor = self._cursors[tier]
+            cursor.after = more.reached or cursor.after
+            cursor.next_due_at = min(cursor.next_due_at, 0 if more.has_more else more.next_due_at)
+            for job in more.jobs:
+                if job.key in self._busy_keys:
+                    self._busy_keys[job.key].append(job)
+                    continue
+                if job.key is not None:
+                    self._busy_keys[job.key] = []
+                cursor.jobs.append(job)
+                self.known.add(job.id)
+                self.waiting += 1
+
+    def first(self) -> Job:
+        return next(cursor.jobs[0] for cursor in self._cursors if cursor.jobs)
+
+    def take(self, job: Job) -> None:
+        """`job` is the first."""
+        self._cursors[job.tier].jobs.popleft()
+        self.waiting -= 1
+        self._taken_since_read += 1
+
+    def forget(self, job: Job) -> None:
+        self.known.discard(job.id)
+        if job.key is not None:
+            for passed_over in self._busy_keys.pop(job.key):
+                self.look_at(passed_over.tier, _just_before(passed_over))
+
+    def put_back(self, job: Job) -> None:
+        """It was not sent, and will be read again."""
+        self.forget(job)
+        self.look_at(job.tier, _just_before(job))
+
+    def drop(self) -> None:
+        for cursor in self._cursors:
+            while cursor.jobs:
+                self.put_back(cursor.jobs.pop())
+        self.waiting = 0

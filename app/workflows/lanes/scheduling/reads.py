@@ -1,0 +1,49 @@
+"""Whose turn it is to read. Lanes with little to send have a reader to themselves."""
+
+from collections import OrderedDict
+from typing import NamedTuple
+
+from app.workflows.lanes.scheduling.lane import HeldLane, Rank
+from app.workflows.lanes.scheduling.values import Position, Tier
+
+_ROWS_READ_AHEAD = 8000
+"""By all lanes together."""
+_ROWS_AT_ONCE = 1000
+_ROWS_BESIDE_LIVE_TRAFFIC = 100
+
+
+class Read(NamedTuple):
+    lane: HeldLane
+    generation: int
+    plan: dict[Tier, tuple[Position, int]]
+    """After which position to read in each tier, and how many."""
+    known: frozenset[int]
+    """To be left out. As it is now: what is recorded during the read may still show in it."""
+
+
+class ReadLines:
+    def __init__(self) -> None:
+        self._prompt: OrderedDict[HeldLane, None] = OrderedDict()
+        self._bulk: OrderedDict[HeldLane, None] = OrderedDict()
+
+    def join(self, lane: HeldLane) -> None:
+        if lane not in self._prompt and lane not in self._bulk:
+            (self._bulk if lane.rank() >= Rank.BACKLOG else self._prompt)[lane] = None
+
+    def leave(self, lane: HeldLane) -> None:
+        self._prompt.pop(lane, None)
+        self._bulk.pop(lane, None)
+
+    def take(self, now: float, lanes_held: int, *, in_bulk: bool, is_brief: bool) -> list[Read]:
+        """What one statement is to read."""
+        line = self._bulk if in_bulk else self._prompt
+        room = _ROWS_BESIDE_LIVE_TRAFFIC if in_bulk and is_brief else _ROWS_AT_ONCE
+        fair_share = min(room, _ROWS_READ_AHEAD // max(1, lanes_held))
+        reads = []
+        while line and room > 0:
+            lane, _ = line.popitem(last=False)
+            plan = lane.ahead.plan(now, lane.health.held_until, lane.concurrency(), fair_share)
+            lane.is_reading = True
+            reads.append(Read(lane, lane.generation, plan, frozenset(lane.ahead.known)))
+            room -= max((count for _, count in plan.values()), default=0)
+        return reads

@@ -1,0 +1,282 @@
+"""The scheduler. It is told what happened (`wake`, `finish_…`), and asked what to do next (`next_…`)."""
+
+import math
+from collections import OrderedDict
+from collections.abc import Mapping
+from functools import partial
+from itertools import islice
+
+from app.workflows.lanes.scheduling.budgets import Budgets
+from app.workflows.lanes.scheduling.fairness import Turns
+from app.workflows.lanes.scheduling.lane import LATE_SECONDS, NO_LEASE, HeldLane, Rank
+from app.workflows.lanes.scheduling.reads import Read, ReadLines
+from app.workflows.lanes.scheduling.starts import Start, Starter
+from app.workflows.lanes.scheduling.states import SERVING, TRANSITIONS, State
+from app.workflows.lanes.scheduling.timers import Timers
+from app.workflows.lanes.scheduling.values import Found, Job, Lease, Sent, Tier, WakeUp
+
+KEEP_SECONDS = 5
+"""How long a lane stays leased after a success, or after new traffic."""
+REST_SECONDS = 5
+_LANES_AT_ONCE = 100
+_SLICE_SECONDS = 30
+_CROWDED_SLICE_SECONDS = 3
+_SLICES_ENDED_AT_ONCE = 8
+"""Lanes that were leased together would otherwise be leased and read again together, and stall the rest."""
+
+
+class Scheduler:
+    def __init__(self, most_lanes: int, budgets: Budgets) -> None:
+        self._most_lanes = most_lanes
+        self._lanes: dict[int, HeldLane] = {}
+        self._in_state: dict[State, OrderedDict[HeldLane, None]] = {state: OrderedDict() for state in State}
+        self._timers, self._turns, self._reads = Timers(), Turns(), ReadLines()
+        self._starter = Starter(budgets, self._timers, self._unblock)
+        self._is_stopping = False
+        self.came_to_rest: list[int] = []
+        """Lanes that have become idle or been let go, for the caller to take."""
+        self.to_pass_on: list[int] = []
+        """Lanes that were woken here and will not be served, for the caller to take."""
+
+    def __len__(self) -> int:
+        return len(self._lanes)
+
+    # What happened
+
+    def wake(self, wake_up: WakeUp, now: float) -> None:
+        """The one door for every reason to look at a lane."""
+        lane = self._lanes.get(wake_up.lane_id)
+        if lane is None:
+            if not wake_up.has_changed:
+                self._admit(wake_up, now)
+            return
+        for tier in Tier if wake_up.tier is None else (wake_up.tier,):
+            lane.ahead.look_at(tier, (wake_up.since, 0), now + wake_up.due_in)
+        if wake_up.is_new_traffic:
+            lane.keep_until = now + KEEP_SECONDS
+        lane.is_woken_again = True
+        if wake_up.has_changed and (lane.state in SERVING or lane.state is State.LEASING):
+            lane.drop_read_ahead()
+            self._move(lane, State.STALE, now)
+        self._review(lane, now)
+
+    def _admit(self, wake_up: WakeUp, now: float) -> None:
+        if self._is_stopping:
+            self.to_pass_on.append(wake_up.lane_id)
+            self.came_to_rest.append(wake_up.lane_id)
+            return
+        lane = self._lanes[wake_up.lane_id] = HeldLane(wake_up.lane_id)
+        lane.keep_until = now + KEEP_SECONDS if wake_up.is_new_traffic else 0
+        self._in_state[State.WOKEN][lane] = None
+
+    def finish_lease(self, lane: HeldLane, lease: Lease | None, now: float) -> None:
+        """Without a lease, another worker holds the lane or its subscription is off."""
+        if lane.state is not State.LEASING:
+            return  # It has been closed meanwhile, or must be read again.
+        if lease is None and lane.lease is NO_LEASE:
+            self.finish_release(lane, now)
+        elif lease is None:
+            self.close(lane, now)
+        else:
+            lane.take_lease(lease, now)
+            self._move(lane, State.WAITING, now)
+            self._review(lane, now)
+
+    def finish_renewal(self, lane: HeldLane, version_id: int | None, valid_until: float, now: float) -> None:
+        """Without a version, the lease is lost."""
+        lane.lease = lane.lease._replace(valid_until=0 if version_id is None else valid_until)
+        if version_id is None:
+            self.close(lane, now)
+        elif version_id != lane.lease.version_id:
+            self.wake(WakeUp(lane.id, has_changed=True), now)
+        self._review(lane, now)
+
+    def finish_read(self, read: Read, found: Mapping[Tier, Found], now: float) -> None:
+        lane = read.lane
+        lane.is_reading = False
+        if lane.generation == read.generation:
+            lane.add(found, now)
+        else:
+            for tier, (position, _) in read.plan.items():
+                lane.ahead.look_at(tier, position)
+        self._review(lane, now)
+
+    def finish_send(self, start: Start, sent: Sent | None, now: float) -> None:
+        """Without `sent`, no attempt was made."""
+        lane = start.lane
+        lane.sending -= 1
+        if not start.written_at:
+            start.written_at.append(now)
+        if sent is None:
+            lane.ahead.put_back(start.job)
+        else:
+            self._learn(lane, sent, now)
+        if sent is not None and sent.timed_out_after is not None:
+            self._starter.give_back_in_turn(start.claims, sent.timed_out_after, now)
+        else:
+            self._starter.give_back(start.claims, now)
+        if lane.state is State.BLOCKED:
+            self._move(lane, State.WAITING, now)  # With less in flight it may need another share, or none.
+        self._review(lane, now)
+
+    def _learn(self, lane: HeldLane, sent: Sent, now: float) -> None:
+        if sent.is_slow is not None:
+            lane.health.note_speed(sent.is_slow)
+        if sent.error is None:
+            lane.keep_until = now + KEEP_SECONDS
+        if sent.is_to_current_url and sent.error is None:
+            lane.health.note_success()
+        elif sent.is_to_current_url and sent.error is not None:
+            lane.health.note_failure(sent.error, sent.hold_seconds, now)
+            if now < lane.health.held_until:
+                lane.drop_read_ahead()
+
+    def finish_record(self, lane: HeldLane, jobs: list[Job], now: float) -> None:
+        """Wake the lane first for whatever the record has made due."""
+        for job in jobs:
+            lane.ahead.forget(job)
+        lane.note_progress()
+        self._review(lane, now)
+
+    def finish_release(self, lane: HeldLane, now: float) -> None:
+        self._move(lane, State.RELEASED, now)
+        if lane.is_woken_again and not lane.rest_seconds:
+            self.wake(WakeUp(lane.id), now)
+
+    def close(self, lane: HeldLane, now: float, rest_seconds: float = 0) -> None:
+        """Start no more of its sends. It is released once those in flight are recorded."""
+        lane.rest_seconds = max(lane.rest_seconds, rest_seconds)
+        if State.CLOSING in TRANSITIONS[lane.state]:
+            lane.drop_read_ahead()
+            self._move(lane, State.CLOSING, now)
+            self._review(lane, now)
+
+    def stop(self, now: float) -> None:
+        self._is_stopping = True
+        for lane in list(self._lanes.values()):
+            if lane.state is State.WOKEN:
+                self.to_pass_on.append(lane.id)
+                self._move(lane, State.RELEASED, now)
+            else:
+                self.close(lane, now)
+
+    def end_time_slices(self, now: float, *, is_saturated: bool) -> None:
+        """To be called about twice a second. A lane that is let go may be taken by a worker with less to do."""
+        is_crowded = bool(self._in_state[State.WOKEN]) and not self._room()
+        serving = [lane for lane in self._lanes.values() if lane.state in SERVING]
+        if is_crowded:
+            for lane in serving:
+                if now - lane.leased_at > _CROWDED_SLICE_SECONDS:
+                    self.close(lane, now, REST_SECONDS if lane.state in (State.PACED, State.BLOCKED) else 0)
+            # Failing lanes may have half of the places.
+            for lane in [lane for lane in serving if lane.rank() is Rank.FAILING][self._most_lanes // 2 or 1 :]:
+                self.close(lane, now, REST_SECONDS)
+            return
+        lowest = Rank.BUSY if is_saturated else Rank.BACKLOG
+        ending = (lane for lane in serving if lane.rank() >= lowest and now - lane.leased_at > _SLICE_SECONDS)
+        for lane in list(islice(ending, _SLICES_ENDED_AT_ONCE)):
+            self.close(lane, now)
+
+    # What to do next
+
+    def next_starts(self, now: float, busy_seconds: float) -> list[Start]:
+        """One round. `busy_seconds` is how long the worker has worked in all."""
+        self._timers.call_due(now)
+        starts: list[Start] = []
+        self._turns.run_round(now, busy_seconds, partial(self._take_turn, starts, now))
+        return starts
+
+    def next_round_at(self) -> float:
+        return min(self._timers.next_at(), self._turns.next_round_at())
+
+    def next_reads(self, now: float, *, in_bulk: bool) -> list[Read]:
+        return self._reads.take(now, len(self._lanes), in_bulk=in_bulk, is_brief=self._turns.has_live_traffic(now))
+
+    def next_leases(self, now: float) -> list[HeldLane]:
+        woken, room = self._in_state[State.WOKEN], self._room()
+        leaving = len(self._in_state[State.CLOSED]) + len(self._in_state[State.RELEASING])
+        for lane in list(islice(self._in_state[State.IDLE], max(0, len(woken) - room - leaving))):
+            self.close(lane, now)
+        stale = list(islice(self._in_state[State.STALE], _LANES_AT_ONCE))
+        return self._move_all(stale + list(islice(woken, min(room, _LANES_AT_ONCE))), State.LEASING, now)
+
+    def next_releases(self, now: float) -> list[HeldLane]:
+        return self._move_all(list(islice(self._in_state[State.CLOSED], _LANES_AT_ONCE)), State.RELEASING, now)
+
+    def leased_lanes(self) -> list[HeldLane]:
+        return [lane for lane in self._lanes.values() if lane.lease is not NO_LEASE]
+
+    # The rules
+
+    def _room(self) -> int:
+        return max(0, self._most_lanes - len(self._lanes) + len(self._in_state[State.WOKEN]))
+
+    def _move_all(self, lanes: list[HeldLane], state: State, now: float) -> list[HeldLane]:
+        for lane in lanes:
+            lane.is_woken_again = False
+            self._move(lane, state, now)
+        return lanes
+
+    def _move(self, lane: HeldLane, state: State, now: float) -> None:
+        """The only place where a state changes."""
+        old = lane.state
+        assert state in TRANSITIONS[old], (old, state)
+        del self._in_state[old][lane]
+        lane.state = state
+        if state is State.RELEASED:
+            del self._lanes[lane.id]
+        else:
+            self._in_state[state][lane] = None
+        if state is State.IDLE or state is State.RELEASED:
+            self.came_to_rest.append(lane.id)
+        if state not in SERVING:
+            self._reads.leave(lane)
+        if old is State.BLOCKED:
+            self._starter.leave_line(lane)
+        elif old is State.READY:
+            self._turns.leave(lane)
+            self._starter.end_turn(lane, now)
+        if state is State.READY:
+            self._turns.join(lane)
+
+    def _review(self, lane: HeldLane, now: float) -> None:
+        """Put a lane in the state that fits what is now so."""
+        if lane.state is State.CLOSING and not lane.ahead.known and not lane.is_reading:
+            self._move(lane, State.CLOSED, now)
+        if lane.state not in SERVING:
+            return
+        state, changes_at = lane.outlook(now)
+        if state is not lane.state and not (state is State.READY and lane.state is State.BLOCKED):
+            self._move(lane, state, now)
+        if state is State.IDLE and changes_at <= now:
+            self.close(lane, now)
+            return
+        if (read_at := lane.next_read_at()) <= now:
+            self._reads.join(lane)
+        else:
+            changes_at = min(changes_at, read_at)
+        if changes_at < lane.timer_at:
+            lane.timer_at = changes_at
+            self._timers.call_at(changes_at, partial(self._time_is_up, lane, changes_at))
+
+    def _time_is_up(self, lane: HeldLane, timer_at: float, now: float) -> None:
+        if lane.timer_at == timer_at:
+            lane.timer_at = math.inf
+            self._review(lane, now)
+
+    def _unblock(self, lane: HeldLane, now: float) -> bool:
+        self._move(lane, State.WAITING, now)
+        self._review(lane, now)
+        return lane.state is State.READY
+
+    def _take_turn(self, starts: list[Start], now: float, lane: HeldLane) -> bool:
+        has_lease = now < lane.lease.valid_until
+        start = self._starter.try_to_start(lane, now) if has_lease else None
+        self._move(lane, State.BLOCKED if has_lease and start is None else State.WAITING, now)
+        if start is None:
+            return False
+        starts.append(start)
+        if lane.rank() is Rank.LIGHT and now - start.job.due_at < LATE_SECONDS:
+            self._turns.note_live_traffic(now)
+        self._review(lane, now)
+        return True

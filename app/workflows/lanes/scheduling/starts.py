@@ -1,0 +1,98 @@
+"""Starting sends within the budgets, and lining up the lanes that a budget holds back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from app.workflows.lanes.scheduling.budgets import Budgets, Claims, Share
+from app.workflows.lanes.scheduling.lane import HeldLane
+from app.workflows.lanes.scheduling.timers import Timers
+from app.workflows.lanes.scheduling.values import Job
+
+_HANDSHAKE_SECONDS = 0.002
+_LONGEST_TURN_SECONDS = 0.025
+
+
+@dataclass(slots=True)
+class Start:
+    """A send to make."""
+
+    lane: HeldLane
+    job: Job
+    generation: int
+    claims: Claims
+    written_at: list[float]
+    """For the sender to fill in, once the request has gone out."""
+
+    def may_go_out(self, now: float) -> bool:
+        """Asked at the last moment, so that a worker which was frozen sends no more of its batch."""
+        return self.lane.generation == self.generation and now < self.lane.lease.valid_until
+
+
+class Starter:
+    """A share that has room calls its first waiter. If that one does not use the room up, it calls the next."""
+
+    def __init__(self, budgets: Budgets, timers: Timers, unblock: Callable[[HeldLane, float], bool]) -> None:
+        """`unblock` takes a lane out of its line, and says whether it now waits for its turn."""
+        self._budgets, self._timers, self._unblock = budgets, timers, unblock
+        self._blocked_by: dict[HeldLane, Share] = {}
+        self._called_by: dict[HeldLane, Share] = {}
+        self._given_back_at = 0.0
+
+    def try_to_start(self, lane: HeldLane, now: float) -> Start | None:
+        """None if the lane has been put in line for a share."""
+        budgets, job = self._budgets, lane.ahead.first()
+        claims = budgets.claims(lane, job)
+        needs_handshake = budgets.needs_handshake(job)
+        is_widening = needs_handshake and lane.sending > 0 and not lane.health.is_slow
+        for share, _ in [*claims, (budgets.handshake, 1)] if is_widening else claims:
+            if share.used >= share.limit:
+                self._line_up(lane, share)
+                return None
+        if needs_handshake:
+            budgets.note_handshake(job)
+        if is_widening:
+            budgets.handshake.used += 1
+            self._timers.call_at(now + _HANDSHAKE_SECONDS, partial(self.give_back, [(budgets.handshake, 1)]))
+        for share, amount in claims:
+            share.used += amount
+        start = Start(lane, job, lane.generation, claims, [])
+        if lane.pacer:
+            lane.pacer.start(now, start.written_at)
+        lane.ahead.take(job)
+        lane.sending += 1
+        return start
+
+    def _line_up(self, lane: HeldLane, share: Share) -> None:
+        share.waiters[lane] = None
+        self._blocked_by[lane] = share
+        if self._called_by.get(lane) is share:
+            share.waiters.move_to_end(lane, last=False)  # Another was quicker, so it keeps its place.
+
+    def leave_line(self, lane: HeldLane) -> None:
+        if share := self._blocked_by.pop(lane, None):
+            del share.waiters[lane]
+
+    def end_turn(self, lane: HeldLane, now: float) -> None:
+        if share := self._called_by.pop(lane, None):
+            self._call_next(share, now)
+
+    def _call_next(self, share: Share, now: float) -> None:
+        while share.waiters and share.used < share.limit:
+            lane = next(iter(share.waiters))
+            if self._unblock(lane, now):
+                self._called_by[lane] = share
+                return
+
+    def give_back(self, claims: Claims, now: float) -> None:
+        for share, amount in claims:
+            share.used -= amount
+        for share, _ in claims:
+            if share.waiters:
+                self._call_next(share, now)
+
+    def give_back_in_turn(self, claims: Claims, timeout: float, now: float) -> None:
+        """Sends that start together time out together. This spreads those who waited for them over one timeout."""
+        turn = min(_LONGEST_TURN_SECONDS, timeout / self._budgets.sockets_in_use())
+        self._given_back_at = max(now, self._given_back_at + turn)
+        self._timers.call_at(self._given_back_at, partial(self.give_back, claims))

@@ -1,0 +1,42 @@
+"""The states of a lane in one worker, and the moves between them."""
+
+from enum import Enum, auto
+
+
+class State(Enum):
+    WOKEN = auto()
+    """Wants a lease, and waits for room among the worker's lanes."""
+    STALE = auto()
+    """Its subscription has changed, and must be read again."""
+    LEASING = auto()
+    READY = auto()
+    """Could send, and waits for its turn."""
+    BLOCKED = auto()
+    """Waits for a share of a budget."""
+    PACED = auto()
+    """Waits for its own rate limit."""
+    WAITING = auto()
+    """For its own reads, sends or records, or for its lease to be renewed."""
+    IDLE = auto()
+    """Has nothing to do, and stays leased for a while in case more comes."""
+    CLOSING = auto()
+    """Starts nothing more, and waits for what is in flight to be recorded."""
+    CLOSED = auto()
+    RELEASING = auto()
+    RELEASED = auto()
+
+    __hash__ = object.__hash__  # Enum's own is slow, and these are looked up for every send.
+
+
+SERVING = frozenset((State.READY, State.BLOCKED, State.PACED, State.WAITING, State.IDLE))
+
+TRANSITIONS: dict[State, frozenset[State]] = {
+    State.WOKEN: frozenset((State.LEASING, State.RELEASED)),
+    State.STALE: frozenset((State.LEASING, State.CLOSING)),
+    State.LEASING: frozenset((State.WAITING, State.STALE, State.CLOSING, State.RELEASED)),
+    **dict.fromkeys(SERVING, SERVING | {State.STALE, State.CLOSING}),
+    State.CLOSING: frozenset((State.CLOSED,)),
+    State.CLOSED: frozenset((State.RELEASING,)),
+    State.RELEASING: frozenset((State.RELEASED,)),
+    State.RELEASED: frozenset(),
+}

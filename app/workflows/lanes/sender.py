@@ -1,0 +1,86 @@
+"""Carrying out one start: what comes before its attempt, and after."""
+
+import logging
+import time
+from collections.abc import Callable
+
+import gevent
+from gevent.lock import Semaphore
+
+from app.foundation.database import background_app
+from app.foundation.logs import first_line
+from app.foundation.settings import get_settings
+from app.wire.outbound.client import Client
+from app.wire.outbound.guard import Guard
+from app.workflows.lanes.attempts import Attempt
+from app.workflows.lanes.load import LoadMeter
+from app.workflows.lanes.reading import DueDelivery, read_events
+from app.workflows.lanes.recorder import Finished, Recorder
+from app.workflows.lanes.scheduling.budgets import sockets_per_origin
+from app.workflows.lanes.scheduling.lane import Rank
+from app.workflows.lanes.scheduling.scheduler import REST_SECONDS, Scheduler
+from app.workflows.lanes.scheduling.starts import Start
+from app.workflows.management.subscriptions import disable_subscription
+
+log = logging.getLogger(__name__)
+
+_BEHIND_SECONDS = (0.1, 10)
+"""Sends that are later than the first hold publishers back. Past the second, the cause is not the publishers."""
+
+
+class Sender:
+    def __init__(self, scheduler: Scheduler, recorder: Recorder, load: LoadMeter, tell: Callable[[], None]) -> None:
+        """`tell` is called once the scheduler has news."""
+        settings = get_settings()
+        self._scheduler, self._recorder, self._load, self._tell = scheduler, recorder, load, tell
+        self._large_reads = Semaphore(2)
+        self._client = Client(
+            Guard(settings.webhook_allowed_networks),
+            per_origin=sockets_per_origin(settings.worker_max_sockets),
+            total=settings.worker_max_sockets,
+            ca_file=settings.webhook_ca_file,
+            proxy_url=settings.webhook_proxy_url,
+        )
+        self.close_idle_connections = self._client.close_idle
+
+    def send(self, start: Start) -> None:
+        if not self._has_content(start.job.delivery) or not start.may_go_out(time.monotonic()):
+            self._scheduler.finish_send(start, None, time.monotonic())
+            self._tell()
+            return
+        attempt = Attempt(start)
+        sent = attempt.make(self._client)
+        now = time.monotonic()
+        if attempt.is_gone():
+            self._scheduler.close(start.lane, now, REST_SECONDS)
+        self._scheduler.finish_send(start, sent, now)
+        self._tell()
+        if attempt.is_gone():
+            _disable(start.lane.id, attempt.url)
+        self._recorder.add(Finished(start.lane, start.job, attempt.result, now, self._behind_seconds(start)))
+
+    def _behind_seconds(self, start: Start) -> float | None:
+        if not self._load.is_saturated or start.lane.pacer or start.lane.rank() is Rank.FAILING:
+            return None
+        late_by = start.written_at[-1] - start.job.due_at
+        return late_by if _BEHIND_SECONDS[0] < late_by < _BEHIND_SECONDS[1] else None
+
+    def _has_content(self, delivery: DueDelivery) -> bool:
+        """False if the send must be put off. An event that is gone for good fails its attempt."""
+        if delivery.event is None or delivery.event.content is None:
+            try:
+                with self._large_reads:
+                    delivery.event = read_events([delivery.row]).get(delivery.row.event_id)
+            except Exception as error:
+                log.warning("Could not read an event's content: %s", first_line(error))
+                gevent.sleep(1)
+                return False
+        return True
+
+
+def _disable(subscription_id: int, url: str) -> None:
+    try:
+        with background_app().app_context():
+            disable_subscription(subscription_id, url, "The receiver answered 410 Gone.")
+    except Exception as error:
+        log.warning("Could not disable a subscription; its next 410 will: %s", first_line(error))

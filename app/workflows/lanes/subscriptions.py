@@ -1,0 +1,64 @@
+"""A leased subscription, opened for sending."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from app.domain.deliveries.messages import Route
+from app.domain.deliveries.retry_rules import probe_wait
+from app.domain.subscriptions.opening import OpenVersion, Unreadable, open_secrets
+from app.foundation.statements import run_alone
+from app.wire.outbound.urls import locate
+from app.wire.protocols.base import Secret
+from app.workflows.lanes.scheduling.values import Limits
+from app.workflows.lanes.statements import SQL
+
+
+class Destination:
+    """A route, with what every send by it would otherwise work out again."""
+
+    def __init__(self, route: Route) -> None:
+        self.route, self.url = route, route.version.snapshot.webhook_url
+        self.origin, self.is_exempt = locate(self.url)[0], route.version.snapshot.is_exempt
+
+
+class OpenSubscription:
+    """Raises Unreadable, here or for an earlier version, if what is stored cannot be used."""
+
+    def __init__(self, lease: Any, now: float) -> None:
+        """`lease` is a row of the statement of that name."""
+        if lease.version is None:
+            raise Unreadable("Its current version is missing.")
+        self._current = OpenVersion.open(lease.version_id, **lease.version)
+        self._secrets = open_secrets(lease.secret_encrypted)
+        self._overlap_until = now + (lease.overlap_left or 0)
+        self._rotated_version_id: int = lease.rotated_version_id or 0
+        self._destinations: dict[int, Destination] = {}
+        self.id: int = lease.id
+        self.snapshot = self._current.snapshot
+        self.retargeted_version_id: int = lease.retargeted_version_id or 0
+
+    def limits(self) -> Limits:
+        snapshot = self.snapshot
+        between_probes = probe_wait(snapshot) if snapshot.circuit_breaker else None
+        return Limits(snapshot.max_concurrency, snapshot.rate_limit, snapshot.ordered, between_probes)
+
+    def secrets(self, now: float) -> Sequence[Secret]:
+        return self._secrets if now < self._overlap_until else self._secrets[:1]
+
+    def destination(self, version_id: int) -> Destination:
+        """An earlier version is read from the database, the first time."""
+        if version_id not in self._destinations:
+            version = self._open(version_id)
+            takes_later_keys = self._rotated_version_id > version_id and version.credentials.keys
+            rotated = self._open(self._rotated_version_id) if takes_later_keys else None
+            self._destinations[version_id] = Destination(Route.of(version, rotated))
+        return self._destinations[version_id]
+
+    def _open(self, version_id: int) -> OpenVersion:
+        if version_id == self._current.id:
+            return self._current
+        try:
+            (row,) = run_alone(SQL["read_version"], id=version_id)
+            return OpenVersion.open(row.id, row.settings, row.credentials_encrypted)
+        except (Unreadable, ValueError):
+            raise Unreadable("The earlier settings that some deliveries keep are damaged: retarget it.") from None

@@ -1,0 +1,54 @@
+"""Getting lanes served after a commit: a nudge to the worker that holds one, and a Celery task for any other."""
+
+import hashlib
+import logging
+from collections.abc import Collection
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from app.foundation import queue
+from app.foundation.database import DATABASE_UNAVAILABLE
+from app.foundation.logs import first_line
+from app.foundation.statements import as_array, read_statements, run_alone
+
+log = logging.getLogger(__name__)
+
+_SQL = read_statements(Path(__file__).with_name("wake_ups.sql"))
+
+
+class Nudge(NamedTuple):
+    lane_ids: list[int]
+    since: datetime | None
+    """From when the new deliveries are due, if they are all that is new."""
+
+
+def channel_of(holder: str) -> str:
+    return "webhook_" + hashlib.md5(holder.encode(), usedforsecurity=False).hexdigest()
+
+
+def read_nudge(payload: str) -> Nudge:
+    since, _, ids = payload.partition("|")
+    return Nudge(list(map(int, ids.split(","))), datetime.fromisoformat(since) if since else None)
+
+
+def wake_lanes(lane_ids: Collection[int], since: datetime | None = None, *, passed_on_by: str = "") -> float:
+    """Never raises. Returns how many seconds these lanes are behind because their workers have no time to spare.
+
+    A worker that could not lease them passes them on only to other workers that hold them.
+    """
+    if not lane_ids:
+        return 0
+    try:
+        (found,) = run_alone(
+            _SQL["nudge_holders"],
+            lanes=as_array(lane_ids),
+            since=since.isoformat() if since else "",
+            sender=passed_on_by,
+        )
+    except DATABASE_UNAVAILABLE as error:
+        log.warning("Could not wake some lanes; the sweep will make up for it: %s", first_line(error))
+        return 0
+    if not passed_on_by:
+        queue.wake(found.unleased)
+    return float(found.behind_seconds)

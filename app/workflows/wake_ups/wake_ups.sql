@@ -1,0 +1,15 @@
+-- name: nudge_holders
+-- Tells the holder of each of these lanes that is leased, and gives the lanes that are not.
+-- A transaction of its own: NOTIFY holds one lock over the whole commit, and this commit waits for no disk.
+WITH lanes AS (
+    SELECT subscription_id AS id, CASE WHEN lease_expires_at > now() THEN lease_owner END AS holder,
+        CASE WHEN behind_at > now() - interval '0.5 s' THEN behind_seconds END AS behind_seconds,
+        -- A notification holds 8,000 bytes.
+        row_number() OVER () / 400 AS part
+    FROM webhook_lanes WHERE subscription_id = ANY (%(lanes)s::bigint[])
+), nudged AS (
+    SELECT pg_notify('webhook_' || md5(holder), %(since)s::text || '|' || string_agg(id::text, ','))
+    FROM lanes WHERE holder <> %(sender)s GROUP BY holder, part
+)
+SELECT ARRAY(SELECT id FROM lanes WHERE holder IS NULL) AS unleased, (SELECT count(*) FROM nudged) AS notifications,
+    coalesce((SELECT max(behind_seconds) FROM lanes), 0) AS behind_seconds
