@@ -39,6 +39,19 @@ def test_every_spelling_of_an_internal_address_is_blocked(host):
         judge(host)
 
 
+@pytest.mark.parametrize(
+    "address",
+    [
+        *("168.63.129.16", "::ffff:168.63.129.16", "64:ff9b::a83f:8110", "161.26.0.10", "166.9.0.1"),
+        *("169.254.169.254", "100.100.100.200", "192.0.0.192", "fd00:ec2::254"),
+    ],
+)
+def test_the_rule_refuses_the_addresses_of_a_clouds_own_services(address):
+    """The rule alone, on text: no socket is involved."""
+    with pytest.raises(BlockedAddress):
+        Guard().permitted("partner.test", [address], exempt=True)
+
+
 @pytest.mark.parametrize("host", ["11.0.0.1", "[::ffff:11.0.0.1]", "[64:ff9b::b00:1]", "[2600::1]"])
 def test_a_public_address_is_permitted(host):
     assert judge(host)

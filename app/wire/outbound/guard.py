@@ -10,6 +10,12 @@ _NAT64 = IPv6Network("64:ff9b::/96")
 _GLOBAL_UNICAST = IPv6Network("2000::/3")
 # Not routable, though `is_global` says so in some versions of Python; and tunnels that wrap an IPv4 address.
 _ALSO_REFUSED = [ip_network(cidr) for cidr in ("192.0.0.0/24", "192.88.99.0/24", "2001::/23", "2002::/16", "3fff::/20")]
+# These look public, but inside a cloud they lead to its own services. Other clouds use private ranges for that.
+_CLOUD_SERVICES = [
+    ip_network("168.63.129.16/32"),  # Azure's host agent.
+    ip_network("161.26.0.0/16"),  # IBM Cloud's infrastructure services.
+    ip_network("166.8.0.0/14"),  # IBM Cloud's private service endpoints.
+]
 _SAVING_WAIT_SECONDS = 2
 _lookups = ThreadPoolExecutor(max_workers=8, thread_name_prefix="lookup")
 
@@ -29,7 +35,8 @@ def is_routable(address: IPv4Address | IPv6Address) -> bool:
             return is_routable(IPv4Address(address.packed[-4:]))
         if address not in _GLOBAL_UNICAST:
             return False
-    return address.is_global and not address.is_multicast and not any(address in n for n in _ALSO_REFUSED)
+    is_refused = any(address in network for network in _ALSO_REFUSED + _CLOUD_SERVICES)
+    return address.is_global and not address.is_multicast and not is_refused
 
 
 def resolve(host: str) -> list[str]:
