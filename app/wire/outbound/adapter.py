@@ -2,91 +2,132 @@
 
 import ssl
 import time
-from collections import OrderedDict
-from pathlib import Path
+from contextlib import suppress
+from http import HTTPStatus
 from typing import Any
-from urllib.parse import unquote
 
-import certifi
+import gevent
 import requests
-from requests.adapters import HTTPAdapter
-from urllib3 import HTTPConnectionPool, HTTPSConnectionPool, ProxyManager, make_headers
-from urllib3.util import parse_url
+from requests.adapters import BaseAdapter
 
-from app.wire.outbound.connections import GuardedConnection, GuardedTlsConnection
-from app.wire.outbound.urls import Origin
+from app.wire.outbound.connections import SENDING, WAITING, Connector, Progress, ProxyRefused
+from app.wire.outbound.pool import Connection, Pool
+from app.wire.outbound.request_head import encode_head
+from app.wire.outbound.urls import locate
 
-_IDLE_SECONDS = 50  # Under the minute after which load balancers commonly drop a connection.
+# A request up to this size fits in the sockets' buffers, so writing it does not wait for the receiver to read.
+_SMALL_REQUEST_BYTES = 65_536
 
 
 class OutboundRequest(requests.PreparedRequest):
-    """A POST that needs no preparing."""
+    """A POST that needs no preparing, which would re-encode a query that a receiver may check letter for letter."""
 
-    def __init__(self, origin: Origin, exempt: bool, headers: dict[str, str], body: bytes) -> None:
-        self.origin, self.exempt = origin, exempt
-        self.method, self.url, self.body = "POST", "/", body
-        self.headers = headers  # type: ignore[assignment]
+    headers: dict[str, str]  # type: ignore[assignment]
+    body: bytes
+
+    def __init__(self, url: str, headers: dict[str, str], body: bytes, exempt: bool, progress: Progress) -> None:
+        self.method = "POST"
+        self.url = url
+        self.headers = {**headers, "Content-Length": str(len(body))}
+        self.body = body
+        self.origin, self.target = locate(url)
+        self.exempt = exempt
+        self.progress = progress
 
 
-class GuardedAdapter(HTTPAdapter):
-    def __init__(self, *, per_origin: int, total: int, ca_file: Path | None, proxy_url: str | None) -> None:
-        super().__init__()
-        self._per_origin, self._total, self._proxy_url = per_origin, total, proxy_url
-        # Exempt and other sends never share a pool: a kept-alive connection is not checked again.
-        self._pools: OrderedDict[tuple[Origin, bool], tuple[HTTPConnectionPool, float]] = OrderedDict()
-        self._tls = ssl.create_default_context(cafile=certifi.where())
-        self._tls.load_default_certs()
-        if ca_file:
-            self._tls.load_verify_locations(ca_file)
+class OutboundResponse(requests.Response):
+    """A status and headers, with no cookies or encodings worked out. `raw` reads the body. It must be closed."""
 
-    def _open_pool(self, origin: Origin) -> HTTPConnectionPool:
-        pool: HTTPConnectionPool
-        if self._proxy_url:
-            auth = parse_url(self._proxy_url).auth
-            headers = make_headers(proxy_basic_auth=unquote(auth)) if auth else None
-            manager = ProxyManager(
-                self._proxy_url,
-                proxy_headers=headers,
-                proxy_ssl_context=self._tls,
-                ssl_context=self._tls,
-                maxsize=self._per_origin,
-            )
-            pool = manager.connection_from_url(str(origin))
-        elif origin.scheme == "https":
-            pool = HTTPSConnectionPool(origin.host, origin.port, maxsize=self._per_origin, ssl_context=self._tls)
+    headers: dict[str, str]  # type: ignore[assignment]
+
+    def __init__(self, connection: Connection, pool: Pool, was_all_written: bool) -> None:
+        self.raw = connection.reader
+        self.status_code = connection.reader.status
+        self.headers = connection.reader.headers
+        self._connection = connection
+        self._pool = pool
+        self._was_all_written = was_all_written
+
+    def close(self) -> None:
+        if self._was_all_written and self.raw.leaves_connection_usable:
+            self.raw.clear()
+            self._pool.keep(self._connection)
         else:
-            pool = HTTPConnectionPool(origin.host, origin.port, maxsize=self._per_origin)
-        pool.ConnectionCls = GuardedTlsConnection if pool.scheme == "https" else GuardedConnection
-        return pool
+            self._connection.close()
 
-    def get_connection_with_tls_context(self, request: Any, *args: Any, **kwargs: Any) -> HTTPConnectionPool:
+
+def _write(connection: Connection, data: bytes, progress: Progress) -> bool:
+    """Whether all was written. A failure is not raised: the receiver may have answered before it hung up."""
+    was_all_written = False
+    with suppress(OSError):
+        connection.sock.sendall(data)
+        was_all_written = True
+        progress.phase = WAITING
+    progress.written_at.append(time.monotonic())
+    return was_all_written
+
+
+def _write_while_reading(connection: Connection, data: bytes, progress: Progress) -> bool:
+    """A receiver may refuse a large body as soon as it has the headers, and never read the rest."""
+    writer = gevent.spawn(_write, connection, data, progress)
+    try:
+        connection.reader.read_head(follows_a_reply=connection.was_used)
+        is_refused = connection.reader.status >= HTTPStatus.MULTIPLE_CHOICES
+        if is_refused and not writer.ready():
+            progress.written_at.append(time.monotonic())
+            return False
+        return writer.get()
+    finally:
+        writer.kill()
+
+
+class GuardedAdapter(BaseAdapter):
+    def __init__(self, connector: Connector, pool: Pool) -> None:
+        super().__init__()
+        self._connector = connector
+        self._pool = pool
+
+    def send(self, request: OutboundRequest, *args: Any, **kwargs: Any) -> OutboundResponse:  # type: ignore[override]
+        """Returns when the reply's headers have come. The caller keeps the time, so the options are not used."""
+        origin = request.origin
+        if self._connector.proxy:
+            self._connector.check_before_proxy(origin, request.exempt)
+            if origin.scheme == "http":  # HTTPS goes through a tunnel, and is written as if there were no proxy.
+                return self._forward(request)
+        head = encode_head(request.target, origin.host_header(), request.headers)
+        return self._deliver(request, head + request.body)
+
+    def close(self) -> None:
+        self._pool.close()
+
+    def _forward(self, request: OutboundRequest) -> OutboundResponse:
+        origin = request.origin
+        headers = request.headers | self._connector.proxy_headers
+        head = encode_head(f"{origin}{request.target}", origin.host_header(), headers)
+        response = self._deliver(request, head + request.body)
+        if response.status_code == HTTPStatus.PROXY_AUTHENTICATION_REQUIRED:
+            response.close()
+            raise ProxyRefused("407 Proxy Authentication Required")
+        return response
+
+    def _deliver(self, request: OutboundRequest, data: bytes) -> OutboundResponse:
         key = (request.origin, request.exempt)
-        known = self._pools.pop(key, None)
-        pool = known[0] if known else self._open_pool(request.origin)
-        self._pools[key] = (pool, time.monotonic())
-        if len(self._pools) > self._total:
-            self._close_oldest()
-        return pool
+        if kept := self._pool.take(key):
+            # The receiver may close a kept connection just as we take it up: no fault of its own.
+            with suppress(ConnectionError, ssl.SSLEOFError):
+                return self._exchange(kept, data, request.progress)
+        sock = self._connector.connect(request.origin, request.exempt, request.progress)
+        return self._exchange(Connection(key, sock), data, request.progress)
 
-    def close_idle(self) -> None:
-        """Close the pools not used lately, and then the oldest while too many connections are kept."""
-        kept = sum(pool.num_connections for pool, _ in self._pools.values())
-        while self._pools:
-            pool, used_at = next(iter(self._pools.values()))
-            if kept <= 2 * self._total and time.monotonic() - used_at < _IDLE_SECONDS:
-                return
-            kept -= pool.num_connections
-            self._close_oldest()
-
-    def _close_oldest(self) -> None:
-        # A connection in use is not in its pool, and is closed when its send ends.
-        self._pools.popitem(last=False)[1][0].close()
-
-    def cert_verify(self, *args: Any, **kwargs: Any) -> None:
-        """Every pool shares one verifying context; loading the CA bundle for each connection takes 20 ms."""
-
-    def request_url(self, *args: Any, **kwargs: Any) -> str:
-        return "/"  # The connection writes the real target.
-
-    def build_response(self, req: Any, resp: Any) -> Any:
-        return resp  # urllib3's own: there are no cookies or encodings to work out.
+    def _exchange(self, connection: Connection, data: bytes, progress: Progress) -> OutboundResponse:
+        progress.phase = SENDING
+        try:
+            if len(data) <= _SMALL_REQUEST_BYTES:
+                was_all_written = _write(connection, data, progress)
+                connection.reader.read_head(follows_a_reply=connection.was_used)
+            else:
+                was_all_written = _write_while_reading(connection, data, progress)
+        except BaseException:
+            connection.close()
+            raise
+        return OutboundResponse(connection, self._pool, was_all_written)

@@ -1,37 +1,53 @@
-"""Connections that ask the guard about the very addresses that they connect to."""
+"""Opening a socket to a receiver. The guard is asked about the very addresses that we connect to."""
 
-import http.client
 import socket
+import ssl
 import time
-from contextvars import ContextVar
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass
 from ipaddress import ip_address
+from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
+import certifi
 import gevent
-from urllib3.connection import HTTPConnection, HTTPSConnection
+import gevent.socket
+import gevent.ssl
+from urllib3 import make_headers
+from urllib3.connection import HTTPSConnection, ProxyConfig
+from urllib3.util import parse_url
 
 from app.wire.outbound.guard import Guard, resolve
+from app.wire.outbound.urls import Origin, locate
+
+LOOKING_UP = "looking up the name"
+CONNECTING = "connecting"
+TUNNELLING = "asking the proxy for a tunnel"
+NEGOTIATING_TLS = "negotiating TLS"
+SENDING = "sending the request"
+WAITING = "waiting for the reply"
+
+_TUNNEL_REFUSAL = "Tunnel connection failed: "  # http.client gives the proxy's status only in these words.
 
 
 class LookupFailed(Exception):
     pass
 
 
+class ProxyRefused(Exception):
+    """Its text is the proxy's status and reason."""
+
+
 @dataclass(slots=True)
 class Progress:
     """How far one send has got."""
 
-    guard: Guard
-    exempt: bool
-    target: str
     deadline: float
-    phase: str = "sending the request"
-    is_new_connection: bool = False
-    written_at: list[float] = field(default_factory=list)
+    written_at: list[float]
+    phase: str = SENDING
 
 
-current: ContextVar[Progress] = ContextVar("progress")
 _lookups: dict[str, "gevent.Greenlet[Any, list[str] | OSError]"] = {}
 
 
@@ -44,7 +60,7 @@ def _look_up(host: str) -> list[str] | OSError:
         del _lookups[host]
 
 
-def addresses_of(host: str) -> list[str]:
+def _addresses_of(host: str) -> list[str]:
     """Sends to one name share a lookup, so a name that hangs takes one resolver thread and not all."""
     try:
         return [str(ip_address(host))]
@@ -59,7 +75,7 @@ def addresses_of(host: str) -> list[str]:
 
 
 def _connect(address: str, port: int, seconds: float | None) -> socket.socket:
-    sock = socket.socket(socket.AF_INET6 if ":" in address else socket.AF_INET)
+    sock = gevent.socket.socket(socket.AF_INET6 if ":" in address else socket.AF_INET)
     try:
         sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         sock.settimeout(seconds)
@@ -71,47 +87,86 @@ def _connect(address: str, port: int, seconds: float | None) -> socket.socket:
     return sock
 
 
-class _Response(http.client.HTTPResponse):
-    def _read_status(self) -> tuple[str, int, str]:
-        # http.client skips a 100, but would take a 102 or 103 for the final answer.
-        version, status, reason = super()._read_status()  # type: ignore[misc]
-        return version, 100 if 102 <= status < 200 else status, reason
+def _connect_to_any(addresses: list[str], port: int, deadline: float) -> socket.socket:
+    for address in addresses[:-1]:
+        # An address that swallows packets must leave time for the next.
+        share = max(0.01, deadline - time.monotonic()) / 2
+        with suppress(OSError):
+            return _connect(address, port, share)
+    return _connect(addresses[-1], port, None)
 
 
-class GuardedConnection(HTTPConnection):
-    response_class = _Response
+def _tls_context(ca_file: Path | None) -> ssl.SSLContext:
+    context = gevent.ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    # As in curl, any certificate that we were given is trusted, whether or not it is a root.
+    context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN
+    context.load_verify_locations(certifi.where())
+    context.load_default_certs()
+    if ca_file:
+        context.load_verify_locations(ca_file)
+    return context
+
+
+class _TlsSetup(HTTPSConnection):
+    """urllib3's TLS and proxy tunnel, on a socket that we have connected."""
+
+    connected: socket.socket
+    progress: Progress
 
     def _new_conn(self) -> socket.socket:
-        progress = current.get()
-        progress.is_new_connection = True
-        progress.phase = "looking up the name"
-        addresses = addresses_of(self._dns_host)
-        if self.proxy is None:
-            addresses = progress.guard.permitted(self.host, addresses, exempt=progress.exempt)
-        progress.phase = "connecting"
-        while True:
-            address, *addresses = addresses
-            # An address that swallows packets must leave time for the next.
-            share = max(0.01, progress.deadline - time.monotonic()) / 2 if addresses else None
-            try:
-                sock = _connect(address, self.port, share)
-            except OSError:
-                if not addresses:
-                    raise
-            else:
-                progress.phase = "negotiating TLS" if isinstance(self, HTTPSConnection) else "sending the request"
-                return sock
+        return self.connected
 
-    def putrequest(self, method: str, url: str, *args: Any, **kwargs: Any) -> None:
-        # The libraries would re-encode the query, and a receiver may check it letter for letter.
-        super().putrequest(method, current.get().target, *args, **kwargs)
-
-    def getresponse(self) -> Any:
-        progress = current.get()
-        progress.phase = "waiting for the reply"
-        progress.written_at.append(time.monotonic())
-        return super().getresponse()
+    def _tunnel(self) -> None:
+        self.progress.phase = TUNNELLING
+        try:
+            super()._tunnel()
+        except OSError as error:
+            if str(error).startswith(_TUNNEL_REFUSAL):
+                raise ProxyRefused(str(error).removeprefix(_TUNNEL_REFUSAL)) from None
+            raise
+        self.progress.phase = NEGOTIATING_TLS
 
 
-class GuardedTlsConnection(GuardedConnection, HTTPSConnection):
-    pass
+class Connector:
+    def __init__(self, guard: Guard, *, ca_file: Path | None, proxy_url: str | None) -> None:
+        self._guard = guard
+        self._tls = _tls_context(ca_file)  # One for all: loading the CA bundle takes 20 ms.
+        self.proxy = parse_url(proxy_url) if proxy_url else None
+        self.proxy_headers: dict[str, str] = {}
+        if self.proxy and self.proxy.auth:
+            self.proxy_headers = make_headers(proxy_basic_auth=unquote(self.proxy.auth))
+
+    def check_before_proxy(self, origin: Origin, exempt: bool) -> None:
+        # Only the proxy may be able to resolve public names, so a failed lookup is left to it.
+        with suppress(LookupFailed):
+            self._guard.permitted(origin.host, _addresses_of(origin.host), exempt=exempt)
+
+    def connect(self, origin: Origin, exempt: bool, progress: Progress) -> socket.socket:
+        """A socket on which requests for `origin` can be written."""
+        peer = locate(self.proxy.url)[0] if self.proxy else origin
+        progress.phase = LOOKING_UP
+        addresses = _addresses_of(peer.host)
+        if not self.proxy:
+            addresses = self._guard.permitted(origin.host.rstrip("."), addresses, exempt=exempt)
+        progress.phase = CONNECTING
+        sock = _connect_to_any(addresses, peer.port, progress.deadline)
+        if "https" in (origin.scheme, peer.scheme):
+            return self._start_tls(sock, peer, origin, progress)
+        return sock
+
+    def _start_tls(self, sock: socket.socket, peer: Origin, origin: Origin, progress: Progress) -> socket.socket:
+        proxy_config = ProxyConfig(self._tls, False, None, None) if self.proxy else None
+        setup = _TlsSetup(peer.host, peer.port, ssl_context=self._tls, proxy=self.proxy, proxy_config=proxy_config)
+        setup.connected = sock
+        setup.progress = progress
+        progress.phase = NEGOTIATING_TLS
+        try:
+            if self.proxy and origin.scheme == "https":
+                setup.set_tunnel(origin.host, origin.port, self.proxy_headers, peer.scheme)
+            setup.connect()
+        except BaseException:
+            setup.close()
+            sock.close()
+            raise
+        secured: socket.socket = setup.sock
+        return secured

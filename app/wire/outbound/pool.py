@@ -1,0 +1,88 @@
+"""Connections that are kept open between sends."""
+
+import socket
+import time
+from collections import OrderedDict
+from select import POLLIN
+
+from gevent.monkey import get_original
+
+from app.wire.outbound.replies import ReplyReader
+from app.wire.outbound.urls import Origin
+
+IDLE_SECONDS = 50  # Under the minute after which load balancers commonly drop a connection.
+
+# The origin, and whether the send is exempt. The two kinds never share: a kept connection is not checked again.
+PoolKey = tuple[Origin, bool]
+
+_new_poller = get_original("select", "poll")  # gevent's own takes a turn of the event loop, even with no wait.
+
+
+class Connection:
+    def __init__(self, key: PoolKey, sock: socket.socket) -> None:
+        self.key = key
+        self.sock = sock
+        self.reader = ReplyReader(sock)
+        self.was_used = False
+        self._poller = _new_poller()
+        self._poller.register(sock, POLLIN)
+
+    def has_input(self) -> bool:
+        """On an idle connection, this means that the receiver closed it or sent something unasked."""
+        return bool(self._poller.poll(0))
+
+    def close(self) -> None:
+        self.reader.close()
+        self.sock.close()
+
+
+class Pool:
+    """Holds idle connections only: at most `per_origin` for each key, and `total` in all."""
+
+    def __init__(self, *, per_origin: int, total: int) -> None:
+        self._per_origin = per_origin
+        self._total = total
+        # In both, the connection that has been idle longest comes first.
+        self._by_key: dict[PoolKey, list[Connection]] = {}
+        self._idle_since: OrderedDict[Connection, float] = OrderedDict()
+
+    def take(self, key: PoolKey) -> Connection | None:
+        """The connection that was used last, so that those which are not needed grow old and are closed."""
+        while kept := self._by_key.get(key):
+            connection = kept.pop()
+            if not kept:
+                del self._by_key[key]
+            idle_seconds = time.monotonic() - self._idle_since.pop(connection)
+            if idle_seconds < IDLE_SECONDS and not connection.has_input():
+                return connection
+            connection.close()
+        return None
+
+    def keep(self, connection: Connection) -> None:
+        connection.was_used = True
+        kept = self._by_key.setdefault(connection.key, [])
+        kept.append(connection)
+        self._idle_since[connection] = time.monotonic()
+        if len(kept) > self._per_origin:
+            self._close(kept[0])
+        elif len(self._idle_since) > self._total:
+            self._close(next(iter(self._idle_since)))
+
+    def close_idle(self) -> None:
+        while self._idle_since:
+            connection, idle_since = next(iter(self._idle_since.items()))
+            if time.monotonic() - idle_since < IDLE_SECONDS:
+                return
+            self._close(connection)
+
+    def close(self) -> None:
+        for connection in list(self._idle_since):
+            self._close(connection)
+
+    def _close(self, connection: Connection) -> None:
+        del self._idle_since[connection]
+        kept = self._by_key[connection.key]
+        kept.remove(connection)
+        if not kept:
+            del self._by_key[connection.key]
+        connection.close()

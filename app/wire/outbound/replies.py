@@ -1,0 +1,165 @@
+"""Reading replies from one socket.
+
+llhttp reads a well-formed reply quickly. Whatever it refuses is read again, from the first byte, by http.client,
+which is slow but forgives much more.
+"""
+
+import http.client
+import io
+import socket
+from collections.abc import Iterable
+from typing import Any
+
+import httptools
+
+MAX_REPLY_BYTES = 65_536
+
+_READ_BYTES = 65_536
+# llhttp has no limits of its own. Past this, those of http.client apply: 100 headers of 64 KiB each.
+_MAX_QUICK_BYTES = 2 * MAX_REPLY_BYTES
+_REPLY_START = b"HTTP/"
+_SWITCHING_PROTOCOLS = 101
+
+
+def _is_interim(status: int) -> bool:
+    return 100 <= status < 200 and status != _SWITCHING_PROTOCOLS
+
+
+def _merge(lines: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """A repeated header's values are joined, under its first spelling."""
+    headers: dict[str, str] = {}
+    spellings: dict[str, str] = {}
+    for name, value in lines:
+        name = spellings.setdefault(name.lower(), name)
+        value = value.strip(" \t")
+        headers[name] = f"{headers[name]}, {value}" if name in headers else value
+    return headers
+
+
+def _unfold(value: str) -> str:
+    lines = value.replace("\0", " ").replace("\r", "").split("\n")
+    return " ".join(line.strip(" \t") for line in lines)
+
+
+class _Rewound(io.RawIOBase):
+    """A socket as http.client needs it, which first gives again what was already received."""
+
+    def __init__(self, received: bytes, sock: socket.socket) -> None:
+        self._received = io.BytesIO(received)
+        self._sock = sock
+
+    def makefile(self, _mode: str) -> io.BufferedReader:
+        return io.BufferedReader(self)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        return self._received.readinto(buffer) or self._sock.recv_into(buffer, len(buffer))
+
+
+class _LenientResponse(http.client.HTTPResponse):
+    def _read_status(self) -> tuple[str, int, str]:
+        # http.client skips a 100, but would take a 102 or 103 for the final answer.
+        version, status, reason = super()._read_status()  # type: ignore[misc]
+        return version, http.client.CONTINUE if _is_interim(status) else status, reason
+
+
+class ReplyReader:
+    """For each reply, call `read_head`, `read_body` and `clear`. The `on_` methods are for llhttp to call."""
+
+    def __init__(self, sock: socket.socket) -> None:
+        self._sock = sock
+        self._parser = httptools.HttpResponseParser(self)
+        self.clear()
+
+    def clear(self) -> None:
+        self.status = 0
+        self.headers: dict[str, str] = {}
+        self.body = b""
+        self.leaves_connection_usable = False
+        self._received = b""
+        self._header_lines: list[tuple[str, str]] = []
+        self._is_complete = False
+        self._lenient: _LenientResponse | None = None
+
+    def close(self) -> None:
+        del self._parser  # It refers back to us, and would keep the socket's buffers until a full collection.
+
+    def read_head(self, *, follows_a_reply: bool) -> None:
+        """Sets `status` and `headers`. Raises HTTPException or OSError if there are none."""
+        data = self._sock.recv(_READ_BYTES)
+        if follows_a_reply and not data.startswith(_REPLY_START):
+            data = self._skip_stray_bytes(data)
+        while self._parse(data):
+            if self.status:
+                return
+            data = self._sock.recv(_READ_BYTES)
+        self._start_again_leniently()
+
+    def read_body(self) -> None:
+        """Fills `body` up to the limit. If this is interrupted, `body` holds what had come."""
+        while not self._is_complete and len(self.body) < MAX_REPLY_BYTES:
+            if self._lenient:
+                data = self._lenient.read1(MAX_REPLY_BYTES - len(self.body))
+                self.on_body(data)
+            else:
+                data = self._sock.recv(_READ_BYTES)
+                if data and not self._parse(data):
+                    self._start_again_leniently()
+            if not data:
+                return
+
+    def _skip_stray_bytes(self, data: bytes) -> bytes:
+        """Drop what the last reply sent after its end, such as the body of a 204. Empty if the socket closed."""
+        skipped = data
+        while data and _REPLY_START not in skipped:
+            if len(skipped) > _MAX_QUICK_BYTES:
+                raise http.client.BadStatusLine("")
+            data = self._sock.recv(_READ_BYTES)
+            skipped += data
+        return skipped[skipped.index(_REPLY_START) :] if data else b""
+
+    def _parse(self, data: bytes) -> bool:
+        """Whether llhttp could take `data` as the next part of the reply."""
+        self._received += data
+        if not data or len(self._received) > _MAX_QUICK_BYTES:
+            return False
+        try:
+            self._parser.feed_data(data)
+        except (httptools.HttpParserError, httptools.HttpParserUpgrade):
+            self.leaves_connection_usable = False
+            return self._is_complete
+        return True
+
+    def _start_again_leniently(self) -> None:
+        response = _LenientResponse(_Rewound(self._received, self._sock), method="POST")  # type: ignore[arg-type]
+        response.begin()
+        self._lenient = response
+        self.status = response.status
+        self.headers = _merge((name, _unfold(value)) for name, value in response.getheaders())
+        self.body = b""
+
+    def on_message_begin(self) -> None:
+        self._header_lines = []
+        self.leaves_connection_usable = False  # This may be a second reply to the one request.
+
+    def on_header(self, name: bytes, value: bytes) -> None:
+        self._header_lines.append((name.decode("latin-1"), value.decode("latin-1")))
+
+    def on_headers_complete(self) -> None:
+        status = self._parser.get_status_code()
+        if status < 100:
+            raise ValueError("not a status")  # llhttp reports this as an error of its own.
+        if not self.status and not _is_interim(status):
+            self.status = status
+            self.headers = _merge(self._header_lines)
+
+    def on_body(self, data: bytes) -> None:
+        if self.status and not self._is_complete:
+            self.body += data[: MAX_REPLY_BYTES - len(self.body)]
+
+    def on_message_complete(self) -> None:
+        if self.status and not self._is_complete:
+            self._is_complete = True
+            self.leaves_connection_usable = self.status != _SWITCHING_PROTOCOLS and self._parser.should_keep_alive()

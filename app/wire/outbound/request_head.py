@@ -1,0 +1,32 @@
+"""The bytes of a POST that come before its body."""
+
+import re
+from functools import lru_cache
+
+_NAME = re.compile(r"[A-Za-z0-9!#$%&'*+.^_`|~-]+")
+_TARGET = re.compile(r"[!-~]+")
+_DEFAULT_HEADERS = {"Accept-Encoding": "identity", "Accept": "*/*", "User-Agent": "Hooklane"}
+
+
+@lru_cache(maxsize=1024)
+def _template(names: tuple[str, ...]) -> str:
+    """The header lines, with `%s` for each value. The names repeat from send to send, so they are checked once."""
+    for name in names:
+        if not _NAME.fullmatch(name):
+            raise ValueError(f"Invalid header name {name!r}")
+    given = {name.lower() for name in names}
+    defaults = [f"{name}: {value}\r\n" for name, value in _DEFAULT_HEADERS.items() if name.lower() not in given]
+    lines = [name.replace("%", "%%") + ": %s\r\n" for name in names]
+    return "".join(defaults + lines)
+
+
+def encode_head(target: str, host: str, headers: dict[str, str]) -> bytes:
+    """Raises ValueError for anything that could end a line early, and so add a header or a request."""
+    if not _TARGET.fullmatch(target):
+        raise ValueError("Invalid request target")
+    values = tuple(headers.values())
+    all_values = "".join(values)
+    if "\r" in all_values or "\n" in all_values or "\0" in all_values:
+        raise ValueError("Invalid header value")
+    lines = _template(tuple(headers)) % values
+    return f"POST {target} HTTP/1.1\r\nHost: {host}\r\n{lines}\r\n".encode("latin-1")

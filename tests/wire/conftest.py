@@ -1,0 +1,34 @@
+"""The client alone, in the test's own process."""
+
+from contextlib import ExitStack, closing
+
+import pytest
+
+from app.wire.outbound.client import Client
+from app.wire.outbound.guard import Guard
+
+
+class Sender(Client):
+    def send(self, url, body=b"{}", headers=None, *, seconds=10, exempt=True):
+        self.written_at = []
+        return self.post(url, headers or {}, body, seconds=seconds, exempt=exempt, written_at=self.written_at)
+
+
+@pytest.fixture
+def new_client(authority, tmp_path):
+    """Makes a client that may reach 127.0.0.1, and trusts `authority` unless given another certificate."""
+    with ExitStack() as cleanup:
+
+        def make(trusted=authority.cert_pem, per_origin=8, total=100, proxy_url=None):
+            ca_file = tmp_path / "trusted.pem"
+            trusted.write_to_path(ca_file)
+            guard = Guard(["127.0.0.1/32"])
+            client = Sender(guard, per_origin=per_origin, total=total, ca_file=ca_file, proxy_url=proxy_url)
+            return cleanup.enter_context(closing(client))
+
+        yield make
+
+
+@pytest.fixture
+def client(new_client):
+    return new_client()
