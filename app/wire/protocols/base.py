@@ -12,9 +12,17 @@ from pydantic import BaseModel, ConfigDict
 
 from app.wire.protocols.envelope import Envelope
 
+_ALPHANUMERICS = string.ascii_letters + string.digits
+
 
 def alphanumerics(count: int) -> str:
-    return "".join(secrets.choice(string.ascii_letters + string.digits) for _ in range(count))
+    # One draw for the whole text, since each draw is a system call.
+    number = secrets.randbelow(len(_ALPHANUMERICS) ** count)
+    characters = []
+    for _ in range(count):
+        number, index = divmod(number, len(_ALPHANUMERICS))
+        characters.append(_ALPHANUMERICS[index])
+    return "".join(characters)
 
 
 class Secret(msgspec.Struct, frozen=True):

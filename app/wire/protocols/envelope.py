@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import StrEnum
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -18,6 +19,12 @@ class Format(StrEnum):
     STRING = "string"
     """A JSON string whose value is the content."""
     TEXT = "text"
+
+
+@lru_cache(maxsize=1024)
+def _timestamp(utc_time: datetime) -> str:
+    """Remembered, since one event often goes to many subscriptions."""
+    return utc_time.isoformat(timespec="milliseconds").removesuffix("+00:00") + "Z"
 
 
 @dataclass(slots=True)
@@ -43,7 +50,7 @@ class Envelope:
         return {
             "id": Kind.EVENT.show(self.number),
             "type": self.type,
-            "timestamp": self.occurred_at.astimezone(UTC).isoformat(timespec="milliseconds")[:-6] + "Z",
+            "timestamp": _timestamp(self.occurred_at.astimezone(UTC)),
             "franchise_id": self.franchise_id,
             "store_id": self.store_id,
             "ordering_key": self.ordering_key,

@@ -3,12 +3,15 @@
 import base64
 import hmac
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Annotated, Any, Literal
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from app.foundation.fields import AnyCase
 from app.wire.protocols.base import Message, Options, Protocol, Request, Secret, common_headers
+
+_CACHED_KEYS = 4096
 
 
 class StandardOptions(Options):
@@ -24,13 +27,26 @@ def _decode(secret: str) -> bytes:
         return b""
 
 
+@lru_cache(maxsize=_CACHED_KEYS)
+def _keyed_hmac(shared: str) -> hmac.HMAC:
+    """To be copied for each signature, which costs less than decoding the secret and keying a new one."""
+    # Only a delivery that outlived a change of protocol can meet a secret that is not base64.
+    key = _decode(shared) or shared.encode()
+    return hmac.new(key, digestmod="sha256")
+
+
+@lru_cache(maxsize=_CACHED_KEYS)
+def _private_key(seed: bytes) -> Ed25519PrivateKey:
+    return Ed25519PrivateKey.from_private_bytes(seed)
+
+
 def sign(secret: Secret, content: bytes, signing: str = "hmac") -> str:
     if signing == "ed25519":
-        signature = Ed25519PrivateKey.from_private_bytes(secret.seed).sign(content)
+        signature = _private_key(secret.seed).sign(content)
         return "v1a," + base64.b64encode(signature).decode()
-    # Only a delivery that outlived a change of protocol can meet a secret that is not base64.
-    key = _decode(secret.shared) or secret.shared.encode()
-    return "v1," + base64.b64encode(hmac.digest(key, content, "sha256")).decode()
+    digest = _keyed_hmac(secret.shared).copy()
+    digest.update(content)
+    return "v1," + base64.b64encode(digest.digest()).decode()
 
 
 class Standard(Protocol):
@@ -53,7 +69,7 @@ class Standard(Protocol):
     def public_key(self, options: Mapping[str, Any], secret: Secret) -> str | None:
         if options.get("signing") != "ed25519":
             return None
-        public = Ed25519PrivateKey.from_private_bytes(secret.seed).public_key()
+        public = _private_key(secret.seed).public_key()
         return "whpk_" + base64.b64encode(public.public_bytes_raw()).decode()
 
 
