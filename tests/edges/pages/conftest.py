@@ -1,30 +1,35 @@
 """Chromium, and plain HTTP visitors, signed in to the shared site."""
 
-import shutil
-import subprocess
-import sys
 from contextlib import ExitStack, closing
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from app.errors import SetupError
 from tests.edges.pages.visitor import Visitor
+from tests.support.chromium import provide_chromium
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+CHROMIUM = pytest.StashKey[str | SetupError]()
 expect.set_options(timeout=20_000)
 
 
 def pytest_collection_finish(session):
     """Here, so that no test's time limit counts the download. If it fails, so do the tests that need a browser."""
     is_needed = any("browser" in item.fixturenames for item in session.items)
-    if is_needed and not CHROMIUM and not session.config.option.collectonly:
-        subprocess.run([sys.executable, "-m", "playwright", "install", "--only-shell", "chromium"], check=False)
+    if is_needed and not session.config.option.collectonly:
+        try:
+            session.config.stash[CHROMIUM] = provide_chromium()
+        except SetupError as error:
+            session.config.stash[CHROMIUM] = error
 
 
 @pytest.fixture(scope="package")
-def browser():
+def browser(pytestconfig):
+    chromium = pytestconfig.stash[CHROMIUM]
+    if isinstance(chromium, SetupError):
+        raise chromium
     # Not for the whole run: Playwright keeps an event loop running in this thread.
-    with sync_playwright() as playwright, closing(playwright.chromium.launch(executable_path=CHROMIUM)) as browser:
+    with sync_playwright() as playwright, closing(playwright.chromium.launch(executable_path=chromium)) as browser:
         yield browser
 
 
