@@ -4,6 +4,7 @@ import json
 import resource
 from contextlib import closing, suppress
 from datetime import UTC
+from urllib.parse import unquote
 
 import psutil
 import pytest
@@ -90,26 +91,102 @@ def test_a_huge_value_is_refused_briefly(capped, name):
     assert len(response.content) < 10_000
 
 
-DOUBLING = {f"d{n}": {"allOf": [{"$ref": f"#/$defs/d{n + 1}"}] * 2} for n in range(40)} | {"d40": {"type": "string"}}
+def chain(link, count=40):
+    """Definitions that each lead to the next, through `link`."""
+    definitions = {f"d{n}": {"$anchor": f"d{n}", **link(n + 1)} for n in range(count)}
+    return {"$defs": definitions | {f"d{count}": {"$anchor": f"d{count}", "type": "string"}}, "$ref": "#/$defs/d0"}
 
 
-@pytest.mark.parametrize(
-    ("schema", "data"),
-    [
-        ({"type": "integer", "maximum": 5}, "1e999999999"),
-        ({"multipleOf": 0.7}, "1e-999999999"),
-        ({"items": {"multipleOf": 0.7}}, "[" + "7e999999," * 2000 + "1e-999999]"),
-        ({"pattern": "^(a+)+\\1$"}, f'"{"a" * 5000}!"'),
-        ({"$defs": DOUBLING, "$ref": "#/$defs/d0"}, "1"),
-    ],
-    ids=["huge", "tiny", "many huge", "backtracking", "doubling"],
-)
-def test_a_schema_cannot_be_made_to_run_away(capped, schema, data):
+def twice(reference):
+    return {"oneOf": [{"type": "array", "items": reference}, {"type": "array", "items": reference, "minItems": 1}]}
+
+
+def nested(depth, leaf="1"):
+    return "[" * depth + leaf + "]" * depth
+
+
+def register(site, schema):
     code = unique("t").replace("-", ".x")
-    response = send(capped, TYPES, {"code": code, "schema": schema})
+    return code, send(site, TYPES, {"code": code, "schema": schema})
+
+
+ITSELF = {"$ref": "#"}
+DRAFT_2019 = {"$schema": "https://json-schema.org/draft/2019-09/schema"}
+RUNAWAYS = {
+    "huge": ({"type": "integer", "maximum": 5}, "1e999999999"),
+    "tiny": ({"multipleOf": 0.7}, "1e-999999999"),
+    "many huge": ({"items": {"multipleOf": 0.7}}, "[" + "7e999999," * 2000 + "1e-999999]"),
+    "backtracking": ({"pattern": "^(a+)+\\1$"}, f'"{"a" * 5000}!"'),
+    "doubling": (chain(lambda n: {"allOf": [{"$ref": f"#/$defs/d{n}"}] * 2}), "1"),
+    "doubling by anchors": (chain(lambda n: {"anyOf": [{"$ref": f"#d{n}"}] * 2}), "1"),
+    "doubling at each level": (chain(lambda n: twice({"$ref": f"#d{n}"})), nested(40)),
+    "recursion": (twice(ITSELF), nested(30)),
+    "recursion by an anchor": ({"$anchor": "a", **twice({"$ref": "#a"})}, nested(30)),
+    "recursion by $id": ({"$id": "https://a.test/b/c", **twice({"$ref": "../b/c"})}, nested(30)),
+    "$dynamicRef": ({"$dynamicAnchor": "a", **twice({"$dynamicRef": "#a"})}, nested(30)),
+    "$recursiveRef": ({**DRAFT_2019, "$recursiveAnchor": True, **twice({"$recursiveRef": "#"})}, nested(30)),
+    "circles": (chain(lambda _: {"allOf": [{"$ref": f"#d{n}"} for n in range(14)]}, 14), "1"),
+    "unevaluated": (chain(lambda n: {"anyOf": [{"$ref": f"#d{n}"}], "unevaluatedItems": False}), "[1]"),
+    "many errors": ({"anyOf": [{"items": {"type": "string"}}] * 20}, json.dumps([1] * 300_000)),
+    "many steps": ({"items": {"anyOf": [{"minimum": 2}] * 3000 + [{}]}}, json.dumps([1] * 300_000)),
+}
+
+
+@pytest.mark.parametrize("name", RUNAWAYS)
+def test_a_schema_cannot_be_made_to_run_away(capped, name):
+    schema, data = RUNAWAYS[name]
+    code, response = register(capped, schema)
     if response.ok:
         response = send(capped, EVENTS, event(data, code))
     assert response.status_code in (413, 422)
+
+
+def node(kind):
+    return {"type": "object", "properties": {"children": {"items": ITSELF}, "kind": {"const": kind}}}
+
+
+ANY_JSON = {
+    "anyOf": [
+        {"type": ["string", "number", "boolean", "null"]},
+        {"type": "array", "items": ITSELF},
+        {"type": "object", "additionalProperties": ITSELF},
+    ]
+}
+
+
+@pytest.mark.parametrize(
+    "schema",
+    [node(1), node(1) | {"unevaluatedProperties": False}, {"oneOf": [node(kind) for kind in range(12)]}, ANY_JSON],
+    ids=["tree", "closed tree", "tree of many kinds", "any JSON"],
+)
+def test_an_ordinary_recursive_schema_takes_a_deep_and_wide_event(capped, schema):
+    tree = {"kind": 1, "children": [{"kind": 1}] * 10_000}
+    for _ in range(25):
+        tree = {"kind": 1, "children": [tree]}
+    code, _ = register(capped, schema)
+    assert send(capped, EVENTS, event(json.dumps(tree), code)).status_code == 202
+
+
+@pytest.mark.parametrize("draft", ["http://json-schema.org/draft-07/schema#", DRAFT_2019["$schema"]])
+def test_a_schema_may_refer_to_the_meta_schema_of_its_draft(capped, draft):
+    code, _ = register(capped, {"$schema": draft, "items": {"$ref": draft}})
+    assert send(capped, EVENTS, event('[{"type": "string"}]', code)).status_code == 202
+    assert send(capped, EVENTS, event('[{"type": 1}]', code)).status_code == 422
+
+
+def test_a_mismatch_in_a_recursive_schema_says_where(capped):
+    code, _ = register(capped, node(1))
+    response = send(capped, EVENTS, event('{"children": [{"children": [{"kind": 2}]}]}', code))
+    assert "at /children/0/children/0/kind" in response.json()["detail"]
+
+
+def test_a_stored_schema_that_could_not_be_saved_today_refuses_its_events_plainly(capped):
+    code, _ = register(capped, {})
+    schema = json.dumps(RUNAWAYS["doubling by anchors"][0])
+    capped.sql(f"UPDATE webhook_event_types SET schema = '{schema}' WHERE code = '{code}'")
+    response = send(capped, EVENTS, event("1", code))
+    assert response.status_code == 422
+    assert "must be replaced" in response.json()["detail"]
 
 
 @pytest.mark.parametrize("filter", ["ceil(data.n)", "sum([data.n, `1`]) < `0`", " | ".join(["[@, @]"] * 100)])
@@ -139,13 +216,29 @@ def test_any_kafka_record_is_accepted_or_kept_and_its_partition_moves_on(site, r
     assert {f"order.closed:0:{record.offset}:{record.timestamp}" for record in records} <= kept
 
 
+def assert_stable(url):
+    assert url.isascii()
+    assert " " not in locate(url)[1]
+    assert normalize_url(url) == url
+
+
 @given(st.sampled_from(["http://", "HTTPS://a.example", "http://[::1]"]), st.text() | st.text("/:@[]%.?#\\ a1é"))
 def test_a_url_is_refused_or_stored_in_a_stable_form_that_http_can_carry(start, rest):
-    with suppress(ValueError):
+    try:
         url = normalize_url(start + rest)
-        assert url.isascii()
-        assert " " not in locate(url)[1]
-        assert normalize_url(url) == url
+    except ValueError:
+        return
+    assert_stable(url)
+
+
+@given(
+    st.sampled_from(["http://a.example", "HTTPS://A.example:8443", "http://[::1]", "https://пример.example"]),
+    st.text(st.characters(categories=["L", "N", "P", "S"], exclude_characters="%#") | st.just(" "), max_size=100),
+)
+def test_a_url_with_a_good_host_and_any_printable_path_is_accepted_and_keeps_its_meaning(origin, path):
+    url = normalize_url(f"{origin}/{path}")
+    assert_stable(url)
+    assert unquote(locate(url)[1]) == f"/{path}".rstrip()
 
 
 @given(st.integers(0, 99), st.integers(0, 99), st.sampled_from(["{}h{}m", "{} H {} min", "{} hours {} minutes"]))

@@ -1,85 +1,143 @@
-"""JSON Schema, enforced. No `$ref` is ever fetched."""
+"""JSON Schema, enforced at a bounded cost. No `$ref` is ever fetched.
 
-from contextlib import suppress
+The validator is large, so it is imported when a schema is first used.
+"""
+
 from decimal import Decimal
 from functools import lru_cache
-from typing import Any
-from urllib.parse import unquote
-
-import jsonschema_rs
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from app.foundation import jsontext
 from app.foundation.fields import storable
 
+if TYPE_CHECKING:
+    from jsonschema_rs import ValidationError, Validator
+
+    from app.domain.event_types.schema_cost import SchemaCost
+
 MAX_SCHEMA_BYTES = 65_536
-MAX_EXPANDED_VALUES = 100_000
 MAX_DIGITS = 400
+MAX_STEPS = 50_000_000
+
+_MAX_ERROR_COPIES = 100_000
+_CHARACTERS_PER_STEP = 32
+_STEPS_PER_FRACTION = 4
+_SMALL_INTEGER = 2**63
+_MAX_MESSAGE_LENGTH = 300
 
 
-def _check_numbers(document: Any) -> None:
+class CompiledSchema(NamedTuple):
+    validator: "Validator"
+    cost: "SchemaCost"
+
+
+def _weigh_number(number: int | Decimal) -> int:
     """The validator's arithmetic is exact, so 7e999999 would cost it a million digits."""
-    waiting = [document]
-    while waiting:
-        value = waiting.pop()
-        if isinstance(value, dict | list):
-            waiting.extend(value.values() if isinstance(value, dict) else value)
-        elif isinstance(value, int | Decimal) and max(len(str(value)), abs(Decimal(value).adjusted())) > MAX_DIGITS:
-            raise ValueError(f"a number has more than {MAX_DIGITS} digits when written out")
-
-
-def _follow(root: Any, reference: str) -> Any:
-    with suppress(LookupError, TypeError, ValueError):
-        for step in unquote(reference).split("/")[1:]:
-            root = root[int(step) if isinstance(root, list) else step.replace("~1", "/").replace("~0", "~")]
-        return root
-
-
-def _expanded_size(node: Any, root: Any, sizes: dict[int, int]) -> int:
-    """Forty definitions that each use the next twice are short to write, and would take days to check."""
-    if not isinstance(node, dict | list):
+    if isinstance(number, int) and abs(number) < _SMALL_INTEGER:
         return 1
-    if id(node) not in sizes:
-        sizes[id(node)] = 1  # What a recursive reference counts for.
-        children = node
-        if isinstance(node, dict):
-            children = [child for name, child in node.items() if name not in ("$defs", "definitions")]
-            if isinstance(reference := node.get("$ref"), str) and reference.startswith("#/"):
-                children.append(_follow(root, reference))
-        sizes[id(node)] += sum(_expanded_size(child, root, sizes) for child in children)
-    return sizes[id(node)]
+    digits = max(len(str(number)), abs(Decimal(number).adjusted()))
+    if digits > MAX_DIGITS:
+        raise ValueError(f"a number has more than {MAX_DIGITS} digits when written out")
+    return _STEPS_PER_FRACTION + digits // _CHARACTERS_PER_STEP
 
 
-def _brief(error: jsonschema_rs.ValidationError) -> str:
-    return storable(f"at /{'/'.join(map(str, error.instance_path))}: {error.message}"[:300])
+def _weigh_levels(document: Any) -> list[int]:
+    """For each depth, how many values lie there. A long string, a long number or a fraction counts as several."""
+    weights = []
+    level = [document]
+    name_characters = 0
+    while level:
+        weight = name_characters // _CHARACTERS_PER_STEP
+        name_characters = 0
+        members: list[Any] = []
+        for value in level:
+            if isinstance(value, str):
+                weight += 1 + len(value) // _CHARACTERS_PER_STEP
+            elif isinstance(value, int | Decimal):
+                weight += _weigh_number(value)
+            elif isinstance(value, dict):
+                weight += 1
+                members.extend(value.values())
+                name_characters += sum(map(len, value))
+            else:
+                weight += 1
+                members.extend(value if isinstance(value, list) else ())
+        weights.append(weight)
+        level = members
+    return weights
+
+
+def _total(weights: list[int], by_depth: list[int]) -> int:
+    if len(weights) > len(by_depth):
+        raise ValueError(f"it is nested more than {jsontext.MAX_DEPTH} deep")
+    return sum(weight * each for weight, each in zip(weights, by_depth, strict=False))
+
+
+def _brief(text: str) -> str:
+    return storable(text[:_MAX_MESSAGE_LENGTH])
+
+
+def _locate(error: "ValidationError") -> str:
+    return _brief(f"at /{'/'.join(map(str, error.instance_path))}: {error.message}")
 
 
 @lru_cache(maxsize=512)
-def compile_schema(schema: str) -> jsonschema_rs.Validator:
-    """Raises ValueError, with the cause, unless `schema` is one that we can enforce."""
+def _compile(schema: str) -> CompiledSchema | str:
+    """The schema, or why it cannot be used. That is returned, so that it is remembered too."""
+    import jsonschema_rs
+
+    from app.domain.event_types.schema_cost import SchemaCost
+    from app.domain.event_types.schema_graph import SchemaGraph
+
     try:
         document = jsontext.loads(schema.encode())
-        _check_numbers(document)
-        if _expanded_size(document, document, {}) > MAX_EXPANDED_VALUES:
-            raise ValueError(f"its references expand to more than {MAX_EXPANDED_VALUES} values")
-        return jsonschema_rs.validator_for(
+        _weigh_levels(document)
+        cost = SchemaCost(SchemaGraph(document))  # First, since compiling can run away too.
+        validator = jsonschema_rs.validator_for(
             document,
             offline=True,
             validate_formats=True,
             pattern_options=jsonschema_rs.FancyRegexOptions(backtrack_limit=100_000),
         )
     except jsonschema_rs.ValidationError as error:
-        raise ValueError(f"is not a usable JSON Schema ({_brief(error)})") from None
+        return _locate(error)
     except (jsonschema_rs.ReferencingError, ValueError, RecursionError) as error:
-        raise ValueError(f"is not a usable JSON Schema ({storable(str(error)[:300])})") from None
+        return _brief(str(error))
+    return CompiledSchema(validator, cost)
+
+
+def compile_schema(schema: str) -> CompiledSchema:
+    """Raises ValueError, with the cause, unless `schema` is one that we can enforce."""
+    compiled = _compile(schema)
+    if isinstance(compiled, str):
+        raise ValueError(f"is not a usable JSON Schema ({compiled})")
+    return compiled
 
 
 def find_mismatch(schema: str, value: Any) -> str | None:
-    validator = compile_schema(schema)
+    """Why `value` is refused, or None if it fits. Never raises, even for a schema that could not be saved today."""
+    compiled = _compile(schema)
+    if isinstance(compiled, str):
+        return f"which cannot be used and must be replaced: {compiled}"
     try:
-        _check_numbers(value)
-        validator.validate(value)
-    except jsonschema_rs.ValidationError as error:
-        return _brief(error)
+        weights = _weigh_levels(value)
+        if _total(weights, compiled.cost.to_decide) > MAX_STEPS:
+            return f"since checking it could take more than {MAX_STEPS} steps: simplify the schema, or send less"
+        if compiled.validator.is_valid(value):
+            return None
+        return _explain(compiled, value, weights)
     except ValueError as error:
-        return storable(f"it holds a value that cannot be checked: {error}"[:300])
-    return None
+        return _brief(f"it holds a value that cannot be checked: {error}")
+
+
+def _explain(compiled: CompiledSchema, value: Any, weights: list[int]) -> str:
+    from jsonschema_rs import ValidationError
+
+    steps = _total(weights, compiled.cost.to_explain)
+    copies = _total(weights, compiled.cost.error_copies)
+    if steps <= MAX_STEPS and copies <= _MAX_ERROR_COPIES:
+        try:
+            compiled.validator.validate(value)
+        except ValidationError as error:
+            return _locate(error)
+    return "and is too large or too deep for us to say where"

@@ -1,0 +1,106 @@
+"""The most steps that checking one value can take, for each depth at which the value may lie in an event.
+
+A step is one subschema applied to one value. The validator cannot be interrupted, so this is worked out beforehand.
+"""
+
+from graphlib import CycleError, TopologicalSorter
+from itertools import accumulate
+
+from app.domain.event_types.schema_graph import SchemaGraph, Subschema
+from app.foundation.jsontext import MAX_DEPTH
+
+MAX_STEPS_FOR_ONE_VALUE = 100_000
+
+Steps = dict[Subschema, int]
+
+
+def _targets(node: Subschema) -> list[Subschema]:
+    return [target for targets in node.references for target in targets]
+
+
+def _innermost_first(graph: SchemaGraph) -> list[Subschema]:
+    """Each subschema comes after those that it applies to the same value."""
+    needs = {node: node.same_value + _targets(node) for node in graph.subschemas}
+    try:
+        return list(TopologicalSorter(needs).static_order())
+    except CycleError:
+        raise ValueError("a reference leads back to itself without entering a property or an item") from None
+
+
+def _recursive_references(graph: SchemaGraph) -> dict[Subschema, Subschema]:
+    """The subschemas whose one reference leads to a target that every way to them passes through, with that target.
+
+    For these, the validator remembers its answer about each array and object.
+    """
+    always_passed = {graph.root: {graph.root}}
+    changed = [graph.root]
+    while changed:
+        source = changed.pop()
+        for target in {target for node in graph.referrers[source] for target in _targets(node)}:
+            passed = always_passed[source] | {target}
+            passed &= always_passed.get(target, passed)
+            if passed != always_passed.get(target):
+                always_passed[target] = passed
+                changed.append(target)
+    recursive = {}
+    for source, passed in always_passed.items():
+        for node in graph.referrers[source]:
+            targets = _targets(node)
+            if len(targets) == 1 and targets[0] in passed:
+                recursive[node] = targets[0]
+    return recursive
+
+
+def _one_level_down(order: list[Subschema], above: Steps | None, remembered: dict[Subschema, Subschema]) -> Steps:
+    """For each subschema, the steps spent on a value one level deeper than in `above`, or else on its own value."""
+    steps: Steps = {}
+    second_pass: Steps = {}  # `unevaluated…` goes through its neighbours again, to learn what they covered.
+    for node in order:
+        if above is None:
+            direct = again = node.own_steps
+        else:
+            again = sum(above[child] for child in node.any_member)
+            direct = again + max((above[child] for child in node.one_per_member), default=0) + node.reads_whole_value
+        inner = sum(steps[child] for child in node.same_value)
+        if above is None or node not in remembered:
+            inner += sum(max(steps[target] for target in targets) for targets in node.references)
+        again += sum(second_pass[child] for child in node.same_value)
+        again += sum(max(second_pass[target] for target in targets) for targets in node.references)
+        second_pass[node] = again + inner
+        steps[node] = direct + inner + node.unevaluated_keywords * second_pass[node]
+    return steps
+
+
+def _steps_by_depth(graph: SchemaGraph, order: list[Subschema], remembered: dict[Subschema, Subschema]) -> list[int]:
+    levels = []
+    steps = _one_level_down(order, None, remembered)
+    if max(steps.values()) > MAX_STEPS_FOR_ONE_VALUE:
+        raise ValueError(f"checking one value could take more than {MAX_STEPS_FOR_ONE_VALUE} steps")
+    targets = set(remembered.values())
+    from_targets = 0
+    is_settled = False
+    for depth in range(MAX_DEPTH + 1):
+        if depth > 0:
+            if not is_settled:
+                above, steps = steps, _one_level_down(order, steps, remembered)
+                is_settled = steps == above
+            # Each remembered target runs at most once on each array or object that the value lies in.
+            from_targets += sum(steps[target] for target in targets)
+        levels.append(steps[graph.root] + from_targets)
+    return levels
+
+
+class SchemaCost:
+    """Raises ValueError for a schema that is too costly for any event."""
+
+    def __init__(self, graph: SchemaGraph) -> None:
+        order = _innermost_first(graph)
+        recursive = _recursive_references(graph)
+        self.to_decide = _steps_by_depth(graph, order, recursive)
+        """By depth, to learn whether the event fits."""
+        self.to_explain = _steps_by_depth(graph, order, {}) if recursive else self.to_decide
+        """By depth, to learn where it does not. The validator remembers nothing while it looks for that."""
+        self.error_copies = [0] * len(self.to_explain)
+        """By depth, how many errors may hold a copy of the value. Failed alternatives keep all of theirs."""
+        if any(node.has_alternatives for node in graph.subschemas):
+            self.error_copies = list(accumulate(self.to_explain))
