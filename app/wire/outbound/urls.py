@@ -1,12 +1,12 @@
-"""One reading of a URL, used both for checking it and for sending to it."""
+"""One reading of a URL, used both for checking it and for sending to it.
+
+requests and urllib3 are large, so they are imported when a URL is first read. Some processes never read one.
+"""
 
 import re
 from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import quote
-
-from requests import PreparedRequest, RequestException
-from urllib3.util import parse_url
 
 MAX_URL_LENGTH = 2048
 
@@ -40,6 +40,9 @@ def _split(url: str) -> tuple[str, str, str]:
 
 def normalize_url(text: str) -> str:
     """The URL to store. Its path and query stay as typed, but for characters that HTTP cannot carry."""
+    from requests import PreparedRequest, RequestException
+    from urllib3.util import parse_url
+
     text = text.strip()
     if len(text) > MAX_URL_LENGTH:
         raise ValueError(f"must be at most {MAX_URL_LENGTH} characters")
@@ -66,6 +69,8 @@ def normalize_url(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _origin(scheme: str, authority: str) -> Origin:
+    from urllib3.util import parse_url
+
     parsed = parse_url(f"{scheme}://{authority}")
     return Origin(scheme, (parsed.host or "").strip("[]"), parsed.port or _DEFAULT_PORTS[scheme])
 
