@@ -1,25 +1,45 @@
-"""Measure Hooklane beside the plain Celery design. Exits with 1 if a target is missed."""
+"""Measure Hooklane beside the plain Celery design, a release and peers. Exits with 1 if a target is missed."""
 
 import argparse
 import os
 import platform
-import runpy
 import signal
 import sys
+import time
+import traceback
 from functools import partial
 from pathlib import Path
 
-from tests.bench import ceilings, chores, footprint, latency, throughput
-from tests.bench.figures import Figures
+from tests.bench import ceilings, chores, footprint, latency, live, neighbours, storage, throughput
+from tests.bench.contenders import Hooklane
+from tests.bench.figures import RELEASE, Figures
 from tests.bench.ground import Ground
+from tests.bench.peers.convoy import Convoy
+from tests.bench.peers.from_file import FilePeer
+from tests.bench.peers.namespace import leave_the_network
+from tests.bench.peers.outpost import Outpost
+from tests.bench.peers.svix import Svix
+from tests.bench.targets import TARGETS
 
+_DRIVERS = {"svix": Svix, "outpost": Outpost, "convoy": Convoy}
+
+# They run in this order. The live ones count the whole machine's CPU, so they go before anything starts Kafka.
 _PARTS = {
-    **{name: partial(throughput.compare, name) for name in ("busy", "fan-out", "spread", "receivers")},
+    **{name: partial(live.compare, name) for name in live.WORKLOADS},
     "ceiling": ceilings.measure,
-    "latency": latency.compare,
+    **{name: partial(throughput.compare, name) for name in throughput.COMPARED},
+    "one-key": throughput.one_key,
+    "kafka-50": partial(latency.compare, 50, with_baseline=True),
+    "kafka-500": partial(latency.compare, 500, with_baseline=False),
+    **{name: partial(neighbours.compare, name) for name in neighbours.DISTURBANCES},
+    "flood": neighbours.flood,
+    "snapshot": latency.under_a_snapshot,
+    "storage": storage.compare,
+    "idle": footprint.idle,
+    "crowd-kafka": footprint.crowd_from_kafka,
+    "crowd-outbox": footprint.crowd_from_outbox,
     "growth": throughput.grow,
     "memory": footprint.memory,
-    "idle": footprint.idle,
     "held": chores.held_keys,
     "rate": chores.rate_limit,
     "outbox": chores.outbox,
@@ -28,33 +48,64 @@ _PARTS = {
 }
 
 
+def _existing_file(text):
+    if not Path(text).is_file():
+        raise argparse.ArgumentTypeError(f"{text} is not a file")
+    return Path(text).absolute()
+
+
+def _peer(text):
+    name, _, path = text.partition("=")
+    if name in _DRIVERS:
+        return _DRIVERS[name](_existing_file(path))
+    return FilePeer(_existing_file(text))
+
+
 def _read_options():
     parser = argparse.ArgumentParser(prog="python -m tests.bench", description=__doc__)
     add = parser.add_argument
     add("parts", nargs="*", help=f"of {', '.join(_PARTS)} (all)")
     add("--rounds", type=int, default=3, help="how often the contenders alternate (3)")
-    add("--scale", type=float, default=1, help="multiplies every backlog, for a quick look (1)")
+    add("--scale", type=float, default=1, help="multiplies every count of events, for a quick look (1)")
     add("--alone", action="store_true", help="leave the baseline out")
-    add("--peer", type=lambda path: runpy.run_path(path)["Peer"], help="a file that drives another dispatcher")
-    add("--share", type=float, default=1, help="the part of each backlog that the baseline and the peer get (1)")
+    add("--release", type=_existing_file, metavar="PATH", help="an earlier release's hooklane program")
+    peer_help = f"another dispatcher's program, where NAME is {', '.join(_DRIVERS)}; or a file that drives one"
+    add("--peer", dest="peers", type=_peer, action="append", default=[], metavar="NAME=PATH", help=peer_help)
+    add("--share", type=float, default=1, help="the part of each backlog that the baseline and the peers get (1)")
+    add("--web-workers", type=int, default=2, help="for hooklane web in the live parts (2)")
     add("--json", type=Path, help="keep every figure in this file")
     options = parser.parse_args()
     if unknown := set(options.parts) - _PARTS.keys():
         parser.error(f"{', '.join(unknown)} is none of {', '.join(_PARTS)}")
+    options.parts = [part for part in _PARTS if part in options.parts or not options.parts]
     options.scaled = lambda count: max(1, round(count * options.scale))
+    options.builds = [Hooklane(web_workers=options.web_workers)]
+    if options.release:
+        options.builds.append(Hooklane(RELEASE, (str(options.release),), options.web_workers))
     return options
 
 
 def main():
     options = _read_options()
+    if options.peers:
+        leave_the_network()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
     print(f"{os.cpu_count()} cores, {platform.platform()}, Python {platform.python_version()}", flush=True)
-    figures = Figures(options.json)
+    figures, failed = Figures(options.json), []
     with Ground() as ground:
         ground.set_up()
-        for part in options.parts or _PARTS:
-            _PARTS[part](ground, figures, options)
-    return not figures.report()
+        for part in options.parts:
+            started_at = time.monotonic()
+            try:
+                _PARTS[part](ground, figures, options)
+            except Exception:  # The other parts are still worth having.
+                traceback.print_exc()
+                failed.append(part)
+            print(f"{part} took {time.monotonic() - started_at:.0f} s", flush=True)
+    are_targets_met = figures.report(TARGETS)
+    for part in failed:
+        print(f"FAILED {part}")
+    return 0 if are_targets_met and not failed else 1
 
 
 if __name__ == "__main__":

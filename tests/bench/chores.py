@@ -4,44 +4,46 @@ import bisect
 import statistics
 import time
 
-from tests.bench import latency
 from tests.bench.contenders import Hooklane
 from tests.bench.figures import US
-from tests.bench.ground import order
-from tests.bench.meters import arrivals, measure_drain
+from tests.bench.meters import arrivals, measure_drain, measure_steady
+from tests.bench.orders import new_record
 from tests.support.backlogs import store_delivered, store_pending
-from tests.support.site import SUBSCRIPTIONS
+from tests.support.site import SUBSCRIPTIONS, run_sql
 from tests.support.waiting import wait_for
 
 _FAILING_KEYS = 1000
 _FAIL_THE_FIRST_OF_EACH_KEY = """
-    UPDATE webhook_deliveries SET state = 'retrying', attempt_number = 1, next_attempt_at = now() + interval '1 day'
-    WHERE id IN (SELECT DISTINCT ON (order_key) id FROM webhook_deliveries ORDER BY order_key, order_at, id)"""
+    UPDATE {queue} SET state = 'retrying', attempt_number = 1, next_attempt_at = now() + interval '1 day'
+    WHERE id IN (SELECT DISTINCT ON (order_key) id FROM {queue} ORDER BY order_key, order_at, id)"""
 
 
 def _one_subscription(ground, **settings):
     return ground.database_with({"f-0": [ground.receivers.url(0)]}, **settings)
 
 
-def _sweep(site):
-    site.celery().send_task("hooklane.sweep", queue="hooklane.maintenance")
+def _queue_table(database):
+    """The table of unfinished deliveries."""
+    (found,) = run_sql(database.url, "SELECT to_regclass('webhook_queue') AS name")
+    return found["name"] or "webhook_deliveries"
 
 
 def held_keys(ground, figures, options):
     """The pace of an ordered subscription's other keys."""
     free, held = _one_subscription(ground, ordered=True), _one_subscription(ground, ordered=True)
-    store_pending(ground.postgres.url_for(held), options.scaled(100_000), keys=_FAILING_KEYS)
-    ground.sql(held, _FAIL_THE_FIRST_OF_EACH_KEY)
+    store_pending(held.url, options.scaled(100_000), keys=_FAILING_KEYS)
+    queue = _queue_table(held)
+    run_sql(held.url, _FAIL_THE_FIRST_OF_EACH_KEY.format(queue=queue))
     with ground.site(held) as site:
         # A lane sets held deliveries aside as they come, and these came all at once.
         site.start("worker")
-        _sweep(site)
-        unparked = "SELECT 1 FROM webhook_deliveries WHERE state = 'pending' AND NOT is_parked LIMIT 1"
+        site.sweep()
+        unparked = f"SELECT 1 FROM {queue} WHERE state = 'pending' AND NOT is_parked LIMIT 1"
         wait_for(lambda: not site.sql(unparked), 300)
         site.close()
-        held = ground.copy(site.settings["DATABASE_URL"].rpartition("/")[2])
+        held = ground.copy(site.database)
     events = options.scaled(20_000)
-    topic = ground.topic(order(position, "f-0") for position in range(events))
+    topic = ground.topic(new_record(position, "f-0") for position in range(events))
     for _ in range(options.rounds):
         for row, template in (("none held", free), ("100,000 held", held)):
             with ground.site(template, topic) as site:
@@ -51,10 +53,10 @@ def held_keys(ground, figures, options):
 def rate_limit(ground, figures, options):
     for limit in (10, 100, 500):
         database, count = _one_subscription(ground, rate_limit=limit), limit * options.scaled(40)
-        store_pending(ground.postgres.url_for(database), count)
+        store_pending(database.url, count)
         with ground.site(database) as site:
             site.start("worker", "worker", "beat")
-            _sweep(site)
+            site.sweep()
             list(arrivals(ground.receivers, count))
             times = ground.receivers.ask("latencies")  # These events were sent at time zero.
         busiest = max(bisect.bisect_left(times, time + 1) - place for place, time in enumerate(times))
@@ -69,7 +71,8 @@ def outbox(ground, figures, options):
         site.start("worker")
         for position in range(count):
             time.sleep(0.02)
-            site.sql("SELECT webhook_publish('order.paid', %s, 'f-0')", [order(position, "f-0", time.time()).decode()])
+            record = new_record(position, "f-0", time.time())
+            site.sql("SELECT webhook_publish('order.paid', %s, 'f-0')", [record.decode()])
         list(arrivals(ground.receivers, count))
         seconds = ground.receivers.ask("latencies")
     figures.add("webhook_publish", US, {"median ms": statistics.median(seconds) * 1000, "most ms": max(seconds) * 1000})
@@ -77,7 +80,7 @@ def outbox(ground, figures, options):
 
 def replay_and_delete(ground, figures, options):
     database, count = _one_subscription(ground), options.scaled(100_000)
-    store_delivered(ground.postgres.url_for(database), count)
+    store_delivered(database.url, count)
     topic = ground.topic()
     with ground.site(database, topic) as site:
         site.start("web", "worker", "worker", "beat", "bridge")
@@ -86,7 +89,7 @@ def replay_and_delete(ground, figures, options):
         started_at, live = time.monotonic(), 0
         while ground.receivers.ask("tally").distinct < count + live:
             assert time.monotonic() - started_at < 600, "the replay has stalled"
-            ground.produce(topic, [order(live, "f-0", time.time())])
+            ground.produce(topic, [new_record(live, "f-0", time.time())])
             live += 1
             time.sleep(0.2)
         waits = [seconds * 1000 for seconds in ground.receivers.ask("latencies") if seconds < 10**6]
@@ -94,7 +97,7 @@ def replay_and_delete(ground, figures, options):
         figures.add("replay", US, measured | {"live median ms": statistics.median(waits), "live most ms": max(waits)})
 
     database = _one_subscription(ground, rate_limit=1)
-    store_pending(ground.postgres.url_for(database), count)
+    store_pending(database.url, count)
     with ground.site(database) as site:
         site.start("web", "worker", "beat")
         (subscription,) = site.get(SUBSCRIPTIONS, franchise_id="f-0")["data"]
@@ -108,11 +111,13 @@ def replay_and_delete(ground, figures, options):
 
 def cleanup(ground, figures, options):
     """A million deliveries go, with their events and attempts, while live ones are timed."""
-    database, topic = ground.database_with(latency.healthy(ground)), ground.topic()
-    store_delivered(ground.postgres.url_for(database), options.scaled(1_000_000), age="40 days")
+    database, topic = ground.database_with(ground.receivers.franchises(10)), ground.topic()
+    store_delivered(database.url, options.scaled(1_000_000), age="40 days")
     with ground.site(database, topic) as site:
-        Hooklane().start(site)
+        pids = Hooklane().start(site)
+        measure_steady(ground, pids, topic, rate=50, events=50)  # Warms up.
         site.celery().send_task("hooklane.cleanup", queue="hooklane.maintenance")
-        started_at, measured = time.monotonic(), latency.measure(ground, site, topic, options.scaled(750))
+        started_at = time.monotonic()
+        measured = measure_steady(ground, pids, topic, rate=50, events=options.scaled(750))
         wait_for(lambda: "The cleanup removed" in site.logs(), 900)
         figures.add("cleanup", US, measured | {"seconds": time.monotonic() - started_at})

@@ -7,24 +7,7 @@ from collections import defaultdict
 from rich.console import Console
 from rich.table import Table
 
-US, PLAIN = "Hooklane", "Plain Celery"
-_SPEED, _MEMORY = "per second", "worker MB"
-_GROWN = {"50,000 subscriptions": "spread", "500,000 events": "busy", "a million stored": "busy"}
-
-# A figure, the one it is divided by, and the least and the most that the ratio may be.
-_TARGETS = [
-    *(
-        ((row, US, _SPEED), (row, PLAIN, _SPEED), least, None)
-        for row, least in {"busy": 5, "fan-out": 6, "spread": 2.5, "receivers": 3}.items()
-    ),
-    (("latency", US, "median ms"), ("latency", PLAIN, "median ms"), None, 1),
-    (("latency", US, "p99 ms"), ("latency", PLAIN, "p99 ms"), None, 1.5),
-    *(((row, US, "p99 ms"), ("latency", US, "p99 ms"), None, 2) for row in ("50 hosts hang", "500 hang on one host")),
-    *(((row, US, _SPEED), (base, US, _SPEED), 0.8, None) for row, base in _GROWN.items()),
-    *(((row, US, _MEMORY), (base, US, _MEMORY), None, 1.3) for row, base in _GROWN.items()),
-    (("100,000 held", US, _SPEED), ("none held", US, _SPEED), 0.8, None),
-    (("busy", US, _SPEED), ("ceiling", "sign and send", _SPEED), None, None),
-]
+US, RELEASE, PLAIN = "Hooklane", "The release", "Plain Celery"
 
 
 def _shown(value):
@@ -32,6 +15,8 @@ def _shown(value):
 
 
 class Figures:
+    """Each is known by its row, its contender and its name, and has one value for each round."""
+
     def __init__(self, path):
         self._path, self._values = path, defaultdict(list)
 
@@ -42,23 +27,30 @@ class Figures:
         if self._path:
             self._path.write_text(json.dumps([[*key, values] for key, values in self._values.items()]))
 
-    def median(self, *key):
-        return statistics.median(self._values[key])
-
-    def report(self):
+    def report(self, targets):
         """Prints all, and returns whether every target that was measured is met."""
-        table = Table("Workload", "Contender", "Figure", "Runs", "Median", "Least", "Most", box=None)
+        figures = Table("Workload", "Contender", "Figure", "Runs", "Median", "Least", "Most", box=None)
         for key, values in sorted(self._values.items(), key=lambda item: item[0][:2]):
-            table.add_row(*key, str(len(values)), *map(_shown, (self.median(*key), min(values), max(values))))
-        targets, is_met = Table("Figure", "Against", "Ratio", "Target", "", box=None), True
-        for figure, against, least, most in _TARGETS:
-            if figure in self._values and against in self._values:
-                ratio = self.median(*figure) / self.median(*against)
-                holds = (least or 0) <= ratio <= (most or ratio)
-                target = f"{least} or more" if least else f"{most} or less" if most else ""
-                targets.add_row(
-                    ", ".join(figure), ", ".join(against[:2]), f"{ratio:.2f}", target, "" if holds else "MISSED"
-                )
-                is_met &= holds
-        Console(width=140).print("", table, "", targets)
-        return is_met
+            figures.add_row(*key, str(len(values)), *map(_shown, (statistics.median(values), min(values), max(values))))
+        verdicts, are_all_met = Table("Figure", "Divided by", "Result", "Each round", "Target", "", box=None), True
+        for target in filter(self._was_measured, targets):
+            result, rounds = self._read(target)
+            is_met = target.allows(result)
+            are_all_met &= is_met
+            names = ", ".join(target.figure), ", ".join(target.against or ())
+            each_round = " ".join(map(_shown, rounds))
+            verdicts.add_row(*names, _shown(result), each_round, target.describe(), "" if is_met else "MISSED")
+        Console(width=180).print("", figures, "", verdicts)
+        return are_all_met
+
+    def _was_measured(self, target):
+        return target.figure in self._values and (not target.against or target.against in self._values)
+
+    def _read(self, target):
+        """The median, or the ratio of two medians, and the same for each round."""
+        values = self._values[target.figure]
+        if not target.against:
+            return statistics.median(values), values
+        divisors = self._values[target.against]
+        rounds = [value / divisor for value, divisor in zip(values, divisors, strict=False) if divisor]
+        return statistics.median(values) / statistics.median(divisors), rounds

@@ -1,59 +1,53 @@
-"""From the producer's send to the receiver's read, at a steady 50 events a second."""
-
-import statistics
-import time
+"""Live traffic by Kafka, at a steady rate: the wait from the producer to the receiver, and each event's CPU."""
 
 from tests.bench.contenders import Hooklane, baselines
-from tests.bench.meters import arrivals, worker_mb
-from tests.support.backlogs import store_pending
+from tests.bench.figures import US
+from tests.bench.meters import measure_steady
 
-_RATE = 50
-_FRANCHISES = [f"f-{n}" for n in range(10)]
-_WARM_UP_EVENTS = 6 * _RATE
-"""Longer than a timeout, so that hanging subscriptions are known for what they are."""
+_WARM_UP_SECONDS = 2
+_SECONDS = 20
+_TRIAL_SECONDS = 3
 
-
-def healthy(ground):
-    return {franchise: [ground.receivers.url(n, n)] for n, franchise in enumerate(_FRANCHISES)}
-
-
-def measure(ground, site, topic, events):
-    for count in (_WARM_UP_EVENTS, events):
-        ground.receivers.ask("reset")
-        ground.produce_steadily(topic, _FRANCHISES, _RATE, count)
-        list(arrivals(ground.receivers, count))
-    cuts = statistics.quantiles(ground.receivers.ask("latencies"), n=100)
-    return {"median ms": cuts[49] * 1000, "p99 ms": cuts[98] * 1000, "worker MB": worker_mb(site)}
+_SNAPSHOT_RATE = 200
+_SNAPSHOT_MINUTES = 10
+_TAKE_SNAPSHOT = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; SELECT 1"
+_FIND_SNAPSHOT = "SELECT 1 FROM pg_stat_activity WHERE query = %s AND backend_xmin IS NOT NULL"
 
 
-def _run(ground, template, contender, events):
+def _run(ground, contender, rate, events):
     topic = ground.topic()
-    with ground.site(template, topic) as site:
-        contender.start(site)
-        site.celery().send_task("hooklane.sweep", queue="hooklane.maintenance")
-        time.sleep(1)
-        return measure(ground, site, topic, events)
+    with ground.site(contender.database_with(ground, ground.receivers.franchises(10)), topic) as site:
+        pids = contender.start(site)
+        measure_steady(ground, pids, topic, rate, rate * _WARM_UP_SECONDS)
+        return measure_steady(ground, pids, topic, rate, events)
 
 
-def _with_hanging(ground, subscriptions, hosts, queued):
-    urls = {f"hang-{n}": [ground.receivers.url(n, 100 + n % hosts, "hang")] for n in range(subscriptions)}
-    database = ground.database_with(healthy(ground) | urls)
-    store_pending(ground.postgres.url_for(database), queued, franchises="hang-%")
-    return database
+def _best_baseline(ground, figures, row, rate):
+    medians = {}
+    for candidate in baselines():
+        medians[candidate] = _run(ground, candidate, rate, rate * _TRIAL_SECONDS)["median ms"]
+        figures.add(f"{row} (trial)", str(candidate), {"median ms": medians[candidate]})
+    return min(medians, key=medians.get)
 
 
-def compare(ground, figures, options):
-    calm, events, queued = ground.database_with(healthy(ground)), options.scaled(1500), options.scaled(100_000)
-    runs = [
-        ("latency", calm, Hooklane()),
-        ("50 hosts hang", _with_hanging(ground, 50, 50, queued), Hooklane()),
-        ("500 hang on one host", _with_hanging(ground, 500, 1, queued), Hooklane()),
-    ]
-    if not options.alone:
-        trials = {candidate: _run(ground, calm, candidate, events // 5) for candidate in baselines()}
-        for candidate, measured in trials.items():
-            figures.add("latency (trial)", str(candidate), measured)
-        runs.insert(1, ("latency", calm, min(trials, key=lambda candidate: trials[candidate]["median ms"])))
+def compare(rate, ground, figures, options, *, with_baseline):
+    row, contenders = f"kafka-{rate}", list(options.builds)
+    if with_baseline and not options.alone:
+        contenders.append(_best_baseline(ground, figures, row, rate))
     for _ in range(options.rounds):
-        for row, template, contender in runs:
-            figures.add(row, contender.name, _run(ground, template, contender, events))
+        for contender in contenders:
+            figures.add(row, contender.name, _run(ground, contender, rate, options.scaled(rate * _SECONDS)))
+
+
+def under_a_snapshot(ground, figures, options):
+    """While another connection holds a snapshot, as `pg_dump` does, PostgreSQL can remove no dead row."""
+    topic, events_in_a_minute = ground.topic(), options.scaled(_SNAPSHOT_RATE * 60)
+    with ground.site(ground.database_with(ground.receivers.franchises(10)), topic) as site:
+        pids = Hooklane().start(site)
+        measure_steady(ground, pids, topic, _SNAPSHOT_RATE, _SNAPSHOT_RATE * _WARM_UP_SECONDS)
+        with site.holding(_TAKE_SNAPSHOT):
+            for minute in range(1, _SNAPSHOT_MINUTES + 1):
+                measured = measure_steady(ground, pids, topic, _SNAPSHOT_RATE, events_in_a_minute)
+                shown = {name: measured[name] for name in ("median ms", "p99 ms", "postgres ms")}
+                figures.add(f"snapshot, minute {minute:02}", US, shown)
+            assert site.sql(_FIND_SNAPSHOT, [_TAKE_SNAPSHOT]), "the snapshot was not held to the end"

@@ -1,6 +1,11 @@
 """Receivers that cost next to nothing, in a process of their own, on many loopback addresses.
 
-The path says how to answer: `/<milliseconds to wait>/<name>`, or `/hang/<name>` for never.
+The path is `/<manner>/<name>`. The manner says how to answer:
+
+- a number: 200, after so many milliseconds. Only these requests are timed;
+- `untimed`: 200 at once;
+- `fail`: 503 at once;
+- `hang`: never.
 """
 
 import asyncio
@@ -17,6 +22,8 @@ from app.edges.embedded.ports import claim_free_port
 
 HOSTS = [f"127.0.0.{number}" for number in range(1, 201)]
 _REPLY = b"HTTP/1.1 200 OK\r\nContent-Type: text/plain\r\nContent-Length: 2\r\n\r\nok"
+_REFUSAL = b"HTTP/1.1 503 Service Unavailable\r\nContent-Length: 0\r\n\r\n"
+_UNTIMED_REPLIES = {b"untimed": _REPLY, b"fail": _REFUSAL, b"hang": b""}
 _LENGTH = re.compile(rb"content-length: *(\d+)", re.IGNORECASE)
 _NUMBER, _SENT_AT = re.compile(rb'"number": ?(\d+)'), re.compile(rb'"sent_at": ?([\d.]+)')
 
@@ -26,6 +33,10 @@ class Tally(NamedTuple):
     repeated: int
     first_at: float
     last_at: float
+    untimed: int
+    """Requests in any of the manners that are not timed."""
+    out_of_order: int
+    """Arrivals with a lower number than the one before."""
 
 
 class _Book:
@@ -34,15 +45,20 @@ class _Book:
 
     def reset(self):
         self._seen, self._latencies, self._first_at, self._last_at, self._last = set(), [], 0.0, 0.0, None
+        self.untimed = self._out_of_order = self._last_number = 0
 
     def note(self, path, head, body):
         self._last_at, self._last = time.time(), (head, body)
         self._first_at = self._first_at or self._last_at
-        self._seen.add(hash((path, _NUMBER.search(body)[1])))
+        number = int(_NUMBER.search(body)[1])
+        self._seen.add(hash((path, number)))
+        self._out_of_order += number < self._last_number
+        self._last_number = number
         self._latencies.append(self._last_at - float(_SENT_AT.search(body)[1]))
 
     def tally(self):
-        return Tally(len(self._seen), len(self._latencies) - len(self._seen), self._first_at, self._last_at)
+        repeated = len(self._latencies) - len(self._seen)
+        return Tally(len(self._seen), repeated, self._first_at, self._last_at, self.untimed, self._out_of_order)
 
     def latencies(self):
         return self._latencies
@@ -72,15 +88,17 @@ class _Connection(asyncio.Protocol):
 
     def _answer(self, head, body):
         method, path, _ = head.split(b" ", 2)
-        wait = path.split(b"/")[1] if method == b"POST" else b"0"
-        if wait == b"hang":
+        manner = path.split(b"/")[1] if method == b"POST" else b"0"
+        if manner in _UNTIMED_REPLIES:
+            self._book.untimed += 1
+            self._transport.write(_UNTIMED_REPLIES[manner])
             return
         if method == b"POST":
             self._book.note(path, head, body)
-        if wait == b"0":
+        if manner == b"0":
             self._transport.write(_REPLY)
         else:
-            asyncio.get_running_loop().call_later(int(wait) / 1000, self._transport.write, _REPLY)
+            asyncio.get_running_loop().call_later(int(manner) / 1000, self._transport.write, _REPLY)
 
 
 async def _serve(pipe, ports, folder):
@@ -119,8 +137,15 @@ class Receivers:
         for claim in claims.values():
             claim.release()
 
-    def url(self, name, host=0, wait=0, scheme="http"):
-        return f"{scheme}://{HOSTS[host % len(HOSTS)]}:{self._ports[scheme]}/{wait}/{name}"
+    def url(self, name, host=0, manner=0, scheme="http"):
+        return f"{scheme}://{HOSTS[host % len(HOSTS)]}:{self._ports[scheme]}/{manner}/{name}"
+
+    def franchises(self, count, each=1, prefix="f", **answer):
+        """So many franchises, with the URLs of each one's subscriptions, spread over the hosts."""
+        return {
+            f"{prefix}-{franchise}": [self.url(n, n, **answer) for n in range(franchise * each, (franchise + 1) * each)]
+            for franchise in range(count)
+        }
 
     def ask(self, question):
         """Calls that method of the book."""

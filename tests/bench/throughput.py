@@ -1,59 +1,62 @@
 """Draining a backlog that waits in Kafka."""
 
-from contextlib import closing
-from functools import cached_property
-
 from tests.bench.contenders import Hooklane, baselines
-from tests.bench.ground import order
-from tests.bench.meters import check_work, measure_drain
+from tests.bench.meters import check_work, measure_drain, stored_bytes
+from tests.bench.orders import encode, new_order, new_record
 from tests.support.backlogs import store_delivered
 
-_TRIAL_DELIVERIES = 3000
-_STORED_BYTES = """
-    SELECT sum(pg_total_relation_size(name::regclass))::float8 AS bytes
-    FROM unnest(ARRAY['webhook_events', 'webhook_deliveries', 'webhook_delivery_attempts']) AS name"""
+_TRIAL_DELIVERIES = 1500
+_ONE_KEY_EVENTS = 2000
+
+COMPARED = {
+    "busy": {"events": 50_000, "franchises": 10},
+    "fan-out": {"events": 2500, "franchises": 1, "each": 20},
+    "spread": {"events": 50_000, "franchises": 5000},
+    "receivers": {"events": 20_000, "franchises": 200, "manner": 200, "scheme": "https"},
+}
+_GROWN = {
+    "50,000 subscriptions": {"events": 50_000, "franchises": 50_000},
+    "500,000 events": {"events": 500_000, "franchises": 10},
+    "a million stored": {"events": 50_000, "franchises": 10, "stored": 1_000_000},
+}
 
 
 class Workload:
     """Events go to the franchises in turn, and each to all of its franchise's subscriptions."""
 
-    def __init__(self, ground, name, *, events, franchises, each=1, stored=0, **receiver):
+    def __init__(self, ground, name, *, events, franchises, each=1, stored=0, **answer):
         self._ground, self.name, self._events, self._each, self._stored = ground, name, events, each, stored
-        self._is_slow, self._topics = "wait" in receiver, {}
-        url = ground.receivers.url
-        self._franchises = {
-            f"f-{f}": [url(n, n, **receiver) for n in range(f * each, (f + 1) * each)] for f in range(franchises)
-        }
+        self._is_slow, self._topics, self._templates = "manner" in answer, {}, {}
+        self._franchises = ground.receivers.franchises(franchises, each, **answer)
 
     def _orders(self, count):
-        for position in range(count):
-            franchise = f"f-{position % len(self._franchises)}"
-            yield franchise, order(position, franchise)
+        return (new_order(position, f"f-{position % len(self._franchises)}") for position in range(count))
 
     def _topic_of(self, count):
         if count not in self._topics:
             print(f"{self.name}: producing {count:,} events", flush=True)
-            self._topics[count] = self._ground.topic(record for _, record in self._orders(count))
+            self._topics[count] = self._ground.topic(map(encode, self._orders(count)))
         return self._topics[count]
+
+    def _template_of(self, contender):
+        if contender.name not in self._templates:
+            database = contender.database_with(self._ground, self._franchises)
+            if self._stored:
+                print(f"{self.name}: storing {self._stored:,} deliveries", flush=True)
+                store_delivered(database.url, self._stored)
+            self._templates[contender.name] = database
+        return self._templates[contender.name]
 
     def _part(self, share):
         return max(1, int(self._events * share))
 
-    @cached_property
-    def _template(self):
-        database = self._ground.database_with(self._franchises)
-        if self._stored:
-            print(f"{self.name}: storing {self._stored:,} deliveries", flush=True)
-            store_delivered(self._ground.postgres.url_for(database), self._stored)
-        return database
-
     def _drain(self, contender, events):
         expected = events * self._each
-        with self._ground.site(self._template, self._topic_of(events)) as site:
-            before = site.sql(_STORED_BYTES)[0]["bytes"]
+        with self._ground.site(self._template_of(contender), self._topic_of(events)) as site:
+            before = stored_bytes(site)
             measured = measure_drain(self._ground, site, contender.start(site), expected)
             check_work(self._ground, site, expected + self._stored)
-            return measured | {"stored bytes": (site.sql(_STORED_BYTES)[0]["bytes"] - before) / expected}
+            return measured | {"stored bytes": (stored_bytes(site) - before) / expected}
 
     def run(self, figures, contender, share=1):
         figures.add(self.name, contender.name, self._drain(contender, self._part(share)))
@@ -65,49 +68,47 @@ class Workload:
             figures.add(f"{self.name} (trial)", str(candidate), {"per second": speeds[candidate]})
         return max(speeds, key=speeds.get)
 
-    def run_peer(self, figures, peer_class, share):
-        ground, events = self._ground, self._part(share)
-        with ground.site("template1") as site:
-            topic, addresses = ground.topic(), (site.settings["DATABASE_URL"], ground.redis.url, ground.kafka.url)
-            peer = peer_class(*addresses, topic, self._franchises, ground.receivers.ca_file, site.folder)
-            peer.close = peer.stop
-            with closing(peer):
-                peer.prepare()
-                ground.produce(topic, (peer.record(*pair) for pair in self._orders(events)))
-                measured = measure_drain(ground, site, peer.start(), events * self._each)
-                del measured["worker MB"]  # Only our own processes' memory is read.
-                figures.add(self.name, peer.name, measured)
-
-
-_COMPARED = {
-    "busy": {"events": 50_000, "franchises": 10},
-    "fan-out": {"events": 2500, "franchises": 1, "each": 20},
-    "spread": {"events": 50_000, "franchises": 5000},
-    "receivers": {"events": 20_000, "franchises": 200, "wait": 200, "scheme": "https"},
-}
-_GROWN = {
-    "50,000 subscriptions": {"events": 50_000, "franchises": 50_000},
-    "500,000 events": {"events": 500_000, "franchises": 10},
-    "a million stored": {"events": 50_000, "franchises": 10, "stored": 1_000_000},
-}
+    def run_peer(self, figures, peer, share):
+        ground, events, topic = self._ground, self._part(share), self._ground.topic()
+        with ground.site(ground.blank, topic) as site, peer.subscribed(site, topic, self._franchises):
+            ground.produce(topic, map(peer.record_for, self._orders(events)))
+            measured = measure_drain(ground, site, peer.start(site), events * self._each)
+        del measured["worker MB"]  # Only our own processes' memory is read.
+        figures.add(self.name, peer.name, measured)
 
 
 def _workload(ground, options, name):
-    shape = (_COMPARED | _GROWN)[name]
-    return Workload(
-        ground, name, **shape | {key: options.scaled(shape[key]) for key in shape.keys() & {"events", "stored"}}
-    )
+    shape = (COMPARED | _GROWN)[name]
+    scaled = {key: options.scaled(shape[key]) for key in ("events", "stored") if key in shape}
+    return Workload(ground, name, **shape | scaled)
 
 
 def compare(name, ground, figures, options):
     workload = _workload(ground, options, name)
     baseline = None if options.alone else workload.best_baseline(figures)
+    # A peer subscribes through its API, which takes too long for thousands.
+    peers = [peer for peer in options.peers if peer.source == "kafka" and name != "spread"]
     for _ in range(options.rounds):
-        workload.run(figures, Hooklane())
+        for build in options.builds:
+            workload.run(figures, build)
         if baseline:
             workload.run(figures, baseline, options.share)
-        if options.peer and name != "spread":
-            workload.run_peer(figures, options.peer, options.share)
+        for peer in peers:
+            workload.run_peer(figures, peer, options.share)
+
+
+def one_key(ground, figures, options):
+    """Every event has the same ordering key, so each is sent only after the one before it."""
+    events, franchises = options.scaled(_ONE_KEY_EVENTS), ground.receivers.franchises(1)
+    records = (new_record(position, "f-0", order_id="the-only-key") for position in range(events))
+    topic = ground.topic(records, partitions=1)
+    for _ in range(options.rounds):
+        for build in options.builds:
+            with ground.site(build.database_with(ground, franchises, ordered=True), topic) as site:
+                measured = measure_drain(ground, site, build.start(site), events)
+                check_work(ground, site, events)
+                assert not ground.receivers.ask("tally").out_of_order, "events arrived out of order"
+                figures.add("one-key", build.name, measured)
 
 
 def grow(ground, figures, options):
