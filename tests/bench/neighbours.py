@@ -40,7 +40,7 @@ DISTURBANCES = {
         "500 hang on one host": Neighbours(500, hosts=1, manner="hang", queued=100_000),
     },
     "failing": {"200 answer 503": Neighbours(200, hosts=200, manner="fail", queued=100_000)},
-    "draining": {"200 drain a backlog": Neighbours(200, hosts=200, manner="untimed", queued=200_000)},
+    "draining": {"200 drain a backlog": Neighbours(200, hosts=200, manner="untimed", queued=250_000)},
 }
 
 
