@@ -6,7 +6,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
-SOURCES = ("kafka", "http")
+SOURCES = ("kafka", "batch", "single")
+"""The last two are HTTP requests, with many events and with one."""
 
 
 @dataclass(slots=True)
@@ -20,7 +21,7 @@ class Event:
     offered_at: float
     accepted_at: float | None = None
     stream: object = None
-    """Its Kafka partition, or the one HTTP publisher."""
+    """Its Kafka partition, or its HTTP publisher."""
     position: int = 0
 
 
