@@ -2,6 +2,13 @@
 
 from tests.support.site import DELIVERIES, SUBSCRIPTIONS
 from tests.support.waiting import wait_for
+from tests.workflows.obstacles import CLOSE_GATE, PASS_GATE, waiting_on_locks
+
+_GATE_AFTER_THE_FIRST_BATCH = f"""
+    CREATE FUNCTION pass_gate() RETURNS trigger LANGUAGE plpgsql AS $$
+        BEGIN EXECUTE '{PASS_GATE}'; RETURN NEW; END $$;
+    CREATE TRIGGER gate BEFORE UPDATE ON webhook_replays
+        FOR EACH ROW WHEN (OLD.scanned > 0 AND NEW.scanned > OLD.scanned) EXECUTE FUNCTION pass_gate()"""
 
 
 def finished(site, replay):
@@ -49,10 +56,12 @@ def test_a_long_replay_shows_progress_survives_a_kill_creates_nothing_twice_and_
     site, count = new_site("web", "worker", "beat", WEBHOOK_LEASE_SECONDS="2"), 8000
     site.publish_many({"type": "order.paid", "data": "old", "franchise_id": "f-1"} for _ in range(count))
     subscription = site.subscribe(receiver, franchise_id="f-1", rate_limit=20)
-    replay = site.act(subscription, "replay", {"include": ["missing"]})
-    wait_for(lambda: site.get(f"/internal/replays/{replay['id']}")["scanned"])
-    site.parts["worker"].kill()
-    cut_off = site.get(f"/internal/replays/{replay['id']}")
+    site.sql(_GATE_AFTER_THE_FIRST_BATCH)
+    with site.holding(CLOSE_GATE):
+        replay = site.act(subscription, "replay", {"include": ["missing"]})
+        wait_for(lambda: site.get(f"/internal/replays/{replay['id']}")["scanned"] and waiting_on_locks(site))
+        site.parts["worker"].kill()
+        cut_off = site.get(f"/internal/replays/{replay['id']}")
     assert 0 < cut_off["scanned"] < cut_off["total"] == count
     twin, cancelled = (site.act(subscription, "replay", {"include": ["missing"]}) for _ in range(2))
     site.post(f"/internal/replays/{cancelled['id']}/cancel")

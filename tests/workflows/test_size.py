@@ -8,6 +8,12 @@ from tests.support.waiting import wait_for
 
 pytestmark = pytest.mark.timeout(300)
 
+# Ending 100,000 deliveries then takes ten seconds at least, however fast the code that ends them.
+_SLOW_THE_QUEUE = """
+    CREATE FUNCTION dawdle() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN PERFORM pg_sleep(0.01); RETURN NULL; END $$;
+    CREATE TRIGGER slowed AFTER UPDATE OR DELETE ON webhook_queue
+        FOR EACH ROW WHEN (random() < 0.01) EXECUTE FUNCTION dawdle()"""
+
 _NOTE_EACH_DELETE = """
     CREATE TABLE deletes (transaction xid8, count bigint);
     CREATE FUNCTION note_delete() RETURNS trigger LANGUAGE plpgsql AS $$
@@ -20,8 +26,10 @@ def test_deleting_a_subscription_with_100_000_deliveries_answers_before_they_are
     site = new_site("web")
     subscription = site.subscribe(receiver)
     store_pending(site.settings["DATABASE_URL"], 100_000, size=32)
+    site.sql(_SLOW_THE_QUEUE)
     site.call("DELETE", f"{SUBSCRIPTIONS}/{subscription['id']}", expect=204)
     assert site.counts(subscription)["pending"] > 50_000
+    site.sql("DROP FUNCTION dawdle CASCADE")
     site.start("worker")
     wait_for(lambda: not site.sql("SELECT 1 FROM webhook_deliveries WHERE state = 'pending' LIMIT 1"), 200)
     assert site.counts(subscription) == {"ended": 100_000}
