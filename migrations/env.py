@@ -1,5 +1,7 @@
 """How Alembic runs our migrations, in a database that may hold a publisher's own tables too."""
 
+from contextlib import ExitStack
+
 from alembic import context
 from sqlalchemy import text
 
@@ -7,8 +9,8 @@ from app.foundation.database import db, limit_database_waits
 from app.workflows.migrations import MIGRATION_OPTIONS
 
 limit_database_waits(None)
-with db.engine.connect() as connection:
-    connection.detach()  # Its settings and its lock must end with it.
+with db.engine.connect() as connection, ExitStack() as cleanup:
+    cleanup.callback(connection.invalidate)  # Its settings and its lock must end with it.
     # One at a time, for as long as it takes; but none queues for a table and blocks deliveries behind it.
     connection.execute(text("SET statement_timeout = 0; SET idle_in_transaction_session_timeout = 0"))
     connection.execute(text("SELECT pg_advisory_lock(hashtext('webhook_schema_version'))"))

@@ -9,9 +9,10 @@ from contextlib import ExitStack, closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+from app.domain.sums.queries import SUM_SQL
 from app.edges.embedded.servers import Postgres, Redis, start_all, stop_all
-from app.workflows.monitoring.tallies import FOLD
 from tests.edges.pages.visitor import Visitor
+from tests.support.backlogs import add_partitions
 from tests.support.site import DELIVERIES, SUBSCRIPTIONS, Site, run_sql
 
 MOST_RATIO = 3
@@ -37,25 +38,28 @@ _FILL = """
     ORDER BY n;
 
     INSERT INTO webhook_events (id, created_at, occurred_at, type, source, source_event_id, franchise_id, store_id,
-        ordering_key, format, repeat_scope, data)
-    SELECT event_id, at, at, type, 'kafka', md5(event_id::text)::uuid, franchise_id, 's-7', order_id, 'json', 0,
-        convert_to(json_build_object('order_id', order_id, 'total', 12.5, 'note', repeat('basil ', 30))::text, 'UTF8')
+        ordering_key, format, size, content)
+    SELECT event_id, at, at, type, 'kafka', md5(event_id::text)::uuid, franchise_id, 's-7', order_id, 'json',
+        length(content), content
+    FROM planned, convert_to(
+        json_build_object('order_id', order_id, 'total', 12.5, 'note', repeat('basil ', 30))::text, 'UTF8') AS content;
+
+    INSERT INTO webhook_event_digests
+    SELECT ('x' || left(encode(sha256(md5(event_id::text)::uuid::text::bytea), 'hex'), 16))::bit(64)::bigint, 0,
+        event_id, at
     FROM planned;
 
-    INSERT INTO webhook_deliveries (id, event_id, subscription_id, version_id, event_type, accepted_at, created_at,
-        finished_at, delivered_at, state, attempt_number, error, error_kind)
-    SELECT id, event_id, subscription_id, version_id, type, at, at, at + interval '50 ms',
-        CASE state WHEN 'delivered' THEN at + interval '50 ms' END, state, 1,
+    INSERT INTO webhook_history (id, event_id, subscription_id, version_id, event_type, accepted_at, finished_at, state,
+        attempt_number, error, error_kind)
+    SELECT id, event_id, subscription_id, version_id, type, at, at + interval '50 ms', state, 1,
         CASE WHEN state <> 'delivered' THEN 'HTTP 500' END, CASE WHEN state <> 'delivered' THEN 'http_status' END
     FROM planned;
 
-    INSERT INTO webhook_delivery_attempts (delivery_id, attempt_number, subscription_id, version_id, keys_version_id,
-        created_at, delivered_at, event_age_seconds, duration_ms, response_status, error, error_kind, request_url,
-        request_headers, response_headers, response_body)
-    SELECT id, 1, subscription_id, version_id, version_id, at, CASE state WHEN 'delivered' THEN at END,
-        0.03 + n %% 41 / 1000.0, 20, CASE state WHEN 'delivered' THEN 200 ELSE 500 END,
+    INSERT INTO webhook_attempts (delivery_id, accepted_at, attempt_number, version_id, created_at, duration_ms,
+        response_status, error, error_kind, has_usual_headers, response_headers, response_body)
+    SELECT id, at, 1, version_id, at + interval '30 ms', 20, CASE state WHEN 'delivered' THEN 200 ELSE 500 END,
         CASE WHEN state <> 'delivered' THEN 'HTTP 500' END, CASE WHEN state <> 'delivered' THEN 'http_status' END,
-        webhook_url, json_build_object('webhook-id', 'dlv_' || to_hex(id)), '{"Content-Length": "2"}', 'ok'
+        true, '{"Content-Length": "2"}', 'ok'
     FROM planned"""
 
 _REJECT = """
@@ -77,12 +81,13 @@ def fill(database_url, deliveries):
         {"most": _SUBSCRIPTIONS, "ids": 2 * deliveries},
     )
     assert plan["subscribers"], "Create a subscription first."
+    add_partitions(database_url, "30 days")
     for start in range(0, deliveries, _BATCH):
         batch = {"start": start, "stop": min(start + _BATCH, deliveries), "total": deliveries}
         run_sql(database_url, _FILL, {**plan, **batch})
     # What the sweep, the cleanup and autovacuum would have done meanwhile.
-    run_sql(database_url, FOLD.text)
-    run_sql(database_url, "DELETE FROM webhook_tallies WHERE grain = 'minute' AND at < now() - interval '1 day'")
+    run_sql(database_url, SUM_SQL["fold"], {"most": None})
+    run_sql(database_url, "DELETE FROM webhook_sums WHERE grain = 'minute' AND at < now() - interval '1 day'")
     run_sql(database_url, "VACUUM ANALYZE")
 
 

@@ -6,6 +6,8 @@ import sys
 import psycopg2
 import pytest
 
+from tests.support.site import number
+
 
 def flask_db(site, *arguments):
     command = [sys.executable, "-m", "flask", "--app", "wsgi", "db", *arguments]
@@ -17,22 +19,19 @@ def test_the_models_and_the_migrations_agree_beside_a_publishers_own_tables(new_
     site = new_site()
     site.sql("CREATE TABLE orders (id int)")
     assert flask_db(site, "check") == (0, "No new upgrade operations detected.\n")
-    site.sql("DROP INDEX ix_webhook_deliveries_due")
-    assert "ix_webhook_deliveries_due" in flask_db(site, "check")[1]
+    site.sql("DROP INDEX ix_webhook_queue_due")
+    assert "ix_webhook_queue_due" in flask_db(site, "check")[1]
 
 
-def test_the_migrations_can_be_undone(new_site):
+def test_the_move_to_the_queue_and_history_refuses_to_be_undone(new_site):
     site = new_site()
-    assert flask_db(site, "downgrade", "base")[0] == 0
-    left = site.sql(
-        "SELECT tablename FROM pg_tables WHERE schemaname = 'public' "
-        "UNION SELECT proname FROM pg_proc WHERE proname ~ '^webhook'"
-    )
-    assert [row["tablename"] for row in left] == ["webhook_schema_version"]
+    status, output = flask_db(site, "downgrade", "base")
+    assert (status != 0, "restore the backup" in output) == (True, True)
+    assert flask_db(site, "check")[0] == 0
 
 
-@pytest.mark.parametrize("change", ["state = 'retrying'", "delivered_at = NULL", "next_attempt_at = now()"])
-def test_the_database_refuses_times_that_do_not_fit_the_state(site, receiver, change):
-    site.delivery(site.publish(site.subscribe(receiver)), state="delivered")
-    with pytest.raises(psycopg2.errors.CheckViolation):
-        site.sql(f"UPDATE webhook_deliveries SET {change} WHERE state = 'delivered'")
+@pytest.mark.parametrize("change", ["state = 'delivered'", "delivered_at = now()", "next_attempt_at = NULL"])
+def test_the_database_refuses_times_that_do_not_fit_the_state(site, new_receiver, change):
+    delivery = site.delivery(site.publish(site.subscribe(new_receiver(500), retry_backoff=["1h"])), state="retrying")
+    with pytest.raises(psycopg2.IntegrityError):
+        site.sql(f"UPDATE webhook_queue SET {change} WHERE id = %s", [number(delivery["id"])])

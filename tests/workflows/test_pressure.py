@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.workflows.lanes.pacing import Pacer
+from app.workflows.lanes.scheduling.pacing import Pacer
 from tests.support.receivers import serving
 from tests.support.site import DELIVERIES, SUBSCRIPTIONS
 from tests.support.waiting import wait_for

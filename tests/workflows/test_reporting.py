@@ -20,7 +20,7 @@ def test_the_report_counts_any_period_exactly_before_and_after_the_sweep_folds_i
     noon = datetime.now(UTC).replace(hour=12, minute=0) - timedelta(days=5)
     for days, event_id in enumerate(events):
         site.sql(
-            "UPDATE webhook_deliveries SET accepted_at = %s WHERE event_id = %s",
+            "UPDATE webhook_history SET accepted_at = %s WHERE event_id = %s",
             [noon + timedelta(days), number(event_id)],
         )
 
@@ -63,7 +63,7 @@ def test_any_web_process_gives_the_whole_systems_metrics_and_json_logs_carry_the
     site.wait_for_counts(subscription, delivered=2, retrying=1)
     failed = site.delivery(events[2])
     wait_for(lambda: site.sql("SELECT 1 FROM webhook_lanes WHERE lease_owner IS NULL"))
-    site.sql("UPDATE webhook_deliveries SET next_attempt_at = now() - interval '100 s' WHERE state = 'retrying'")
+    site.sql("UPDATE webhook_queue SET next_attempt_at = now() - interval '100 s' WHERE state = 'retrying'")
 
     text = site.http.get(f"{other.url}/metrics", headers={"X-Service-Token": None, "Authorization": "Bearer m-1"}).text
     samples = {

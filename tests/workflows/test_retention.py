@@ -9,7 +9,9 @@ from tests.support.waiting import wait_for
 _TIMES = {
     "webhook_events": ["created_at"],
     "webhook_rejected_events": ["created_at"],
-    "webhook_deliveries": ["accepted_at", "created_at", "finished_at"],
+    "webhook_queue": ["accepted_at", "created_at"],
+    "webhook_history": ["accepted_at", "finished_at"],
+    "webhook_attempts": ["accepted_at", "created_at"],
     "webhook_subscriptions": ["created_at", "deleted_at", "switched_off_at"],
 }
 

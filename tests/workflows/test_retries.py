@@ -38,7 +38,7 @@ def test_the_default_table_is_followed_to_a_dead_letter_which_a_retry_delivers_t
     for attempts in range(2, 8):
         # Time passes, and the countdown is lost: only the sweep can bring the next attempt.
         broker.flushdb()
-        site.sql("UPDATE webhook_deliveries SET next_attempt_at = now()")
+        site.sql("UPDATE webhook_queue SET next_attempt_at = now()")
         delivery = site.delivery(delivery, attempt_number=attempts)
     assert_followed(site, delivery, [10, 30, 120, 600, 3600, 21600])
 

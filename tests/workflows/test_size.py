@@ -18,7 +18,7 @@ _NOTE_EACH_DELETE = """
     CREATE TABLE deletes (transaction xid8, count bigint);
     CREATE FUNCTION note_delete() RETURNS trigger LANGUAGE plpgsql AS $$
         BEGIN INSERT INTO deletes SELECT pg_current_xact_id(), count(*) FROM gone; RETURN NULL; END $$;
-    CREATE TRIGGER noted AFTER DELETE ON webhook_deliveries REFERENCING OLD TABLE AS gone
+    CREATE TRIGGER noted AFTER DELETE ON webhook_history REFERENCING OLD TABLE AS gone
         FOR EACH STATEMENT EXECUTE FUNCTION note_delete()"""
 
 
@@ -39,7 +39,7 @@ def test_deleting_a_subscription_with_100_000_deliveries_answers_before_they_are
 def test_the_cleanup_commits_small_batches_and_delivery_goes_on_between_them(new_site, receiver):
     site = new_site("web", "worker")
     subscription = site.subscribe(receiver)
-    store_delivered(site.settings["DATABASE_URL"], 30_000, age="40 days", size=32)
+    store_delivered(site.settings["DATABASE_URL"], 30_000, age="40 days", size=32, in_partitions=False)
     site.sql(_NOTE_EACH_DELETE)
     # It comes to this table after the deliveries and events, so it cannot finish before we have looked.
     with site.holding("LOCK webhook_rejected_events"):
