@@ -92,7 +92,10 @@ def idle(servers):
 
 
 def test_every_read_route_answers_as_the_release_did(idle):
-    assert changed_answers(idle, ANSWERS) == []
+    # The release took a delivery that its cleanup had removed for one that never was, and advised a replay.
+    corrected = "/internal/events/evt_663871d5ffcb7/explain"
+    assert changed_answers(idle, ANSWERS.keys() - {corrected}) == []
+    assert "expired" in [verdict["verdict"] for verdict in idle.get(corrected)["data"]]
 
 
 def test_the_attempts_can_still_be_read_by_sql(idle):

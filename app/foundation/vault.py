@@ -31,6 +31,10 @@ def current_key_name() -> str:
     return next(iter(_ciphers()))
 
 
+def has_key(name: str) -> bool:
+    return name in _ciphers()
+
+
 def require_key(name: str) -> AESGCM:
     try:
         return _ciphers()[name]

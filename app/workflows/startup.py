@@ -36,14 +36,16 @@ def check_schema() -> None:
 
 
 def check_key() -> None:
-    """With the wrong key, every send would fail and use up an attempt."""
+    """With the wrong key nothing could be sent. One subscription that names an unknown key is taken for damaged."""
     try:
         names = key_names_in_use()
     except ProgrammingError:
         db.session.rollback()  # No tables yet.
         return
-    for name in names:
-        vault.require_key(name)
+    has_any_key = any(map(vault.has_key, names))
+    for name, subscriptions in names.items():
+        if subscriptions > 1 or not has_any_key:
+            vault.require_key(name)
 
 
 def start_process() -> None:

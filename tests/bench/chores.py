@@ -14,31 +14,24 @@ from tests.support.waiting import wait_for
 
 _FAILING_KEYS = 1000
 _FAIL_THE_FIRST_OF_EACH_KEY = """
-    UPDATE {queue} SET state = 'retrying', attempt_number = 1, next_attempt_at = now() + interval '1 day'
-    WHERE id IN (SELECT DISTINCT ON (order_key) id FROM {queue} ORDER BY order_key, order_at, id)"""
+    UPDATE webhook_queue SET state = 'retrying', attempt_number = 1, next_attempt_at = now() + interval '1 day'
+    WHERE id IN (SELECT DISTINCT ON (order_key) id FROM webhook_queue ORDER BY order_key, order_at, id)"""
 
 
 def _one_subscription(ground, **settings):
     return ground.database_with({"f-0": [ground.receivers.url(0)]}, **settings)
 
 
-def _queue_table(database):
-    """The table of unfinished deliveries."""
-    (found,) = run_sql(database.url, "SELECT to_regclass('webhook_queue') AS name")
-    return found["name"] or "webhook_deliveries"
-
-
 def held_keys(ground, figures, options):
     """The pace of an ordered subscription's other keys."""
     free, held = _one_subscription(ground, ordered=True), _one_subscription(ground, ordered=True)
     store_pending(held.url, options.scaled(100_000), keys=_FAILING_KEYS)
-    queue = _queue_table(held)
-    run_sql(held.url, _FAIL_THE_FIRST_OF_EACH_KEY.format(queue=queue))
+    run_sql(held.url, _FAIL_THE_FIRST_OF_EACH_KEY)
     with ground.site(held) as site:
         # A lane sets held deliveries aside as they come, and these came all at once.
         site.start("worker")
         site.sweep()
-        unparked = f"SELECT 1 FROM {queue} WHERE state = 'pending' AND NOT is_parked LIMIT 1"
+        unparked = "SELECT 1 FROM webhook_queue WHERE state = 'pending' AND NOT is_parked LIMIT 1"
         wait_for(lambda: not site.sql(unparked), 300)
         site.close()
         held = ground.copy(site.database)

@@ -26,7 +26,8 @@ _EVENTS = """
 
 _PENDING = """
     INSERT INTO webhook_queue (
-        event_id, subscription_id, version_id, event_type, accepted_at, next_attempt_at, order_key, order_stream, order_at)
+        event_id, subscription_id, version_id, event_type, accepted_at, next_attempt_at,
+        order_key, order_stream, order_at)
     SELECT event_id, id, version_id, 'order.paid', at, at, CASE WHEN ordered THEN key END,
         CASE WHEN ordered THEN '' END, CASE WHEN ordered THEN at END
     FROM wanted"""

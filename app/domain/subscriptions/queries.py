@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 from pydantic import BaseModel, Field
-from sqlalchemy import func, or_, select
+from sqlalchemy import func, or_, select, union_all
 
 from app.domain.subscriptions.credentials import MASK
 from app.domain.subscriptions.models import Actor, Lane, Subscription, SubscriptionVersion
@@ -168,11 +168,12 @@ def list_changes(subscription_id: int, query: PageQuery) -> Page[VersionView]:
     return read_page(statement, query, (table.created_at, table.id), _show_version)
 
 
-def key_names_in_use() -> set[str]:
-    """The names of the keys that stored secrets are encrypted with. A damaged value names none."""
-    columns = (Subscription.secret_encrypted, SubscriptionVersion.credentials_encrypted)
-    selects = (
-        select(func.split_part(column, ":", 1)).where(column.regexp_match(vault.SEALED_FORM)).distinct()
-        for column in columns
-    )
-    return {name for statement in selects for name in db.session.scalars(statement)}
+def key_names_in_use() -> dict[str, int]:
+    """The name of each key that stored secrets are encrypted with, and how many subscriptions have such a secret."""
+    sealed = union_all(
+        select(Subscription.id, Subscription.secret_encrypted.label("value")),
+        select(SubscriptionVersion.subscription_id, SubscriptionVersion.credentials_encrypted),
+    ).subquery()
+    name = func.split_part(sealed.c.value, ":", 1).label("name")
+    counted = select(name, func.count(sealed.c.id.distinct())).where(sealed.c.value.regexp_match(vault.SEALED_FORM))
+    return dict(db.session.execute(counted.group_by(name)).tuples().all())

@@ -13,3 +13,7 @@ SELECT subscription_id FROM webhook_lanes WHERE is_retargeting OR is_unparking
 UNION
 SELECT id FROM webhook_subscriptions s
 WHERE deleted_at IS NOT NULL AND (SELECT true FROM webhook_queue WHERE subscription_id = s.id LIMIT 1)
+
+-- name: is_attended
+-- Whether some process has done a job about when it was last due.
+SELECT 1 AS attended FROM webhook_schedule WHERE name = %(name)s AND due_at > now() - make_interval(secs => %(grace)s)

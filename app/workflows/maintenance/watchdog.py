@@ -1,8 +1,9 @@
-"""Raising an alert when work has stalled. Every process takes turns at this, since any of them may be what is down."""
+"""Raising an alert when work has stalled. Beat does it; any other process stands in, since beat may be what is down."""
 
 import logging
 import threading
 import time
+from collections.abc import Callable
 from datetime import timedelta
 from functools import cache
 
@@ -15,9 +16,10 @@ from app.domain.operations.schedule import take_if_due
 from app.foundation.database import background_app, db
 from app.foundation.logs import first_line
 from app.foundation.settings import get_settings
-from app.foundation.statements import run_in_session
+from app.foundation.statements import run_alone, run_in_session
 from app.workflows.maintenance.announcements import announce_alerts
 from app.workflows.maintenance.emails import send_emails
+from app.workflows.maintenance.statements import SWEEP_SQL
 from app.workflows.monitoring.heartbeats import health_of
 from app.workflows.monitoring.stalls import UNREAD_KAFKA, Stall, find_stalls
 
@@ -33,20 +35,27 @@ def start_watchdog(*, is_beat: bool = False) -> None:
 
 def _watch_forever(is_beat: bool) -> None:
     seconds = max(0.5, get_settings().webhook_stall_seconds / _LOOKS_IN_A_STALL)
+    time.sleep(0 if is_beat else seconds)
     while True:
-        time.sleep(seconds)
-        for look in (_look_for_stalls, _look_at_kafka):
+        for name, look in (("watchdog", _look_for_stalls), (UNREAD_KAFKA, _look_at_kafka)):
             try:
-                with background_app().app_context():
-                    look(seconds, is_beat)
+                if is_beat or not run_alone(SWEEP_SQL["is_attended"], name=name, grace=seconds):
+                    _take_turn(name, seconds, look)
             except Exception as error:
                 log.warning("Could not look for stalls: %s", first_line(error))
+        time.sleep(seconds)
 
 
-def _look_for_stalls(seconds: float, _is_beat: bool) -> None:
-    is_ours = take_if_due("watchdog", 0.9 * seconds)
-    db.session.commit()
-    if is_ours and (stalls := find_stalls()):
+def _take_turn(name: str, seconds: float, look: Callable[[], None]) -> None:
+    with background_app().app_context():
+        is_ours = take_if_due(name, 0.9 * seconds)
+        db.session.commit()
+        if is_ours:
+            look()
+
+
+def _look_for_stalls() -> None:
+    if stalls := find_stalls():
         for stall in stalls:
             _raise_once(stall)
         db.session.commit()
@@ -63,17 +72,13 @@ def _raise_once(stall: Stall) -> None:
         raise_alert(run_in_session, AlertKind.WORK_STALLED, stall.work, stall.cause)
 
 
-def _look_at_kafka(seconds: float, is_beat: bool) -> None:
-    """Bridges say what waits in Kafka. With none running, beat asks Kafka itself; and without beat, anyone."""
-    if not get_settings().kafka_bootstrap_servers or (not is_beat and health_of("beat").is_alive):
-        return
-    is_ours, has_bridge = take_if_due(UNREAD_KAFKA, 0.9 * seconds), health_of("bridge").is_alive
+def _look_at_kafka() -> None:
+    """Bridges say what waits in Kafka. With none running, we ask Kafka itself."""
+    lacks_bridge = get_settings().kafka_bootstrap_servers and not health_of("bridge").is_alive
     db.session.commit()
-    if is_ours:
-        is_unread = not has_bridge and _has_lag()
-        since = func.coalesce(ScheduledJob.trouble_since, func.now()) if is_unread else None
-        db.session.execute(update(ScheduledJob).where(ScheduledJob.name == UNREAD_KAFKA).values(trouble_since=since))
-        db.session.commit()
+    since = func.coalesce(ScheduledJob.trouble_since, func.now()) if lacks_bridge and _has_lag() else None
+    db.session.execute(update(ScheduledJob).where(ScheduledJob.name == UNREAD_KAFKA).values(trouble_since=since))
+    db.session.commit()
 
 
 def _has_lag() -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from sqlalchemy import select, text
 
 from app.domain.subscriptions.models import Subscription, SubscriptionVersion
+from app.errors import SetupError
 from app.foundation import vault
 from app.foundation.database import db
 
@@ -32,7 +33,7 @@ def rekey() -> Iterator[int]:
                 try:
                     db.session.execute(change, {"id": number, "sealed": vault.seal(vault.unseal(str(sealed)))})
                     done += 1
-                except ValueError as error:
+                except (ValueError, SetupError) as error:
                     log.warning("Left the row %d of %s as it is: %s", number, table.__tablename__, error)
             db.session.commit()
             after = rows[-1][0]

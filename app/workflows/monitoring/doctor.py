@@ -27,6 +27,7 @@ from app.workflows.monitoring.status import read_status
 
 _WORRYING_LAG = 100_000
 _WORRYING_SECONDS = 300
+_MOST_NAMED = 10
 
 
 class Check(NamedTuple):
@@ -50,9 +51,9 @@ def _schema() -> str:
 
 def _key() -> str:
     startup.check_key()
-    if key_names_in_use() - {vault.current_key_name()}:
+    if set(filter(vault.has_key, key_names_in_use())) - {vault.current_key_name()}:
         return "some secrets are still under an old key; run: hooklane rekey"
-    return "opens every stored secret"
+    return "opens the stored secrets"
 
 
 def _redis() -> str:
@@ -104,11 +105,10 @@ def _progress() -> str:
 
 
 def _subscriptions() -> str:
-    unreadable = select(Lane.subscription_id, Lane.problem, func.count().over()).join(Subscription)
-    first = db.session.execute(unreadable.where(Lane.problem.is_not(None), Subscription.is_on).limit(1)).first()
-    if first:
-        number, problem, count = first
-        raise SetupError(f"{count:,} cannot be read, such as {Kind.SUBSCRIPTION.show(number)}. {problem}")
+    unreadable = select(Lane.subscription_id, Lane.problem).join(Subscription).where(Subscription.is_on)
+    if rows := db.session.execute(unreadable.where(Lane.problem.is_not(None)).order_by(Lane.subscription_id)).all():
+        named = (f"{Kind.SUBSCRIPTION.show(number)}: {problem}" for number, problem in rows[:_MOST_NAMED])
+        raise SetupError(f"{len(rows):,} cannot be read. {' '.join(named)}")
     return "the workers can read all that they have tried"
 
 

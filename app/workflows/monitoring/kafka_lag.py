@@ -18,7 +18,9 @@ class Lag(NamedTuple):
 def measure_lag() -> Lag:
     """Raises KafkaError."""
     settings = get_settings()
-    with KafkaConsumer(**kafka_options(), allow_auto_create_topics=False, isolation_level="read_committed") as consumer:
+    with KafkaConsumer(
+        **kafka_options(), enable_auto_commit=False, allow_auto_create_topics=False, isolation_level="read_committed"
+    ) as consumer:
         topics = [topic for topic in consumer.topics() if settings.kafka_topic_pattern.fullmatch(topic)]
         partitions = [TopicPartition(topic, n) for topic in topics for n in consumer.partitions_for_topic(topic)]
         starts, ends = consumer.beginning_offsets(partitions), consumer.end_offsets(partitions)
