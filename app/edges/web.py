@@ -1,6 +1,8 @@
 """The Flask app: the API, the console and the portal."""
 
+from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 from flask import Flask
 from werkzeug.middleware.proxy_fix import ProxyFix
@@ -16,11 +18,17 @@ from app.workflows.startup import check_key
 _BATCH_BYTES = 16 * 1_048_576
 
 
+class _App(Flask):
+    def ensure_sync(self, func: Callable[..., Any]) -> Callable[..., Any]:
+        """Nothing here is async, and Flask would inspect five functions for each request to find that out."""
+        return func
+
+
 def create_app(*, portal_only: bool = False) -> Flask:
     """Raises SetupError if a setting is bad. With `portal_only`, nothing but the portal and health is served."""
     settings = get_settings()
     configure_logging()
-    app = Flask("app", static_folder=None)
+    app = _App("app", static_folder=None)
     app.url_map.strict_slashes = False
     app.config["MAX_CONTENT_LENGTH"] = max(_BATCH_BYTES, 2 * settings.webhook_max_event_bytes)
     if count := settings.trusted_proxies:

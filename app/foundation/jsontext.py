@@ -17,26 +17,34 @@ def _refuse_constant(name: str) -> NoReturn:
     raise json.JSONDecodeError(f"{name} is not a JSON number", name, 0)
 
 
-# The standard decoder, because it alone accepts half of a surrogate pair, which JavaScript producers emit.
-_decode = json.JSONDecoder(parse_float=Decimal, parse_constant=_refuse_constant).decode
-_decode_roughly = json.JSONDecoder(parse_constant=_refuse_constant).decode
+_decode = msgspec.json.Decoder(float_hook=Decimal).decode
+_decode_roughly = msgspec.json.Decoder().decode
+# The standard decoder is slower, but it alone accepts half of a surrogate pair, which JavaScript producers emit.
+_decode_leniently = json.JSONDecoder(parse_float=Decimal, parse_constant=_refuse_constant).decode
+_decode_roughly_and_leniently = json.JSONDecoder(parse_constant=_refuse_constant).decode
 dumps = msgspec.json.Encoder(decimal_format="number").encode
 
 
 def loads(data: bytes, max_depth: int = MAX_DEPTH, *, exact: bool = True) -> Any:
     """Parse UTF-8 JSON. Raises `TooComplex` past a limit, and another ValueError if it is not JSON."""
-    text = data.decode()
     try:
-        value = _decode(text) if exact else _decode_roughly(text)
+        value = _decode(data) if exact else _decode_roughly(data)
+    except (ValueError, ArithmeticError, RecursionError):
+        value = _load_leniently(data.decode(), exact)
+    if data.count(b"{") + data.count(b"[") > max_depth:
+        _check_depth(value, max_depth)
+    return value
+
+
+def _load_leniently(text: str, exact: bool) -> Any:
+    try:
+        return _decode_leniently(text) if exact else _decode_roughly_and_leniently(text)
     except RecursionError:
         raise TooComplex(f"it is nested more than {MAX_DEPTH} deep") from None
     except json.JSONDecodeError:
         raise
     except (ValueError, ArithmeticError):
         raise TooComplex("it holds a number of more than 4,300 digits") from None
-    if data.count(b"{") + data.count(b"[") > max_depth:
-        _check_depth(value, max_depth)
-    return value
 
 
 def _check_depth(value: Any, max_depth: int) -> None:

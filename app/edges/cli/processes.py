@@ -1,8 +1,6 @@
 """Commands that run one process."""
 
-import gc
 import importlib
-from typing import Any
 
 import click
 
@@ -22,37 +20,16 @@ def _run_celery(*arguments: str) -> None:
 @click.option("--portal-only", is_flag=True, help="Serve nothing but the portal, for the public side.")
 def web(host: str, port: int, workers: int, portal_only: bool) -> None:
     """Serve the API, the console and the portal."""
-    from gunicorn.app.base import BaseApplication
-
+    from app.edges.server import Server
     from app.edges.web import create_app
     from app.foundation.database import db
 
     app = create_app(portal_only=portal_only)
     with app.app_context():
         db.engine.dispose()  # No connection may be shared across the fork.
-    options = {
-        "bind": f"[{host}]:{port}" if ":" in host else f"{host}:{port}",
-        "workers": workers,
-        "worker_class": "gevent",
-        "worker_connections": 4000,
-        "keepalive": 75,
-        "graceful_timeout": 10,
-        "limit_request_line": 8190,
-        "control_socket_disable": True,
-        "loglevel": "warning",
-    }
-
-    class Server(BaseApplication):  # type: ignore[misc]
-        def load_config(self) -> None:
-            for name in options.keys() & self.cfg.settings.keys():
-                self.cfg.set(name, options[name])
-
-        def load(self) -> Any:
-            return app
-
-    gc.freeze()  # A full collection would otherwise walk every imported module, and stall all requests.
-    click.echo(f"Serving on http://{options['bind']}", err=True)
-    Server().run()
+    bind = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+    click.echo(f"Serving on http://{bind}", err=True)
+    Server(app, bind, workers).run()
 
 
 @click.command()

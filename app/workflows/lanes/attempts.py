@@ -119,7 +119,7 @@ class Attempt:
         row, event = self._delivery.row, self._delivery.event
         self._delivery.event = None  # A large body need not wait in memory for the record.
         envelope = Envelope(
-            number=event.id,
+            number=row.event_id,
             type=event.type,
             occurred_at=event.occurred_at,
             franchise_id=event.franchise_id,

@@ -75,11 +75,15 @@ SET lease_owner = NULL, lease_expires_at = NULL, problem = r.problem, {{note_rep
 FROM judged r WHERE l.subscription_id = r.id AND l.subscription_id = ANY (%(lanes)s::bigint[])
 RETURNING r.id, CASE WHEN r.needs_task THEN date_part('epoch', r.wake_at - r.now) END AS countdown
 
+-- name: event_columns
+type, occurred_at, franchise_id, store_id, ordering_key, format, callback_version, notify_url, size,
+CASE WHEN octet_length(content) <= %(most_bytes)s THEN content END AS content
+
 -- name: read_due
 -- What is due in each lane and tier after its cursor, and then the first that is not yet.
 SELECT w.lane, w.tier, k.id, k.due_at, date_part('epoch', now() - k.due_at) AS late_by, k.event_id, k.accepted_at,
     k.version_id, k.revision, k.state, k.attempt_number, k.attempts_before_replay, k.retry_requested_at, k.order_key,
-    NOT w.is_ordered OR k.order_key IS NULL OR w.tier = 0 OR k.id = {{head_of_key}} AS is_in_turn
+    NOT w.is_ordered OR k.order_key IS NULL OR w.tier = 0 OR k.id = {{head_of_key}} AS is_in_turn, e.*
 FROM json_to_recordset(%(wanted)s)
     AS w(lane bigint, tier int, after_at timestamptz, after_id bigint, most int, is_ordered bool)
 CROSS JOIN LATERAL (
@@ -91,14 +95,16 @@ CROSS JOIN LATERAL (
     (SELECT * FROM webhook_queue
      WHERE subscription_id = w.lane AND tier = w.tier AND tier < 3 AND due_at > now()
      ORDER BY due_at, id LIMIT 1)) k
+-- Only a recent event comes with it, so that PostgreSQL need not open every partition.
+LEFT JOIN LATERAL (
+    SELECT {{event_columns}} FROM webhook_events
+    WHERE id = k.event_id AND created_at = k.accepted_at AND created_at BETWEEN now() - interval '1 hour' AND now()
+      AND k.due_at <= now() OFFSET 0) e ON true
 
 -- name: read_events
--- The two times let PostgreSQL leave the other partitions unopened.
-SELECT e.* FROM json_to_recordset(%(wanted)s) AS w(id bigint, accepted_at timestamptz)
+SELECT w.id, e.* FROM json_to_recordset(%(wanted)s) AS w(id bigint, accepted_at timestamptz)
 CROSS JOIN LATERAL (
-    SELECT id, type, occurred_at, franchise_id, store_id, ordering_key, format, callback_version, notify_url, size,
-        CASE WHEN octet_length(content) <= %(most_bytes)s THEN content END AS content
-    FROM webhook_events
+    SELECT {{event_columns}} FROM webhook_events
     WHERE id = w.id AND created_at = w.accepted_at AND created_at BETWEEN %(earliest)s AND %(latest)s OFFSET 0) e
 
 -- name: park_without_waiting_for_disk

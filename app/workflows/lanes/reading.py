@@ -31,7 +31,7 @@ class DueDelivery:
     row: Any
     """Of `read_due`."""
     event: Any
-    """Of `read_events`. Null if the cleanup was moving it just then."""
+    """Of `read_due` or `read_events`. Null if the cleanup was moving it just then."""
     destination: Destination
     epoch: int
 
@@ -85,10 +85,10 @@ class Reader:
 
     def _find(self, reads: Sequence[Read]) -> dict[HeldLane, dict[Tier, Found]]:
         by_lane = {read.lane.id: read for read in reads}
-        rows = run_alone(SQL["read_due"], wanted=as_rows([_wanted(read, tier) for read in reads for tier in read.plan]))
+        wanted = as_rows([_wanted(read, tier) for read in reads for tier in read.plan])
+        rows = run_alone(SQL["read_due"], wanted=wanted, most_bytes=_BYTES_READ_AHEAD)
         now = time.monotonic()
-        new = [row for row in rows if row.late_by >= 0 and row.is_in_turn and row.id not in by_lane[row.lane].known]
-        events = read_events(new, _BYTES_READ_AHEAD)
+        events = read_events([row for row in rows if row.size is None and row.late_by >= 0], _BYTES_READ_AHEAD)
         self._park({(row.lane, row.tier) for row in rows if row.late_by >= 0 and not row.is_in_turn}, by_lane)
         grouped = defaultdict(list)
         for row in rows:
@@ -116,7 +116,7 @@ class Reader:
             if not row.is_in_turn:
                 found.has_more = True  # From here on: it is parked by now, unless its turn has come.
             elif row.id not in read.known:
-                found.jobs.append(_as_job(lane, tier, row, events.get(row.event_id), now))
+                found.jobs.append(_as_job(lane, tier, row, events.get(row.event_id) if row.size is None else row, now))
             if not found.has_more:
                 found.reached = row.due_at, row.id
         found.has_more |= due == read.plan[tier][1]

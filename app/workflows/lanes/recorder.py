@@ -21,7 +21,7 @@ from app.workflows.lanes.statements import OWNER, SQL, persist
 log = logging.getLogger(__name__)
 
 _BATCH = 500
-_GATHER_SECONDS = 0.05
+_GATHER_SECONDS = 0.1
 _REST_AFTER_FAILURE_SECONDS = 60
 _ALERT_CODES = list(SYSTEM_CODES)
 

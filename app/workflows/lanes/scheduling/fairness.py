@@ -9,7 +9,8 @@ from collections.abc import Callable
 
 from app.workflows.lanes.scheduling.lane import HeldLane, Rank
 
-FAILING_STARTS_A_SECOND = 200
+FAILING_STARTS_A_SECOND = 500
+FAILING_STARTS_BESIDE_LIVE_TRAFFIC = 150
 _FAILING_CATCH_UP_SECONDS = 0.02
 _LIVE_SECONDS = 2
 """How long after a light lane's punctual send the others still leave time for the next."""
@@ -58,7 +59,8 @@ class Turns:
     def _rest(self, rank: Rank, started: int, now: float, busy_seconds: float) -> None:
         if rank is Rank.FAILING:
             earliest = max(self._not_before[rank], now - _FAILING_CATCH_UP_SECONDS)
-            self._not_before[rank] = earliest + started / FAILING_STARTS_A_SECOND
+            rate = FAILING_STARTS_BESIDE_LIVE_TRAFFIC if self.has_live_traffic(now) else FAILING_STARTS_A_SECOND
+            self._not_before[rank] = earliest + started / rate
         elif rank is Rank.BACKLOG:
             # A backlog would fill the cores, and every step of a live event would then wait for one.
             worked, self._busy_seconds = busy_seconds - self._busy_seconds, busy_seconds

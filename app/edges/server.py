@@ -1,0 +1,66 @@
+"""The web server: gunicorn, with a greenlet for each connection."""
+
+import gc
+from contextlib import suppress
+from typing import Any
+
+from flask import Flask
+from gunicorn.app.base import BaseApplication
+from gunicorn.workers.ggevent import GeventWorker
+
+_OPTIONS = {
+    "worker_class": f"{__name__}.Worker",
+    "worker_connections": 4000,
+    "keepalive": 75,
+    "graceful_timeout": 10,
+    "limit_request_line": 8190,
+    "control_socket_disable": True,
+    "loglevel": "warning",
+}
+
+
+class _HeadWithBody:
+    """A socket that holds an answer's head back until its body comes. Each packet wakes the client."""
+
+    def __init__(self, socket: Any) -> None:
+        self._socket = socket
+        self._head = b""
+
+    def __getattr__(self, name: str) -> Any:
+        self.flush()
+        return getattr(self._socket, name)
+
+    def sendall(self, data: bytes) -> None:
+        if not self._head and data.startswith((b"HTTP/1.1 2", b"HTTP/1.0 2")):
+            self._head = data
+        else:
+            head, self._head = self._head, b""
+            self._socket.sendall(head + data)
+
+    def flush(self) -> None:
+        if self._head:
+            self.sendall(b"")
+
+
+class Worker(GeventWorker):  # type: ignore[misc]
+    def handle_request(self, listener_name: Any, request: Any, socket: Any, address: Any) -> None:
+        buffered = _HeadWithBody(socket)
+        try:
+            super().handle_request(listener_name, request, buffered, address)
+        finally:
+            with suppress(OSError):
+                buffered.flush()
+
+
+class Server(BaseApplication):  # type: ignore[misc]
+    def __init__(self, app: Flask, bind: str, workers: int) -> None:
+        self._app, self._options = app, _OPTIONS | {"bind": bind, "workers": workers}
+        super().__init__()
+
+    def load_config(self) -> None:
+        for name in self._options.keys() & self.cfg.settings.keys():
+            self.cfg.set(name, self._options[name])
+
+    def load(self) -> Flask:
+        gc.freeze()  # A full collection would otherwise walk every imported module, and stall all requests.
+        return self._app
