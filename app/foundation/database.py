@@ -1,8 +1,10 @@
 """The database, and the bare Flask app that gives every kind of process its connection."""
 
+import fcntl
 import select
 import socket
 import sys
+import termios
 from collections.abc import Mapping
 from datetime import datetime
 from functools import cache, partial
@@ -81,14 +83,22 @@ def _yield_to_gevent(descriptor: int, is_reading: bool, seconds: float | None) -
     (sockets.wait_read if is_reading else sockets.wait_write)(descriptor, seconds)
 
 
+def _has_input(descriptor: int) -> bool:
+    return any(fcntl.ioctl(descriptor, termios.FIONREAD, bytes(4)))
+
+
 def limit_database_waits(seconds: float | None) -> None:
     """Give up on a server that has gone silent. Under gevent, other work goes on meanwhile."""
     wait = _yield_to_gevent if socket.socket.__module__.startswith("gevent") else _poll
 
     def wait_for_server(connection: Any) -> None:
+        has_waited = False
         try:
             while (state := connection.poll()) != pq.POLL_OK:
-                wait(connection.fileno(), state == pq.POLL_READ, seconds)
+                # A poll takes only a few kilobytes. To yield after each, a busy worker would need seconds for a result.
+                if not (has_waited and state == pq.POLL_READ and _has_input(connection.fileno())):
+                    wait(connection.fileno(), state == pq.POLL_READ, seconds)
+                    has_waited = True
         except TimeoutError:
             raise psycopg2.OperationalError(f"PostgreSQL did not answer within {seconds:g} s") from None
 

@@ -9,8 +9,10 @@ from kafka.structs import OffsetAndMetadata
 from app.edges.bridge.records import as_incoming
 from app.workflows.intake.preparing import Candidate
 
-BATCH = 1000
-_RECORDS_OF_A_PARTITION = 3000
+_BATCH = 600
+_RECORDS_OF_A_PARTITION = 2000
+_BYTES_OF_A_RECORD = 700
+"""Beside its value."""
 _BYTES_OF_ALL = 24 * 1_048_576
 
 
@@ -48,7 +50,7 @@ class Buffers:
                 self._by_partition[partition].append(
                     Waiting(partition, record.offset + 1, record.leader_epoch, candidate, size)
                 )
-                self._bytes += size
+                self._bytes += size + _BYTES_OF_A_RECORD
 
     def full_partitions(self) -> set[Any]:
         most = 1 if self._bytes > _BYTES_OF_ALL else _RECORDS_OF_A_PARTITION
@@ -56,7 +58,7 @@ class Buffers:
 
     def next_batch(self) -> list[Waiting]:
         """An equal part from each partition."""
-        share = max(1, BATCH // max(1, len(self._by_partition)))
+        share = max(1, _BATCH // max(1, len(self._by_partition)))
         return [record for records in self._by_partition.values() for record in islice(records, share)]
 
     def remove(self, batch: list[Waiting], stored: int) -> None:
@@ -66,7 +68,7 @@ class Buffers:
             if record.candidate is not None and (stored := stored - 1) < 0:
                 break
             last[record.partition] = self._by_partition[record.partition].popleft()
-            self._bytes -= record.size
+            self._bytes -= record.size + _BYTES_OF_A_RECORD
         for partition, record in last.items():
             self.stored[partition] = OffsetAndMetadata(record.next_offset, "", record.leader_epoch)
             if self._by_partition[partition]:

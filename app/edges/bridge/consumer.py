@@ -11,7 +11,7 @@ from typing import Any
 from kafka import KafkaConsumer
 from kafka.errors import KafkaError
 
-from app.edges.bridge.buffers import BATCH, Buffers
+from app.edges.bridge.buffers import Buffers
 from app.edges.bridge.member import Member
 from app.foundation.database import DATABASE_UNAVAILABLE
 from app.foundation.kafka_options import kafka_options
@@ -43,10 +43,12 @@ def _open_consumer() -> KafkaConsumer:
         session_timeout_ms=10_000,
         heartbeat_interval_ms=1000,
         max_poll_interval_ms=30_000,
-        max_poll_records=2 * BATCH,
+        # A poll takes all that was fetched: until it has, the library sends no fetch for the quiet partitions.
+        max_poll_records=10_000,
+        max_partition_fetch_bytes=512 * 1024,
         # A fetch for the quiet partitions alone holds up the next one for a full partition.
         fetch_max_wait_ms=250,
-        fetch_max_bytes=8 * 1_048_576,
+        fetch_max_bytes=4 * 1_048_576,
         metrics_enabled=False,
     )
     # The library matches at the start of a name only.

@@ -141,10 +141,10 @@ class Dispatcher:
         gevent.spawn_raw(run)
 
     def _begin_reads(self, now: float) -> None:
-        if len(self._recorder) > _MOST_UNRECORDED:
-            return
         for name, in_bulk in (("prompt read", False), ("bulk read", True)):
-            if name not in self._under_way and (reads := self._scheduler.next_reads(now, in_bulk=in_bulk)):
+            # Light lanes go on for longer, since it is not they who have outrun the recorder.
+            has_room = len(self._recorder) <= (_MOST_UNRECORDED if in_bulk else 2 * _MOST_UNRECORDED)
+            if has_room and name not in self._under_way and (reads := self._scheduler.next_reads(now, in_bulk=in_bulk)):
                 self._begin(name, partial(self._reader.read, reads))
 
     def _begin_lease_work(self, now: float) -> None:

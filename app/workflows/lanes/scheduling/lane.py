@@ -75,11 +75,10 @@ class HeldLane:
 
     def add(self, found: Mapping[Tier, Found], now: float) -> None:
         self.ahead.add(found)
-        if any(more.has_more for more in found.values()):
-            is_late = self.ahead.waiting and now - self.ahead.first().due_at > LATE_SECONDS
-            self._load = Rank.BACKLOG if is_late else Rank.BUSY
-        else:
+        if not self.ahead.has_left_some():
             self._load = Rank.LIGHT if self.ahead.waiting <= _LIGHT_JOBS else Rank.BUSY
+        elif self.ahead.waiting:
+            self._load = Rank.BACKLOG if now - self.ahead.first().due_at > LATE_SECONDS else Rank.BUSY
 
     def drop_read_ahead(self) -> None:
         self.generation += 1

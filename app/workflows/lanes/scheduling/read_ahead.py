@@ -27,6 +27,8 @@ class _Cursor:
     """Kept apart from `after`, which a read that is under way will set."""
     next_due_at: float = 0
     """From when a read may find something."""
+    was_full: bool = False
+    """Whether the last read left some behind."""
 
 
 class ReadAhead:
@@ -59,7 +61,9 @@ class ReadAhead:
     ) -> dict[Tier, tuple[Position, int]]:
         """Where to read in each tier, and how many. A lane reads ahead only as fast as it has been sending."""
         running_low = self._wanted // 2
-        self._wanted = min(concurrency + 3 * self._taken_since_read, _MOST_JOBS, fair_share)
+        # The first read is small: it may be one of hundreds, and shows only then which of them have a backlog.
+        wanted = concurrency + 3 * self._taken_since_read if self._wanted else _LEAST_JOBS
+        self._wanted = min(wanted, _MOST_JOBS, fair_share)
         self._taken_since_read = 0
         plan = {}
         for tier, cursor in zip(Tier, self._cursors, strict=True):
@@ -72,7 +76,7 @@ class ReadAhead:
     def add(self, found: Mapping[Tier, Found]) -> None:
         for tier, more in found.items():
             cursor = self._cursors[tier]
-            cursor.after = more.reached or cursor.after
+            cursor.after, cursor.was_full = more.reached or cursor.after, more.has_more
             cursor.next_due_at = min(cursor.next_due_at, 0 if more.has_more else more.next_due_at)
             for job in more.jobs:
                 if job.key in self._busy_keys:
@@ -83,6 +87,9 @@ class ReadAhead:
                 cursor.jobs.append(job)
                 self.known.add(job.id)
                 self.waiting += 1
+
+    def has_left_some(self) -> bool:
+        return any(cursor.was_full for cursor in self._cursors)
 
     def first(self) -> Job:
         return next(cursor.jobs[0] for cursor in self._cursors if cursor.jobs)

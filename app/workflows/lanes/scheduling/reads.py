@@ -38,7 +38,7 @@ class ReadLines:
         """What one statement is to read."""
         line = self._bulk if in_bulk else self._prompt
         room = _ROWS_BESIDE_LIVE_TRAFFIC if in_bulk and is_brief else _ROWS_AT_ONCE
-        fair_share = min(room, _ROWS_READ_AHEAD // max(1, lanes_held))
+        fair_share = min(room, max(1, _ROWS_READ_AHEAD // max(1, lanes_held)))
         reads = []
         while line and room > 0:
             lane, _ = line.popitem(last=False)
