@@ -49,7 +49,7 @@ def as_rows(rows: object) -> str:
     return jsontext.dumps(rows).decode()
 
 
-def as_array(numbers: Iterable[int]) -> str:
+def as_array(numbers: Iterable[float]) -> str:
     return f"{{{','.join(map(str, numbers))}}}"
 
 

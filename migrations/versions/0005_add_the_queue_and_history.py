@@ -95,7 +95,7 @@ _QUEUE = """
         CONSTRAINT ck_webhook_queue_due CHECK ((state IN ('pending', 'retrying')) = (next_attempt_at IS NOT NULL)),
         CONSTRAINT ck_webhook_queue_delivered CHECK ((state = 'delivered') = (delivered_at IS NOT NULL)),
         CONSTRAINT ck_webhook_queue_finished CHECK ((finished_at IS NULL) = (next_attempt_at IS NOT NULL))
-    ) WITH (autovacuum_vacuum_scale_factor = 0.02, vacuum_truncate = false);
+    ) WITH (autovacuum_vacuum_scale_factor = 0.02);
     CREATE INDEX ix_webhook_queue_due ON webhook_queue (subscription_id, tier, due_at, id) WHERE tier < 3;
     CREATE INDEX ix_webhook_queue_order ON webhook_queue (subscription_id, order_key, order_at, id)
         WHERE next_attempt_at IS NOT NULL AND order_key IS NOT NULL;
@@ -112,11 +112,18 @@ _HISTORY = """
         finished_at timestamptz NOT NULL,
         created_at timestamptz,
         delivered_at timestamptz,
+        signed_at bigint,
         attempt_number integer NOT NULL,
+        duration_ms integer,
+        response_status smallint,
         state text NOT NULL,
         event_type text NOT NULL,
         error text,
         error_kind text,
+        signature text,
+        request_headers json,
+        response_headers json,
+        response_body bytea,
         CONSTRAINT ck_webhook_history_state CHECK (state IN ('delivered', 'dead', 'ended'))
     ) PARTITION BY RANGE (accepted_at);
     CREATE INDEX ix_webhook_history_id ON webhook_history (id);

@@ -68,7 +68,8 @@ _MOVE_DELIVERIES = f"""
         INSERT INTO webhook_queue ({_QUEUE_COLUMNS}, accepted_at)
         SELECT {_QUEUE_COLUMNS}, event_at FROM batch WHERE is_waiting
     ), finished AS (
-        INSERT INTO webhook_history
+        INSERT INTO webhook_history (id, event_id, subscription_id, version_id, accepted_at, finished_at, created_at,
+            delivered_at, attempt_number, state, event_type, error, error_kind)
         SELECT id, event_id, subscription_id, version_id, event_at, finished_at, nullif(created_at, event_at),
             nullif(delivered_at, finished_at), attempt_number, state, event_type, error, error_kind
         FROM batch WHERE NOT is_waiting

@@ -1,4 +1,4 @@
-"""Put views in the place of the old tables, and count events and attempts from here on."""
+"""Put views in the place of the old tables, and count events from here on."""
 
 from alembic import op
 
@@ -40,7 +40,17 @@ _VIEWS = """
                 UNION ALL SELECT * FROM json_each_text(a.request_headers)) AS header(name, value)
             WHERE value IS NOT NULL) END AS request_headers,
         a.response_headers, a.response_body, a.accepted_at
-    FROM webhook_attempts a LEFT JOIN webhook_subscription_versions v ON v.id = a.version_id"""
+    FROM (
+        SELECT delivery_id, accepted_at, created_at, version_id, keys_version_id, next_attempt_at, attempt_number,
+            duration_ms, response_status, error, error_kind, request_url, has_usual_headers, signed_at, signature,
+            request_headers, response_headers, response_body
+        FROM webhook_attempts
+        UNION ALL
+        SELECT id, accepted_at, finished_at - duration_ms * interval '1 millisecond', version_id, NULL, NULL,
+            attempt_number, duration_ms, response_status, NULL, NULL, NULL, true, signed_at, signature,
+            request_headers, response_headers, response_body
+        FROM webhook_history WHERE duration_ms IS NOT NULL) a
+    LEFT JOIN webhook_subscription_versions v ON v.id = a.version_id"""
 
 # Whoever could read or write an old table can do so with what takes its place.
 _KEEP_GRANTS = """
@@ -63,25 +73,11 @@ _KEEP_GRANTS = """
         END LOOP;
     END $$"""
 
-_COUNT_ATTEMPTS = """
-    INSERT INTO webhook_sum_changes
-    SELECT date_trunc('minute', created_at), 0, count(*), 0, sum(duration_ms) / 1000.0,
-        'attempts', coalesce(error_kind, 'delivered'), ''
-    FROM new_rows GROUP BY 1, 7
-    UNION ALL
-    SELECT date_trunc('minute', created_at), 0, count(*), 0, sum(age), 'delivered',
-        ('{0.05,0.1,0.25,0.5,1,2.5,5,10,30,60,300,1800,3600,21600,86400,+Inf}'::text[])[1 + width_bucket(
-            age, '{0.05,0.1,0.25,0.5,1,2.5,5,10,30,60,300,1800,3600,21600,86400}'::float8[])], ''
-    FROM (SELECT created_at, greatest(0, date_part('epoch', created_at - accepted_at) + duration_ms / 1e3::float8)
-          FROM new_rows WHERE error IS NULL) AS succeeded(created_at, age)
-    GROUP BY 1, 7"""
-
 _COUNT_BY = """
     INSERT INTO webhook_sum_changes
     SELECT date_trunc('minute', created_at), 0, count(*), 0, 0, '{name}', {label}, '' FROM new_rows GROUP BY 1, 7"""
 
 _COUNTED = {
-    "webhook_attempts": _COUNT_ATTEMPTS,
     "webhook_events": _COUNT_BY.format(name="accepted", label="source"),
     "webhook_rejected_events": _COUNT_BY.format(name="rejected", label="reason"),
 }

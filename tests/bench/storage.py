@@ -2,8 +2,8 @@
 
 from tests.bench.meters import check_work, measure_steady, stored_bytes
 
-_EVENTS = 30_000
-_RATE = 500
+_EVENTS = 100_000
+_RATE = 1000
 _TINY_RETENTION_DAYS = "0.000001"
 
 

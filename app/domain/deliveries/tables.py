@@ -31,6 +31,17 @@ def _required(name: str, kind: Any, default: Any = None) -> Column[Any]:
     return Column(name, kind, nullable=False, server_default=default)
 
 
+def _of_an_exchange() -> list[Column[Any]]:
+    return [
+        Column("signed_at", BigInteger),
+        Column("signature", Text),
+        Column("request_headers", JSON),
+        Column("response_status", SmallInteger),
+        Column("response_headers", JSON),
+        Column("response_body", LargeBinary),
+    ]
+
+
 def _of_every_delivery() -> list[Column[Any]]:
     # No foreign keys: each insert would lock the one row that all of a lane's deliveries share. The cleanup removes
     # an event, a subscription and its versions only after their last delivery.
@@ -97,6 +108,8 @@ history = Table(
     _required("attempt_number", Integer),
     Column("created_at", _TIME),  # Null for accepted_at.
     Column("delivered_at", _TIME),  # Null for finished_at, if it was delivered.
+    Column("duration_ms", Integer),  # Set if the row also holds the attempt that delivered it.
+    *_of_an_exchange(),
     CheckConstraint("state IN ('delivered', 'dead', 'ended')", name="state"),
     Index("ix_webhook_history_id", "id"),
     Index("ix_webhook_history_event", "accepted_at", "event_id"),
@@ -108,7 +121,7 @@ history = Table(
     postgresql_partition_by="RANGE (accepted_at)",
 )
 
-# Each send, without what its delivery and its version give again.
+# Every other send, without what its delivery and its version give again.
 attempts = Table(
     "webhook_attempts",
     Base.metadata,
@@ -124,12 +137,7 @@ attempts = Table(
     Column("error_kind", Text),
     Column("request_url", Text),  # Null for the version's URL.
     _required("has_usual_headers", Boolean),  # If so, the view adds them to request_headers.
-    Column("signed_at", BigInteger),
-    Column("signature", Text),
-    Column("request_headers", JSON),
-    Column("response_status", SmallInteger),
-    Column("response_headers", JSON),
-    Column("response_body", LargeBinary),
+    *_of_an_exchange(),
     Index("ix_webhook_attempts_delivery", "delivery_id"),
     postgresql_partition_by="RANGE (accepted_at)",
 )

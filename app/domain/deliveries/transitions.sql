@@ -34,13 +34,25 @@ SELECT event_id, subscription_id, version_id, event_type, accepted_at, statement
     order_key, order_stream, CASE WHEN order_key IS NOT NULL THEN greatest(order_at, {{last_position}}) END
 FROM matched k
 
+-- name: exchange
+duration_ms, signed_at, signature, request_headers, response_status, response_headers, response_body
+
+-- name: no_exchange
+NULL::int AS duration_ms, NULL::bigint AS signed_at, NULL AS signature, NULL::json AS request_headers,
+NULL::smallint AS response_status, NULL::json AS response_headers, NULL::bytea AS response_body
+
+-- name: finished_columns
+id, event_id, subscription_id, version_id, accepted_at, finished_at, created_at, delivered_at, attempt_number, state,
+event_type, error, error_kind
+
 -- name: write_history
--- For each row of `finished`. A time that only repeats another is left out.
+-- For each row of `finished`. A time that only repeats another is left out. The usual successful attempt is kept in
+-- the same row, and is null here for any other.
 INSERT INTO webhook_history (
     id, event_id, subscription_id, version_id, accepted_at, finished_at, created_at, delivered_at, attempt_number,
-    state, event_type, error, error_kind)
+    state, event_type, error, error_kind, {{exchange}})
 SELECT id, event_id, subscription_id, version_id, accepted_at, finished_at, nullif(created_at, accepted_at),
-    nullif(delivered_at, finished_at), attempt_number, state, event_type, error, error_kind
+    nullif(delivered_at, finished_at), attempt_number, state, event_type, error, error_kind, {{exchange}}
 FROM finished
 
 -- name: take_from_history
@@ -48,7 +60,14 @@ FROM finished
 -- Without `states`, in any state.
 WITH taken AS (
     DELETE FROM webhook_history
-    WHERE id = ANY (%(ids)s::bigint[]) AND coalesce(state = ANY (%(states)s::text[]), true) RETURNING *)
+    WHERE id = ANY (%(ids)s::bigint[]) AND coalesce(state = ANY (%(states)s::text[]), true) RETURNING *
+), logged AS (
+    INSERT INTO webhook_attempts (
+        delivery_id, accepted_at, created_at, version_id, attempt_number, has_usual_headers, {{exchange}})
+    SELECT id, accepted_at, finished_at - duration_ms * interval '1 millisecond', version_id, attempt_number, true,
+        {{exchange}}
+    FROM taken WHERE duration_ms IS NOT NULL
+)
 INSERT INTO webhook_queue (
     id, event_id, subscription_id, version_id, revision, accepted_at, created_at, finished_at, delivered_at,
     attempt_number, state, event_type, error, error_kind)
@@ -87,8 +106,8 @@ WITH sent AS (
     FROM json_to_recordset(%(results)s) AS r(
         id bigint, epoch bigint, revision bigint, outcome text, wait float8, requested_at timestamptz,
         send_version_id bigint, keys_version_id bigint, ended_ago float8, duration_ms int, url text, query text,
-        has_usual_headers bool, signed_at bigint, signature text, request_headers json, status smallint,
-        response_headers json, response_body text, send_error text, send_error_kind text)
+        has_usual_headers bool, signed_at bigint, signature text, request_headers json, response_status smallint,
+        response_headers json, body_base64 text, send_error text, send_error_kind text)
     CROSS JOIN LATERAL (SELECT * FROM webhook_queue WHERE id = r.id OFFSET 0) q
     CROSS JOIN LATERAL (
         SELECT lease_owner, lease_epoch, retargeted_version_id FROM webhook_lanes
@@ -105,10 +124,16 @@ WITH sent AS (
         CASE WHEN NOT is_current OR state = 'ended' THEN old_error WHEN state <> 'delivered' THEN send_error END
             AS error,
         CASE WHEN NOT is_current THEN old_error_kind WHEN state IN ('retrying', 'dead') THEN send_error_kind END
-            AS error_kind
+            AS error_kind,
+        decode(body_base64, 'base64') AS response_body,
+        is_current AND send_error IS NULL AND retry_requested_at IS NULL AND send_version_id >= old_version_id
+            AND has_usual_headers AND url IS NULL AND keys_version_id IS NULL AS is_usual_success
     FROM judged
-), finished AS NOT MATERIALIZED (
-    SELECT * FROM moved WHERE finished_at IS NOT NULL AND retry_requested_at IS NULL
+), finished AS (
+    SELECT {{finished_columns}}, {{exchange}} FROM moved WHERE is_usual_success
+    UNION ALL
+    SELECT {{finished_columns}}, {{no_exchange}} FROM moved
+    WHERE finished_at IS NOT NULL AND retry_requested_at IS NULL AND NOT is_usual_success
 ), removed AS (
     DELETE FROM webhook_queue WHERE id = ANY (ARRAY(SELECT id FROM finished))
 ), written AS (
@@ -126,12 +151,13 @@ WITH sent AS (
 ), logged AS (
     INSERT INTO webhook_attempts (
         delivery_id, accepted_at, created_at, version_id, keys_version_id, next_attempt_at, attempt_number,
-        duration_ms, response_status, has_usual_headers, signed_at, signature, error, error_kind, request_url,
-        request_headers, response_headers, response_body)
+        has_usual_headers, error, error_kind, request_url, {{exchange}})
     SELECT id, accepted_at, ended_at - duration_ms * interval '1 millisecond', send_version_id, keys_version_id,
-        next_attempt_at, attempt_number, duration_ms, status, has_usual_headers, signed_at, signature, send_error,
-        send_error_kind, url || coalesce(query, ''), request_headers, response_headers, decode(response_body, 'base64')
-    FROM moved
+        next_attempt_at, attempt_number, has_usual_headers, send_error, send_error_kind, url || coalesce(query, ''),
+        {{exchange}}
+    FROM moved WHERE NOT is_usual_success
+), counted AS (
+    {{count_attempts}}
 ), keys AS (
     SELECT id, subscription_id, order_key FROM moved WHERE order_key IS NOT NULL AND finished_at IS NOT NULL
 ), unparked AS (
@@ -176,7 +202,7 @@ WITH taken AS (
         coalesce(finished_at, statement_timestamp()) AS finished_at,
         CASE WHEN finished_at IS NULL THEN 'ended' ELSE state END AS state,
         CASE WHEN finished_at IS NULL THEN %(reason)s ELSE error END AS error,
-        CASE WHEN finished_at IS NOT NULL THEN error_kind END AS error_kind
+        CASE WHEN finished_at IS NOT NULL THEN error_kind END AS error_kind, {{no_exchange}}
     FROM taken
 ), written AS (
     {{write_history}}

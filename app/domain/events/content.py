@@ -1,6 +1,7 @@
 """An event's content as it is stored: compressed with Zstandard, unless that would make it no smaller."""
 
 import threading
+from typing import Protocol
 
 import zstandard
 
@@ -41,6 +42,7 @@ def _vocabulary() -> zstandard.ZstdCompressionDict:
     return zstandard.ZstdCompressionDict("".join(words).encode(), zstandard.DICT_TYPE_RAWCONTENT)
 
 
+_SHORTEST_ID = 8
 _in_use = threading.Lock()
 """Neither of these may serve two threads at once."""
 _PARAMETERS = zstandard.ZstdCompressionParameters(
@@ -50,15 +52,38 @@ _compressor = zstandard.ZstdCompressor(dict_data=_vocabulary(), compression_para
 _decompressor = zstandard.ZstdDecompressor(_vocabulary(), format=zstandard.FORMAT_ZSTD1_MAGICLESS)
 
 
-def pack(data: bytes) -> bytes:
+class HasIds(Protocol):
+    @property
+    def source_event_id(self) -> str | None: ...
+    @property
+    def franchise_id(self) -> str | None: ...
+    @property
+    def ordering_key(self) -> str | None: ...
+
+
+def _stand_ins(event: HasIds) -> list[tuple[bytes, bytes]]:
+    """An event's row holds these ids already, and being random they do not compress. A control character stands in."""
+    ids = {b"\x01": event.source_event_id, b"\x02": event.franchise_id, b"\x03": event.ordering_key}
+    return [(stand_in, text.encode()) for stand_in, text in ids.items() if text and len(text) >= _SHORTEST_ID]
+
+
+def pack(data: bytes, event: HasIds) -> bytes:
+    shortened, stand_ins = data, _stand_ins(event)
+    if not any(stand_in in data for stand_in, _ in stand_ins):
+        for stand_in, text in stand_ins:
+            shortened = shortened.replace(text, stand_in)
     with _in_use:
-        packed = _compressor.compress(data)
+        packed = _compressor.compress(shortened)
     return packed if len(packed) < len(data) else data
 
 
-def unpack(content: bytes | memoryview, size: int) -> bytes:
+def unpack(content: bytes | memoryview, size: int, event: HasIds) -> bytes:
     """`size` is the length before packing."""
     if len(content) == size:
         return bytes(content)
     with _in_use:
-        return _decompressor.stream_reader(content).read(size)
+        data = _decompressor.decompress(content, max_output_size=size)
+    if len(data) < size:
+        for stand_in, text in reversed(_stand_ins(event)):
+            data = data.replace(stand_in, text)
+    return data

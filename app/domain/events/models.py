@@ -86,13 +86,13 @@ class Event(_Announcement):
     format: Mapped[str]
     size: Mapped[int] = mapped_column(Integer)
     content: Mapped[bytes] = mapped_column(deferred=True, nullable=True)
-    """Packed. Nothing else in the row depends on it."""
+    """Packed, with the help of the ids above. Nothing else in the row depends on it."""
     expired_for: Mapped[list[int] | None] = mapped_column(ARRAY(BigInteger))
     """The subscriptions whose deliveries the cleanup has removed, while another's kept the event."""
 
     @property
     def data(self) -> bytes:
-        return unpack(self.content, self.size)
+        return unpack(self.content, self.size, self)
 
     def envelope(self) -> Envelope:
         return Envelope(

@@ -1,6 +1,6 @@
 """Figures that stay cheap to read however many deliveries are stored.
 
-Triggers append each statement's effect to the changes, which takes no lock that another writer could wait for.
+Each statement appends its effect to the changes, which takes no lock that another writer could wait for.
 The sweep folds the changes into the sums. A reader adds the two, and is exact.
 
 name        counts                        label                      seconds
@@ -22,7 +22,7 @@ from sqlalchemy import BigInteger, Column, DateTime, Double, Table, Text
 from app.foundation.database import Base
 
 DELIVERY_SECONDS_BOUNDS = (0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300, 1800, 3600, 21600, 86400)
-"""The histogram's bounds, as the trigger on attempts has them."""
+"""The histogram's. Stored sums are labelled by them, so they must not change."""
 
 
 def _table(name: str, *grain: Column[Any]) -> Table:

@@ -65,12 +65,13 @@ SELECT (SELECT is_current FROM catalog), statement_timestamp() AS accepted_at,
 
 -- name: find_firsts
 -- The earlier event that each of these repeats. One that the cleanup has removed has no size.
-SELECT r.position, d.event_id, e.size, CASE WHEN e.size = r.size THEN e.content END AS content
+SELECT r.position, d.event_id, e.*
 FROM json_to_recordset(%(repeats)s) AS r(position int, id_hash bigint, scope_hash bigint, size int)
 CROSS JOIN LATERAL (
     SELECT * FROM webhook_event_digests WHERE id_hash = r.id_hash AND scope_hash = r.scope_hash OFFSET 0) d
 LEFT JOIN LATERAL (
-    SELECT size, content FROM webhook_events WHERE id = d.event_id AND created_at = d.accepted_at OFFSET 0) e ON true
+    SELECT source_event_id, franchise_id, ordering_key, size, CASE WHEN size = r.size THEN content END AS content
+    FROM webhook_events WHERE id = d.event_id AND created_at = d.accepted_at OFFSET 0) e ON true
 
 -- name: forget_digests
 DELETE FROM webhook_event_digests d

@@ -52,7 +52,12 @@ class Written:
 def _as_row(position: int, candidate: Candidate, last_times: dict[tuple[str, str], datetime]) -> dict[str, Any]:
     item, subscribers = candidate.item, candidate.subscribers
     row = {name: value for name, value in item.as_row().items() if value is not None}
-    row |= {"position": position, "format": candidate.format, "size": len(item.data), "content": pack(row.pop("data"))}
+    row |= {
+        "position": position,
+        "format": candidate.format,
+        "size": len(item.data),
+        "content": pack(row.pop("data"), item),
+    }
     if digest := candidate.digest():
         row["id_hash"], row["scope_hash"] = digest
     row["subscription_ids"] = as_array(subscriber.id for subscriber in subscribers)
@@ -105,7 +110,9 @@ def _judge_repeats(run: Runner, repeats: dict[int, Candidate]) -> dict[int, Outc
     for first in run(SQL["find_firsts"], repeats=as_rows(wanted)):
         if first.size is None:
             removed.append(digests[first.position].id_hash)
-        elif first.content is not None and unpack(first.content, first.size) == repeats[first.position].item.data:
+        elif (
+            first.content is not None and unpack(first.content, first.size, first) == repeats[first.position].item.data
+        ):
             outcomes[first.position] = Accepted(first.event_id, is_repeat=True)
         else:
             detail = f"The event {Kind.EVENT.show(first.event_id)} has the same source_event_id, with other content."

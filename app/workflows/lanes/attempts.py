@@ -54,9 +54,9 @@ class Result(msgspec.Struct, omit_defaults=True, kw_only=True, gc=False):
     signed_at: str | None = None
     signature: str | None = None
     request_headers: dict[str, str] | None = None
-    status: int | None = None
+    response_status: int | None = None
     response_headers: dict[str, str] | None = None
-    response_body: bytes | None = None
+    body_base64: bytes | None = None
     send_error: str | None = None
     send_error_kind: str | None = None
 
@@ -104,12 +104,16 @@ class Attempt:
             is_slow=has_timed_out or seconds >= _SLOW_SECONDS,
             is_to_current_url=self._is_to_current_url(),
             error=result.send_error,
-            hold_seconds=self._retry_after if result.status in (429, 503) else 0,
+            hold_seconds=self._retry_after if result.response_status in (429, 503) else 0,
             timed_out_after=seconds if has_timed_out else None,
         )
 
     def is_gone(self) -> bool:
-        return self.result.status == 410 and self._route.protocol.obeys_back_pressure and self._is_to_current_url()
+        return (
+            self.result.response_status == 410
+            and self._route.protocol.obeys_back_pressure
+            and self._is_to_current_url()
+        )
 
     def _is_to_current_url(self) -> bool:
         subscription: OpenSubscription = self._start.lane.lease.subscription
@@ -125,7 +129,7 @@ class Attempt:
             franchise_id=event.franchise_id,
             store_id=event.store_id,
             ordering_key=event.ordering_key,
-            data=unpack(event.content, event.size),
+            data=unpack(event.content, event.size, event),
             format=event.format,
             callback_version=event.callback_version,
         )
@@ -219,12 +223,12 @@ def _keep_reply(reply: Reply, result: Result, hidden: list[str]) -> None:
         line = MASK if name.lower() in _CREDENTIAL_HEADERS else value[: min(room, 2048)]
         headers[name[:100]] = line if line.isprintable() else storable(line)
         room -= len(name) + len(line)
-    result.status, result.response_headers = reply.status, headers
-    result.response_body = body[:KEPT_REPLY_BYTES] or None
+    result.response_status, result.response_headers = reply.status, headers
+    result.body_base64 = body[:KEPT_REPLY_BYTES] or None
 
 
 def _describe_redirect(result: Result) -> str:
     headers = result.response_headers or {}
     location = next((value for name, value in headers.items() if name.lower() == "location"), None)
-    is_redirect = location and 300 <= (result.status or 0) < 400
+    is_redirect = location and 300 <= (result.response_status or 0) < 400
     return f", to {(location or '')[:300]}; redirects are not followed" if is_redirect else ""

@@ -76,7 +76,7 @@ FROM judged r WHERE l.subscription_id = r.id AND l.subscription_id = ANY (%(lane
 RETURNING r.id, CASE WHEN r.needs_task THEN date_part('epoch', r.wake_at - r.now) END AS countdown
 
 -- name: event_columns
-type, occurred_at, franchise_id, store_id, ordering_key, format, callback_version, notify_url, size,
+type, occurred_at, source_event_id, franchise_id, store_id, ordering_key, format, callback_version, notify_url, size,
 CASE WHEN octet_length(content) <= %(most_bytes)s THEN content END AS content
 
 -- name: read_due
@@ -115,7 +115,7 @@ SET LOCAL synchronous_commit = off;
 -- After a record whose commit we did not hear of: which of its attempts are in the log.
 {{lock_lanes}};
 SELECT r.id FROM json_to_recordset(%(results)s) AS r(id bigint, attempts_before int, duration_ms int)
-WHERE (SELECT true FROM webhook_attempts
+WHERE (SELECT true FROM webhook_delivery_attempts
        WHERE delivery_id = r.id AND attempt_number > r.attempts_before AND duration_ms = r.duration_ms LIMIT 1)
 
 -- name: record_with_lanes

@@ -10,6 +10,7 @@ from typing import Any
 from gevent.event import Event
 
 from app.domain.event_types.codes import SYSTEM_CODES
+from app.domain.sums.tables import DELIVERY_SECONDS_BOUNDS
 from app.foundation.logs import first_line
 from app.foundation.statements import as_array, as_rows, run_alone
 from app.workflows.lanes.attempts import Result
@@ -24,6 +25,7 @@ _BATCH = 500
 _GATHER_SECONDS = 0.1
 _REST_AFTER_FAILURE_SECONDS = 60
 _ALERT_CODES = list(SYSTEM_CODES)
+_BOUNDS = as_array(DELIVERY_SECONDS_BOUNDS)
 
 
 @dataclass(slots=True)
@@ -49,6 +51,7 @@ def _run(name: str, batch: Sequence[Finished], **parameters: object) -> list[Any
         ids=as_array(finished.job.id for finished in batch),
         results=as_rows([finished.result for finished in batch]),
         alert_codes=_ALERT_CODES,
+        bounds=_BOUNDS,
         states=None,
         **parameters,
     )
@@ -80,8 +83,9 @@ class Recorder:
     def add(self, finished: Finished) -> None:
         self._finished.append(finished)
         self._has_work.set()
-        # The next delivery of its key waits for this one's record.
-        if finished.job.key is not None or len(self._finished) >= _BATCH:
+        # The next delivery of its key waits for this one's record, and so does its own retry.
+        is_retried_soon = finished.result.wait is not None and finished.result.wait < 2 * _GATHER_SECONDS
+        if finished.job.key is not None or is_retried_soon or len(self._finished) >= _BATCH:
             self._is_urgent.set()
 
     def run(self) -> None:
