@@ -1,16 +1,21 @@
 """Commands that run one process."""
 
 import importlib
+import os
+import socket
+from typing import Any
 
 import click
 
 from app.edges.cli.options import PORT, host_option
 
 
-def _run_celery(*arguments: str) -> None:
-    # By name, as everywhere: `app` does not depend on `tasks`.
-    celery = importlib.import_module("tasks").celery
-    celery.start(["--quiet", *arguments])
+def _celery() -> Any:
+    """By name, as everywhere: `app` does not depend on `tasks`.
+
+    Workers and beat are started without Celery's command line, which would add 16 MB to each.
+    """
+    return importlib.import_module("tasks").celery
 
 
 @click.command()
@@ -35,16 +40,16 @@ def web(host: str, port: int, workers: int, portal_only: bool) -> None:
 @click.command()
 def worker() -> None:
     """Send deliveries and do the maintenance. Run one for each core that you want to use."""
-    import os
-
-    name = f"hooklane-{os.getpid()}@%h"
-    _run_celery("worker", "--pool=gevent", "--without-gossip", "--without-mingle", f"--hostname={name}")
+    name = f"hooklane-{os.getpid()}@{socket.gethostname()}"
+    running = _celery().Worker(hostname=name, pool_cls="gevent", without_gossip=True, without_mingle=True, quiet=True)
+    running.start()
+    raise SystemExit(running.exitcode)
 
 
 @click.command()
 def beat() -> None:
     """Ask for the sweep and the daily cleanup."""
-    _run_celery("beat")
+    _celery().Beat(quiet=True).run()
 
 
 @click.command()
@@ -64,4 +69,4 @@ def bridge() -> None:
 @click.option("--port", type=PORT, default=5555)
 def flower(host: str, port: int) -> None:
     """Show workers and tasks. Sign in as admin, with CONSOLE_PASSWORD."""
-    _run_celery("flower", f"--address={host}", f"--port={port}")
+    _celery().start(["--quiet", "flower", f"--address={host}", f"--port={port}"])
