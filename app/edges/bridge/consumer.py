@@ -28,9 +28,14 @@ _COMMIT_SECONDS = 1
 _STUCK_SECONDS = 30
 """The loop measures the lag far more often than this, unless it is stuck."""
 _KAFKA_WAIT_MS = 5000
+# Bytes and milliseconds. A lone record is fetched at once. When they come by the hundred each second, a fetch and a
+# commit for every few would cost more than delivering them, so the broker gathers them for a moment.
+_CALM_FETCH = (1, 500)
+_BUSY_FETCH = (128 * 1024, 40)
+_BUSY_RECORDS = 4
 
 
-def _open_consumer() -> KafkaConsumer:
+def _open_consumer() -> Member:
     settings = get_settings()
     consumer = Member(
         **kafka_options(),
@@ -46,8 +51,6 @@ def _open_consumer() -> KafkaConsumer:
         # A poll takes all that was fetched: until it has, the library sends no fetch for the quiet partitions.
         max_poll_records=10_000,
         max_partition_fetch_bytes=512 * 1024,
-        # A fetch for the quiet partitions alone holds up the next one for a full partition.
-        fetch_max_wait_ms=250,
         fetch_max_bytes=4 * 1_048_576,
         metrics_enabled=False,
     )
@@ -96,7 +99,10 @@ class Bridge:
         self._buffers = Buffers()
         try:
             while not self._stopping.is_set():
-                self.take(consumer, consumer.poll(timeout_ms=0 if self._buffers else 500))
+                polled = consumer.poll(timeout_ms=0 if self._buffers else 500)
+                is_busy = bool(self._buffers) or sum(map(len, polled.values())) >= _BUSY_RECORDS
+                consumer.set_fetch_wait(*(_BUSY_FETCH if is_busy else _CALM_FETCH))
+                self.take(consumer, polled)
                 if time.monotonic() - self._committed_at >= _COMMIT_SECONDS:
                     self._commit(consumer)
                 if time.monotonic() - self._measured_at >= heartbeats.interval_seconds():

@@ -39,15 +39,6 @@ class Subscriber(msgspec.Struct, gc=False):
 _decode_subscriber = msgspec.json.Decoder(Subscriber).decode
 
 
-def _scopes(item: Incoming) -> tuple[Scope, ...]:
-    """Those under which a subscription could take this event."""
-    if item.target_subscription_id is not None:
-        return ()
-    franchises = dict.fromkeys((item.franchise_id or "", ALL_FRANCHISES))
-    stores = (item.store_id, "") if item.store_id else ("",)
-    return tuple((franchise, store) for franchise in franchises for store in stores)
-
-
 def _read_subscribers(texts: Sequence[str]) -> Iterator[Subscriber]:
     for text in texts:
         try:
@@ -65,14 +56,24 @@ class Catalog:
         self._rules: dict[str, TypeRules | None] = {}
         self._by_scope: dict[Scope, Sequence[Subscriber]] = {}
         self._targets: dict[int, Subscriber | None] = {}
+        self._without_stores: set[str] = set()
+        """Franchises that have no subscription for one store alone, so that their stores need not be looked up."""
 
     def __len__(self) -> int:
         return len(self._rules) + len(self._by_scope) + len(self._targets)
 
+    def _scopes(self, item: Incoming) -> Iterator[Scope]:
+        """Those under which a subscription could take this event."""
+        if item.target_subscription_id is None:
+            for franchise in dict.fromkeys((item.franchise_id or "", ALL_FRANCHISES)):
+                if item.store_id and franchise not in self._without_stores:
+                    yield franchise, item.store_id
+                yield franchise, ""
+
     def learn(self, items: Sequence[Incoming]) -> bool:
         """Read what these events need and we lack. False if the database has moved on to another version."""
         codes = {item.type.lower() for item in items}.difference(self._rules)
-        scopes = {scope for item in items for scope in _scopes(item) if scope not in self._by_scope}
+        scopes = {scope for item in items for scope in self._scopes(item) if scope not in self._by_scope}
         targets = {item.target_subscription_id or 0 for item in items}.difference(self._targets, [0])
         if not codes and not scopes and not targets:
             return True
@@ -89,6 +90,7 @@ class Catalog:
             by_id[subscriber.id] = subscriber
         self._rules |= {code: rules.get(code) for code in codes}
         self._by_scope |= {scope: by_scope.get(scope, ()) for scope in scopes}
+        self._without_stores.update(found.without_stores)
         self._targets |= {target: by_id.get(target) for target in targets}
         return True
 
@@ -110,7 +112,7 @@ class Catalog:
         if item.target_subscription_id is not None:
             target = self._targets.get(item.target_subscription_id)
             return [target] if target else []
-        return [subscriber for scope in _scopes(item) for subscriber in self._by_scope[scope]]
+        return [subscriber for scope in self._scopes(item) for subscriber in self._by_scope[scope]]
 
 
 _kept = Catalog()

@@ -14,7 +14,13 @@ SELECT (SELECT version FROM webhook_catalog),
                 OFFSET 0) s
             UNION
             SELECT id, version_id, franchise_id, store_id, events, filter, ordered, created_at
-            FROM webhook_subscriptions WHERE id = ANY (%(targets)s::bigint[]) AND is_on IS TRUE) s) AS subscriptions
+            FROM webhook_subscriptions WHERE id = ANY (%(targets)s::bigint[]) AND is_on IS TRUE) s) AS subscriptions,
+    ARRAY(
+        SELECT franchise FROM json_to_recordset(%(scopes)s) AS scope(franchise text, store text)
+        WHERE store = '' AND (
+            SELECT true FROM webhook_subscriptions
+            WHERE is_on AND COALESCE(franchise_id, '') = scope.franchise AND COALESCE(store_id, '') > ''
+            LIMIT 1) IS NULL) AS without_stores
 
 -- name: read_codes
 SELECT code FROM webhook_event_types ORDER BY code

@@ -111,7 +111,7 @@ class Dispatcher:
             self._begin_lease_work(now)
             self._end_tasks()
             self._pass_on()
-            if starts or scheduler.next_round_at() <= now:
+            if scheduler.next_round_at() <= now or len(starts) > 1:
                 gevent.idle(_AT_ONCE)  # One pass of the event loop, so that what has arrived is seen to.
             if (wait := min(scheduler.next_round_at(), self._tidy_at) - time.monotonic()) > 0:
                 self._has_news.wait(wait)

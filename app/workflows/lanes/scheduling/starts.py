@@ -9,7 +9,7 @@ from app.workflows.lanes.scheduling.lane import HeldLane
 from app.workflows.lanes.scheduling.timers import Timers
 from app.workflows.lanes.scheduling.values import Job
 
-_HANDSHAKE_SECONDS = 0.002
+_HANDSHAKE_SECONDS = 0.01
 _LONGEST_TURN_SECONDS = 0.025
 
 
