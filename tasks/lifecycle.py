@@ -1,7 +1,6 @@
 """What a worker and beat do as they start and stop."""
 
 import atexit
-import gc
 import logging
 import resource
 from typing import TYPE_CHECKING, Any
@@ -12,6 +11,7 @@ from celery import signals
 from app.errors import SetupError
 from app.foundation import queue
 from app.foundation.logs import configure_logging
+from app.foundation.runtime import settle_memory
 from app.foundation.settings import get_settings
 from app.workflows.maintenance.watchdog import start_watchdog
 from app.workflows.monitoring.heartbeats import keep_beating
@@ -79,7 +79,7 @@ def _announce_worker(**_: Any) -> None:
     start_watchdog()
     # Takes up what waited without waiting for beat, and pays the ORM's cost of first use before any send.
     queue.get_celery().tasks[queue.SWEEP].run()
-    gc.freeze()  # A full collection would otherwise walk every imported module, and stall all sends.
+    settle_memory()
     log.info("The worker is ready")
 
 

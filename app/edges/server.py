@@ -1,12 +1,13 @@
 """The web server: gunicorn, with a greenlet for each connection."""
 
-import gc
 from contextlib import suppress
 from typing import Any
 
 from flask import Flask
 from gunicorn.app.base import BaseApplication
 from gunicorn.workers.ggevent import GeventWorker
+
+from app.foundation.runtime import settle_memory
 
 _OPTIONS = {
     "worker_class": f"{__name__}.Worker",
@@ -62,5 +63,5 @@ class Server(BaseApplication):  # type: ignore[misc]
             self.cfg.set(name, self._options[name])
 
     def load(self) -> Flask:
-        gc.freeze()  # A full collection would otherwise walk every imported module, and stall all requests.
+        settle_memory()
         return self._app

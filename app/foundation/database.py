@@ -2,7 +2,6 @@
 
 import fcntl
 import select
-import socket
 import sys
 import termios
 from collections.abc import Mapping
@@ -18,6 +17,7 @@ from flask_sqlalchemy import SQLAlchemy
 from sqlalchemy import BigInteger, DateTime, Engine, MetaData, Text, create_engine, exc, func, text
 from sqlalchemy.orm import DeclarativeBase, mapped_column
 
+from app.foundation.runtime import is_under_gevent
 from app.foundation.settings import get_settings
 
 MIGRATIONS = Path(__file__).parents[2] / "migrations"
@@ -89,7 +89,7 @@ def _has_input(descriptor: int) -> bool:
 
 def limit_database_waits(seconds: float | None) -> None:
     """Give up on a server that has gone silent. Under gevent, other work goes on meanwhile."""
-    wait = _yield_to_gevent if socket.socket.__module__.startswith("gevent") else _poll
+    wait = _yield_to_gevent if is_under_gevent() else _poll
 
     def wait_for_server(connection: Any) -> None:
         has_waited = False

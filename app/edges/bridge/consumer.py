@@ -1,6 +1,5 @@
 """The bridge's loop. Whatever fails, the offsets stay behind the database, so the worst is a repeat."""
 
-import gc
 import logging
 import signal
 import threading
@@ -16,6 +15,7 @@ from app.edges.bridge.member import Member
 from app.foundation.database import DATABASE_UNAVAILABLE
 from app.foundation.kafka_options import kafka_options
 from app.foundation.logs import first_line
+from app.foundation.runtime import settle_memory
 from app.foundation.settings import get_settings
 from app.workflows.intake.batches import Intake
 from app.workflows.intake.preparing import Candidate
@@ -74,7 +74,7 @@ class Bridge:
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: self._stopping.set())
         kafka_options()  # A bad setting stops us here, where an outage would not.
-        gc.freeze()  # A full collection would otherwise walk every imported module, and stall intake.
+        settle_memory()
         stop_beating = heartbeats.keep_beating("bridge", self._describe)
         start_watchdog()
         while not self._stopping.is_set():

@@ -12,6 +12,7 @@ from app.domain.events.models import Reason, Source
 from app.domain.events.record_fields import fill_from_record
 from app.domain.subscriptions.matching import Filters, find_content_miss, is_too_old
 from app.foundation.database import DATABASE_UNAVAILABLE
+from app.foundation.runtime import let_others_run
 from app.foundation.settings import get_settings
 from app.foundation.statements import Runner, run_alone
 from app.wire.protocols.envelope import Envelope, Format
@@ -141,5 +142,5 @@ def prepare(candidates: Sequence[Candidate], most_rows: int, *, afresh: bool = F
             break
         if moment - yielded_at > _YIELD_SECONDS:
             yielded_at = moment
-            time.sleep(1e-6)  # Under gevent, this lets the process's other work go on.
+            let_others_run()
     return batch

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 from app.domain.events.incoming import Incoming, Rejection, as_problem
 from app.errors import TooLarge
+from app.foundation.runtime import let_others_run
 from app.foundation.statements import run_alone, transaction
 from app.workflows.intake.batches import MOST_ROWS, Intake
 from app.workflows.intake.preparing import Batch, Candidate, prepare
@@ -20,6 +21,7 @@ MOST_DELIVERIES = 250_000
 _PAUSE_FOR_EACH_DELIVERY = 0.001
 """In seconds, while its lane is a second behind; less in proportion."""
 _LONGEST_PAUSE_SECONDS = 0.5
+_MOST_PASSES = 8
 
 _writing_batches = threading.BoundedSemaphore(4)
 """The rest of the connections are left to single events."""
@@ -58,7 +60,16 @@ class _SharedCommits:
             self._commit_for_all()
         return request.outcome
 
+    def _gather(self) -> None:
+        """Requests that have arrived, and are not yet read, should share this commit."""
+        for _ in range(_MOST_PASSES):
+            waiting = len(self._line)
+            let_others_run()
+            if len(self._line) == waiting:
+                return
+
     def _commit_for_all(self) -> None:
+        self._gather()
         with self._lock:
             candidates = [request.candidate for request in self._line]
         outcomes: Sequence[Outcome | Exception]

@@ -15,6 +15,7 @@ from typing import Any
 import gevent
 from gevent.event import Event
 
+from app.foundation.runtime import let_others_run
 from app.foundation.settings import get_settings
 from app.workflows.lanes.leases import Leases
 from app.workflows.lanes.load import LoadMeter
@@ -28,8 +29,6 @@ from app.workflows.lanes.sender import Sender
 log = logging.getLogger(__name__)
 
 _MOST_UNRECORDED = 2000
-_AT_ONCE = 2
-"""The event loop's highest priority."""
 _SAMPLE_SECONDS = 0.1
 _TIDY_SECONDS = 0.5
 _LONGEST_TASK_SECONDS = 30
@@ -112,7 +111,7 @@ class Dispatcher:
             self._end_tasks()
             self._pass_on()
             if scheduler.next_round_at() <= now or len(starts) > 1:
-                gevent.idle(_AT_ONCE)  # One pass of the event loop, so that what has arrived is seen to.
+                let_others_run()
             if (wait := min(scheduler.next_round_at(), self._tidy_at) - time.monotonic()) > 0:
                 self._has_news.wait(wait)
 

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from datetime import timedelta
 from functools import cache
+from itertools import count
 
 from sqlalchemy import func, select, update
 
@@ -34,16 +35,20 @@ def start_watchdog(*, is_beat: bool = False) -> None:
 
 
 def _watch_forever(is_beat: bool) -> None:
-    seconds = max(0.5, get_settings().webhook_stall_seconds / _LOOKS_IN_A_STALL)
-    time.sleep(0 if is_beat else seconds)
-    while True:
-        for name, look in (("watchdog", _look_for_stalls), (UNREAD_KAFKA, _look_at_kafka)):
+    tick = max(0.5, get_settings().webhook_stall_seconds / _LOOKS_IN_A_STALL)
+    for ticks in count(1):
+        time.sleep(0 if is_beat and ticks == 1 else tick)
+        for name, every, look in (("watchdog", 1, _look_for_stalls), (UNREAD_KAFKA, 4, _look_at_kafka)):
             try:
-                if is_beat or not run_alone(SWEEP_SQL["is_attended"], name=name, grace=seconds):
-                    _take_turn(name, seconds, look)
+                if ticks % every == 0 and (is_beat or not _is_attended(name, every * tick)):
+                    _take_turn(name, every * tick, look)
             except Exception as error:
                 log.warning("Could not look for stalls: %s", first_line(error))
-        time.sleep(seconds)
+
+
+def _is_attended(name: str, seconds: float) -> bool:
+    """Cheap to ask, which matters in a process that has requests to answer."""
+    return bool(run_alone(SWEEP_SQL["is_attended"], name=name, grace=seconds))
 
 
 def _take_turn(name: str, seconds: float, look: Callable[[], None]) -> None:

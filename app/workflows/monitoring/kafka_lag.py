@@ -24,6 +24,8 @@ def measure_lag() -> Lag:
         topics = [topic for topic in consumer.topics() if settings.kafka_topic_pattern.fullmatch(topic)]
         partitions = [TopicPartition(topic, n) for topic in topics for n in consumer.partitions_for_topic(topic)]
         starts, ends = consumer.beginning_offsets(partitions), consumer.end_offsets(partitions)
+    if starts == ends:
+        return Lag(len(topics), 0)
     committed: dict[Any, Any] = {}
     # A cluster on which no group has ever read has no coordinator yet.
     with suppress(CoordinatorNotAvailableError), KafkaAdminClient(**kafka_options()) as admin:
