@@ -13,6 +13,10 @@ groups:
         for: 2m
         annotations:
           summary: "No {{ $labels.part }} is running."
+      - alert: HooklaneStalled
+        expr: max by (work) (hooklane_stalled_seconds) > 0
+        annotations:
+          summary: "No progress on {{ $labels.work }}. Run hooklane doctor for the cause."
       - alert: HooklaneDeliveriesOverdue
         expr: max(hooklane_oldest_due_seconds) > 300
         for: 5m

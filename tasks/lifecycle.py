@@ -19,8 +19,8 @@ from app.workflows.startup import start_process
 from tasks.launching import exit_with
 
 if TYPE_CHECKING:
+    from app.workflows.intake.outbox import OutboxDrainer
     from app.workflows.lanes.dispatcher import Dispatcher
-    from app.workflows.lanes.listener import OutboxDrainer
 
 log = logging.getLogger(__name__)
 
@@ -66,11 +66,13 @@ def _start_worker(**_: Any) -> None:
     gevent.config.track_greenlet_tree = False
     gevent.get_hub().threadpool.maxsize = _RESOLVER_THREADS
     # Imported here, so that beat and Flower need not carry what only a worker uses.
+    from app.workflows.intake.outbox import OutboxDrainer
     from app.workflows.lanes.dispatcher import Dispatcher
-    from app.workflows.lanes.listener import Listener, OutboxDrainer
+    from app.workflows.lanes.listener import listen
 
     worker.dispatcher, worker.outbox = Dispatcher(), OutboxDrainer()
-    Listener(worker.dispatcher, worker.outbox)
+    gevent.spawn(listen, worker.dispatcher)
+    gevent.spawn(worker.outbox.run)
 
 
 @signals.worker_ready.connect

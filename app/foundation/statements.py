@@ -53,7 +53,7 @@ def as_array(numbers: Iterable[float]) -> str:
     return f"{{{','.join(map(str, numbers))}}}"
 
 
-def _execute(connection: Any, sql: str, parameters: Mapping[str, object] | None = None) -> list[Any]:
+def execute(connection: Any, sql: str, parameters: Mapping[str, object] | None = None) -> list[Any]:
     cursor = connection.cursor(cursor_factory=NamedTupleCursor)
     cursor.execute(sql, parameters)
     return cursor.fetchall() if cursor.description else []
@@ -93,7 +93,7 @@ class _Connection:
     def is_alive(self) -> bool:
         if time.monotonic() - self._notes.setdefault("used_at", time.monotonic()) > _TRUSTED_SECONDS:
             try:
-                _execute(self.driver, "SELECT")
+                execute(self.driver, "SELECT")
             except psycopg2.Error:
                 return False
         return True
@@ -103,13 +103,13 @@ class _Connection:
         prepared = self._notes.setdefault("prepared", set())
         for preparation in preparations:
             if preparation not in prepared:
-                _execute(self.driver, preparation)
+                execute(self.driver, preparation)
                 prepared.add(preparation)
         started_at = time.monotonic()
         if self._notes.get("was_slow") and started_at - self._notes.get("planned_at", 0) > _PLAN_SECONDS:
             self._notes["planned_at"], calls = started_at, f"DISCARD PLANS;{calls}"
         self._notes["was_slow"] = True
-        rows = _execute(self.driver, calls, parameters)
+        rows = execute(self.driver, calls, parameters)
         self._notes["was_slow"] = time.monotonic() - started_at > _SLOW_SECONDS
         return rows
 
@@ -145,11 +145,11 @@ def transaction() -> Iterator[Runner]:
     """Commits at the end of the block, unless it raises."""
     connection = _connect()
     try:
-        _execute(connection.driver, "BEGIN")
+        execute(connection.driver, "BEGIN")
         yield connection.run
-        _execute(connection.driver, "COMMIT")
+        execute(connection.driver, "COMMIT")
     finally:
         if not connection.driver.closed and connection.driver.get_transaction_status():
             with suppress(psycopg2.Error):
-                _execute(connection.driver, "ROLLBACK")
+                execute(connection.driver, "ROLLBACK")
         connection.close()

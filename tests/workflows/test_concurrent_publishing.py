@@ -4,10 +4,12 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import psycopg2
 import pytest
 import requests
 
 from tests.support.site import DELIVERIES, SUBSCRIPTIONS, unique
+from tests.support.waiting import wait_for
 from tests.workflows.obstacles import REFUSE, allow_obstacles, obstacle
 
 # While one commit takes its time, the other requests gather for the next.
@@ -153,3 +155,21 @@ def test_a_changed_event_type_applies_to_the_very_next_event_on_every_web_proces
         assert statuses() == [status] * 2, change
     site.call("DELETE", f"/internal/event-types/{code}")
     assert statuses() == [422, 422]
+
+
+def test_an_outbox_entry_that_commits_late_is_not_overtaken_by_its_publishers_next(new_site, receiver):
+    site = new_site("web", "worker")
+    subscription = site.subscribe(receiver, franchise_id="f-1", ordered=True)
+    publish = "SELECT webhook_publish('order.paid', %s, 'f-1', ordering_key => %s)"
+    with closing(psycopg2.connect(site.settings["DATABASE_URL"])) as late:
+        late.cursor().execute(publish, ["1", "late"])
+        # The worker is now in the middle of a drain that began after that entry's id.
+        with site.holding("LOCK webhook_events IN SHARE MODE"):
+            site.sql(publish, ["0", "other"])
+            wait_for(
+                lambda: site.sql("SELECT 1 FROM pg_locks WHERE relation = 'webhook_events'::regclass AND NOT granted")
+            )
+            late.commit()
+            site.sql(publish, ["2", "late"])
+    site.wait_for_counts(subscription, delivered=3)
+    assert [request.data for request in receiver.requests if request.data] == [1, 2]

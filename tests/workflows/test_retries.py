@@ -156,3 +156,11 @@ def test_a_retry_during_a_send_makes_one_more_attempt_after_it(site, new_receive
 def test_mdp_routes_fail_in_their_own_form(site):
     answer = site.post("/admin/eventPush/end", params={"id": "dlv_1"}, expect=404)
     assert (answer["code"], answer["data"], "no delivery" in answer["msg"]) == (404, None, True)
+
+
+def test_a_lease_that_a_crash_took_back_is_given_up_and_does_not_repeat_for_ever(new_site, receiver):
+    site = new_site("web", "worker")
+    subscription = site.subscribe(receiver)
+    site.delivery(site.publish(subscription), state="delivered")
+    assert site.sql("UPDATE webhook_lanes SET lease_epoch = lease_epoch - 1 WHERE lease_owner IS NOT NULL RETURNING 1")
+    site.delivery(site.publish(subscription), state="delivered")

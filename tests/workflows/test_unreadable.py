@@ -14,7 +14,8 @@ _VERSIONS = ("webhook_subscription_versions", "subscription_id")
 _SUBSCRIPTIONS = ("webhook_subscriptions", "id")
 # A sealed value is an 8-character key name, a colon, and base64.
 _CIPHERTEXT = "overlay({} PLACING 'AAAAAAAAAAAAAAAA' FROM 30)"
-_KEY_NAME = "overlay({} PLACING '00000000' FROM 1)"
+# Each gets its own: several subscriptions that name one unknown key mean that the key is missing.
+_KEY_NAME = "overlay({} PLACING left(md5(id::text), 8) FROM 1)"
 
 # The table, the column that finds the row, the column to damage, and its new value.
 DAMAGE = {

@@ -9,6 +9,9 @@ from app.domain.events.content import unpack
 from app.foundation.database import Base, Id, Now
 from app.wire.protocols.envelope import Envelope
 
+OUTBOX_CHANNEL = "webhook_outbox"
+"""Its notifications give the id to read from."""
+
 
 class Source(StrEnum):
     KAFKA = "kafka"

@@ -1,17 +1,23 @@
 """Taking in what publishers have committed in their own transactions."""
 
-from collections.abc import Iterator
-from contextlib import suppress
+import logging
+import time
+from collections.abc import Sequence
+from typing import Any
 
 from app.domain.events.incoming import Incoming
-from app.foundation.statements import as_array, run_alone, transaction
+from app.domain.events.models import OUTBOX_CHANNEL
+from app.foundation.logs import first_line
+from app.foundation.notifications import Listening, listen_forever
+from app.foundation.statements import as_array, transaction
 from app.workflows.intake.batches import Intake
 from app.workflows.intake.preparing import Batch, Candidate
 from app.workflows.intake.statements import SQL
 from app.workflows.intake.writing import Written, write_all
 
-OUTBOX_CHANNEL = "webhook_outbox"
-"""Its notifications give the id to read from."""
+log = logging.getLogger(__name__)
+
+_NO_ID = 2**63 - 1
 
 
 class _AlreadyTaken(Exception):
@@ -26,16 +32,54 @@ def _commit(batch: Batch) -> Written:
         return write_all(run, batch)
 
 
-_intake = Intake(_commit)
+class OutboxDrainer:
+    """Reads from the lowest id that it has been told of, so that it need not pass the rows that it has deleted."""
 
+    def __init__(self) -> None:
+        self._intake = Intake(_commit)
+        self._waiting_since: float | None = None
+        self._error: str | None = None
 
-def drain_outbox(first_id: int = 0) -> Iterator[int]:
-    """Accept the entries from `first_id` on, and yield how many after each commit."""
-    while entries := run_alone(SQL["read_outbox"], first_id=first_id):
+    def run(self) -> None:
+        listen_forever([OUTBOX_CHANNEL], self._attend)
+
+    def describe(self) -> dict[str, object]:
+        """For the worker's heartbeat."""
+        stalled_seconds = time.monotonic() - self._waiting_since if self._waiting_since else 0
+        return {"stalled_seconds": stalled_seconds, "outbox_error": self._error}
+
+    def _attend(self, listening: Listening) -> None:
+        first_id = 0
+        while True:
+            self._waiting_since = self._waiting_since or time.monotonic()
+            entries = listening.run(SQL["read_outbox"], first_id=first_id)
+            # An entry with a lower id may have been committed since we last heard, and must go first.
+            if (lowest := _lowest_id(listening)) < first_id or (not entries and lowest < _NO_ID):
+                first_id = lowest
+            elif entries:
+                first_id = min(lowest, self._take(entries))
+            else:
+                self._waiting_since = self._error = None
+                listening.wait()
+                first_id = _lowest_id(listening)
+
+    def _take(self, entries: Sequence[Any]) -> int:
+        """Gives the id to go on from."""
         candidates = [Candidate(Incoming.from_row(entry)) for entry in entries]
-        with suppress(_AlreadyTaken):
+        try:
             while candidates:
-                taken = len(_intake.take_some(candidates))
-                del candidates[:taken]
-                if taken:
-                    yield taken
+                if taken := len(self._intake.take_some(candidates)):
+                    del candidates[:taken]
+                    self._waiting_since, self._error = time.monotonic(), None
+        except _AlreadyTaken:
+            self._waiting_since = time.monotonic()
+        except Exception as error:
+            self._error = f"Could not drain the outbox yet: {first_line(error)}"
+            log.warning("%s", self._error)
+            time.sleep(1)
+        return int(entries[0].id if candidates else entries[-1].id + 1)
+
+
+def _lowest_id(listening: Listening) -> int:
+    ids = (int(notice.payload) if notice.payload.isdecimal() else 0 for notice in listening.take())
+    return min(ids, default=_NO_ID)

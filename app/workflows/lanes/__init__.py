@@ -6,5 +6,5 @@ leases      takes, renews and releases leases
 reading     reads what is due
 sender      makes an attempt, which is in `attempts`
 recorder    writes finished attempts down, in batches
-listener    hears of new work and of changes, and drains the outbox
+listener    hears of new work and of changes
 """

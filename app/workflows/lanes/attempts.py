@@ -16,7 +16,7 @@ from app.foundation.expressions import ExpressionError
 from app.foundation.fields import storable
 from app.foundation.ids import Kind
 from app.wire.outbound.client import Client, Reply
-from app.wire.outbound.urls import with_query
+from app.wire.outbound.urls import origin_of, with_query
 from app.wire.protocols.base import Message, Secret, common_headers
 from app.wire.protocols.envelope import Envelope
 from app.workflows.lanes.reading import DueDelivery
@@ -142,7 +142,7 @@ class Attempt:
         message = self._take_message(secrets)
         request, usual = route.protocol.build(message, int(time.time())), common_headers(message) | _USER_AGENT
         del message  # The request has its own copy of the body.
-        custom = credentials.headers_for(str(self._start.job.origin)) if credentials.headers else {}
+        custom = credentials.headers_for(origin_of(self.url)) if credentials.headers else {}
         headers = request.headers
         if not any(name.lower() == "user-agent" for name in custom):
             headers |= _USER_AGENT

@@ -114,6 +114,8 @@ class Dispatcher:
                 let_others_run()
             if (wait := min(scheduler.next_round_at(), self._tidy_at) - time.monotonic()) > 0:
                 self._has_news.wait(wait)
+        self._end_tasks()
+        self._pass_on()
 
     def _do_periodic_work(self, now: float) -> None:
         if now >= self._sample_at:

@@ -40,7 +40,7 @@ SET lease_expires_at = now() + make_interval(secs => %(seconds)s), {{note_report
     problem = CASE WHEN NOT r.has_progressed THEN l.problem END
 FROM json_to_recordset(%(reports)s) AS r(id bigint, has_progressed bool, excused_for float8)
 WHERE l.subscription_id = r.id AND l.subscription_id = ANY (%(lanes)s::bigint[]) AND l.lease_owner = %(owner)s
-RETURNING r.id, (SELECT version_id FROM webhook_subscriptions WHERE id = r.id)
+RETURNING r.id, l.lease_epoch AS epoch, (SELECT version_id FROM webhook_subscriptions WHERE id = r.id)
 
 -- name: release
 -- Under the lock, this is also the last look for work: a wake-up that comes later finds the lane free, or nudges us.

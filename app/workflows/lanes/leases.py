@@ -89,7 +89,9 @@ class Leases:
         rows = _run("renew", lanes, seconds=self._seconds, reports=as_rows(reports))
         now, valid_until = time.monotonic(), asked_at + _TRUSTED_PART * self._seconds
         for lane in lanes:
-            version_id = rows[lane.id].version_id if lane.id in rows else None
+            # With another epoch, a crash took our lease back, and left an earlier one of ours.
+            is_ours = lane.id in rows and rows[lane.id].epoch == lane.lease.epoch
+            version_id = rows[lane.id].version_id if is_ours else None
             self._scheduler.finish_renewal(lane, version_id, valid_until, now)
 
     def _release(self, lanes: Sequence[HeldLane]) -> None:

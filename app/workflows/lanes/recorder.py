@@ -76,6 +76,8 @@ class Recorder:
         self._scheduler, self._after_batch = scheduler, after_batch
         self._finished: list[Finished] = []
         self._has_work, self._is_urgent = Event(), Event()
+        self._wake_ups: list[WakeUp] = []
+        """Held until the batch is forgotten. A read before that would pass over what they are about."""
 
     def __len__(self) -> int:
         return len(self._finished)
@@ -104,6 +106,8 @@ class Recorder:
             jobs, now = defaultdict(list), time.monotonic()
             for finished in batch:
                 jobs[finished.lane].append(finished.job)
+            while self._wake_ups:
+                self._scheduler.wake(self._wake_ups.pop(), now)
             for lane in jobs:
                 self._scheduler.finish_record(lane, jobs[lane], now)
 
@@ -115,7 +119,7 @@ class Recorder:
         if any(finished.may_be_logged for finished in batch):
             logged = {row.id for row in _run("find_logged", batch)}
             for lane_id in {finished.lane.id for finished in batch if finished.job.id in logged}:
-                self._scheduler.wake(WakeUp(lane_id), time.monotonic())
+                self._wake_ups.append(WakeUp(lane_id))
             batch = [finished for finished in batch if finished.job.id not in logged]
         for finished in batch:
             finished.may_be_logged = True
@@ -136,7 +140,5 @@ class Recorder:
         return rows
 
     def _wake_for(self, rows: Sequence[Any]) -> None:
-        now = time.monotonic()
-        for row in rows:
-            if row.absent_id is None:
-                self._scheduler.wake(WakeUp(row.subscription_id, Tier(row.tier), row.due_at, row.due_in), now)
+        due = (row for row in rows if row.absent_id is None)
+        self._wake_ups += (WakeUp(row.subscription_id, Tier(row.tier), row.due_at, row.due_in) for row in due)

@@ -116,8 +116,9 @@ def clean_up() -> dict[str, int]:
     cutoff = started_at - timedelta(days=days)
     set_due(_JOB, started_at + timedelta(seconds=_RETRY_SECONDS))
     db.session.commit()
-    for number in db.session.scalars(select(Subscription.id).where(Subscription.switched_off_at < cutoff)).all():
-        end_waiting(number, f"It waited {days:g} days on a subscription that was switched off.", math.inf)
+    is_long_off = Subscription.switched_off_at < cutoff
+    for number in db.session.scalars(select(Subscription.id).where(is_long_off)).all():
+        end_waiting(number, f"It waited {days:g} days on a subscription that was switched off.", math.inf, is_long_off)
     batches = chain(
         empty_old_partitions(cutoff),
         _walk_history("remove_deliveries", cutoff),

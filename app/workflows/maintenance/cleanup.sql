@@ -106,6 +106,12 @@ INSERT INTO {events} TABLE kept_events;
 INSERT INTO {attempts} TABLE kept_attempts;
 INSERT INTO webhook_history TABLE kept_history
 
+-- name: lock_for_dropping
+-- The parents first, as every reader does, or we would each wait for the other.
+{{be_brief}};
+LOCK ONLY webhook_history, ONLY webhook_attempts, ONLY webhook_events;
+SELECT NOT EXISTS (SELECT FROM {events}) AND NOT EXISTS (SELECT FROM {history}) AS is_empty
+
 -- name: drop_partition
 DROP TABLE {history}, {attempts}, {events};
 DELETE FROM webhook_partitions WHERE starts_on = %(starts_on)s

@@ -63,9 +63,7 @@ def empty_old_partitions(cutoff: datetime) -> Iterator[Counter[str]]:
     old = select(Partition.starts_on, Partition.ends_on).where(Partition.starts_on <= cutoff.astimezone(UTC).date())
     for starts_on, ends_on in db.session.execute(old.order_by(Partition.starts_on)).all():
         with _if_possible(f"empty the partition for {starts_on}"):
-            removed = _empty(starts_on, ends_on, cutoff)
-            db.session.commit()
-            yield removed
+            yield _empty(starts_on, ends_on, cutoff)
 
 
 def _empty(starts_on: date, ends_on: date, cutoff: datetime) -> Counter[str]:
@@ -83,5 +81,10 @@ def _empty(starts_on: date, ends_on: date, cutoff: datetime) -> Counter[str]:
         return Counter()
     (kept,) = run("set_survivors_aside")
     (forgotten,) = run_in_session(SUM_SQL["forget_history"], **period)
-    run("empty_partition" if kept.events or kept.deliveries or cutoff < period["end"] else "drop_partition")
+    run("empty_partition")
+    db.session.commit()
+    if not kept.events and period["end"] <= cutoff:
+        with _if_possible(f"drop the partition for {starts_on}"):
+            if run("lock_for_dropping")[0].is_empty:
+                run("drop_partition")
     return Counter(webhook_deliveries=forgotten.number - kept.deliveries, webhook_events=before.events - kept.events)

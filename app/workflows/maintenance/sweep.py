@@ -9,7 +9,7 @@ from sqlalchemy import func, select
 
 from app.domain.deliveries.models import State
 from app.domain.deliveries.tables import queue as waiting
-from app.domain.events.models import OutboxEntry
+from app.domain.events.models import OUTBOX_CHANNEL, OutboxEntry
 from app.domain.operations.schedule import take_if_due
 from app.domain.replays.models import Replay, ReplayState
 from app.domain.subscriptions.models import Lane, Subscription
@@ -20,7 +20,6 @@ from app.foundation.ids import Kind
 from app.foundation.logs import first_line
 from app.foundation.settings import get_settings
 from app.foundation.statements import run_in_session
-from app.workflows.intake.outbox import OUTBOX_CHANNEL
 from app.workflows.maintenance.announcements import announce_alerts
 from app.workflows.maintenance.cleanup import request_missed_cleanup
 from app.workflows.maintenance.emails import request_mailing

@@ -36,8 +36,10 @@ def _change_all(
     return True
 
 
-def end_waiting(subscription_id: int, reason: str, deadline: float) -> bool:
-    return _change_all(subscription_id, true(), "end_deliveries", deadline, reason=reason)
+def end_waiting(subscription_id: int, reason: str, deadline: float, while_true: ColumnElement[bool]) -> bool:
+    """`while_true` is of the subscription, and is asked again for each batch."""
+    is_still_so = select(Subscription.id).where(Subscription.id == subscription_id, while_true).exists()
+    return _change_all(subscription_id, is_still_so, "end_deliveries", deadline, reason=reason)
 
 
 def settle(subscription_id: int, seconds: float) -> None:
@@ -61,7 +63,7 @@ def settle_soon(subscription_id: int) -> None:
 def _settle(subscription: Subscription, deadline: float) -> bool:
     number, lane = subscription.id, subscription.lane
     this_lane = update(Lane).where(Lane.subscription_id == number)
-    if subscription.deleted_at and not end_waiting(number, "The subscription was deleted.", deadline):
+    if subscription.deleted_at and not end_waiting(number, "The subscription was deleted.", deadline, true()):
         return False
     if lane.is_retargeting:
         version = lane.retargeted_version_id

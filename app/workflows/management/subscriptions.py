@@ -32,6 +32,7 @@ from app.errors import Conflict, Forbidden, Invalid
 from app.foundation import queue
 from app.foundation.database import db
 from app.foundation.statements import run_in_session
+from app.wire.outbound.urls import origin_of
 from app.wire.protocols import PROTOCOLS
 from app.wire.protocols.base import Secret
 from app.workflows.management.bulk_changes import settle_soon
@@ -164,14 +165,22 @@ def _sent(fields: NewSubscription | SubscriptionChange) -> dict[str, Any]:
     return sent
 
 
+def _check_new_url(subscription_id: int, url: str, actor: Actor) -> None:
+    """This looks the name up, so it comes before any lock is taken."""
+    snapshot = get_subscription(subscription_id).snapshot
+    db.session.commit()
+    if url != snapshot.webhook_url:
+        check_address(url, "webhook_url", exempt=actor != Actor.PORTAL or origin_of(url) == snapshot.operator_origin)
+
+
 def change_subscription(subscription_id: int, fields: SubscriptionChange, actor: Actor) -> Saved:
     sent = _sent(fields)
+    if "webhook_url" in sent:
+        _check_new_url(subscription_id, fields.webhook_url, actor)
     row = get_subscription(subscription_id, lock=True)
     is_repair, old = _has_damaged_version(row, sent), _salvage(row)
     new = revise(old.snapshot, old.credentials, sent, actor)
     changed = _changed_fields(old, new)
-    if "webhook_url" in changed:
-        check_address(new.snapshot.webhook_url, "webhook_url", exempt=new.snapshot.is_exempt)
     secrets = _readable_secrets(row)
     if fields.secret and fields.secret not in (MASK, secrets and secrets[0].shared):
         secrets = [Secret(fields.secret, secrets[0].seed) if secrets else new_secret(fields.secret)]

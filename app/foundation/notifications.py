@@ -1,0 +1,58 @@
+"""Listening to PostgreSQL's notifications, under gevent."""
+
+import logging
+from collections.abc import Callable, Sequence
+from typing import Any, NoReturn
+
+import gevent
+import psycopg2
+from gevent.socket import wait_read
+
+from app.foundation.database import DATABASE_UNAVAILABLE, autocommit_engine
+from app.foundation.logs import first_line
+from app.foundation.statements import execute
+
+log = logging.getLogger(__name__)
+
+_PING_SECONDS = 5
+
+
+class Listening:
+    def __init__(self, connection: Any) -> None:
+        self._connection = connection
+
+    def run(self, sql: str, /, **parameters: object) -> list[Any]:
+        """On return, whatever was notified before it began can be taken."""
+        return execute(self._connection, sql, parameters)
+
+    def take(self) -> list[Any]:
+        notices: list[Any] = self._connection.notifies
+        self._connection.notifies = []
+        return notices
+
+    def wait(self) -> None:
+        """Until there is something to take."""
+        while not self._connection.notifies:
+            try:
+                wait_read(self._connection.fileno(), _PING_SECONDS)
+            except TimeoutError:
+                self.run("SELECT")  # A connection that has gone silent fails here.
+            else:
+                self._connection.poll()
+
+
+def listen_forever(channels: Sequence[str], attend: Callable[[Listening], None]) -> NoReturn:
+    """`attend` is called for each new connection, and must assume that it has missed anything before."""
+    while True:
+        try:
+            pooled = autocommit_engine().raw_connection()
+            listening = Listening(pooled.driver_connection)
+            pooled.detach()
+            try:
+                listening.run(";".join(f"LISTEN {channel}" for channel in channels))
+                attend(listening)
+            finally:
+                pooled.invalidate()
+        except (*DATABASE_UNAVAILABLE, psycopg2.Error, OSError) as error:
+            log.warning("Not listening to PostgreSQL for now: %s", first_line(error))
+            gevent.sleep(1)
