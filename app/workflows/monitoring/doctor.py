@@ -11,7 +11,8 @@ from kafka.errors import KafkaError
 from sqlalchemy import func, select
 
 from app.domain.alerts.models import Email
-from app.domain.subscriptions.models import Lane, Subscription
+from app.domain.subscriptions.models import Subscription
+from app.domain.subscriptions.opening import find_damage
 from app.domain.subscriptions.queries import key_names_in_use
 from app.errors import SetupError
 from app.foundation import vault
@@ -105,11 +106,12 @@ def _progress() -> str:
 
 
 def _subscriptions() -> str:
-    unreadable = select(Lane.subscription_id, Lane.problem).join(Subscription).where(Subscription.is_on)
-    if rows := db.session.execute(unreadable.where(Lane.problem.is_not(None)).order_by(Lane.subscription_id)).all():
-        named = (f"{Kind.SUBSCRIPTION.show(number)}: {problem}" for number, problem in rows[:_MOST_NAMED])
-        raise SetupError(f"{len(rows):,} cannot be read. {' '.join(named)}")
-    return "the workers can read all that they have tried"
+    rows = db.session.scalars(select(Subscription).where(Subscription.is_on).execution_options(yield_per=1000))
+    problems = {row.id: problem for row in rows if (problem := find_damage(row) or row.lane.problem)}
+    if problems:
+        named = (f"{Kind.SUBSCRIPTION.show(number)}: {problems[number]}" for number in sorted(problems)[:_MOST_NAMED])
+        raise SetupError(f"{len(problems):,} subscriptions cannot be read. {' '.join(named)}")
+    return "every subscription can be read"
 
 
 def _mail() -> str:
