@@ -2,7 +2,8 @@
 
 import logging
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import psycopg2
@@ -12,7 +13,7 @@ from app.domain.events.models import Reason
 from app.foundation.database import is_refusal
 from app.foundation.fields import storable
 from app.foundation.logs import first_line
-from app.foundation.statements import run_alone, transaction
+from app.foundation.statements import Runner, as_array, run_alone, transaction
 from app.workflows.intake.preparing import Batch, Candidate, prepare
 from app.workflows.intake.writing import Outcome, StaleCatalog, Written, write_all
 from app.workflows.wake_ups import wake_lanes
@@ -42,6 +43,19 @@ def commit_alone(batch: Batch) -> Written:
         return rows
 
     return write_all(run_each_alone, batch)
+
+
+class AlreadyTaken(Exception):
+    """Another process was quicker with some of a batch, so it must be read again."""
+
+
+@contextmanager
+def claiming(statement: str, batch: Batch) -> Iterator[Runner]:
+    """A transaction that begins with `statement`, which must give a row for each of the batch's ids."""
+    with transaction() as run:
+        if len(run(statement, ids=as_array(batch.ids()))) < len(batch.candidates):
+            raise AlreadyTaken
+        yield run
 
 
 class Intake:

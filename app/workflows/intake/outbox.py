@@ -9,8 +9,7 @@ from app.domain.events.incoming import Incoming
 from app.domain.events.models import OUTBOX_CHANNEL
 from app.foundation.logs import first_line
 from app.foundation.notifications import Listening, listen_forever
-from app.foundation.statements import as_array, transaction
-from app.workflows.intake.batches import Intake
+from app.workflows.intake.batches import AlreadyTaken, Intake, claiming
 from app.workflows.intake.preparing import Batch, Candidate
 from app.workflows.intake.statements import SQL
 from app.workflows.intake.writing import Written, write_all
@@ -20,15 +19,8 @@ log = logging.getLogger(__name__)
 _NO_ID = 2**63 - 1
 
 
-class _AlreadyTaken(Exception):
-    """Another worker was quicker."""
-
-
 def _commit(batch: Batch) -> Written:
-    ids = [candidate.item.id or 0 for candidate in batch.candidates]
-    with transaction() as run:
-        if len(run(SQL["claim_outbox"], ids=as_array(ids))) < len(ids):
-            raise _AlreadyTaken
+    with claiming(SQL["claim_outbox"], batch) as run:
         return write_all(run, batch)
 
 
@@ -71,7 +63,7 @@ class OutboxDrainer:
                 if taken := len(self._intake.take_some(candidates)):
                     del candidates[:taken]
                     self._waiting_since, self._error = time.monotonic(), None
-        except _AlreadyTaken:
+        except AlreadyTaken:
             self._waiting_since = time.monotonic()
         except Exception as error:
             self._error = f"Could not drain the outbox yet: {first_line(error)}"

@@ -50,6 +50,10 @@ class Batch:
     rows: int = 0
     """Events and deliveries."""
 
+    def ids(self) -> list[int]:
+        """Of a batch that was read from a table."""
+        return [candidate.item.id or 0 for candidate in self.candidates]
+
 
 def draw_ids(run: Runner, items: Sequence[Incoming]) -> None:
     if lacking := [item for item in items if item.id is None]:

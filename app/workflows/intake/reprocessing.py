@@ -9,8 +9,8 @@ from app.domain.events.incoming import Incoming, Rejection, as_problem
 from app.domain.events.models import Reason
 from app.domain.events.queries import get_rejected_event
 from app.foundation.database import db
-from app.foundation.statements import as_array, as_rows, run_alone, transaction
-from app.workflows.intake.batches import Intake
+from app.foundation.statements import as_array, as_rows, run_alone
+from app.workflows.intake.batches import AlreadyTaken, Intake, claiming
 from app.workflows.intake.preparing import Batch, Candidate
 from app.workflows.intake.statements import SQL
 from app.workflows.intake.writing import Accepted, Outcome, Written, write
@@ -19,16 +19,10 @@ _SECONDS = 10
 _LARGEST_ID = 2**63 - 1
 
 
-class _AlreadyTaken(Exception):
-    """Someone else has just reprocessed one of these."""
-
-
 def _commit(batch: Batch) -> Written:
     """Those that still cannot be used have their reason brought up to date."""
-    ids = [candidate.item.id or 0 for candidate in batch.candidates]
-    with transaction() as run:
-        if len(run(SQL["claim_rejected"], ids=as_array(ids))) < len(ids):
-            raise _AlreadyTaken
+    ids = batch.ids()
+    with claiming(SQL["claim_rejected"], batch) as run:
         written, rows = write(run, batch), list[dict[str, Any]]()
         for number, outcome in zip(ids, written.outcomes, strict=True):
             if isinstance(outcome, Rejection):
@@ -45,7 +39,7 @@ def _reprocess(reason: str, event_type: str | None, after: int, last: int) -> It
     intake = Intake(_commit)
     while rows := run_alone(SQL["read_rejected"], reason=reason, type=event_type, after=after, last=last):
         candidates = [Candidate(Incoming.from_row(row), despite_conflict=reason == Reason.ID_CONFLICT) for row in rows]
-        with suppress(_AlreadyTaken):
+        with suppress(AlreadyTaken):
             while candidates:
                 if outcomes := intake.take_some(candidates):
                     after = candidates[len(outcomes) - 1].item.id or after

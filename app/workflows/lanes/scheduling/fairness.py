@@ -17,7 +17,8 @@ _LIVE_SECONDS = 2
 _STARTS_IN_A_ROUND = {Rank.LIGHT: 64, Rank.BUSY: 48, Rank.BACKLOG: 48, Rank.FAILING: 4}
 _STARTS_BESIDE_LIVE_TRAFFIC = _STARTS_IN_A_ROUND | {Rank.BUSY: 12, Rank.BACKLOG: 6}
 _REST_FOR_EACH_BUSY_SECOND = 0.35
-_LONGEST_REST_SECONDS = 0.02
+_LONGEST_REST_SECONDS = 0.005
+"""So that a backlog still drains in a worker that live traffic keeps busy."""
 
 
 class Turns:
