@@ -48,7 +48,7 @@ _EVENTS = """
         CONSTRAINT pk_webhook_events PRIMARY KEY (created_at, id)
     ) PARTITION BY RANGE (created_at);
     CREATE INDEX ix_webhook_events_id ON webhook_events (id);
-    CREATE INDEX ix_webhook_events_type ON webhook_events (type);
+    CREATE INDEX ix_webhook_events_type ON webhook_events (type, hashtext(COALESCE(franchise_id, ''::text)));
     CREATE INDEX ix_webhook_events_franchise ON webhook_events (hashtext(COALESCE(franchise_id, ''::text)), created_at);
     CREATE INDEX ix_webhook_events_ordering_key ON webhook_events (hashtext(ordering_key))
         WHERE ordering_key IS NOT NULL;

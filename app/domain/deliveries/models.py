@@ -54,11 +54,7 @@ class Delivery(View):
     order_key: Mapped[str | None]
 
     event: Mapped[Event] = relationship(
-        Event,
-        primaryjoin=lambda: (
-            (foreign(Delivery.event_id) == Event.id) & (foreign(Delivery.accepted_at) == Event.created_at)
-        ),
-        viewonly=True,
+        Event, primaryjoin=lambda: foreign(Delivery.event_id) == Event.id, viewonly=True
     )
     version: Mapped[SubscriptionVersion] = relationship(
         SubscriptionVersion, primaryjoin=lambda: foreign(Delivery.version_id) == SubscriptionVersion.id, viewonly=True

@@ -60,6 +60,9 @@ def _index_where_set(table: str, column: str, *, unique: bool = False) -> Index:
     return Index(name, column, unique=unique, postgresql_where=text(f"{column} IS NOT NULL"))
 
 
+_FRANCHISE_HASH = "hashtext(COALESCE(franchise_id, ''::text))"
+
+
 class Event(_Announcement):
     """Split into partitions by the time of acceptance, as its deliveries and attempts are."""
 
@@ -67,9 +70,9 @@ class Event(_Announcement):
     __table_args__ = (
         PrimaryKeyConstraint("created_at", "id"),
         Index("ix_webhook_events_id", "id"),
-        Index("ix_webhook_events_type", "type"),
         # Hashes take half the space of the ids themselves. `queries` has the conditions that use them.
-        Index("ix_webhook_events_franchise", text("hashtext(COALESCE(franchise_id, ''::text))"), "created_at"),
+        Index("ix_webhook_events_franchise", text(_FRANCHISE_HASH), "created_at"),
+        Index("ix_webhook_events_type", "type", text(_FRANCHISE_HASH)),
         Index(
             "ix_webhook_events_ordering_key",
             text("hashtext(ordering_key)"),
@@ -83,6 +86,7 @@ class Event(_Announcement):
         ),
         {"postgresql_partition_by": "RANGE (created_at)"},
     )
+    __mapper_args__ = {"primary_key": ["id"]}  # noqa: RUF012
 
     created_at: Mapped[Now] = mapped_column(primary_key=True)
     occurred_at: Mapped[datetime]

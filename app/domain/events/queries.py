@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import msgspec
 from pydantic import BaseModel, Field
-from sqlalchemy import ColumnElement, any_, func, select
+from sqlalchemy import ColumnElement, any_, func, literal, select, true, tuple_
 
 from app.domain.event_types.registry import find_event_type
 from app.domain.events.digests import digest_of
@@ -17,6 +17,8 @@ from app.foundation.ids import Kind
 from app.foundation.paging import Page, PageQuery, Period, read_page
 
 LISTED_CONTENT_BYTES = 16_384
+_FEW_EVENTS = 200
+_FRANCHISE_HASH = func.hashtext(func.coalesce(Event.franchise_id, ""))
 
 
 class _AnnouncementView(BaseModel):
@@ -102,8 +104,7 @@ def registered_spelling(code: str | None) -> str | None:
 
 
 def is_of_franchise(franchise_id: str | None) -> ColumnElement[bool]:
-    indexed = func.hashtext(func.coalesce(Event.franchise_id, ""))
-    return (indexed == func.hashtext(franchise_id or "")) & (Event.franchise_id == franchise_id)
+    return (func.hashtext(franchise_id or "") == _FRANCHISE_HASH) & (Event.franchise_id == franchise_id)
 
 
 def has_ordering_key(*keys: str) -> ColumnElement[bool]:
@@ -115,12 +116,22 @@ def has_source_event_id(*ids: str) -> ColumnElement[bool]:
     return (Event.id == any_(func.array(digests.scalar_subquery()))) & Event.source_event_id.in_(ids)
 
 
+def _if_few(event_type: str | None, franchise_id: str) -> ColumnElement[bool]:
+    """The planner takes a common type to be common in every franchise, and would search them all by time."""
+    indexed, wanted = tuple_(Event.type, _FRANCHISE_HASH), tuple_(literal(event_type), func.hashtext(franchise_id))
+    some = select(Event.id).where(indexed.between(wanted, wanted)).order_by(Event.type, _FRANCHISE_HASH)
+    ids = db.session.scalars(some.limit(_FEW_EVENTS)).all()
+    return Event.id.in_(ids) if len(ids) < _FEW_EVENTS else true()
+
+
 def list_events(query: EventQuery) -> Page[EventView]:
     statement = query.narrow(select(Event), Event.created_at)
     if query.type:
         statement = statement.where(Event.type == registered_spelling(query.type))
     if query.franchise_id:
         statement = statement.where(is_of_franchise(query.franchise_id))
+    if query.type and query.franchise_id:
+        statement = statement.where(_if_few(registered_spelling(query.type), query.franchise_id))
     if query.source_event_id:
         statement = statement.where(has_source_event_id(query.source_event_id))
     if query.ordering_key:
@@ -142,7 +153,7 @@ def list_rejected_events(query: RejectedEventQuery) -> Page[RejectedEventView]:
 
 
 def get_event(event_id: int) -> Event:
-    event = db.session.scalar(select(Event).where(Event.id == event_id))
+    event = db.session.get(Event, event_id)
     if event is None:
         raise Kind.EVENT.missing()
     return event

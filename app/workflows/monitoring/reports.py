@@ -54,7 +54,7 @@ def _midnight(moment: datetime) -> datetime:
 def _from_rows(query: ReportQuery, since: datetime | None, until: datetime | None) -> Select[*tuple[Any, ...]]:
     groups = (
         Delivery.subscription_id,
-        func.date_trunc("day", Delivery.accepted_at, "UTC").label("at"),
+        func.date_trunc("day", Delivery.accepted_at).label("at"),
         Delivery.event_type,
         Delivery.state.label("label"),
     )
