@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import gevent
 from gevent.event import Event
 
 from app.domain.event_types.codes import SYSTEM_CODES
@@ -36,6 +37,8 @@ class Finished:
     ended_at: float
     behind_seconds: float | None
     """How late it was, if that was for want of the worker's time."""
+    follow_up: Callable[[], None] | None = None
+    """To be done once it is recorded, and before its lane can be let go."""
     may_be_logged: bool = False
     """It was part of a write whose outcome we did not hear."""
 
@@ -105,11 +108,19 @@ class Recorder:
             self._after_batch(batch)
             jobs, now = defaultdict(list), time.monotonic()
             for finished in batch:
-                jobs[finished.lane].append(finished.job)
+                if finished.follow_up:
+                    gevent.spawn(self._follow_up, finished, finished.follow_up)
+                else:
+                    jobs[finished.lane].append(finished.job)
             while self._wake_ups:
                 self._scheduler.wake(self._wake_ups.pop(), now)
             for lane in jobs:
                 self._scheduler.finish_record(lane, jobs[lane], now)
+
+    def _follow_up(self, finished: Finished, follow_up: Callable[[], None]) -> None:
+        follow_up()
+        self._scheduler.finish_record(finished.lane, [finished.job], time.monotonic())
+        self._after_batch([])
 
     def _give_up(self, finished: Finished, error: Exception) -> None:
         log.error("Could not record an attempt, which will be repeated: %s", first_line(error))

@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Callable
+from functools import partial
 
 import gevent
 from gevent.lock import Semaphore
@@ -51,16 +52,16 @@ class Sender:
         attempt = Attempt(start)
         sent = attempt.make(self._client)
         now = time.monotonic()
+        finished = Finished(start.lane, start.job, attempt.result, now, self._behind_seconds(start))
         if attempt.is_gone():
             self._scheduler.close(start.lane, now, REST_SECONDS)
+            finished.follow_up = partial(_disable, start.lane.id, attempt.url)
         self._scheduler.finish_send(start, sent, now)
+        self._recorder.add(finished)
         self._tell()
-        if attempt.is_gone():
-            _disable(start.lane.id, attempt.url)
-        self._recorder.add(Finished(start.lane, start.job, attempt.result, now, self._behind_seconds(start)))
 
     def _behind_seconds(self, start: Start) -> float | None:
-        if not self._load.is_saturated or start.lane.pacer or start.lane.rank() is Rank.FAILING:
+        if not start.written_at or not self._load.is_saturated or start.lane.pacer or start.lane.rank() is Rank.FAILING:
             return None
         late_by = start.written_at[-1] - start.job.due_at
         return late_by if _BEHIND_SECONDS[0] < late_by < _BEHIND_SECONDS[1] else None
