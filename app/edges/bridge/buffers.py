@@ -9,8 +9,8 @@ from kafka.structs import OffsetAndMetadata
 from app.edges.bridge.records import as_incoming
 from app.workflows.intake.preparing import Candidate
 
-_BATCH = 600
-_RECORDS_OF_A_PARTITION = 2000
+_BATCH = 300
+_RECORDS_OF_A_PARTITION = 1200
 _BYTES_OF_A_RECORD = 700
 """Beside its value."""
 _BYTES_OF_ALL = 24 * 1_048_576

@@ -50,7 +50,7 @@ def _open_consumer() -> Member:
         max_poll_interval_ms=30_000,
         # A poll takes all that was fetched: until it has, the library sends no fetch for the quiet partitions.
         max_poll_records=10_000,
-        max_partition_fetch_bytes=512 * 1024,
+        max_partition_fetch_bytes=256 * 1024,
         fetch_max_bytes=4 * 1_048_576,
         metrics_enabled=False,
     )
