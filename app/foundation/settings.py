@@ -107,6 +107,10 @@ class Settings(BaseSettings):
     kafka_ssl_keyfile: FilePath | None = None
     kafka_ssl_password: str | None = None
 
+    schema_registry_url: HttpUrl | None = None
+    schema_registry_username: str | None = None
+    schema_registry_password: str | None = None
+
     event_id_path: Path | None = None
     event_franchise_path: Path | None = None
     event_store_path: Path | None = None

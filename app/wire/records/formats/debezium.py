@@ -1,0 +1,67 @@
+"""Debezium's change events: one for each row that was created, updated, deleted, or read by a snapshot."""
+
+import hashlib
+from typing import Any
+
+from app.wire.records.content import Content
+from app.wire.records.formats.base import Format, Found
+from app.wire.records.message import Message
+from app.wire.records.outcomes import Fault, Skipped, Unusable
+
+_TYPES = {"c": "created", "u": "updated", "d": "deleted", "r": "read"}
+_WITHOUT_A_ROW = {"t": "a table's truncation", "m": "a message in the database's log"}
+_TABLE = ("name", "db", "schema", "table", "collection")
+_LOG_POSITIONS = (
+    ("lsn",),  # PostgreSQL
+    ("file", "pos", "row"),  # MySQL and MariaDB
+    ("commit_lsn", "change_lsn", "event_serial_no"),  # SQL Server and Db2
+    ("scn", "rs_id", "ssn"),  # Oracle
+)
+_CLOCK_POSITION = ("ts_ms", "ts_us", "ord")
+_DELETE_HINT = "A deleted row has all its columns only if the log keeps them: in PostgreSQL, by REPLICA IDENTITY FULL."
+
+
+def _row_name(change: dict[str, Any]) -> str:
+    return "before" if change["op"] == "d" else "after"
+
+
+def _change_id(message: Message, source: dict[str, Any]) -> str:
+    """Of what the database logged. When the change was sent, and what the connector had seen before, may differ."""
+    position = next((names for names in _LOG_POSITIONS if source.get(names[0]) is not None), _CLOCK_POSITION)
+    change = message.value
+    # Rows that were loaded together share a position, and a table may have no key.
+    identity = [source.get(name) for name in (*_TABLE, *position)], change["op"], message.key
+    return hashlib.blake2b(ascii((identity, change.get(_row_name(change)))).encode(), digest_size=16).hexdigest()
+
+
+def _describe(message: Message) -> Found | Skipped:
+    change = message.value
+    op = change.get("op") if isinstance(change, dict) else None
+    if not isinstance(op, str) or op not in _TYPES | _WITHOUT_A_ROW:
+        raise Unusable(
+            Fault.UNDECODABLE,
+            "It is not in the format debezium: it has no `op` of c, u, d or r. Read a flattened row as json.",
+        )
+    if op in _WITHOUT_A_ROW:
+        return Skipped(f"It is {_WITHOUT_A_ROW[op]}, not a change to a row.")
+    source, hint = change.get("source"), _DELETE_HINT if op == "d" else ""
+    if not isinstance(source, dict):
+        # Not an id in the row, which each of its changes would repeat.
+        record = message.record
+        return Found(_TYPES[op], f"{record.topic}:{record.partition}:{record.offset}:{record.timestamp}", hint=hint)
+    return Found(_TYPES[op], _change_id(message, source), time=source.get("ts_ms"), hint=hint)
+
+
+def _select_data(message: Message) -> Content:
+    # MongoDB's connector writes a document as a string.
+    return message.content.member(_row_name(message.value)).opened()
+
+
+FORMAT = Format(
+    name="debezium",
+    describe=_describe,
+    select_data=_select_data,
+    type_place="the Debezium change's `op`",
+    data_place="The Debezium change's row (`after`, or `before` for a delete)",
+    is_from_connect=True,
+)

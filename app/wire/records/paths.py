@@ -1,0 +1,69 @@
+"""A source's JMESPath expressions, compiled for reading many records."""
+
+import re
+from typing import Any
+
+import jmespath
+
+from app.foundation import expressions
+from app.wire.records.content import Content, write
+from app.wire.records.message import PARTS, Message
+
+
+def _member_names(node: Any) -> list[str] | None:
+    """The names of an expression that is only `a.b.c`."""
+    if node["type"] == "field":
+        return [node["value"]]
+    if node["type"] != "subexpression":
+        return None
+    parts = [_member_names(child) for child in node["children"]]
+    return None if None in parts else [name for part in parts for name in part or ()]
+
+
+class Path:
+    def __init__(self, field: str, expression: str, *, is_inside_value: bool = False) -> None:
+        self.label = f"{field} ({expression})"
+        try:
+            self._expression = expressions.check(expression)
+        except expressions.ExpressionError as error:
+            raise ValueError(f"{field} is not JMESPath that can be used: {error}") from None
+        self._is_inside_value = is_inside_value
+        # Following names by hand takes a thirtieth of the interpreter's time.
+        names = _member_names(jmespath.compile(expression).parsed)
+        if names and is_inside_value:
+            names = ["value", *names]
+        self._names = names if names and names[0] in PARTS else None
+        # So a filter on a header can skip a record whose value cannot be decoded.
+        self._parts = [part for part in PARTS if re.search(rf"\b{part}\b|[@*]", expression)]
+
+    def _document(self, message: Message) -> Any:
+        return message.value if self._is_inside_value else {part: getattr(message, part) for part in self._parts}
+
+    def evaluate(self, message: Message) -> Any:
+        """Raises ExpressionError."""
+        if self._names is None:
+            return expressions.evaluate(self._expression, self._document(message))
+        found = getattr(message, self._names[0])
+        for name in self._names[1:]:
+            found = found.get(name) if isinstance(found, dict) else None
+        return found
+
+    def find(self, message: Message) -> Any:
+        """Null where it cannot be applied."""
+        try:
+            return self.evaluate(message)
+        except expressions.ExpressionError:
+            return None
+
+    def holds(self, message: Message) -> bool:
+        """Raises ExpressionError."""
+        return expressions.holds(self._expression, self._document(message))
+
+    def select(self, message: Message) -> Content:
+        """What is selected by member names keeps its bytes. Raises ExpressionError."""
+        if self._names is None or self._names[0] != "value":
+            return write(self.evaluate(message), f"What {self.label} gives")
+        content = message.content
+        for name in self._names[1:]:
+            content = content.member(name)
+        return content

@@ -1,0 +1,183 @@
+"""Reading one source's records: what its paths say, else its format, else the data, else the record itself."""
+
+import re
+from contextlib import suppress
+from datetime import UTC, datetime, tzinfo
+from typing import Any
+
+from app.foundation import jsontext
+from app.foundation.expressions import ExpressionError
+from app.foundation.fields import fold_uuid, id_from, read_time, storable
+from app.wire.records.content import Content
+from app.wire.records.formats import FORMATS
+from app.wire.records.formats.base import Found
+from app.wire.records.layout import Layout
+from app.wire.records.message import Message
+from app.wire.records.outcomes import Event, Fault, Outcome, Rejected, Skipped, Unusable
+from app.wire.records.paths import Path
+from app.wire.records.record import Record
+from app.wire.records.schemas.frames import Decoder
+from app.wire.records.schemas.registry import Schemas
+
+_EVENT_ID = ("event_id", "eventId")
+_FRANCHISE = ("franchise_id", "franchiseId")
+_STORE = ("store_id", "storeId")
+_ORDERING_KEY = ("order_id", "orderId")
+_TIME = ("occurred_at", "occurredAt")
+_SHOWN_OF_A_TIME = 100
+
+
+def _find_by_name(data: dict[str, Any], names: tuple[str, str]) -> Any:
+    for place in (data, data.get("payload"), data.get("data")):
+        if isinstance(place, dict):
+            for name in names:
+                if (value := place.get(name)) not in (None, ""):
+                    return value
+    return None
+
+
+def _scope_id(value: object) -> str | None:
+    text = id_from(value)
+    return text and fold_uuid(text)
+
+
+def _key_as_id(key: Any) -> str | None:
+    """A key of one column is that column's value, so that it equals the same id found in another record's data."""
+    if isinstance(key, dict) and len(key) == 1:
+        (key,) = key.values()
+    if isinstance(key, dict | list):
+        with suppress(ValueError):
+            return id_from(jsontext.dumps(key).decode())
+    return id_from(key)
+
+
+def _bare_event(record: Record) -> Event:
+    # With the timestamp, so that a topic which is deleted and made again does not seem to repeat itself.
+    position = f"{record.topic}:{record.partition}:{record.offset}:{record.timestamp}"
+    event = Event(record.topic, record.value or b"", position)
+    if record.timestamp > 0:
+        with suppress(ValueError, OverflowError):
+            event.occurred_at = event.produced_at = datetime.fromtimestamp(record.timestamp / 1000, UTC)
+    return event
+
+
+class Reader:
+    """Holds nothing of a record, so threads may share it. It has no I/O but `schemas`."""
+
+    def __init__(self, layout: Layout, max_bytes: int, zone: tzinfo, schemas: Schemas | None) -> None:
+        if layout.format not in FORMATS:
+            raise ValueError(f"format must be one of {', '.join(FORMATS)}")
+        try:
+            self._topics = re.compile(layout.topic_pattern)
+        except (re.error, RecursionError, OverflowError) as error:
+            raise ValueError(f"topic_pattern is not a regular expression: {error}") from None
+        self.layout, self._format = layout, FORMATS[layout.format]
+        self._zone, self._decoder = zone, Decoder(max_bytes, schemas)
+        self._has_type_group = "type" in self._topics.groupindex and not layout.is_built_in
+        self._type_map = {found.strip().lower(): code for found, code in layout.type_map.items()}
+        self._filter = self._compile("filter")
+        self._type_path = self._compile("type_path")
+        self._data_path = self._compile("data_path")
+        self._id_path = self._compile("id_path")
+        self._franchise_path = self._compile("franchise_path")
+        self._store_path = self._compile("store_path")
+        self._ordering_key_path = self._compile("ordering_key_path")
+        self._time_path = self._compile("time_path")
+
+    def _compile(self, field: str) -> Path | None:
+        expression = getattr(self.layout, field)
+        return Path(field, expression, is_inside_value=self.layout.is_built_in) if expression else None
+
+    def matches(self, topic: str) -> bool:
+        return self._topics.fullmatch(topic) is not None
+
+    def read(self, record: Record) -> Outcome:
+        """Raises RegistryUnavailable."""
+        if record.value is None:
+            return Skipped("It is a tombstone.")
+        event = _bare_event(record)
+        message = Message(record, self._decoder, self._format.is_from_connect, self._format.open_value)
+        try:
+            outcome: Outcome = self._fill(event, message)
+        except Unusable as fault:
+            outcome = Rejected(fault.reason, storable(fault.detail), event)
+        event.source_event_id = event.source_event_id or id_from(event.source_position)
+        return outcome
+
+    def _fill(self, event: Event, message: Message) -> Event | Skipped:
+        if self._filter and not self._passes(self._filter, message):
+            return Skipped("It does not pass the filter.")
+        found = self._format.describe(message)
+        if isinstance(found, Skipped):
+            return found
+        event.type = self._find_type(message, found)
+        data = self._find_data(message)
+        self._fill_ids(event, message, found, data.value)
+        self._fill_time(event, message, found, data.value)
+        if event.franchise_id is None and self.layout.require_franchise:
+            raise Unusable(Fault.NO_FRANCHISE, f"{self._describe_no_franchise()} {found.hint}".rstrip())
+        event.data = data.text
+        return event
+
+    def _passes(self, filter: Path, message: Message) -> bool:
+        try:
+            return filter.holds(message)
+        except ExpressionError as error:
+            raise Unusable(Fault.FILTER_ERROR, f"The {filter.label} cannot be applied to it: {error}.") from None
+
+    def _find_type(self, message: Message, found: Found) -> str:
+        if self._type_path:
+            value, place = self._type_path.find(message), self._type_path.label
+        elif self._has_type_group:
+            match = self._topics.fullmatch(message.topic)
+            value, place = match and match["type"], "the group `type` of topic_pattern"
+        else:
+            value, place = found.type, self._format.type_place
+        if (name := id_from(value)) is None:
+            raise Unusable(Fault.NO_TYPE, f"It holds no event type in {place}.")
+        return self.layout.type_map.get(name) or self._type_map.get(name.lower(), name)
+
+    def _find_data(self, message: Message) -> Content:
+        if self._data_path is None:
+            data, subject = self._format.select_data(message), self._format.data_place
+        else:
+            subject = f"What {self._data_path.label} gives"
+            try:
+                data = self._data_path.select(message).opened()
+            except ExpressionError as error:
+                raise Unusable(Fault.NOT_JSON, f"The {self._data_path.label} cannot be applied: {error}.") from None
+            self._decoder.check_size(data.text, subject)
+        if not isinstance(data.value, dict):
+            is_missing = data.value is None and not self.layout.is_built_in
+            what = "null or missing" if is_missing else "JSON, but not an object"
+            raise Unusable(Fault.NOT_JSON, f"{subject} is {what}.")
+        return data
+
+    def _fill_ids(self, event: Event, message: Message, found: Found, data: dict[str, Any]) -> None:
+        def find(path: Path | None, names: tuple[str, str]) -> Any:
+            return path.find(message) if path else _find_by_name(data, names)
+
+        if self._id_path:
+            event.source_event_id = id_from(self._id_path.find(message))
+        if event.source_event_id is None and found.id is not None:
+            event.source_event_id, event.id_scope = id_from(found.id), id_from(found.id_scope)
+        if event.source_event_id is None and self._id_path is None:
+            event.source_event_id = id_from(_find_by_name(data, _EVENT_ID))
+        event.franchise_id = _scope_id(find(self._franchise_path, _FRANCHISE))
+        event.store_id = _scope_id(find(self._store_path, _STORE))
+        event.ordering_key = id_from(find(self._ordering_key_path, _ORDERING_KEY)) or _key_as_id(message.key)
+
+    def _fill_time(self, event: Event, message: Message, found: Found, data: dict[str, Any]) -> None:
+        time = self._time_path.find(message) if self._time_path else found.time or _find_by_name(data, _TIME)
+        if time is not None:
+            try:
+                event.occurred_at = read_time(time, self._zone)
+            except ValueError:
+                event.unread_time = storable(str(time)[:_SHOWN_OF_A_TIME])
+
+    def _describe_no_franchise(self) -> str:
+        if self.layout.is_built_in:
+            return "It holds no franchise id where EVENT_FRANCHISE_PATH looks."
+        if self._franchise_path:
+            return f"It holds no franchise id where {self._franchise_path.label} looks."
+        return "Its data holds no franchise_id. Set the source's franchise_path, or turn require_franchise off."

@@ -1,0 +1,17 @@
+"""A Kafka record, as its producer wrote it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+
+class Record(NamedTuple):
+    """kafka-python's ConsumerRecord has these names too, and can be passed as it is."""
+
+    topic: str
+    partition: int
+    offset: int
+    timestamp: int
+    """Unix milliseconds, or -1."""
+    key: bytes | None
+    value: bytes | None
+    headers: Sequence[tuple[str, bytes | None]] = ()

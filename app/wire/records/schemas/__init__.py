@@ -1,0 +1,1 @@
+"""Values behind a schema registry's frame, as JSON."""
