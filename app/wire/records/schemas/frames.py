@@ -85,8 +85,8 @@ class Decoder:
         return raw.decode(errors="backslashreplace")
 
     def _decode(self, frame: _Frame) -> Content:
-        # Neither Avro nor Protobuf is ever a whole JSON object, unless a length before it reads as white space.
-        if (frame.body if self._schemas else frame.body.lstrip()).startswith((b"{", b'"')):
+        # An Avro string's length may read as white space or a quote, so only a registry can tell those apart.
+        if frame.body.startswith(b"{") or (self._schemas is None and frame.body.lstrip().startswith((b"{", b'"'))):
             with suppress(Unusable):
                 return parse(frame.body)
         schema = self._find_schema(frame.schema_id)

@@ -33,12 +33,11 @@ _AS_ONE_VALUE: dict[str, Callable[[Any], Any]] = {
         (time.hours * 3600 + time.minutes * 60 + time.seconds) * NANOSECONDS + time.nanos
     ),
     "google.protobuf.Timestamp": lambda time: values.show_timestamp(time.seconds * NANOSECONDS + time.nanos),
-    **{
-        f"google.protobuf.{name}": json_format.MessageToDict
-        for name in ("Duration", "FieldMask", "Struct", "Value", "ListValue")
-    },
+    "google.protobuf.Duration": json_format.MessageToDict,
+    "google.protobuf.FieldMask": json_format.MessageToDict,
 }
-_WRAPPERS_FILE = "google/protobuf/wrappers.proto"
+_FILES_OF_WRAPPERS = ("google/protobuf/wrappers.proto", "google/protobuf/struct.proto")
+"""Each of their messages stands for its one field."""
 
 
 def _show_one(field: Any, value: Any, budget: Budget) -> Any:
@@ -75,11 +74,19 @@ def _show_any(packed: Any, budget: Budget) -> Any:
     return {"@type": packed.type_url, **(shown if isinstance(shown, dict) else {"value": shown})}
 
 
+def _show_wrapped(message: Any, budget: Budget) -> Any:
+    for field in message.DESCRIPTOR.fields:
+        if field.name != "null_value" and (not field.has_presence or message.HasField(field.name)):
+            shown = _show_field(field, getattr(message, field.name), budget)
+            # A Struct has only doubles, and an id in it is not to become 7.0.
+            return int(shown) if isinstance(shown, float) and shown.is_integer() and abs(shown) < 2**53 else shown
+    return None
+
+
 def _show_fields(message: Any, budget: Budget) -> dict[str, Any]:
     shown = {}
     for field in message.DESCRIPTOR.fields:
         name = field.name
-        budget.spend(1)
         if not field.has_presence or message.HasField(name):
             budget.spend(len(name) + len('"":'))
             shown[name] = _show_field(field, getattr(message, name), budget)
@@ -91,11 +98,11 @@ def _show_message(message: Any, budget: Budget) -> Any:
     budget.enter(1)
     if show := _AS_ONE_VALUE.get(descriptor.full_name):
         shown = show(message)
-        budget.spend(len(shown) if hasattr(shown, "__len__") else 0)
+        budget.spend(len(shown))
     elif descriptor.full_name == "google.protobuf.Any":
         shown = _show_any(message, budget)
-    elif descriptor.file.name == _WRAPPERS_FILE:
-        shown = _show_one(descriptor.fields[0], message.value, budget)
+    elif descriptor.file.name in _FILES_OF_WRAPPERS:
+        shown = _show_wrapped(message, budget)
     else:
         shown = _show_fields(message, budget)
     budget.leave()

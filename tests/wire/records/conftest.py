@@ -1,0 +1,20 @@
+from contextlib import closing
+from types import SimpleNamespace
+
+import pytest
+
+from app.foundation import expressions
+from tests.support.registry import SchemaRegistry
+from tests.wire.records.reading import MAX_BYTES
+
+
+@pytest.fixture(autouse=True)
+def _limit_for_expressions(monkeypatch):
+    """The one setting that expressions read. These tests have no installation."""
+    monkeypatch.setattr(expressions, "get_settings", lambda: SimpleNamespace(webhook_max_event_bytes=MAX_BYTES))
+
+
+@pytest.fixture
+def registry():
+    with closing(SchemaRegistry()) as registry:
+        yield registry
