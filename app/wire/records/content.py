@@ -32,6 +32,7 @@ class Content(NamedTuple):
 
 
 NULL = Content(None, b"null")
+EMPTY = Content({}, b"{}")
 
 
 def parse(text: bytes, subject: str = "It") -> Content:

@@ -1,10 +1,9 @@
 """A record as paths and formats see it. Each part is decoded when it is first asked for."""
 
-from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from app.wire.records import connect
-from app.wire.records.content import Content
+from app.wire.records.content import EMPTY, Content
 from app.wire.records.record import Record
 from app.wire.records.schemas.frames import KEY_SCHEMA_HEADER, VALUE_SCHEMA_HEADER, Decoder
 
@@ -13,14 +12,23 @@ PARTS = ("topic", "key", "headers", "value")
 _UNREAD: Any = object()
 
 
-class Message:
-    __slots__ = ("_content", "_headers", "_is_from_connect", "_key", "_open", "decoder", "record", "topic")
+class Packing(NamedTuple):
+    """What a format's producers do to a record, and is undone before any path sees it."""
 
-    def __init__(
-        self, record: Record, decoder: Decoder, is_from_connect: bool, open: Callable[[Content], Content] | None
-    ) -> None:
+    is_from_connect: bool = False
+    """The value, the key and the headers may be in Kafka Connect's wrapper."""
+    may_be_string: bool = False
+    """The value may be JSON inside a string."""
+    may_be_empty: bool = False
+    """A value of no bytes stands for `{}`."""
+
+
+class Message:
+    __slots__ = ("_content", "_headers", "_key", "_packing", "decoder", "record", "topic")
+
+    def __init__(self, record: Record, decoder: Decoder, packing: Packing) -> None:
         self.record, self.topic, self.decoder = record, record.topic, decoder
-        self._is_from_connect, self._open = is_from_connect, open
+        self._packing = packing
         self._content: Content | None = None
         self._headers: dict[str, Any] | None = None
         self._key = _UNREAD
@@ -28,10 +36,7 @@ class Message:
     @property
     def content(self) -> Content:
         if self._content is None:
-            content = self.decoder.read_value(self.record.value or b"", self._raw_header(VALUE_SCHEMA_HEADER))
-            if self._is_from_connect:
-                content = connect.unwrap(content)
-            self._content = self._open(content) if self._open else content
+            self._content = self._read_content()
         return self._content
 
     @property
@@ -64,8 +69,17 @@ class Message:
                 return raw
         return None
 
+    def _read_content(self) -> Content:
+        raw, schema_header = self.record.value or b"", self._raw_header(VALUE_SCHEMA_HEADER)
+        if self._packing.may_be_empty and not raw and not schema_header:
+            return EMPTY
+        content = self.decoder.read_value(raw, schema_header)
+        if self._packing.is_from_connect:
+            content = connect.unwrap(content)
+        return content.opened() if self._packing.may_be_string else content
+
     def _read_text(self, raw: bytes | None, schema_header: bytes | None = None) -> Any:
         if raw is None:
             return None
         text = self.decoder.read_text(raw, schema_header)
-        return connect.unwrap_text(text) if self._is_from_connect else text
+        return connect.unwrap_text(text) if self._packing.is_from_connect else text

@@ -96,7 +96,7 @@ class Reader:
         if record.value is None:
             return Skipped("It is a tombstone.")
         event = _bare_event(record)
-        message = Message(record, self._decoder, self._format.is_from_connect, self._format.open_value)
+        message = Message(record, self._decoder, self._format.packing)
         try:
             outcome: Outcome = self._fill(event, message)
         except Unusable as fault:

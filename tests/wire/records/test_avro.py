@@ -20,7 +20,7 @@ def record(name="Paid", /, **fields):
     return {"type": "record", "name": name, "fields": [{"name": name, "type": type} for name, type in fields.items()]}
 
 
-def logical(type, name, **options):
+def logical(type, name, /, **options):
     return {"type": type, "logicalType": name, **options}
 
 
@@ -133,6 +133,7 @@ DAMAGED = {
     "endless nulls": (record(a=array("null")), _ENDLESS, "too_large"),
     "endless empty records": (record(a=array(record("Empty"))), _ENDLESS, "too_large"),
     "endless empty fixeds": (record(a=array({"type": "fixed", "name": "None", "size": 0})), _ENDLESS, "too_large"),
+    "many empty records": (record(a=array(record("Empty"))), _ENDLESS + bytes(10**5), "too_large"),
     "long symbols": (record(a=array(_LONG_ENUM)), long(10**6) + bytes(10**6 + 1), "too_large"),
     "deep recursion": (record("Link", next=["null", "Link"]), b"\x02" * 1_000_000, "too_large"),
     "recursion of no bytes": (record("Loop", again="Loop"), b"", "too_large"),

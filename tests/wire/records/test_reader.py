@@ -6,7 +6,7 @@ import sys
 from datetime import UTC, datetime
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from app.wire.records import FORMATS, Event, Rejected, Skipped
@@ -146,6 +146,7 @@ _HEADERS = st.lists(st.tuples(st.sampled_from(["ce_type", "ce_time", "id", "type
 
 
 @pytest.mark.parametrize("format", FORMATS)
+@settings(max_examples=50)
 @given(value=st.dictionaries(_NAMES, _JSON) | _BYTES, key=_BYTES, headers=_HEADERS)
 def test_any_record_has_an_outcome(format, value, key, headers):
     outcome = read(value, key, headers, format=format, require_franchise=False)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from app.wire.records.content import Content
-from app.wire.records.message import Message
+from app.wire.records.message import Message, Packing
 from app.wire.records.outcomes import Skipped
 
 
@@ -29,7 +29,4 @@ class Format(NamedTuple):
     """Ends "It holds no event type in"."""
     data_place: str
     """Begins "is JSON, but not an object"."""
-    is_from_connect: bool = False
-    """If so, Kafka Connect's wrapper is taken off the value, the key and the headers."""
-    open_value: Callable[[Content], Content] | None = None
-    """Applied to the value before any path sees it."""
+    packing: Packing = Packing()

@@ -2,12 +2,11 @@
 
 import base64
 
-from app.wire.records.content import Content
+from app.wire.records.content import EMPTY, Content
 from app.wire.records.formats.base import Format, Found
-from app.wire.records.message import Message
+from app.wire.records.message import Message, Packing
 from app.wire.records.outcomes import Fault, Unusable
 
-_NO_DATA = Content({}, b"{}")
 _STRUCTURED_TYPE = "application/cloudevents"
 
 
@@ -49,11 +48,11 @@ def _decode_base64(message: Message, encoded: object) -> Content:
 
 def _select_data(message: Message) -> Content:
     if _is_binary(message):
-        return message.content if message.record.value else _NO_DATA
+        return message.content
     event = message.value
     if event.get("data") is not None:
         return message.content.member("data").opened()
-    return _decode_base64(message, event["data_base64"]) if event.get("data_base64") else _NO_DATA
+    return _decode_base64(message, event["data_base64"]) if event.get("data_base64") else EMPTY
 
 
 FORMAT = Format(
@@ -62,4 +61,5 @@ FORMAT = Format(
     select_data=_select_data,
     type_place="the CloudEvent's `type`",
     data_place="The CloudEvent's data",
+    packing=Packing(may_be_empty=True),
 )

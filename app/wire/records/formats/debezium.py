@@ -5,7 +5,7 @@ from typing import Any
 
 from app.wire.records.content import Content
 from app.wire.records.formats.base import Format, Found
-from app.wire.records.message import Message
+from app.wire.records.message import Message, Packing
 from app.wire.records.outcomes import Fault, Skipped, Unusable
 
 _TYPES = {"c": "created", "u": "updated", "d": "deleted", "r": "read"}
@@ -63,5 +63,5 @@ FORMAT = Format(
     select_data=_select_data,
     type_place="the Debezium change's `op`",
     data_place="The Debezium change's row (`after`, or `before` for a delete)",
-    is_from_connect=True,
+    packing=Packing(is_from_connect=True),
 )

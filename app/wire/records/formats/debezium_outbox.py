@@ -2,7 +2,7 @@
 
 from app.wire.records.content import Content
 from app.wire.records.formats.base import Format, Found
-from app.wire.records.message import Message
+from app.wire.records.message import Message, Packing
 
 _ENVELOPE = {"payload", "eventType"}
 """The value, when the router is told to place the type in the envelope and not in a header."""
@@ -29,6 +29,5 @@ FORMAT = Format(
     select_data=_select_data,
     type_place="the header eventType or type, where the format debezium_outbox looks",
     data_place="The outbox row's payload",
-    is_from_connect=True,
-    open_value=Content.opened,
+    packing=Packing(is_from_connect=True, may_be_string=True),
 )

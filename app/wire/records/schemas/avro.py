@@ -25,6 +25,7 @@ Convert = Callable[[Any], Any]
 _OURS = "hooklane"
 _ENTRY = "hooklane entry"
 """A first field of each record, which takes no bytes. No real field's name holds a space."""
+_FREE_VALUES, _VALUES_FOR_A_BYTE = 2000, 64
 _NANOSECONDS_IN = {"millis": 10**6, "micros": 10**3, "nanos": 1}
 _TIMES = {
     "timestamp": values.show_timestamp,
@@ -147,6 +148,8 @@ def compile_schema(schema: Schema) -> Callable[[bytes, Budget], Any]:
     holder = fastavro.parse_schema({"type": "record", "name": "HooklaneHolder", "fields": [field]}, named)
 
     def decode(body: bytes, budget: Budget) -> Any:
+        # Some values take no bytes, and a tiny frame of them is not to cost as much as the largest event.
+        budget.values_left = _FREE_VALUES + _VALUES_FOR_A_BYTE * len(body)
         _budget.set(budget)
         stream = io.BytesIO(body)
         try:

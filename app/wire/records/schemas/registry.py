@@ -1,5 +1,6 @@
 """A client of a schema registry with Confluent's API. It is this package's only I/O."""
 
+import base64
 import threading
 import time
 from collections import OrderedDict
@@ -63,7 +64,8 @@ class Registry:
         parts = urlsplit(url)
         self._url = parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl().rstrip("/")
         username, password = username or unquote(parts.username or ""), password or unquote(parts.password or "")
-        self._login = (username.encode(), password.encode()) if username or password else None
+        login = base64.b64encode(f"{username}:{password}".encode()).decode()  # The library would use Latin-1.
+        self._headers = {"Authorization": f"Basic {login}"} if username or password else {}
         self._lookups: OrderedDict[SchemaId, _Lookup] = OrderedDict()
         self._running: list[_Lookup] = []
         self._lock = threading.Lock()
@@ -132,7 +134,7 @@ class Registry:
         import requests  # Only a process that meets a frame pays for it.
 
         try:
-            reply = requests.get(self._url + path, auth=self._login, timeout=_TIMEOUT_SECONDS)
+            reply = requests.get(self._url + path, headers=self._headers, timeout=_TIMEOUT_SECONDS)
         except OSError as error:
             raise self._unavailable(f"cannot be reached ({type(error).__name__})") from None
         if reply.status_code == HTTPStatus.NOT_FOUND:

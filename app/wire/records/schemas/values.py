@@ -26,17 +26,21 @@ class OverBudget(Exception):
 class Budget:
     """Stops a decoder early: a few bytes can declare a billion empty items, or nest without end."""
 
-    __slots__ = ("_depth", "_left", "_max_bytes")
+    __slots__ = ("_depth", "_left", "_max_bytes", "values_left")
 
     def __init__(self, max_bytes: int) -> None:
         self._max_bytes = self._left = max_bytes
         self._depth = 0
+        self.values_left = max_bytes
 
     def spend(self, size: int) -> None:
         """`size` is no more than something will take as JSON."""
         self._left -= size
         if self._left < 0:
             raise OverBudget(f"more than the {self._max_bytes} bytes of WEBHOOK_MAX_EVENT_BYTES")
+        self.values_left -= 1
+        if self.values_left < 0:
+            raise OverBudget("made of far more values than it has bytes")
 
     def enter(self, size: int) -> None:
         self.spend(size)
