@@ -17,6 +17,10 @@ MAX_STEPS = 200_000
 _MAX_NESTING = 100
 _DIGITS = 200
 _BUILDERS = frozenset(("multi_select_list", "multi_select_dict", "function_expression", "projection"))
+_CHAINS = frozenset(
+    ("subexpression", "index_expression", "pipe", "projection", "value_projection", "filter_projection")
+)
+"""Nodes whose later children work on what the first one gave."""
 
 
 class ExpressionError(ValueError):
@@ -156,6 +160,20 @@ def check(expression: str) -> str:
     """`expression`, if it is JMESPath within the limits."""
     _compile(expression)
     return expression
+
+
+def _names_read(node: Any) -> list[str]:
+    if node["type"] == "field":
+        return [node["value"]]
+    children = [child for child in node["children"] if isinstance(child, dict)]
+    if node["type"] == "expref":
+        return []  # It is applied to the items of another argument.
+    return [name for child in (children[:1] if node["type"] in _CHAINS else children) for name in _names_read(child)]
+
+
+def top_level_names(expression: str) -> list[str]:
+    """The members that it looks for in the document itself."""
+    return _names_read(_compile(expression))
 
 
 def evaluate(expression: str, document: Any) -> Any:

@@ -16,6 +16,7 @@ class Kind(StrEnum):
     REPLAY = "rpl"
     ALERT = "alr"
     PORTAL_LINK = "lnk"
+    KAFKA_SOURCE = "src"
 
     def show(self, number: int) -> str:
         return f"{self.value}_{number:x}"

@@ -7,6 +7,7 @@ from flask_migrate import Migrate, upgrade
 
 from app.domain.deliveries import tables as _deliveries  # noqa: F401 - the models that nothing else here imports.
 from app.domain.operations import models as _operations  # noqa: F401
+from app.domain.sources import models as _sources  # noqa: F401
 from app.foundation.database import DATABASE_UNAVAILABLE, MIGRATIONS, background_app, db
 from app.workflows.startup import read_revision, unreachable
 

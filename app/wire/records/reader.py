@@ -1,6 +1,5 @@
 """Reading one source's records: what its paths say, else its format, else the data, else the record itself."""
 
-import re
 from contextlib import suppress
 from datetime import UTC, datetime, tzinfo
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 from app.foundation import jsontext
 from app.foundation.expressions import ExpressionError
 from app.foundation.fields import fold_uuid, id_from, read_time, storable
+from app.foundation.topic_patterns import compile_pattern
 from app.wire.records.content import Content
 from app.wire.records.formats import FORMATS
 from app.wire.records.formats.base import Found
@@ -68,9 +68,9 @@ class Reader:
         if layout.format not in FORMATS:
             raise ValueError(f"format must be one of {', '.join(FORMATS)}")
         try:
-            self._topics = re.compile(layout.topic_pattern)
-        except (re.error, RecursionError, OverflowError) as error:
-            raise ValueError(f"topic_pattern is not a regular expression: {error}") from None
+            self._topics = compile_pattern(layout.topic_pattern)
+        except ValueError as error:
+            raise ValueError(f"topic_pattern {error}") from None
         self.layout, self._format = layout, FORMATS[layout.format]
         self._zone, self._decoder = zone, Decoder(max_bytes, schemas)
         self._has_type_group = "type" in self._topics.groupindex and not layout.is_built_in
@@ -91,12 +91,15 @@ class Reader:
     def matches(self, topic: str) -> bool:
         return self._topics.fullmatch(topic) is not None
 
+    def open(self, record: Record) -> Message:
+        return Message(record, self._decoder, self._format.packing)
+
     def read(self, record: Record) -> Outcome:
         """Raises RegistryUnavailable."""
         if record.value is None:
             return Skipped("It is a tombstone.")
         event = _bare_event(record)
-        message = Message(record, self._decoder, self._format.packing)
+        message = self.open(record)
         try:
             outcome: Outcome = self._fill(event, message)
         except Unusable as fault:

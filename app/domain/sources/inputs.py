@@ -1,0 +1,122 @@
+"""What may be said of a source."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema
+
+from app.domain.event_types.codes import Code
+from app.domain.sources.routing import BUILT_IN_NAME
+from app.foundation import expressions, topic_patterns
+from app.foundation.fields import BlankIsNone, Name, Storable, Trimmed, lower_case, read_time
+from app.foundation.paging import Input
+from app.foundation.settings import get_settings
+from app.wire.records import FORMATS
+from app.wire.records.message import PARTS
+
+EARLIEST: Literal["earliest"] = "earliest"
+MAX_MAPPED_TYPES = 500
+
+
+def _check_name(name: str) -> str:
+    if name.lower() == BUILT_IN_NAME:
+        raise ValueError("is the name of the source that KAFKA_TOPIC_PATTERN makes")
+    return name
+
+
+def _read_format(value: Any) -> str:
+    """`CloudEvents`, `cloud-events` and `Debezium outbox` are understood too."""
+    letters = "".join(filter(str.isalnum, value[:100].lower())) if isinstance(value, str) else None
+    for name in FORMATS:
+        if name.replace("_", "") == letters:
+            return name
+    raise ValueError(f"must be one of {', '.join(FORMATS)}; Avro and Protobuf are decoded in any of them")
+
+
+def _check_path(expression: str) -> str:
+    try:
+        names = expressions.top_level_names(expression)
+    except expressions.ExpressionError as error:
+        raise ValueError(f"is not JMESPath: {error}") from None
+    for name in names:
+        if name not in PARTS:
+            meant = name.lower() if name.lower() in PARTS else f"value.{name[:60]}"
+            advice = f"write {meant} for a member, or '{name[:60]}' for text"
+            raise ValueError(f"must start from topic, key, headers or value: {advice}")
+    return expression
+
+
+def _count_types(given: Any) -> Any:
+    # Pydantic would first check each entry, however many.
+    if isinstance(given, dict) and len(given) > MAX_MAPPED_TYPES:
+        raise ValueError(f"must hold at most {MAX_MAPPED_TYPES} types")
+    return {} if given is None else given
+
+
+def _read_start(value: Any) -> Any:
+    if value is None or lower_case(value) == "":
+        return None
+    if lower_case(value) == EARLIEST:
+        return EARLIEST
+    try:
+        return read_time(value, get_settings().webhook_timezone)
+    except ValueError:
+        raise ValueError("must be earliest, or a time with the year first, such as 2026-01-31T09:30:00Z") from None
+
+
+SourceName = Annotated[Name, AfterValidator(_check_name)]
+TopicPattern = Annotated[
+    str,
+    Field(min_length=1, max_length=topic_patterns.MAX_LENGTH, examples=[r"prod\.(?P<type>order\..+)"]),
+    Trimmed,
+    Storable,
+    AfterValidator(topic_patterns.check_pattern),
+]
+FormatName = Annotated[str, BeforeValidator(_read_format), Field(json_schema_extra={"enum": [*FORMATS]})]
+_Expression = Annotated[str, Field(max_length=expressions.MAX_LENGTH), Trimmed, Storable, AfterValidator(_check_path)]
+RecordPath = Annotated[
+    _Expression | None, BlankIsNone, Field(description="JMESPath over a record's topic, key, headers and value.")
+]
+TypeMap = Annotated[dict[Name, Code], Field(max_length=MAX_MAPPED_TYPES), BeforeValidator(_count_types)]
+Start = Annotated[
+    datetime | Literal["earliest"] | None,
+    BeforeValidator(_read_start),
+    WithJsonSchema({"type": ["string", "null"], "examples": [EARLIEST, "2026-01-31T09:30:00Z"]}),
+]
+
+
+class _OptionalFields(Input):
+    format: FormatName = "json"
+    type_path: RecordPath = None
+    data_path: RecordPath = None
+    id_path: RecordPath = None
+    franchise_path: RecordPath = None
+    store_path: RecordPath = None
+    ordering_key_path: RecordPath = None
+    time_path: RecordPath = None
+    type_map: TypeMap = Field(default={}, description="From the type that was found to a registered code.")
+    filter: RecordPath = Field(default=None, description="JMESPath, as the paths are. What does not pass is skipped.")
+    require_franchise: bool = True
+    start_at: Start = Field(
+        default=None, description="For partitions that have not been read. Null is when the source was created."
+    )
+    is_active: bool = Field(default=True, description="While it is off, its records wait in Kafka.")
+
+
+class NewSource(_OptionalFields):
+    name: SourceName
+    topic_pattern: TopicPattern
+
+
+class SourceChange(_OptionalFields):
+    """Only the fields that are sent change."""
+
+    name: SourceName = Field(default_factory=str)
+    topic_pattern: TopicPattern = Field(default_factory=str)
+
+
+class SourceDraft(_OptionalFields):
+    """A source that is only being tried, so it needs no name."""
+
+    name: Annotated[Name | None, BlankIsNone] = None
+    topic_pattern: TopicPattern

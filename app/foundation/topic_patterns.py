@@ -1,0 +1,56 @@
+"""Topic patterns. Some would backtrack for hours in the standard library; `regex` can be given a time limit."""
+
+import logging
+import math
+from functools import lru_cache
+
+import regex
+
+log = logging.getLogger(__name__)
+
+MAX_LENGTH = 1000
+_TYPE_GROUP = "type"
+_MATCH_SECONDS = 0.05
+_MOST_REPEATS = 100_000
+"""Counted repeats are unrolled in memory, and nested ones multiply."""
+_LONGEST_TOPIC = 249
+_HARD_TOPICS = [(piece * _LONGEST_TOPIC)[: _LONGEST_TOPIC - 1] + "-" for piece in ("a", "A", "0", "a.", "a_", "a-")]
+_GLOB = regex.compile(r"(^|\\\.|[\w-])\*")
+_LIST = regex.compile(r"\{[\d,]*\}(*SKIP)(*FAIL)|[,;\s]")
+
+
+@lru_cache(maxsize=2048)
+def compile_pattern(pattern: str) -> regex.Pattern[str]:
+    if math.prod(max(1, int(count)) for count in regex.findall(r"\{(\d+)", pattern)) > _MOST_REPEATS:
+        raise ValueError(f"has more counted repeats than a topic's {_LONGEST_TOPIC} characters can need")
+    try:
+        return regex.compile(pattern)
+    except RecursionError:
+        raise ValueError("is nested too deep") from None
+    except regex.error as error:
+        hint = "; for any text, write .*" if _GLOB.search(pattern) else ""
+        raise ValueError(f"is not a regular expression ({error}){hint}") from None
+
+
+def check_pattern(pattern: str) -> str:
+    if _LIST.search(pattern):
+        raise ValueError("has a space, comma or semicolon, which no topic's name has; for several topics, write a|b")
+    compiled = compile_pattern(pattern)
+    if misspelt := [name for name in compiled.groupindex if name != _TYPE_GROUP and name.lower() == _TYPE_GROUP]:
+        raise ValueError(f"has a group named {misspelt[0]}; the one that gives the event type is named {_TYPE_GROUP}")
+    try:
+        for topic in _HARD_TOPICS:
+            compiled.fullmatch(topic, timeout=_MATCH_SECONDS)
+    except (TimeoutError, MemoryError):
+        raise ValueError("takes too long to match a long name; avoid a repeat inside a repeat") from None
+    return pattern
+
+
+@lru_cache(maxsize=100_000)
+def match_topic(pattern: str, topic: str) -> bool:
+    """Against the whole name. A pattern that is damaged, or too slow on this name, does not match it."""
+    try:
+        return compile_pattern(pattern).fullmatch(topic, timeout=_MATCH_SECONDS) is not None
+    except (ValueError, TimeoutError, MemoryError) as error:
+        log.error("The topic pattern %s cannot be matched against %s: %s", pattern, topic, error)
+        return False
