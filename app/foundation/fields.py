@@ -32,6 +32,8 @@ _datetime = TypeAdapter(datetime).validate_python
 
 def storable(text: str) -> str:
     """`text` with the characters that PostgreSQL cannot hold written as escapes."""
+    if text.isprintable():  # Far cheaper than the search, and this runs for each id of each event.
+        return text
     return _UNSTORABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
@@ -47,6 +49,12 @@ def id_from(value: object) -> str | None:
     if len(text) > MAX_ID_LENGTH:
         text = f"{text[: MAX_ID_LENGTH - 33]}~{hashlib.sha256(text.encode()).hexdigest()[:32]}"
     return text or None
+
+
+def scope_id(value: object) -> str | None:
+    """A producer's franchise or store."""
+    text = id_from(value)
+    return text and fold_uuid(text)
 
 
 def split_list(value: Any) -> Any:

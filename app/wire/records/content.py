@@ -46,12 +46,11 @@ def parse(text: bytes, subject: str = "It") -> Content:
         raise Unusable(Fault.NOT_JSON, f"{subject} is not JSON in UTF-8: {error}.") from None
 
 
-def write(value: Any, subject: str = "It") -> Content:
+def write(value: Any, subject: str = "It") -> bytes:
     try:
-        text = jsontext.dumps(value)
+        return jsontext.dumps(value)
     except (ValueError, TypeError, RecursionError):
         raise Unusable(Fault.NOT_JSON, f"{subject} cannot be written as JSON in UTF-8.") from None
-    return parse(text, subject)
 
 
 def _text_of_member(text: bytes, name: str) -> bytes:

@@ -24,11 +24,12 @@ class Packing(NamedTuple):
 
 
 class Message:
-    __slots__ = ("_content", "_headers", "_key", "_packing", "decoder", "record", "topic")
+    __slots__ = ("_content", "_headers", "_key", "_packing", "_raw_headers", "decoder", "record", "topic")
 
     def __init__(self, record: Record, decoder: Decoder, packing: Packing) -> None:
         self.record, self.topic, self.decoder = record, record.topic, decoder
         self._packing = packing
+        self._raw_headers = {name.lower(): raw for name, raw in record.headers} if record.headers else {}
         self._content: Content | None = None
         self._headers: dict[str, Any] | None = None
         self._key = _UNREAD
@@ -46,7 +47,7 @@ class Message:
     @property
     def key(self) -> Any:
         if self._key is _UNREAD:
-            self._key = self._read_text(self.record.key, self._raw_header(KEY_SCHEMA_HEADER))
+            self._key = self._read_text(self.record.key, self._raw_headers.get(KEY_SCHEMA_HEADER))
         return self._key
 
     @property
@@ -59,18 +60,12 @@ class Message:
     def header(self, *names: str) -> Any:
         """The first of `names`, given in lower case, that the record has in any case."""
         for wanted in names:
-            if raw := self._raw_header(wanted):
+            if raw := self._raw_headers.get(wanted):
                 return self._read_text(raw)
         return None
 
-    def _raw_header(self, wanted: str) -> bytes | None:
-        for name, raw in reversed(self.record.headers):
-            if name.lower() == wanted:
-                return raw
-        return None
-
     def _read_content(self) -> Content:
-        raw, schema_header = self.record.value or b"", self._raw_header(VALUE_SCHEMA_HEADER)
+        raw, schema_header = self.record.value or b"", self._raw_headers.get(VALUE_SCHEMA_HEADER)
         if self._packing.may_be_empty and not raw and not schema_header:
             return EMPTY
         content = self.decoder.read_value(raw, schema_header)

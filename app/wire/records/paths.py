@@ -6,7 +6,7 @@ from typing import Any
 import jmespath
 
 from app.foundation import expressions
-from app.wire.records.content import Content, write
+from app.wire.records.content import Content, parse, write
 from app.wire.records.message import PARTS, Message
 
 
@@ -62,7 +62,8 @@ class Path:
     def select(self, message: Message) -> Content:
         """What is selected by member names keeps its bytes. Raises ExpressionError."""
         if self._names is None or self._names[0] != "value":
-            return write(self.evaluate(message), f"What {self.label} gives")
+            subject = f"What {self.label} gives"
+            return parse(write(self.evaluate(message), subject), subject)
         content = message.content
         for name in self._names[1:]:
             content = content.member(name)

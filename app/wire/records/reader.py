@@ -6,7 +6,7 @@ from typing import Any
 
 from app.foundation import jsontext
 from app.foundation.expressions import ExpressionError
-from app.foundation.fields import fold_uuid, id_from, read_time, storable
+from app.foundation.fields import id_from, read_time, scope_id, storable
 from app.foundation.topic_patterns import compile_pattern
 from app.wire.records.content import Content
 from app.wire.records.formats import FORMATS
@@ -15,7 +15,7 @@ from app.wire.records.layout import Layout
 from app.wire.records.message import Message
 from app.wire.records.outcomes import Event, Fault, Outcome, Rejected, Skipped, Unusable
 from app.wire.records.paths import Path
-from app.wire.records.record import Record
+from app.wire.records.record import Record, position_of
 from app.wire.records.schemas.frames import Decoder
 from app.wire.records.schemas.registry import Schemas
 
@@ -25,20 +25,26 @@ _STORE = ("store_id", "storeId")
 _ORDERING_KEY = ("order_id", "orderId")
 _TIME = ("occurred_at", "occurredAt")
 _SHOWN_OF_A_TIME = 100
+_END_OF_YEAR_9999_MS = 253_402_300_800_000
 
 
-def _find_by_name(data: dict[str, Any], names: tuple[str, str]) -> Any:
-    for place in (data, data.get("payload"), data.get("data")):
-        if isinstance(place, dict):
-            for name in names:
-                if (value := place.get(name)) not in (None, ""):
-                    return value
+Places = list[dict[str, Any]]
+
+
+def _places_in(data: dict[str, Any]) -> Places:
+    return [place for place in (data, data.get("payload"), data.get("data")) if isinstance(place, dict)]
+
+
+def _find_by_name(places: Places, names: tuple[str, str]) -> Any:
+    for place in places:
+        for name in names:
+            if (value := place.get(name)) not in (None, ""):
+                return value
     return None
 
 
-def _scope_id(value: object) -> str | None:
-    text = id_from(value)
-    return text and fold_uuid(text)
+def _find(path: Path | None, message: Message, places: Places, names: tuple[str, str]) -> Any:
+    return path.find(message) if path else _find_by_name(places, names)
 
 
 def _key_as_id(key: Any) -> str | None:
@@ -52,12 +58,9 @@ def _key_as_id(key: Any) -> str | None:
 
 
 def _bare_event(record: Record) -> Event:
-    # With the timestamp, so that a topic which is deleted and made again does not seem to repeat itself.
-    position = f"{record.topic}:{record.partition}:{record.offset}:{record.timestamp}"
-    event = Event(record.topic, record.value or b"", position)
-    if record.timestamp > 0:
-        with suppress(ValueError, OverflowError):
-            event.occurred_at = event.produced_at = datetime.fromtimestamp(record.timestamp / 1000, UTC)
+    event = Event(record.topic, record.value or b"", position_of(record))
+    if 0 < record.timestamp < _END_OF_YEAR_9999_MS:
+        event.occurred_at = event.produced_at = datetime.fromtimestamp(record.timestamp / 1000, UTC)
     return event
 
 
@@ -115,8 +118,13 @@ class Reader:
             return found
         event.type = self._find_type(message, found)
         data = self._find_data(message)
-        self._fill_ids(event, message, found, data.value)
-        self._fill_time(event, message, found, data.value)
+        places = _places_in(data.value)
+        self._fill_id(event, message, found, places)
+        self._fill_time(event, message, found, places)
+        event.franchise_id = scope_id(_find(self._franchise_path, message, places, _FRANCHISE))
+        event.store_id = scope_id(_find(self._store_path, message, places, _STORE))
+        ordering_key = _find(self._ordering_key_path, message, places, _ORDERING_KEY)
+        event.ordering_key = id_from(ordering_key) or _key_as_id(message.key)
         if event.franchise_id is None and self.layout.require_franchise:
             raise Unusable(Fault.NO_FRANCHISE, f"{self._describe_no_franchise()} {found.hint}".rstrip())
         event.data = data.text
@@ -156,22 +164,16 @@ class Reader:
             raise Unusable(Fault.NOT_JSON, f"{subject} is {what}.")
         return data
 
-    def _fill_ids(self, event: Event, message: Message, found: Found, data: dict[str, Any]) -> None:
-        def find(path: Path | None, names: tuple[str, str]) -> Any:
-            return path.find(message) if path else _find_by_name(data, names)
-
+    def _fill_id(self, event: Event, message: Message, found: Found, places: Places) -> None:
         if self._id_path:
             event.source_event_id = id_from(self._id_path.find(message))
         if event.source_event_id is None and found.id is not None:
             event.source_event_id, event.id_scope = id_from(found.id), id_from(found.id_scope)
         if event.source_event_id is None and self._id_path is None:
-            event.source_event_id = id_from(_find_by_name(data, _EVENT_ID))
-        event.franchise_id = _scope_id(find(self._franchise_path, _FRANCHISE))
-        event.store_id = _scope_id(find(self._store_path, _STORE))
-        event.ordering_key = id_from(find(self._ordering_key_path, _ORDERING_KEY)) or _key_as_id(message.key)
+            event.source_event_id = id_from(_find_by_name(places, _EVENT_ID))
 
-    def _fill_time(self, event: Event, message: Message, found: Found, data: dict[str, Any]) -> None:
-        time = self._time_path.find(message) if self._time_path else found.time or _find_by_name(data, _TIME)
+    def _fill_time(self, event: Event, message: Message, found: Found, places: Places) -> None:
+        time = self._time_path.find(message) if self._time_path else found.time or _find_by_name(places, _TIME)
         if time is not None:
             try:
                 event.occurred_at = read_time(time, self._zone)

@@ -15,3 +15,8 @@ class Record(NamedTuple):
     key: bytes | None
     value: bytes | None
     headers: Sequence[tuple[str, bytes | None]] = ()
+
+
+def position_of(record: Record) -> str:
+    # With the timestamp, so that a topic which is deleted and made again does not seem to repeat itself.
+    return f"{record.topic}:{record.partition}:{record.offset}:{record.timestamp}"

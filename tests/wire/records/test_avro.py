@@ -150,6 +150,12 @@ def test_a_damaged_or_oversized_frame_is_rejected(registry, case):
     assert "Avro schema 1" in outcome.detail
 
 
+def test_a_large_value_within_the_limit_is_read(registry):
+    order = {"franchise_id": "f-1", "items": [{"n": 0.0}] * 100_000}
+    value = registry.avro(record(franchise_id="string", items=array(record("Item", n="double"))))(order)
+    assert json.loads(accepted(value, registry=registry).data) == order
+
+
 def test_a_damaged_frame_leaves_nothing_behind_for_the_next(registry):
     schema, reader = record("Link", next=["null", "Link"]), new_reader(registry, require_franchise=False)
     reader.read(new_record(frame(registry, schema, b"\x02" * 100)))

@@ -131,6 +131,19 @@ def test_a_damaged_or_oversized_frame_is_rejected(registry, shop, case):
     assert "Protobuf schema" in outcome.detail
 
 
+def test_a_value_is_weighed_before_the_library_makes_room_for_it(registry, shop):
+    prefix = registry.protobuf(shop.Basket)(shop.Basket())[:5]
+    never_parsed = b"\x0a\x01\xff"  # A string that is not UTF-8.
+    outcome = rejected(prefix + _BASKET + never_parsed + b"\x1a\x00" * 500_000, registry=registry)
+    assert outcome.reason == "too_large"
+
+
+def test_a_large_value_within_the_limit_is_read(registry, shop):
+    items = [{"sku": f"SKU-{number:05}", "quantity": 1} for number in range(25_000)]
+    value = registry.protobuf(shop.Paid)(shop.Paid(franchise_id="f-1", items=items))
+    assert jsontext.loads(accepted(value, registry=registry).data)["items"] == items
+
+
 def test_a_registry_that_serves_only_text_is_named_as_the_cause(registry, shop):
     value = registry.protobuf(shop.Paid)(shop.Paid())
     registry.serves_descriptors = False

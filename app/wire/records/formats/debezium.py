@@ -7,6 +7,7 @@ from app.wire.records.content import Content
 from app.wire.records.formats.base import Format, Found
 from app.wire.records.message import Message, Packing
 from app.wire.records.outcomes import Fault, Skipped, Unusable
+from app.wire.records.record import position_of
 
 _TYPES = {"c": "created", "u": "updated", "d": "deleted", "r": "read"}
 _WITHOUT_A_ROW = {"t": "a table's truncation", "m": "a message in the database's log"}
@@ -47,8 +48,7 @@ def _describe(message: Message) -> Found | Skipped:
     source, hint = change.get("source"), _DELETE_HINT if op == "d" else ""
     if not isinstance(source, dict):
         # Not an id in the row, which each of its changes would repeat.
-        record = message.record
-        return Found(_TYPES[op], f"{record.topic}:{record.partition}:{record.offset}:{record.timestamp}", hint=hint)
+        return Found(_TYPES[op], position_of(message.record), hint=hint)
     return Found(_TYPES[op], _change_id(message, source), time=source.get("ts_ms"), hint=hint)
 
 

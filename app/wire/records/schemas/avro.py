@@ -9,7 +9,6 @@ import json
 import struct
 from collections.abc import Callable
 from contextvars import ContextVar
-from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -22,10 +21,12 @@ from app.wire.records.schemas.values import Budget
 
 Convert = Callable[[Any], Any]
 
-_OURS = "hooklane"
+_CONVERTED, _NESTED = "hooklane-converted", "hooklane-nested"
 _ENTRY = "hooklane entry"
 """A first field of each record, which takes no bytes. No real field's name holds a space."""
-_FREE_VALUES, _VALUES_FOR_A_BYTE = 2000, 64
+_FREE_SLOTS = 10_000
+_SLOTS_FOR_A_BYTE = 256
+_SLOTS_OF_A_RECORD = 12
 _NANOSECONDS_IN = {"millis": 10**6, "micros": 10**3, "nanos": 1}
 _TIMES = {
     "timestamp": values.show_timestamp,
@@ -54,35 +55,28 @@ _budget: ContextVar[Budget] = ContextVar("budget")
 
 
 def _convert(value: Any, schema: Any, _: Any) -> Any:
-    return schema["convert"](value)
-
-
-LOGICAL_READERS.update({f"{kind}-{_OURS}": _convert for kind in (*_PLAIN, "null", "int", "long", "record")})
-
-
-def _with(convert: Convert, schema: dict[str, Any]) -> dict[str, Any]:
-    return {**schema, "logicalType": _OURS, "convert": convert}
-
-
-def _count(convert: Convert, value: Any) -> Any:
-    shown = convert(value)
-    _budget.get().spend(1 if shown is None or isinstance(shown, float) else len(shown) + 1)
+    shown = schema["convert"](value)
+    budget = _budget.get()
+    budget.spend(1 if shown is None or type(shown) is float else len(shown) + 1)
+    if not value:  # Only what is empty can have taken no bytes.
+        budget.reserve(1)
     return shown
 
 
-def _enter_record(size: int, _: None) -> None:
-    _budget.get().enter(size)
+def _enter_record(_: None, schema: Any, __: Any) -> None:
+    budget = _budget.get()
+    budget.enter(schema["cost"])
+    budget.reserve(_SLOTS_OF_A_RECORD)
 
 
-def _leave_record(record: dict[str, Any]) -> Any:
+def _leave_record(record: dict[str, Any], schema: Any, _: Any) -> Any:
     _budget.get().leave()
     del record[_ENTRY]
-    return record
+    return _convert(record, schema, None) if "convert" in schema else record
 
 
-def _leave_decimal(record: dict[str, Any]) -> Any:
-    _budget.get().leave()
-    return _count(lambda unscaled: values.show_decimal(unscaled, record["scale"]), record["value"])
+LOGICAL_READERS.update({f"{kind}-{_CONVERTED}": _convert for kind in (*_PLAIN, "null", "int", "long")})
+LOGICAL_READERS.update({f"null-{_NESTED}": _enter_record, f"record-{_NESTED}": _leave_record})
 
 
 def _show_duration(raw: bytes) -> str:
@@ -100,7 +94,8 @@ def _find_conversion(schema: dict[str, Any]) -> Convert | None:
     if kind == "int" and logical == "date":
         return values.show_date
     if kind in ("bytes", "fixed") and logical == "decimal":
-        return partial(values.show_decimal, scale=int(schema.get("scale", 0)))
+        scale = int(schema.get("scale", 0))
+        return lambda unscaled: values.show_decimal(unscaled, scale)
     if kind == "fixed" and (logical, schema["size"]) == ("uuid", 16):
         return lambda raw: str(UUID(bytes=raw))
     if kind == "fixed" and (logical, schema["size"]) == ("duration", 12):
@@ -109,16 +104,16 @@ def _find_conversion(schema: dict[str, Any]) -> Convert | None:
 
 
 def _rewrite_record(schema: dict[str, Any]) -> dict[str, Any]:
-    is_decimal = schema.get("connect.name") == _DEBEZIUM_DECIMAL
-    # Without defaults: only a reader's schema needs them, and the library refuses many that Java allows.
-    fields = [
-        {"name": field["name"], "type": field["type"] if is_decimal else _rewrite(field["type"])}
-        for field in schema["fields"]
-    ]
-    size = 0 if is_decimal else len("{}") + sum(len(field["name"]) + len('"":') for field in fields)
-    entry = {"name": _ENTRY, "type": _with(partial(_enter_record, size), {"type": "null"})}
-    record = {**schema, "type": "record", "fields": [entry, *fields]}
-    return _with(_leave_decimal if is_decimal else _leave_record, record)
+    record: dict[str, Any] = {name: schema[name] for name in ("name", "namespace") if name in schema}
+    if schema.get("connect.name") == _DEBEZIUM_DECIMAL:
+        fields, cost = [{"name": field["name"], "type": field["type"]} for field in schema["fields"]], 0
+        record["convert"] = lambda number: values.show_decimal(number["value"], number["scale"])
+    else:
+        # Without defaults: only a reader's schema needs them, and the library refuses many that Java allows.
+        fields = [{"name": field["name"], "type": _rewrite(field["type"])} for field in schema["fields"]]
+        cost = len("{}") + sum(len(field["name"]) + len('"":') for field in fields)
+    entry = {"name": _ENTRY, "type": {"type": "null", "logicalType": _NESTED, "cost": cost}}
+    return record | {"type": "record", "logicalType": _NESTED, "fields": [entry, *fields]}
 
 
 def _rewrite(schema: Any) -> Any:
@@ -136,7 +131,7 @@ def _rewrite(schema: Any) -> Any:
     if kind == "map":
         return {"type": kind, "values": _rewrite(schema["values"])}
     convert = (lambda _: None) if kind == "null" else _find_conversion(schema)
-    return _with(partial(_count, convert), schema) if convert else kind
+    return schema | {"logicalType": _CONVERTED, "convert": convert} if convert else kind
 
 
 def compile_schema(schema: Schema) -> Callable[[bytes, Budget], Any]:
@@ -149,7 +144,7 @@ def compile_schema(schema: Schema) -> Callable[[bytes, Budget], Any]:
 
     def decode(body: bytes, budget: Budget) -> Any:
         # Some values take no bytes, and a tiny frame of them is not to cost as much as the largest event.
-        budget.values_left = _FREE_VALUES + _VALUES_FOR_A_BYTE * len(body)
+        budget.slots_left = min(budget.slots_left, _FREE_SLOTS + _SLOTS_FOR_A_BYTE * len(body))
         _budget.set(budget)
         stream = io.BytesIO(body)
         try:

@@ -59,7 +59,7 @@ def _compile(schema: Schema) -> Decode | str:
     try:
         decode: Decode = module.compile_schema(schema)
     except Exception as error:
-        return first_line(error)
+        return f"{first_line(error)} ({type(error).__name__})"
     return decode
 
 
@@ -103,9 +103,9 @@ class Decoder:
         except Exception as error:
             # The libraries have no one error for damaged input.
             raise Unusable(Fault.UNDECODABLE, f"It does not fit its {name}: {first_line(error)}.") from None
-        content = write(value)
-        self.check_size(content.text, f"Decoded by {name}, it")
-        return content
+        text = write(value)
+        self.check_size(text, f"Decoded by {name}, it")
+        return parse(text)
 
     def _find_schema(self, schema_id: SchemaId) -> Schema:
         preface = f"It is framed as Avro, Protobuf or JSON Schema, with the schema {schema_id}"

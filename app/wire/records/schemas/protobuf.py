@@ -16,6 +16,7 @@ from google.protobuf.message_factory import GetMessageClass
 from app.foundation.jsontext import MAX_DEPTH
 from app.wire.records.schemas import values
 from app.wire.records.schemas.protobuf_files import load_file
+from app.wire.records.schemas.protobuf_size import most_slots_for_a_byte, weigh
 from app.wire.records.schemas.registry import Schema
 from app.wire.records.schemas.values import NANOSECONDS, Budget
 
@@ -70,6 +71,7 @@ def _show_any(packed: Any, budget: Budget) -> Any:
         descriptor = packed.DESCRIPTOR.file.pool.FindMessageTypeByName(packed.TypeName())
     except KeyError:
         return {"@type": packed.type_url, "value": values.show_bytes(packed.value)}
+    weigh(descriptor, packed.value, budget)
     shown = _show_message(GetMessageClass(descriptor).FromString(packed.value), budget)
     return {"@type": packed.type_url, **(shown if isinstance(shown, dict) else {"value": shown})}
 
@@ -133,18 +135,21 @@ def compile_schema(schema: Schema) -> Callable[[bytes, Budget], Any]:
     file = load_file(schema)
 
     @lru_cache(maxsize=256)
-    def find_class(indexes: tuple[int, ...]) -> Any:
+    def find_class(indexes: tuple[int, ...]) -> tuple[Any, float]:
         choices = list(file.message_types_by_name.values())
         for index in indexes:
             if index >= len(choices):
                 raise ValueError(f"the schema has no message at the indexes {list(indexes)}")
             descriptor = choices[index]
             choices = list(descriptor.nested_types)
-        return GetMessageClass(descriptor)
+        return GetMessageClass(descriptor), most_slots_for_a_byte(descriptor)
 
     def decode(body: bytes, budget: Budget) -> Any:
         stream = io.BytesIO(body)
-        message_class = find_class(_read_indexes(stream))
-        return _show_message(message_class.FromString(stream.read()), budget)
+        message_class, slots_for_a_byte = find_class(_read_indexes(stream))
+        encoded = stream.read()
+        if len(encoded) * slots_for_a_byte > budget.slots_left:
+            weigh(message_class.DESCRIPTOR, encoded, budget)
+        return _show_message(message_class.FromString(encoded), budget)
 
     return decode

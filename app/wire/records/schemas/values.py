@@ -3,7 +3,7 @@
 import base64
 import math
 import struct
-from datetime import date, datetime, timedelta
+from datetime import datetime, timedelta
 from decimal import Decimal
 
 import msgspec
@@ -13,8 +13,11 @@ from app.foundation.jsontext import MAX_DEPTH
 NANOSECONDS = 10**9
 
 _EPOCH = datetime(1970, 1, 1)  # noqa: DTZ001
+_SECONDS_IN_A_DAY = 86_400
 _MOST_DIGITS = 1000
 _MOST_DECIMAL_BYTES = 416
+_SLOTS_FOR_A_BYTE = 2
+_LEAST_SLOTS = 1_000_000
 _FLOAT_DIGITS = range(6, 10)
 _float = struct.Struct("f")
 
@@ -26,21 +29,24 @@ class OverBudget(Exception):
 class Budget:
     """Stops a decoder early: a few bytes can declare a billion empty items, or nest without end."""
 
-    __slots__ = ("_depth", "_left", "_max_bytes", "values_left")
+    __slots__ = ("_depth", "_left", "_max_bytes", "slots_left")
 
     def __init__(self, max_bytes: int) -> None:
         self._max_bytes = self._left = max_bytes
         self._depth = 0
-        self.values_left = max_bytes
+        self.slots_left = max(_LEAST_SLOTS, _SLOTS_FOR_A_BYTE * max_bytes)
+        """Places in memory for a value, whether or not it shows in the JSON."""
 
     def spend(self, size: int) -> None:
         """`size` is no more than something will take as JSON."""
         self._left -= size
         if self._left < 0:
             raise OverBudget(f"more than the {self._max_bytes} bytes of WEBHOOK_MAX_EVENT_BYTES")
-        self.values_left -= 1
-        if self.values_left < 0:
-            raise OverBudget("made of far more values than it has bytes")
+
+    def reserve(self, slots: int) -> None:
+        self.slots_left -= slots
+        if self.slots_left < 0:
+            raise OverBudget("made of too many values that are empty, or nearly so")
 
     def enter(self, size: int) -> None:
         self.spend(size)
@@ -80,13 +86,16 @@ def show_float(number: float) -> float | str:
 
 
 def show_date(days: int) -> str:
-    return date.fromordinal(_EPOCH.toordinal() + days).isoformat()
+    return show_local_timestamp(days * _SECONDS_IN_A_DAY * NANOSECONDS).partition("T")[0]
 
 
 def show_local_timestamp(nanoseconds: int) -> str:
     seconds, fraction = divmod(nanoseconds, NANOSECONDS)
     digits = f".{fraction:09}".removesuffix("000").removesuffix("000") if fraction else ""
-    return (_EPOCH + timedelta(seconds=seconds)).isoformat() + digits
+    try:
+        return (_EPOCH + timedelta(seconds=seconds)).isoformat() + digits
+    except OverflowError:
+        raise ValueError("a time is outside the years 1 to 9999") from None
 
 
 def show_timestamp(nanoseconds: int) -> str:
