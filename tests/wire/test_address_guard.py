@@ -44,6 +44,7 @@ def test_every_spelling_of_an_internal_address_is_blocked(host):
     [
         *("168.63.129.16", "::ffff:168.63.129.16", "64:ff9b::a83f:8110", "161.26.0.10", "166.9.0.1"),
         *("169.254.169.254", "100.100.100.200", "192.0.0.192", "fd00:ec2::254"),
+        *("169.254.170.2", "169.254.0.23", "169.254.42.42", "100.125.1.250", "fd20:ce::254", "fd00:c1::a9fe:a9fe"),
     ],
 )
 def test_the_rule_refuses_the_addresses_of_a_clouds_own_services(address):

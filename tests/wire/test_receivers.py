@@ -125,3 +125,9 @@ def test_one_host_that_hangs_under_many_subscriptions_gets_only_its_share_of_a_w
     site.publish_many(site.event_for(subscription) for _ in range(100))
     site.wait_for_counts(subscription, delivered=100)
     assert len(stuck.requests) == 12
+
+
+def test_a_reply_in_another_charset_is_logged_readably_and_without_our_secret(site, new_receiver):
+    reply = 400, "Ключ «наш секрет» не подходит".encode("cp1251"), {"Content-Type": "text/plain; charset=windows-1251"}
+    _, attempt = first_attempt(site, new_receiver(reply), protocol="hmac", secret="наш секрет")
+    assert attempt["response"]["body"] == "Ключ «********» не подходит"

@@ -150,3 +150,24 @@ def test_a_timeout_names_its_phase(client, scheme, body, phase, writes):
         finished.set()
     assert (reply.error_kind, reply.error) == ("timeout", f"Timed out after 500 ms while {phase}")
     assert len(client.written_at) == writes
+
+
+@pytest.mark.parametrize(
+    ("content_type", "text", "codec"),
+    [
+        ("text/plain; charset=windows-1251", "Заказ не найден", "cp1251"),
+        ('application/json;CHARSET="GB18030"', "订单不存在 𠀀", "gb18030"),
+        ("text/plain; charset=gb2312", "喆", "gbk"),
+        ("text/plain; charset=gbk", "一", "gbk"),  # Its bytes happen to be UTF-8 too.
+        ("text/plain; charset=utf-16", "Not found", "utf-16"),
+        ("text/plain; charset=iso-8859-1", "Refusé: 5 €", "cp1252"),
+        ("text/html", '<meta charset="koi8-r">Ошибка', "koi8-r"),
+        ("text/xml", "<?xml version='1.0' encoding='Shift_JIS'?><e>失敗</e>", "shift_jis"),
+        ("text/plain; charset=iso-8859-1", "Ошибка", "utf-8"),
+        ("text/plain; charset=punycode", "Ошибка", "utf-8"),
+        ("text/plain; charset=", "Ошибка", "utf-8"),
+    ],
+)
+def test_a_body_is_read_in_the_charset_that_it_declares_unless_that_is_wrong(client, content_type, text, codec):
+    with raw_server(answering(OK + f"content-type: {content_type}\r\n\r\n".encode() + text.encode(codec))) as server:
+        assert client.send(server.url).body.decode() == text

@@ -10,6 +10,7 @@ import gevent
 import urllib3
 
 from app.wire.outbound.adapter import GuardedAdapter, OutboundRequest
+from app.wire.outbound.charsets import as_utf8
 from app.wire.outbound.connections import NEGOTIATING_TLS, Connector, LookupFailed, Progress, ProxyRefused
 from app.wire.outbound.guard import BlockedAddress, Guard
 from app.wire.outbound.pool import Pool
@@ -110,5 +111,5 @@ class Client:
         try:
             response.raw.read_body()
         finally:
-            reply.body = response.raw.body
+            reply.body = as_utf8(response.raw.body, reply.headers)
             response.close()
