@@ -27,6 +27,14 @@ _SECONDS_IN = {
     **dict.fromkeys(("d", "day", "days"), 86400),
 }
 _DURATION = re.compile(r"([0-9]{1,12}(?:\.[0-9]{1,9})?)([a-z]*)")
+_HOST = re.compile(r"""(?:\[(?:[0-9a-f]*:){2}[\w:.%]*\]|[^\s,;"'\[\]])+""", re.IGNORECASE)
+_MAILBOX = re.compile(
+    r"""
+    (?: "[^"<>]*"\s* | [^\s,;"'<>@] [^,;\n"<>@]* )? <[^<>]*>  # An address in angle brackets, with its name.
+    | [^\s,;"']+ (?: '[^\s,;"']+ )*  # One by itself, which may hold an apostrophe.
+    """,
+    re.VERBOSE,
+)
 _datetime = TypeAdapter(datetime).validate_python
 
 
@@ -62,6 +70,20 @@ def split_list(value: Any) -> Any:
     if not isinstance(value, str):
         return value
     return [item for item in re.split(r"""[\s,;"']+""", value.strip().strip("[]")) if item]
+
+
+def split_hosts(value: Any) -> Any:
+    """As `split_list`, but `[::1]:9092` keeps its brackets."""
+    return _HOST.findall(value) if isinstance(value, str) else value
+
+
+def split_mailboxes(value: Any) -> Any:
+    """As `split_list`, but `Ops Team <ops@example.com>` stays whole."""
+    if not isinstance(value, str):
+        return value
+    text = value.strip()
+    is_bracketed = text.startswith("[") and text.endswith("]")
+    return _MAILBOX.findall(text[1:-1] if is_bracketed else text)
 
 
 def read_duration(value: Any) -> Any:

@@ -15,7 +15,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, FilePath, Validatio
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from app.errors import SetupError
-from app.foundation.fields import AnyCase, CommaSeparated, Seconds, Waits, describe_errors, read_time
+from app.foundation.fields import AnyCase, Seconds, Waits, describe_errors, read_time, split_hosts, split_mailboxes
 
 
 def _read_key(value: Any) -> Any:
@@ -56,7 +56,7 @@ def _with_driver(url: str) -> str:
 
 def _check_network(text: str) -> str:
     if re.fullmatch(r"[\d.]+|.*[:/].*", text):
-        return str(ipaddress.ip_network(text, strict=False))
+        return str(ipaddress.ip_network(re.sub(r"[][]", "", text), strict=False))
     if not re.fullmatch(r"[\w.-]+", text):
         raise ValueError(f"{text!r} is neither a CIDR nor a host name")
     return text.lower().rstrip(".")
@@ -92,7 +92,7 @@ class Settings(BaseSettings):
     database_timeout_seconds: Annotated[Seconds, Field(ge=2)] = 15
     redis_url: Annotated[str, _url_of("redis", "rediss")]
 
-    kafka_bootstrap_servers: Annotated[list[str], NoDecode, CommaSeparated] = []
+    kafka_bootstrap_servers: Annotated[list[str], NoDecode, BeforeValidator(split_hosts)] = []
     kafka_group_id: str = "aggregator-webhook-dispatcher"
     kafka_topic_pattern: re.Pattern[str] = re.compile(r"order\..+")
     kafka_auto_offset_reset: Annotated[Literal["earliest", "latest"], AnyCase] = "earliest"
@@ -138,7 +138,7 @@ class Settings(BaseSettings):
     webhook_attempts_retention_days: float = Field(default=30, gt=0, le=36_500)
     webhook_timezone: Annotated[ZoneInfo, BeforeValidator(_read_zone)] = ZoneInfo("UTC")
     webhook_allowed_networks: Annotated[
-        list[Annotated[str, AfterValidator(_check_network)]], NoDecode, CommaSeparated
+        list[Annotated[str, AfterValidator(_check_network)]], NoDecode, BeforeValidator(split_hosts)
     ] = []
     webhook_ca_file: FilePath | None = None
     webhook_proxy_url: HttpUrl | None = None
@@ -150,7 +150,7 @@ class Settings(BaseSettings):
     worker_max_bytes: int = Field(default=32 * 1_048_576, ge=1_048_576)
 
     alert_smtp_url: Annotated[str, _url_of("smtp", "smtps", "smtp+starttls")] | None = None
-    alert_email_to: Annotated[list[str], NoDecode, CommaSeparated] = []
+    alert_email_to: Annotated[list[str], NoDecode, BeforeValidator(split_mailboxes)] = []
     alert_email_from: str = "hooklane@localhost"
     alert_interval_seconds: Seconds = 900
 

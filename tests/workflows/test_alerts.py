@@ -1,42 +1,19 @@
 """Alerts: stored, emailed through a real SMTP server, and sent as events."""
 
-import email
-import email.policy
 from contextlib import closing
 
 import pytest
-from aiosmtpd.controller import Controller
 
-from app.edges.embedded.ports import claim_free_port
 from tests.conftest import QUICK
+from tests.support.mail import MailServer
 from tests.support.site import SUBSCRIPTIONS
 from tests.support.waiting import wait_for
-
-
-class MailServer:
-    def __init__(self):
-        self.port, self.messages, self._controller = claim_free_port("127.0.0.1"), [], None
-
-    async def handle_DATA(self, _server, _session, envelope):
-        self.messages.append(
-            (envelope.rcpt_tos, email.message_from_bytes(envelope.content, policy=email.policy.default))
-        )
-        return "250 OK"
-
-    def start(self):
-        self._controller = Controller(self, hostname="127.0.0.1", port=self.port.number, server_hostname="localhost")
-        self._controller.start()
-
-    def close(self):
-        self._controller.stop()
-
-    def to(self, address, about=""):
-        return [m for recipients, m in self.messages if recipients == [address] and about in m.get_content()]
 
 
 @pytest.fixture(scope="module")
 def mail():
     with closing(MailServer()) as server:
+        server.goodbye = "421 Shutting down"  # Yet no email may come twice.
         server.start()
         yield server
 
@@ -45,7 +22,8 @@ def mail():
 def site(servers, mail):
     settings = {
         "ALERT_SMTP_URL": f"smtp://127.0.0.1:{mail.port.number}",
-        "ALERT_EMAIL_TO": "ops@example.com",
+        "ALERT_EMAIL_TO": 'broken@, "Дежурные, ночь" <ops@example.com>',
+        "ALERT_EMAIL_FROM": "Оповещения <hooklane@example.com>",
         "WEBHOOK_DISABLE_AFTER_HOURS": str(40 / 3600),
         "WEBHOOK_SWEEP_SECONDS": "0.5",
     }
@@ -103,7 +81,8 @@ def test_a_dead_letter_is_stored_emailed_and_sent_to_those_who_name_it(site, mai
 def test_rejected_events_raise_an_alert_and_nobody_else_can_publish_one(site, mail, watcher):
     site.post("/internal/events", {"type": "webhook.delivery.dead", "data": {}}, expect=422)
     assert told(watcher, "webhook.event.rejected")["reason"] == "unregistered_type"
-    assert wait_for(lambda: mail.to("ops@example.com", "rejected as unregistered_type"))
+    (message,) = wait_for(lambda: mail.to("ops@example.com", "rejected as unregistered_type"))
+    assert message["To"].addresses[0].display_name == "Дежурные, ночь"
 
 
 def test_ten_thousand_dead_letters_make_a_few_alerts_and_a_failing_alert_makes_none(site, mail, new_receiver):

@@ -5,9 +5,9 @@ from contextlib import closing
 
 import pytest
 
+from tests.support.mail import MailServer
 from tests.support.site import SUBSCRIPTIONS, order, unique
 from tests.support.waiting import wait_for
-from tests.workflows.test_alerts import MailServer
 
 STALL_SECONDS = 3
 WORKS = {"deliveries", "outbox", "kafka", "replays"}

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-import certifi
 import gevent
 import gevent.socket
 import gevent.ssl
@@ -19,6 +18,7 @@ from urllib3.connection import HTTPSConnection, ProxyConfig
 from urllib3.util import parse_url
 
 from app.wire.outbound.guard import Guard, resolve
+from app.wire.outbound.trust import load_trusted
 from app.wire.outbound.urls import Origin, locate
 
 LOOKING_UP = "looking up the name"
@@ -96,17 +96,6 @@ def _connect_to_any(addresses: list[str], port: int, deadline: float) -> socket.
     return _connect(addresses[-1], port, None)
 
 
-def _tls_context(ca_file: Path | None) -> ssl.SSLContext:
-    context = gevent.ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-    # As in curl, any certificate that we were given is trusted, whether or not it is a root.
-    context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN
-    context.load_verify_locations(certifi.where())
-    context.load_default_certs()
-    if ca_file:
-        context.load_verify_locations(ca_file)
-    return context
-
-
 class _TlsSetup(HTTPSConnection):
     """urllib3's TLS and proxy tunnel, on a socket that we have connected."""
 
@@ -130,7 +119,8 @@ class _TlsSetup(HTTPSConnection):
 class Connector:
     def __init__(self, guard: Guard, *, ca_file: Path | None, proxy_url: str | None) -> None:
         self._guard = guard
-        self._tls = _tls_context(ca_file)  # One for all: loading the CA bundle takes 20 ms.
+        self._tls = gevent.ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # One for all: loading the CA bundle takes 20 ms.
+        load_trusted(self._tls, ca_file)
         self.proxy = parse_url(proxy_url) if proxy_url else None
         self.proxy_headers: dict[str, str] = {}
         if self.proxy and self.proxy.auth:

@@ -1,12 +1,9 @@
 """Sending stored emails. One stays, and is tried again, until the mail server has taken it."""
 
 import logging
-import smtplib
-import ssl
 from datetime import timedelta
 from email.message import EmailMessage
 from email.utils import format_datetime
-from urllib.parse import unquote, urlsplit
 
 from sqlalchemy import delete, func, select, update
 
@@ -16,10 +13,10 @@ from app.foundation.database import db
 from app.foundation.fields import storable
 from app.foundation.logs import first_line
 from app.foundation.settings import get_settings
+from app.wire.outbound.mail import send_mail
 
 log = logging.getLogger(__name__)
 
-_TIMEOUT_SECONDS = 10
 _CLAIM = timedelta(minutes=2)
 _LONGEST_WAIT_SECONDS = 600
 _PER_TASK = 50
@@ -35,30 +32,15 @@ def request_mailing() -> int:
     return due
 
 
-def _send(email: Email, smtp_url: str) -> None:
-    settings, url = get_settings(), urlsplit(smtp_url)
+def _compose(email: Email) -> EmailMessage:
     message = EmailMessage()
-    message["From"], message["To"] = settings.alert_email_from, email.recipient
+    message["From"] = get_settings().alert_email_from
+    message["To"] = email.recipient
     message["Subject"] = "[Hooklane] " + " ".join(email.subject.split())
-    message["Date"], message["Message-ID"] = (
-        format_datetime(email.created_at),
-        f"<{email.id:x}@hooklane.invalid>",
-    )
+    message["Date"] = format_datetime(email.created_at)
+    message["Message-ID"] = f"<{email.id:x}@hooklane.invalid>"
     message.set_content(email.body, cte="quoted-printable" if not email.body.isascii() else None)
-    tls, host = ssl.create_default_context(), url.hostname or "localhost"
-    if settings.webhook_ca_file:
-        tls.load_verify_locations(settings.webhook_ca_file)
-    server: smtplib.SMTP
-    if url.scheme == "smtps":
-        server = smtplib.SMTP_SSL(host, url.port or 465, timeout=_TIMEOUT_SECONDS, context=tls)
-    else:
-        server = smtplib.SMTP(host, url.port or (25 if url.scheme == "smtp" else 587), timeout=_TIMEOUT_SECONDS)
-    with server:
-        if url.scheme == "smtp+starttls":
-            server.starttls(context=tls)
-        if url.username:
-            server.login(unquote(url.username), unquote(url.password or ""))
-        server.send_message(message, to_addrs=[email.recipient])
+    return message
 
 
 def send_emails() -> int:
@@ -72,8 +54,8 @@ def send_emails() -> int:
         if email is None or settings.alert_smtp_url is None:
             break
         try:
-            _send(email, settings.alert_smtp_url)
-        except (OSError, ValueError) as error:
+            send_mail(_compose(email), email.recipient, settings.alert_smtp_url, settings.webhook_ca_file)
+        except Exception as error:  # The parser of addresses raises all sorts, and one email must not stop the rest.
             log.warning("The mail server did not take an alert, which is kept: %s", first_line(error))
             wait = min(settings.webhook_sweep_seconds * 1.5 ** min(email.failures, 30), _LONGEST_WAIT_SECONDS)
             email.failures, email.error = email.failures + 1, storable(first_line(error))
