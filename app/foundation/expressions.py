@@ -1,12 +1,13 @@
 """JMESPath for filters and transforms: exact numbers, and a limit on the work that one may cause."""
 
 import math
+import re
 from decimal import Decimal, localcontext
 from functools import lru_cache
 from typing import Any
 
 import jmespath
-from jmespath import functions, visitor
+from jmespath import ast, functions, parser, visitor
 
 from app.foundation import jsontext
 from app.foundation.fields import storable
@@ -21,6 +22,7 @@ _CHAINS = frozenset(
     ("subexpression", "index_expression", "pipe", "projection", "value_projection", "filter_projection")
 )
 """Nodes whose later children work on what the first one gave."""
+_JSON_LITERAL = re.compile(r"`((?:\\.|[^`\\])*)`", re.DOTALL)
 
 
 class ExpressionError(ValueError):
@@ -67,6 +69,13 @@ class _Functions(functions.Functions):
     def _func_floor(self, value: Any) -> int:
         return int(math.floor(_roundable(value)))  # noqa: RUF046
 
+    @functions.signature({"types": ["array", "string"]}, {"types": []})
+    def _func_contains(self, subject: Any, wanted: Any) -> bool:
+        if isinstance(subject, str):
+            return isinstance(wanted, str) and wanted in subject
+        # To Python, true is 1.
+        return any(item == wanted and isinstance(item, bool) == isinstance(wanted, bool) for item in subject)
+
     @functions.signature({"types": ["string"]}, {"types": ["array-string"]})
     def _func_join(self, separator: str, parts: list[str]) -> str:
         _check_size(len(separator) * len(parts))
@@ -75,6 +84,11 @@ class _Functions(functions.Functions):
 
 def _with_decimal(names: list[str]) -> list[str]:
     return [*names, "Decimal"] if "float" in names else names
+
+
+def _can_be_ordered(left: Any, right: Any) -> bool:
+    types = {type(left), type(right)}
+    return types == {str} or types <= {int, Decimal, float}
 
 
 def _roundable(value: Any) -> Any:
@@ -110,6 +124,12 @@ class _Interpreter(visitor.TreeInterpreter):
             self._steps += self._size(result) // 1000 if node["type"] in _BUILDERS else len(result) // 10
         return result
 
+    def visit_comparator(self, node: Any, value: Any) -> Any:
+        left, right = (self.visit(child, value) for child in node["children"])
+        if node["value"] not in ("eq", "ne") and not _can_be_ordered(left, right):
+            return None
+        return self.COMPARATOR_FUNC[node["value"]](left, right)
+
     def _size(self, value: Any) -> int:
         """Roughly the length as JSON. Remembered by identity, as `[@, @]` doubles a value for free."""
         if not isinstance(value, dict | list):
@@ -124,13 +144,25 @@ _FUNCTIONS = _Functions()
 _OPTIONS = visitor.Options(custom_functions=_FUNCTIONS)
 
 
-def _prepare(node: Any, depth: int) -> None:
-    """Make literals exact, and find now the mistakes that the library reports only when it runs."""
+class _Parser(parser.Parser):
+    """Reads each JSON literal again from its text, as the library has made floats of its numbers."""
+
+    def read(self, expression: str) -> Any:
+        self._text = expression
+        return self._do_parse(expression).parsed  # type: ignore[attr-defined]  # Not `parse`, whose cache is shared.
+
+    def _token_nud_literal(self, token: Any) -> Any:
+        literal = _JSON_LITERAL.match(self._text, token["start"])
+        if literal is None or isinstance(token["value"], str):
+            return ast.literal(token["value"])
+        return ast.literal(jsontext.loads(literal[1].replace("\\`", "`").encode()))
+
+
+def _check_tree(node: Any, depth: int) -> None:
+    """Find now the mistakes that the library reports only when it runs."""
     if depth > _MAX_NESTING:
         raise ExpressionError(f"it is nested more than {_MAX_NESTING} deep")
-    if node["type"] == "literal":
-        node["value"] = jsontext.loads(jsontext.dumps(node["value"]))
-    elif node["type"] == "function_expression":
+    if node["type"] == "function_expression":
         known = _FUNCTIONS.FUNCTION_TABLE.get(node["value"])
         if known is None:
             raise ExpressionError(f"there is no function {node['value']}()")
@@ -139,7 +171,7 @@ def _prepare(node: Any, depth: int) -> None:
             raise ExpressionError(f"{node['value']}() takes {wanted} arguments, not {given}")
     for child in node["children"]:
         if isinstance(child, dict):
-            _prepare(child, depth + 1)
+            _check_tree(child, depth + 1)
 
 
 @lru_cache(maxsize=2048)
@@ -147,8 +179,8 @@ def _compile(expression: str) -> Any:
     if len(expression) > MAX_LENGTH:
         raise ExpressionError(f"it is longer than {MAX_LENGTH} characters")
     try:
-        tree = jmespath.compile(expression).parsed
-        _prepare(tree, 0)
+        tree = _Parser().read(expression)
+        _check_tree(tree, 0)
     except RecursionError:
         raise ExpressionError(f"it is nested more than {_MAX_NESTING} deep") from None
     except (ValueError, TypeError) as error:
