@@ -22,15 +22,18 @@ class RevealedSubscription(SubscriptionView):
     """A secret or key that was just made is shown this once. The keys are in `protocol_options` too."""
 
     secret: str = Field(default_factory=str)
+    whsec_secret: str = Field(default_factory=str, description="The same `standard` secret, padded and prefixed.")
     token: str = Field(default_factory=str)
     encoding_aes_key: str = Field(default_factory=str)
+    warnings: list[str] = Field(description="Why a receiver might refuse the secret that was just set.")
 
 
 def _reveal(saved: workflows.Saved, status: int) -> Response:
     view = show_subscription(saved.subscription)
     view.protocol_options |= saved.keys
-    shown = saved.keys | ({"secret": saved.secret} if saved.secret else {})
-    response = reply(RevealedSubscription(**dict(view), **shown), status, exclude_unset=True)
+    secrets = {"secret": saved.secret, "whsec_secret": saved.whsec_secret, **saved.keys}
+    shown = {name: value for name, value in secrets.items() if value}
+    response = reply(RevealedSubscription(**dict(view), **shown, warnings=saved.warnings), status, exclude_unset=True)
     response.headers["Cache-Control"] = "no-store"
     return response
 

@@ -102,7 +102,8 @@ def edit_subscription(id: str) -> ResponseReturnValue:
                     return _reveal(saved, "Saved, with new keys")
                 advice = " Deliveries that wait keep the old URL until you retarget them."
                 message = "Saved." + (advice if "webhook_url" in fields.model_fields_set else "")
-                return done(message, url_for(".subscription", id=id))
+                kind = "warning" if saved.warnings else "success"
+                return done(" ".join([message, *saved.warnings]), url_for(".subscription", id=id), kind)
             preview = _preview(form)
     return _show_form(form, row, preview)
 

@@ -89,6 +89,14 @@ class Protocol(ABC):
     def check_secret(self, secret: str) -> None:  # noqa: B027
         """Raise ValueError if this protocol cannot sign with `secret`."""
 
+    def secret_warnings(self, options: Mapping[str, Any], secret: str) -> list[str]:
+        """Why a receiver might refuse a secret that we can sign with."""
+        return []
+
+    def whsec_form(self, options: Mapping[str, Any], secret: str) -> str | None:
+        """The secret as every Standard Webhooks library takes it, if the receiver verifies with one."""
+        return None
+
     def own_headers(self, options: Mapping[str, Any]) -> tuple[str, ...]:
         """Headers that the options name, and that a custom header therefore must not replace."""
         return ()

@@ -12,6 +12,8 @@ from app.foundation.fields import AnyCase
 from app.wire.protocols.base import Message, Options, Protocol, Request, Secret, common_headers
 
 _CACHED_KEYS = 4096
+_PREFIX = "whsec_"
+_SPECIFIED_KEY_BYTES = range(24, 65)
 
 
 class StandardOptions(Options):
@@ -20,7 +22,7 @@ class StandardOptions(Options):
 
 def _decode(secret: str) -> bytes:
     """Empty if `secret` is not base64."""
-    encoded = secret.removeprefix("whsec_").rstrip("=")
+    encoded = secret.removeprefix(_PREFIX).rstrip("=")
     try:
         return base64.b64decode(encoded + "=" * (-len(encoded) % 4), validate=True)
     except ValueError:
@@ -65,6 +67,28 @@ class Standard(Protocol):
     def check_secret(self, secret: str) -> None:
         if len(_decode(secret)) < 12:
             raise ValueError("the standard protocol needs base64 of 12 bytes or more, with or without whsec_")
+
+    def secret_warnings(self, options: Mapping[str, Any], secret: str) -> list[str]:
+        padded = self.whsec_form(options, secret)
+        if padded is None:
+            return []
+        warnings = []
+        if padded not in (secret, _PREFIX + secret):
+            warnings.append(
+                "The secret is not strict, padded base64, so some Standard Webhooks libraries refuse it. "
+                "Give the receiver the same key in its whsec_ form, padded with = to a multiple of four characters."
+            )
+        if (size := len(_decode(secret))) not in _SPECIFIED_KEY_BYTES:
+            warnings.append(
+                f"The secret has {size} bytes, and Standard Webhooks asks for 24 to 64, so some libraries refuse it. "
+                "Rotate it when the receiver can take a new one."
+            )
+        return warnings
+
+    def whsec_form(self, options: Mapping[str, Any], secret: str) -> str | None:
+        if options.get("signing") == "ed25519":
+            return None
+        return _PREFIX + base64.b64encode(_decode(secret)).decode()
 
     def public_key(self, options: Mapping[str, Any], secret: Secret) -> str | None:
         if options.get("signing") != "ed25519":

@@ -52,6 +52,19 @@ class Saved:
     subscription: Subscription
     secret: str | None = field(default=None, repr=False)
     keys: dict[str, str] = field(default_factory=dict, repr=False)
+    whsec_secret: str | None = field(default=None, repr=False)
+    warnings: list[str] = field(default_factory=list)
+
+
+def _with_secret(row: Subscription, revision: Revision, secret: Secret) -> Saved:
+    protocol, options = PROTOCOLS[revision.snapshot.protocol], revision.snapshot.protocol_options
+    return Saved(
+        row,
+        secret=secret.shared,
+        keys=revision.generated_keys,
+        whsec_secret=protocol.whsec_form(options, secret.shared),
+        warnings=protocol.secret_warnings(options, secret.shared),
+    )
 
 
 @contextmanager
@@ -155,7 +168,7 @@ def create_subscription(fields: NewSubscription, actor: Actor) -> Saved:
     with _saving(row):
         _add_version(row, revision, actor, "created", _changed_fields(Revision(BLANK, Credentials()), revision))
         db.session.add(Lane(subscription_id=row.id))
-    return Saved(row, secret.shared, revision.generated_keys)
+    return _with_secret(row, revision, secret)
 
 
 def _sent(fields: NewSubscription | SubscriptionChange) -> dict[str, Any]:
@@ -204,7 +217,9 @@ def change_subscription(subscription_id: int, fields: SubscriptionChange, actor:
     if is_unparking or is_repair:
         settle_soon(subscription_id)
     queue.wake([subscription_id])
-    return Saved(row, keys=new.generated_keys)
+    is_newly_used = bool(secrets and {"secret", "protocol", "protocol_options"}.intersection(changed))
+    warnings = _with_secret(row, new, secrets[0]).warnings if is_newly_used else []
+    return Saved(row, keys=new.generated_keys, warnings=warnings)
 
 
 def delete_subscription(subscription_id: int, actor: Actor) -> None:
@@ -249,7 +264,7 @@ def rotate_secret(subscription_id: int, rotation: Rotation, actor: Actor) -> Sav
         row.rotated_version_id = row.version_id
         _set_lane(row, problem=None)
     queue.wake([subscription_id])
-    return Saved(row, secret.shared if secret else None, revision.generated_keys)
+    return _with_secret(row, revision, secret) if secret else Saved(row, keys=revision.generated_keys)
 
 
 def disable_subscription(subscription_id: int, url: str, reason: str) -> None:

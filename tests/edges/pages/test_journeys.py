@@ -47,6 +47,24 @@ def test_an_operator_creates_a_subscription_and_its_test_event_arrives(console, 
     expect(console.locator("#attempt-1")).to_contain_text(request.body.decode())
 
 
+def test_an_operator_who_imports_an_odd_secret_is_warned_and_given_its_whsec_form(console, receiver):
+    console.goto("/console/subscriptions/new")
+    console.get_by_label("Subscriber name").fill("Corner Bakery")
+    console.get_by_label("Franchise", exact=True).fill(unique("f"))
+    console.get_by_label("Webhook URL").fill(receiver.url)
+    console.get_by_label("order.paid").check()
+    console.get_by_label("Secret").fill("A" * 43)
+    press(console, "Create subscription")
+    expect(console.locator(".alert-warning")).to_contain_text("padded")
+    expect(console.get_by_label("whsec_ form")).to_have_value(f"whsec_{'A' * 43}=")
+
+    follow(console, "Continue")
+    follow(console, "Edit")
+    console.get_by_label("Secret").fill("B" * 16)
+    console.keyboard.press("Enter")
+    expect(console.locator(".alert-warning")).to_contain_text("Saved. The secret has 12 bytes")
+
+
 def test_an_operator_finds_a_lost_order_by_its_id_and_gets_it_delivered(site, console, new_receiver):
     receiver = new_receiver(503)
     subscription = site.subscribe(receiver, max_attempts=2)
