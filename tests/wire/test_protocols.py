@@ -122,6 +122,20 @@ def test_wechatpy_opens_mdp_events_and_callbacks(site, new_receiver, encryption)
     assert (logged["body"], logged["url"].endswith(first.target)) == (first.body.decode(), True)
 
 
+@pytest.mark.parametrize("token", ["x", "my-token_2024!", "令牌 " * 40 + "."])
+def test_an_mdp_token_is_any_text(site, new_receiver, token):
+    receiver = new_receiver(MDP_OK)
+    options = {"app_key": "app-1", "token": token, "encoding_aes_key": "k" * 42 + "A"}
+    site.publish(site.subscribe(receiver, protocol="mdp", protocol_options=options))
+    assert "EVENT_PUSH" in open_mdp(receiver.wait()[0], options)
+
+
+def test_an_mdp_success_may_come_in_another_charset(site, new_receiver):
+    body = '{"code":0,"msg":"運行 乗"}'.encode("gbk")  # The last character ends in the byte of a backslash.
+    receiver = new_receiver((200, body, {"Content-Type": "application/json;charset=GBK"}))
+    site.delivery(site.publish(subscribe_mdp(site, receiver)), state="delivered")
+
+
 def test_mdp_retries_on_its_own_table_and_ignores_a_410(site, new_receiver):
     subscription = subscribe_mdp(site, new_receiver(410))
     delivery = site.delivery(site.publish(subscription), state="retrying")
@@ -199,3 +213,32 @@ def test_ed25519_signatures_verify_with_the_public_keys_through_a_rotation(site,
     for key, signature in zip(keys, request.headers["webhook-signature"].split(" "), strict=True):
         assert (key[:5], signature[:4]) == ("whpk_", "v1a,")
         Ed25519PublicKey.from_public_bytes(base64.b64decode(key[5:])).verify(base64.b64decode(signature[4:]), content)
+
+
+@pytest.mark.parametrize(
+    ("size", "is_padded", "warned_of"),
+    [(24, True, []), (64, True, []), (32, False, ["padded"]), (16, False, ["padded", "16 bytes"]), (65, True, ["65"])],
+)
+def test_an_odd_secret_is_accepted_with_warnings_and_its_whsec_form_verifies(
+    site, receiver, size, is_padded, warned_of
+):
+    padded = base64.b64encode(bytes(range(size))).decode()
+    secret = padded if is_padded else padded.rstrip("=")
+    created = site.subscribe(receiver, secret=secret)
+    assert (created["secret"], created["whsec_secret"]) == (secret, f"whsec_{padded}")
+    assert all(word in warning for word, warning in zip(warned_of, created["warnings"], strict=True))
+    site.publish(created)
+    assert verifies(created["whsec_secret"], receiver.wait()[0])
+
+
+def test_each_way_of_setting_a_secret_warns_and_only_a_rotation_shows_it_again(site, receiver):
+    short = SECRET[:16]
+    subscription = site.subscribe(receiver, protocol="hmac", secret=short)
+    assert (subscription["warnings"], "whsec_secret" in subscription) == ([], False)
+    for change in ({"protocol": "standard"}, {"secret": short.upper()}):
+        changed = site.change(subscription, **change)
+        assert ("12 bytes" in changed["warnings"][0], short.lower() in json.dumps(changed).lower()) == (True, False)
+    rotated = site.act(subscription, "rotate-secret", {"secret": f"whsec_{short}"})
+    assert (len(rotated["warnings"]), rotated["whsec_secret"]) == (1, f"whsec_{short}")
+    generated = site.act(subscription, "rotate-secret")
+    assert (generated["warnings"], generated["whsec_secret"]) == ([], f"whsec_{generated['secret']}")

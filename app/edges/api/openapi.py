@@ -67,7 +67,7 @@ def describe(app: Flask) -> dict[str, Any]:
             "operationId": name,
             "tags": [tag.replace("_", " ")],
             "summary": app.view_functions[rule.endpoint].__doc__,
-            "security": [{"token": []}] if tokens.needs_token(path) else [],
+            "security": [{"token": []}, {"mdp_token": []}] if tokens.needs_token(path) else [],
             "parameters": _parameters(path, signature, components),
             "responses": _responses(path, signature, schemas),
         }
@@ -84,6 +84,9 @@ def describe(app: Flask) -> dict[str, Any]:
         "paths": paths,
         "components": {
             "schemas": {name: schema for name, schema in components.items() if name not in queries},
-            "securitySchemes": {"token": {"type": "apiKey", "in": "header", "name": tokens.HEADER}},
+            "securitySchemes": {
+                "token": {"type": "apiKey", "in": "header", "name": tokens.HEADER},
+                "mdp_token": {"type": "apiKey", "in": "header", "name": tokens.MDP_HEADER},
+            },
         },
     }

@@ -8,8 +8,15 @@ from werkzeug.exceptions import Unauthorized
 from app.foundation.settings import get_settings
 
 HEADER = "X-Service-Token"
+MDP_HEADER = "X-Inner-Token"
 _CLOSED = ("internal", "inner", "admin", "metrics")
-_PUBLISHING = ("events.publish_event", "events.publish_batch", "events.send_callback", "mdp.trigger_event")
+_PUBLISHING = (
+    "events.publish_event",
+    "events.publish_batch",
+    "events.send_callback",
+    "mdp.trigger_event",
+    "mdp.trigger_event_as_admin",
+)
 
 
 def needs_token(path: str) -> bool:
@@ -20,7 +27,8 @@ def check_token() -> None:
     if not needs_token(request.path):
         return
     settings = get_settings()
-    accepted, given = list(settings.service_token), request.headers.get(HEADER, "")
+    accepted = list(settings.service_token)
+    given = request.headers.get(HEADER) or request.headers.get(MDP_HEADER, "")
     if request.endpoint in _PUBLISHING:
         accepted += settings.publish_token
     elif request.endpoint == "operations.read_metrics":

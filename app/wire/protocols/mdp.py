@@ -22,7 +22,7 @@ _PADDING = padding.PKCS7(256)
 
 class MdpOptions(Options):
     app_key: ProducerId
-    token: str = Field(default_factory=lambda: alphanumerics(32), pattern=r"^[A-Za-z0-9]{32}$")
+    token: ProducerId = Field(default_factory=lambda: alphanumerics(32))
     # 43 characters hold two bits too many. Ending in "A" leaves them zero, as strict decoders demand.
     encoding_aes_key: str = Field(default_factory=lambda: alphanumerics(42) + "A", pattern=r"^[A-Za-z0-9+/]{43}$")
     encryption: Annotated[int, Field(ge=PLAIN, le=SECURE)] = SECURE
