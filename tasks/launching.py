@@ -2,7 +2,8 @@
 
 import os
 import sys
-from typing import NoReturn
+from typing import Any, NoReturn
+from urllib.parse import urlsplit
 
 from gevent import monkey
 
@@ -19,6 +20,7 @@ def prepare_command(arguments: list[str]) -> None:
         _restart_under_gevent(arguments)
     elif "flower" in arguments:
         _guard_flower()
+        _serve_flower_under_its_path()
 
 
 def _restart_under_gevent(arguments: list[str]) -> None:
@@ -39,3 +41,22 @@ def _guard_flower() -> None:
     options.basic_auth = [f"admin:{settings.console_password}"]
     options.address = "127.0.0.1"
     options.max_tasks = 10_000
+
+
+def _serve_flower_under_its_path() -> None:
+    """That of FLOWER_URL. By itself Flower answers 404 if a proxy has taken the path off."""
+    from flower.app import Flower
+    from flower.options import options
+
+    from app.foundation.settings import get_settings
+
+    options.url_prefix = urlsplit(get_settings().flower_url or "").path.strip("/") or None
+    find_handler = Flower.find_handler
+
+    def find_under_path(flower: Any, request: Any, **arguments: Any) -> Any:
+        prefix = "/" + options.url_prefix.strip("/") if options.url_prefix else ""
+        rest = request.path.removeprefix(prefix) if f"{request.path}/".startswith(f"{prefix}/") else request.path
+        request.path = prefix + (rest or "/")
+        return find_handler(flower, request, **arguments)
+
+    Flower.find_handler = find_under_path

@@ -5,10 +5,10 @@ from contextlib import suppress
 from typing import Any
 
 from flask import Flask
-from werkzeug.middleware.proxy_fix import ProxyFix
 
 from app.edges import api, console, portal
 from app.edges.pages import areas
+from app.edges.proxies import follow_proxies
 from app.foundation.database import DATABASE_UNAVAILABLE, connect_database
 from app.foundation.logs import configure_logging
 from app.foundation.settings import get_settings
@@ -31,8 +31,7 @@ def create_app(*, portal_only: bool = False) -> Flask:
     app = _App("app", static_folder=None)
     app.url_map.strict_slashes = False
     app.config["MAX_CONTENT_LENGTH"] = max(_BATCH_BYTES, 2 * settings.webhook_max_event_bytes)
-    if count := settings.trusted_proxies:
-        app.wsgi_app = ProxyFix(app.wsgi_app, x_for=count, x_proto=count, x_host=count)  # type: ignore[method-assign]
+    follow_proxies(app)
     connect_database(app)
     app.before_request(start_watchdog)  # Not at once, since a server may yet fork.
     # During an outage we start all the same, and answer 503 until it is over.

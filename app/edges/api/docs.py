@@ -2,8 +2,10 @@
 
 from functools import cache
 from importlib.metadata import distribution
+from typing import Any
+from urllib.parse import quote
 
-from flask import Blueprint, Response, current_app, send_from_directory
+from flask import Blueprint, Response, current_app, request, send_from_directory
 
 from app.edges.api.openapi import describe
 from app.foundation import jsontext
@@ -12,13 +14,14 @@ blueprint = Blueprint("docs", __name__, static_folder="static", static_url_path=
 
 
 @cache
-def _document() -> bytes:
-    return jsontext.dumps(describe(current_app))
+def _document() -> dict[str, Any]:
+    return describe(current_app)
 
 
 @blueprint.get("/openapi.json")
 def openapi() -> Response:
-    return Response(_document(), mimetype="application/json")
+    servers = {"servers": [{"url": quote(request.script_root)}]} if request.script_root else {}
+    return Response(jsontext.dumps(_document() | servers), mimetype="application/json")
 
 
 @blueprint.get("/docs", strict_slashes=True)

@@ -18,7 +18,8 @@ from app.foundation.settings import get_settings
 def _admit() -> ResponseReturnValue | None:
     get_settings().require("console_password", "the console")
     g.is_signed_in = session.get("until", 0) > time.time()
-    g.flower_url = get_settings().flower_url
+    flower_url = get_settings().flower_url
+    g.flower_url = flower_url and f"{flower_url}/"  # Under a path, Flower's script runs only with the slash.
     if g.is_signed_in or request.endpoint == "console.sign_in":
         return None
     return redirect(url_for(".sign_in", next=here() if request.method == "GET" else None), 303)

@@ -136,7 +136,7 @@ def _start_parts(stack: Stack, host: str, web_port: int, flower_port: int) -> No
     reachable = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(host, host)
     origin = f"http://[{reachable}]" if ":" in reachable else f"http://{reachable}"
     stack.env["HOOKLANE_URL"] = f"{origin}:{web_port}"
-    stack.env["FLOWER_URL"] = f"{origin}:{flower_port}"
+    stack.env.setdefault("FLOWER_URL", f"{origin}:{flower_port}")
     stack.env.setdefault("PUBLIC_URL", stack.env["HOOKLANE_URL"])
 
     parts: dict[str, list[str]] = {
