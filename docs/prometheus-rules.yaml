@@ -27,6 +27,14 @@ groups:
         for: 10m
         annotations:
           summary: The bridges are falling behind Kafka.
+      - alert: HooklaneTopicHeld
+        expr: max by (topic) (hooklane_kafka_held_seconds) > 60
+        annotations:
+          summary: "{{ $labels.topic }} cannot be read. Run hooklane doctor for the cause."
+      - alert: HooklaneRecordsMissed
+        expr: max(increase(hooklane_kafka_records_missed_total[10m])) > 0
+        annotations:
+          summary: Kafka removed records before they were read.
       - alert: HooklaneEventsRejected
         expr: max by (reason) (increase(hooklane_events_rejected_total[10m])) > 0
         annotations:

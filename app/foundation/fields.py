@@ -4,7 +4,9 @@ import hashlib
 import re
 from datetime import UTC, datetime, tzinfo
 from decimal import Decimal
+from functools import cache
 from typing import Annotated, Any, TypeVar
+from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, TypeAdapter, ValidationError, WithJsonSchema
 
@@ -35,6 +37,9 @@ _MAILBOX = re.compile(
     """,
     re.VERBOSE,
 )
+_OFFSET_OF_HOURS = re.compile(r"(?<=:\d\d)((?:\.\d+)?[+-]\d\d)$")
+_FINE_UNITS = ((10**18, 10**9), (10**15, 10**6))
+"""Unix time in nanoseconds and in microseconds: the least that it is since 2001, and how many make a second."""
 _datetime = TypeAdapter(datetime).validate_python
 
 
@@ -109,21 +114,46 @@ def _whole_if_possible(seconds: float) -> float:
     return int(seconds) if seconds == int(seconds) else seconds
 
 
+@cache
+def zone_names() -> dict[str, str]:
+    """By their lower case."""
+    return {name.lower(): name for name in available_timezones()}
+
+
+def _split_zone(text: str, zone: tzinfo) -> tuple[str, tzinfo | None]:
+    """Java and JavaScript add the zone's name in brackets (RFC 9557). The zone is null if that name is unknown."""
+    text, _, suffix = text.partition("[")
+    name = suffix.partition("]")[0].removeprefix("!")
+    if not name or "=" in name:
+        return text, zone
+    known = zone_names().get(name.lower())
+    return text, ZoneInfo(known) if known else None
+
+
 def read_time(value: object, zone: tzinfo) -> datetime:
-    """A time from RFC 3339, `2026-01-31 09:30`, a date, or Unix seconds or milliseconds."""
+    """A time from RFC 3339, `2026-01-31 09:30`, a date, or Unix time in seconds down to nanoseconds."""
+    own_zone: tzinfo | None = zone
     if isinstance(value, str):
+        if value.rstrip().endswith("]"):
+            value, own_zone = _split_zone(value, zone)
         value = re.sub(r"^(\d{4})[/.](\d\d)[/.](\d\d)", r"\1-\2-\3", value.strip().upper())
         # In a query string, the plus of an offset arrives as a space.
         value = re.sub(r"(?<=:\d\d)(\.\d+)? (?=\d\d:?\d\d$)", r"\1+", value)
-        value = re.sub(r" (?=[+-]\d\d:?\d\d$)", "", value)
+        value = re.sub(r" ([+-]\d\d:?\d\d)( [A-Z]{3,5})?$", r"\1", value)  # Go adds the zone's letters.
         value = re.sub(r" ?(UTC|GMT)$", "Z", value)
+        if ":" in value and not value.endswith("Z"):
+            value = _OFFSET_OF_HOURS.sub(r"\1:00", value)
         if re.fullmatch(r"\d{8}(T.*)?", value):
             value = datetime.fromisoformat(value)
     if isinstance(value, Decimal):
         value = float(value)  # Exact arithmetic on 1e999999999 would never end.
     try:
+        if isinstance(value, int | float):
+            value = next((value / per_second for least, per_second in _FINE_UNITS if value >= least), value)
         moment = _datetime(value)
-        moment = (moment if moment.tzinfo else moment.replace(tzinfo=zone)).astimezone(UTC)
+        if not moment.tzinfo and own_zone is None:
+            raise ValueError("its zone is unknown, and it has no offset")
+        moment = (moment if moment.tzinfo else moment.replace(tzinfo=own_zone)).astimezone(UTC)
     except (ValidationError, OverflowError):
         raise ValueError("expected a time with the year first, such as 2026-01-31T09:30:00Z") from None
     if not 1900 <= moment.year <= 9000:

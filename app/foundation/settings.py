@@ -8,14 +8,23 @@ from datetime import datetime
 from functools import cache
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
-from zoneinfo import ZoneInfo, available_timezones
+from zoneinfo import ZoneInfo
 
 import jmespath
 from pydantic import AfterValidator, BeforeValidator, Field, FilePath, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from app.errors import SetupError
-from app.foundation.fields import AnyCase, Seconds, Waits, describe_errors, read_time, split_hosts, split_mailboxes
+from app.foundation.fields import (
+    AnyCase,
+    Seconds,
+    Waits,
+    describe_errors,
+    read_time,
+    split_hosts,
+    split_mailboxes,
+    zone_names,
+)
 
 
 def _read_key(value: Any) -> Any:
@@ -73,7 +82,7 @@ def _check_path(expression: str) -> str:
 def _read_zone(value: Any) -> Any:
     if not isinstance(value, str):
         return value
-    return {name.lower(): name for name in available_timezones()}.get(value.strip().lower(), value)
+    return zone_names().get(value.strip().lower(), value)
 
 
 _UpperCase = BeforeValidator(lambda value: value.strip().upper())

@@ -13,6 +13,7 @@ class AlertKind(StrEnum):
     EVENT_REJECTED = "event_rejected"
     SUBSCRIPTION_UNREADABLE = "subscription_unreadable"
     WORK_STALLED = "work_stalled"
+    RECORDS_MISSED = "records_missed"
 
 
 class Alert(Base):
@@ -34,7 +35,7 @@ class Alert(Base):
     id: Mapped[Id]
     kind: Mapped[str]
     subject: Mapped[str]
-    """The subscription's number, the reason for rejecting, or the work that has stalled."""
+    """The subscription's number, the reason for rejecting, the work that has stalled, or the topic."""
     subscription_id: Mapped[int | None]
     subscriber_name: Mapped[str | None]
     webhook_url: Mapped[str | None]

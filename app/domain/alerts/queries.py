@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 from sqlalchemy import select
 
 from app.domain.alerts.models import Alert, AlertKind
+from app.foundation.database import db
 from app.foundation.fields import AnyCase
 from app.foundation.ids import Kind
 from app.foundation.paging import Page, PageQuery, SubscriptionId, read_page
@@ -40,6 +41,8 @@ def _summarize(alert: Alert) -> str:
         return f"{alert.count:,} dead letter{s} for {alert.subscriber_name}"
     if alert.kind == AlertKind.EVENT_REJECTED:
         return f"{alert.count:,} event{s} rejected as {alert.subject}"
+    if alert.kind == AlertKind.RECORDS_MISSED:
+        return f"{alert.count:,} record{s} of {alert.subject} missed"
     if alert.kind == AlertKind.WORK_STALLED:
         return f"Work has stalled: {alert.subject}"
     if alert.kind == AlertKind.SUBSCRIPTION_UNREADABLE:
@@ -64,3 +67,9 @@ def list_alerts(query: AlertQuery) -> Page[AlertView]:
     if query.acknowledged is not None:
         statement = statement.where(Alert.acknowledged_at.is_not(None) == query.acknowledged)
     return read_page(statement, query, (Alert.created_at, Alert.id), show_alert)
+
+
+def unacknowledged(kind: AlertKind, most: int) -> list[AlertView]:
+    """The latest first."""
+    statement = select(Alert).where(Alert.kind == kind, Alert.acknowledged_at.is_(None))
+    return [show_alert(alert) for alert in db.session.scalars(statement.order_by(Alert.id.desc()).limit(most))]

@@ -17,7 +17,15 @@ SUBSCRIPTION_DISABLED = "webhook.subscription.disabled"
 EVENT_REJECTED = "webhook.event.rejected"
 SUBSCRIPTION_UNREADABLE = "webhook.subscription.unreadable"
 WORK_STALLED = "webhook.work.stalled"
-SYSTEM_CODES = (DELIVERY_DEAD, SUBSCRIPTION_DISABLED, EVENT_REJECTED, SUBSCRIPTION_UNREADABLE, WORK_STALLED)
+RECORDS_MISSED = "webhook.records.missed"
+SYSTEM_CODES = (
+    DELIVERY_DEAD,
+    SUBSCRIPTION_DISABLED,
+    EVENT_REJECTED,
+    SUBSCRIPTION_UNREADABLE,
+    WORK_STALLED,
+    RECORDS_MISSED,
+)
 
 Code = Annotated[str, Field(max_length=MAX_CODE_LENGTH, pattern=f"^{_WORDS}$"), Trimmed]
 

@@ -96,6 +96,8 @@ class Event(_Announcement):
     """Packed, with the help of the ids above. Nothing else in the row depends on it."""
     expired_for: Mapped[list[int] | None] = mapped_column(ARRAY(BigInteger))
     """The subscriptions whose deliveries the cleanup has removed, while another's kept the event."""
+    note: Mapped[str | None]
+    """For the explanation: what in its Kafka record could not be used."""
 
     @property
     def data(self) -> bytes:

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from decimal import Decimal
 from functools import cache
 from typing import Any
 
 from app.domain.events.incoming import Incoming, scope_id
 from app.foundation import expressions
-from app.foundation.fields import id_from, read_time
+from app.foundation.fields import id_from, read_time, storable
 from app.foundation.settings import get_settings
+
+_SHOWN_LENGTH = 80
 
 Finder = Callable[[dict[str, Any]], Any]
 
@@ -51,13 +52,22 @@ def _finders() -> list[Finder]:
     ]
 
 
-def fill_from_record(item: Incoming, record: dict[str, Any]) -> None:
-    """What the record does not hold keeps the fallback that the bridge gave it."""
+def fill_from_record(item: Incoming, record: dict[str, Any]) -> str | None:
+    """What the record does not hold keeps the fallback that the bridge gave it. Gives a note, if one is due."""
     event_id, franchise, store, key, time = (find(record) for find in _finders())
     item.source_event_id = id_from(event_id) or item.source_event_id
     item.franchise_id, item.store_id = scope_id(franchise), scope_id(store)
     item.ordering_key = id_from(key) or item.ordering_key
     if time is not None:
-        with suppress(ValueError):
-            zone = get_settings().webhook_timezone
-            item.occurred_at = read_time(float(time) if isinstance(time, Decimal) else time, zone)
+        try:
+            item.occurred_at = read_time(time, get_settings().webhook_timezone)
+        except ValueError as error:
+            return describe_unread_time(time, error)
+    return None
+
+
+def describe_unread_time(time: object, error: ValueError) -> str:
+    shown = storable(time[:_SHOWN_LENGTH] if isinstance(time, str) else str(time)[:_SHOWN_LENGTH])
+    return (
+        f'Its time, "{shown}", could not be read ({storable(str(error))}), so the Kafka record\'s timestamp was used.'
+    )

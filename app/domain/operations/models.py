@@ -35,3 +35,17 @@ class Partition(Base):
 
     starts_on: Mapped[date] = mapped_column(primary_key=True)
     ends_on: Mapped[date]
+
+
+class KafkaStart(Base):
+    """Where the partitions ended when a consumer group first read a pattern with KAFKA_AUTO_OFFSET_RESET=latest."""
+
+    __tablename__ = "webhook_kafka_starts"
+
+    group_id: Mapped[str] = mapped_column(primary_key=True)
+    pattern_hash: Mapped[bytes] = mapped_column(primary_key=True)
+    """A pattern may be too long for an index."""
+    topic_pattern: Mapped[str]
+    created_at: Mapped[Now]
+    ends: Mapped[dict[str, int]] = mapped_column(JSONB)
+    """By `topic:partition:topic id`."""

@@ -6,6 +6,7 @@ The sweep folds the changes into the sums. A reader adds the two, and is exact.
 name        counts                        label                      seconds
 accepted    events                        the source
 rejected    rejected events               the reason
+missed      records that Kafka removed
 attempts    sends                         delivered, or the error    spent sending
 delivered   successful sends              the histogram's bound      since acceptance
 queued      deliveries in the queue       the state                  from acceptance to delivery

@@ -4,8 +4,6 @@ from collections import OrderedDict, deque
 from itertools import islice
 from typing import Any, NamedTuple
 
-from kafka.structs import OffsetAndMetadata
-
 from app.edges.bridge.records import as_incoming
 from app.workflows.intake.preparing import Candidate
 
@@ -18,8 +16,7 @@ _BYTES_OF_ALL = 24 * 1_048_576
 
 class Waiting(NamedTuple):
     partition: Any
-    next_offset: int
-    leader_epoch: int
+    offset: int
     candidate: Candidate | None
     """Null for a tombstone."""
     size: int
@@ -30,14 +27,19 @@ class Buffers:
         self._by_partition: OrderedDict[Any, deque[Waiting]] = OrderedDict()
         """The one that has waited longest for its turn comes first."""
         self._bytes = 0
-        self.stored: dict[Any, OffsetAndMetadata] = {}
-        """Offsets that the database has committed, and Kafka not yet."""
 
     def __bool__(self) -> bool:
         return bool(self._by_partition)
 
     def count(self, partition: Any) -> int:
         return len(self._by_partition.get(partition, ()))
+
+    def first_offset(self, partition: Any, otherwise: int) -> int:
+        records = self._by_partition.get(partition)
+        return records[0].offset if records else otherwise
+
+    def drop(self, partition: Any) -> None:
+        self._bytes -= sum(record.size + _BYTES_OF_A_RECORD for record in self._by_partition.pop(partition, ()))
 
     def add(self, polled: dict[Any, list[Any]]) -> None:
         for partition, records in polled.items():
@@ -47,9 +49,7 @@ class Buffers:
             for record in records:
                 candidate = None if record.value is None else Candidate(as_incoming(record))
                 size = len(record.value or b"")
-                self._by_partition[partition].append(
-                    Waiting(partition, record.offset + 1, record.leader_epoch, candidate, size)
-                )
+                self._by_partition[partition].append(Waiting(partition, record.offset, candidate, size))
                 self._bytes += size + _BYTES_OF_A_RECORD
 
     def full_partitions(self) -> set[Any]:
@@ -69,8 +69,7 @@ class Buffers:
                 break
             last[record.partition] = self._by_partition[record.partition].popleft()
             self._bytes -= record.size + _BYTES_OF_A_RECORD
-        for partition, record in last.items():
-            self.stored[partition] = OffsetAndMetadata(record.next_offset, "", record.leader_epoch)
+        for partition in last:
             if self._by_partition[partition]:
                 self._by_partition.move_to_end(partition)
             else:

@@ -7,11 +7,14 @@ import time
 from contextlib import suppress
 from typing import Any
 
-from kafka import KafkaConsumer
+from kafka import TopicPartition
 from kafka.errors import KafkaError
 
 from app.edges.bridge.buffers import Buffers
+from app.edges.bridge.holds import Holds
 from app.edges.bridge.member import Member
+from app.edges.bridge.offsets import Offsets
+from app.edges.bridge.starts import KAFKA_WAIT_MS
 from app.foundation.database import DATABASE_UNAVAILABLE
 from app.foundation.kafka_options import kafka_options
 from app.foundation.logs import first_line
@@ -27,21 +30,19 @@ log = logging.getLogger(__name__)
 _COMMIT_SECONDS = 1
 _STUCK_SECONDS = 30
 """The loop measures the lag far more often than this, unless it is stuck."""
-_KAFKA_WAIT_MS = 5000
 # Bytes and milliseconds. A lone record is fetched at once. When they come by the hundred each second, a fetch and a
 # commit for every few would cost more than delivering them, so the broker gathers them for a moment.
 _CALM_FETCH = (1, 500)
 _BUSY_FETCH = (128 * 1024, 40)
 _BUSY_RECORDS = 4
+_OUTAGES = (KafkaError, *DATABASE_UNAVAILABLE)
 
 
 def _open_consumer() -> Member:
-    settings = get_settings()
-    consumer = Member(
+    return Member(
         **kafka_options(),
-        group_id=settings.kafka_group_id,
+        group_id=get_settings().kafka_group_id,
         enable_auto_commit=False,
-        auto_offset_reset=settings.kafka_auto_offset_reset,
         isolation_level="read_committed",
         allow_auto_create_topics=False,
         metadata_max_age_ms=3000,
@@ -54,19 +55,18 @@ def _open_consumer() -> Member:
         fetch_max_bytes=4 * 1_048_576,
         metrics_enabled=False,
     )
-    # The library matches at the start of a name only.
-    consumer.subscribe(pattern=rf"(?:{settings.kafka_topic_pattern.pattern})\Z")
-    return consumer
 
 
 class Bridge:
+    _offsets: Offsets
+
     def __init__(self) -> None:
         self._stopping = threading.Event()
-        self._intake, self._buffers = Intake(), Buffers()
+        self._intake, self._buffers, self._holds = Intake(), Buffers(), Holds()
         self._committed_at = self._measured_at = 0.0
         self._progress_at = time.monotonic()
         """When we last stored something, or knew that nothing waited."""
-        self._lag: dict[str, int] = {}
+        self._lag: dict[TopicPartition, int] = {}
         self._kafka_error: str | None = None
         self._storing_error: str | None = None
 
@@ -83,44 +83,67 @@ class Bridge:
             except Exception as error:
                 # A new consumer starts from the committed offsets, so nothing that was polled is skipped.
                 self._kafka_error = f"{type(error).__name__}: {first_line(error)}"
-                log.warning("Starting again: %s", self._kafka_error, exc_info=not isinstance(error, KafkaError))
+                log.warning("Starting again: %s", self._kafka_error, exc_info=not isinstance(error, _OUTAGES))
                 self._stopping.wait(1)
         stop_beating()
+
+    def _has_lag(self) -> bool:
+        """A held partition is reported by itself."""
+        return any(lag and partition not in self._holds for partition, lag in self._lag.items())
 
     def _describe(self) -> dict[str, object]:
         stalled_seconds = time.monotonic() - self._progress_at
         error = self._storing_error or self._kafka_error
-        is_held_up = error or self._buffers or any(self._lag.values()) or stalled_seconds > _STUCK_SECONDS
-        return {"lag": self._lag, "error": error, "stalled_seconds": stalled_seconds if is_held_up else 0}
+        is_held_up = error or self._buffers or self._has_lag() or stalled_seconds > _STUCK_SECONDS
+        return {
+            "lag": {f"{key.topic}:{key.partition}": lag for key, lag in self._lag.items()},
+            "error": error,
+            "stalled_seconds": stalled_seconds if is_held_up else 0,
+            "held_topics": [held.model_dump() for held in self._holds.by_topic(self._lag)],
+        }
 
     def _consume(self) -> None:
-        consumer = _open_consumer()
-        log.info("Reading topics that match %s", get_settings().kafka_topic_pattern.pattern)
-        self._buffers = Buffers()
+        consumer, settings = _open_consumer(), get_settings()
         try:
+            self._buffers = Buffers()
+            self._offsets = Offsets(consumer, self._buffers, self._holds, lambda _: settings.kafka_auto_offset_reset)
+            consumer.place = self._offsets.place
+            consumer.follow(settings.kafka_topic_pattern.fullmatch)
+            log.info("Reading topics that match %s", settings.kafka_topic_pattern.pattern)
             while not self._stopping.is_set():
-                polled = consumer.poll(timeout_ms=0 if self._buffers else 500)
-                is_busy = bool(self._buffers) or sum(map(len, polled.values())) >= _BUSY_RECORDS
-                consumer.set_fetch_wait(*(_BUSY_FETCH if is_busy else _CALM_FETCH))
-                self.take(consumer, polled)
-                if time.monotonic() - self._committed_at >= _COMMIT_SECONDS:
-                    self._commit(consumer)
-                if time.monotonic() - self._measured_at >= heartbeats.interval_seconds():
-                    self._measure_lag(consumer)
-            self._commit(consumer)
+                self._step(consumer)
+            self._offsets.commit()
         finally:
             with suppress(KafkaError):
-                consumer.close(autocommit=False, timeout_ms=_KAFKA_WAIT_MS)
+                consumer.close(autocommit=False, timeout_ms=KAFKA_WAIT_MS)
 
-    def take(self, consumer: KafkaConsumer, polled: dict[Any, list[Any]]) -> None:
-        """Store one batch of what waits, and fetch no more from the partitions of which much is left."""
+    def _step(self, consumer: Member) -> None:
+        polled = consumer.poll(timeout_ms=0 if self._buffers else 500)
+        is_busy = bool(self._buffers) or sum(map(len, polled.values())) >= _BUSY_RECORDS
+        consumer.set_fetch_wait(*(_BUSY_FETCH if is_busy else _CALM_FETCH))
+        self.take(consumer, polled)
+        if faults := consumer.take_faults():
+            self._offsets.recover(faults)
+        if time.monotonic() - self._committed_at >= _COMMIT_SECONDS:
+            self._committed_at = time.monotonic()
+            self._offsets.commit()
+            self._holds.forget_cured()
+        if time.monotonic() - self._measured_at >= heartbeats.interval_seconds():
+            self._measure_lag(consumer)
+        self._pause_and_resume(consumer)
+
+    def take(self, consumer: Member, polled: dict[Any, list[Any]]) -> None:
+        """Store one batch of what waits."""
         self._buffers.add(polled)
         if batch := self._buffers.next_batch():
             self._buffers.remove(batch, self._store([record.candidate for record in batch if record.candidate]))
-        full, paused = self._buffers.full_partitions(), consumer.paused()
-        if full != paused:
-            consumer.pause(*(full - paused) & consumer.assignment())
-            consumer.resume(*paused - full)
+
+    def _pause_and_resume(self, consumer: Member) -> None:
+        """Fetch nothing from the partitions that must wait, or of which much is left."""
+        waiting = self._buffers.full_partitions() | self._holds.resting() | self._offsets.too_early
+        if waiting != (paused := consumer.paused()):
+            consumer.pause(*(waiting - paused) & consumer.assignment())
+            consumer.resume(*paused - waiting)
 
     def _store(self, candidates: list[Candidate]) -> int:
         """How many are now in the database."""
@@ -135,31 +158,14 @@ class Bridge:
             self._progress_at, self._storing_error = time.monotonic(), None
         return stored
 
-    def _commit(self, consumer: KafkaConsumer) -> None:
-        self._committed_at = time.monotonic()
-        assigned = consumer.assignment()
-        offsets = {partition: offset for partition, offset in self._buffers.stored.items() if partition in assigned}
-        self._buffers.stored = {}
-        if offsets:
-            try:
-                consumer.commit(offsets, timeout_ms=_KAFKA_WAIT_MS)
-            except KafkaError as error:
-                self._buffers.stored = offsets
-                log.warning("Could not commit offsets yet: %s", first_line(error))
-
-    def _measure_lag(self, consumer: KafkaConsumer) -> None:
+    def _measure_lag(self, consumer: Member) -> None:
         self._measured_at = time.monotonic()
         try:
             ends = consumer.end_offsets(list(consumer.assignment()), timeout_ms=2000)
-            positions = {key: consumer.position(key, timeout_ms=200) for key in ends}
         except (KafkaError, KeyError, ValueError) as failure:
             self._kafka_error = f"Kafka does not answer ({type(failure).__name__})"
             return
         self._kafka_error = None
-        self._lag = {
-            f"{key.topic}:{key.partition}": max(0, ends[key] - at) + self._buffers.count(key)
-            for key, at in positions.items()
-            if at is not None
-        }
-        if not any(self._lag.values()):
+        self._lag = {key: max(0, ends[key] - at) + self._buffers.count(key) for key, at in consumer.positions().items()}
+        if not self._has_lag():
             self._progress_at = time.monotonic()

@@ -7,7 +7,8 @@ from pydantic import BaseModel, Field
 from sqlalchemy import ColumnElement, func, or_, select
 from sqlalchemy.orm import aliased
 
-from app.domain.alerts.models import Alert
+from app.domain.alerts.models import Alert, AlertKind
+from app.domain.alerts.queries import unacknowledged
 from app.domain.deliveries.models import Delivery
 from app.domain.events.models import Event, OutboxEntry, Reason, RejectedEvent
 from app.domain.events.queries import (
@@ -120,6 +121,7 @@ def _explained(event: Event, subscription_id: int | None) -> ExplainedEvent:
     else:
         scope = f"the franchise {event.franchise_id}" if event.franchise_id else "events without a franchise"
         summary = f"No subscription exists for {scope}. Create one, and replay what it is missing."
+    summary += f" {event.note}" if event.note else ""
     return ExplainedEvent(**dict(show_event(event)), summary=summary, verdicts=verdicts)
 
 
@@ -209,6 +211,10 @@ def _never_arrived(bridge: PartHealth) -> tuple[str, str]:
             f"{summary} The bridge is held up: {bridge.error}",
             "Run hooklane doctor, fix what it names, and ask again.",
         )
+    if bridge.held_topics:
+        return f"{summary} {bridge.held_topics[0]}", f"If it was sent to that topic, remove the cause. Otherwise: {ask}"
+    if missed := unacknowledged(AlertKind.RECORDS_MISSED, 1):
+        summary += f" It may be among the {missed[0].summary}: {missed[0].last_error}"
     if bridge.lag:
         return (
             f"{summary} The bridge's lag is {bridge.lag:,} records, so it may still be in Kafka.",

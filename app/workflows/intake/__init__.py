@@ -7,5 +7,6 @@ batches       cuts work to size, and sets aside what cannot be stored
 requests      events that come by HTTP
 outbox        events from publishers' own transactions
 reprocessing  rejected events, a second time
+kafka_offsets where a consumer group started, and records that it missed
 publishing    `app.publish` and `app.callback`, which write to the outbox
 """

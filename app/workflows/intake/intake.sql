@@ -44,7 +44,7 @@ WITH catalog AS (
 ), given AS MATERIALIZED (
     SELECT *, coalesce(id, nextval('webhook_ids')) AS event_id
     FROM json_to_recordset(%(events)s) AS e({{event_fields}}, position int, format text, size int, content text,
-        id_hash bigint, scope_hash bigint, stream text, order_at timestamptz,
+        note text, id_hash bigint, scope_hash bigint, stream text, order_at timestamptz,
         subscription_ids bigint[], version_ids bigint[], are_ordered bool[])
     WHERE (SELECT is_current FROM catalog)
 ), claimed AS (
@@ -56,8 +56,8 @@ WITH catalog AS (
 ), fresh AS NOT MATERIALIZED (
     SELECT * FROM given WHERE id_hash IS NULL OR event_id IN (SELECT event_id FROM claimed)
 ), stored AS (
-    INSERT INTO webhook_events (id, {{event_columns}}, format, size, content)
-    SELECT event_id, {{event_columns}}, format, size, decode(content, 'base64') FROM fresh
+    INSERT INTO webhook_events (id, {{event_columns}}, format, size, content, note)
+    SELECT event_id, {{event_columns}}, format, size, decode(content, 'base64'), note FROM fresh
 ), matched AS (
     SELECT event_id, s.subscription_id, s.version_id, type AS event_type, statement_timestamp() AS accepted_at,
         false AS is_replay, CASE WHEN s.is_ordered THEN ordering_key END AS order_key,
@@ -135,3 +135,15 @@ SET event_id = r.event_id, reprocessed_at = CASE WHEN r.event_id IS NOT NULL THE
     reason = coalesce(r.reason, old.reason), detail = coalesce(r.detail, old.detail)
 FROM json_to_recordset(%(rows)s) AS r(id bigint, event_id bigint, reason text, detail text)
 WHERE old.id = r.id AND old.id = ANY (%(ids)s::bigint[])
+
+-- name: read_first_ends
+SELECT topic_pattern, ends FROM webhook_kafka_starts WHERE group_id = %(group)s ORDER BY created_at
+
+-- name: store_first_ends
+INSERT INTO webhook_kafka_starts (group_id, pattern_hash, topic_pattern, ends)
+VALUES (%(group)s, sha256(convert_to(%(pattern)s::text, 'UTF8')), %(pattern)s, %(ends)s)
+ON CONFLICT DO NOTHING
+
+-- name: count_missed
+INSERT INTO webhook_sum_changes (at, subscription_id, event_type, attempts, name, label, count, seconds)
+VALUES (date_trunc('minute', now()), 0, '', 0, 'missed', '', %(count)s, 0)

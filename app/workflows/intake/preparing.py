@@ -37,6 +37,7 @@ class Candidate:
     """Set once it has been parsed, which is done only once."""
     rejection: Rejection | None = None
     subscribers: Sequence[Subscriber] = ()
+    note: str | None = None
 
     def digest(self) -> Digest | None:
         return self.item.digest(self.item.data if self.despite_conflict else b"")
@@ -73,7 +74,7 @@ def _parse(candidate: Candidate, now: datetime) -> None:
     try:
         format, value = parse(item, get_settings().webhook_max_event_bytes)
         if item.source == Source.KAFKA:
-            fill_from_record(item, value)
+            candidate.note = fill_from_record(item, value)
         candidate.format = format
     except Exception as error:
         candidate.rejection = _as_rejection(error)

@@ -58,6 +58,8 @@ def _as_row(position: int, candidate: Candidate, last_times: dict[tuple[str, str
         "size": len(item.data),
         "content": pack(row.pop("data"), item),
     }
+    if candidate.note:
+        row["note"] = candidate.note
     if digest := candidate.digest():
         row["id_hash"], row["scope_hash"] = digest
     row["subscription_ids"] = as_array(subscriber.id for subscriber in subscribers)

@@ -25,6 +25,7 @@ _CODES = {
     AlertKind.EVENT_REJECTED: codes.EVENT_REJECTED,
     AlertKind.SUBSCRIPTION_UNREADABLE: codes.SUBSCRIPTION_UNREADABLE,
     AlertKind.WORK_STALLED: codes.WORK_STALLED,
+    AlertKind.RECORDS_MISSED: codes.RECORDS_MISSED,
 }
 _ADVICE_TO_SUBSCRIBER = {
     AlertKind.DELIVERY_DEAD: "We have stopped retrying. Once your receiver works again, these can be replayed.",

@@ -10,7 +10,8 @@ import redis
 from kafka.errors import KafkaError
 from sqlalchemy import func, select
 
-from app.domain.alerts.models import Email
+from app.domain.alerts.models import AlertKind, Email
+from app.domain.alerts.queries import unacknowledged
 from app.domain.subscriptions.models import Subscription
 from app.domain.subscriptions.opening import find_damage
 from app.domain.subscriptions.queries import key_names_in_use
@@ -79,6 +80,16 @@ def _kafka() -> str:
     return message
 
 
+def _topics() -> str:
+    if held := health_of("bridge").held_topics:
+        more = f" {len(held) - _MOST_NAMED:,} more topics wait." if len(held) > _MOST_NAMED else ""
+        raise SetupError(" ".join(map(str, held[:_MOST_NAMED])) + more)
+    if missed := unacknowledged(AlertKind.RECORDS_MISSED, _MOST_NAMED):
+        named = "; ".join(alert.summary for alert in missed)
+        raise SetupError(f"{named}. Have them sent again, lengthen Kafka's retention, and acknowledge the alerts.")
+    return "none is held, and no records were missed"
+
+
 def _part(part: str, host: str | None = None) -> str:
     if part == "bridge" and not get_settings().kafka_bootstrap_servers:
         return "not needed"
@@ -144,6 +155,7 @@ def examine(only_part: str | None = None) -> Iterator[Check]:
     if schema.is_ok:
         yield _run("key", _key)
         yield from (_run(part, partial(_part, part)) for part in PARTS)
+        yield _run("topics", _topics)
         yield _run("backlog", _backlog)
         yield _run("progress", _progress)
         yield _run("lanes", _subscriptions)

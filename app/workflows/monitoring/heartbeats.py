@@ -5,7 +5,7 @@ import os
 import socket
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -25,12 +25,23 @@ _INTERVAL_SECONDS = 5
 _IS_FRESH = (Heartbeat.seen_at > func.now() - timedelta(seconds=4 * _INTERVAL_SECONDS)) & Heartbeat.stopped_at.is_(None)
 
 
+class HeldTopic(BaseModel):
+    topic: str
+    cause: str
+    seconds: float = Field(description="How long it has been held.")
+    lag: int | None = Field(description="Records that wait in its held partitions, if that is known.")
+
+    def __str__(self) -> str:
+        return f"The topic {self.topic} waits. {self.cause}"
+
+
 class PartHealth(BaseModel):
     is_alive: bool
     instances: int
     last_seen_at: datetime | None
     lag: int | None = Field(default=None, description="Records not yet read, as the bridges last measured it.")
     error: str | None = None
+    held_topics: list[HeldTopic] = Field(default=[], description="Those that a bridge cannot read for now.")
 
 
 def interval_seconds() -> float:
@@ -73,6 +84,18 @@ def details_of_living(part: str) -> Sequence[dict[str, Any]]:
     return db.session.scalars(select(Heartbeat.details).where(Heartbeat.part == part, _IS_FRESH)).all()
 
 
+def held_topics(bridges: Iterable[dict[str, Any]]) -> list[HeldTopic]:
+    """From the bridges' details. The longest held comes first."""
+    topics: dict[str, HeldTopic] = {}
+    reported = (HeldTopic(**held) for details in bridges for held in details.get("held_topics", ()))
+    for held in sorted(reported, key=lambda held: -held.seconds):
+        if first := topics.get(held.topic):
+            first.lag = None if first.lag is None or held.lag is None else first.lag + held.lag
+        else:
+            topics[held.topic] = held
+    return list(topics.values())
+
+
 def health_of(part: str, host: str | None = None) -> PartHealth:
     statement = select(Heartbeat.seen_at, Heartbeat.details, _IS_FRESH.label("is_fresh")).where(Heartbeat.part == part)
     if host:
@@ -87,4 +110,5 @@ def health_of(part: str, host: str | None = None) -> PartHealth:
         last_seen_at=rows[0].seen_at if rows else None,
         lag=sum(lags.values()) if rows and part == "bridge" else None,
         error=next((row.details["error"] for row in alive if row.details.get("error")), None),
+        held_topics=held_topics(row.details for row in alive),
     )

@@ -29,6 +29,8 @@ class _Collector(Collector):
         found, status = totals(), read_status()
         yield _counter("events_accepted", "Events accepted.", "source", Source, found["accepted"])
         yield _counter("events_rejected", "Events rejected.", "reason", Reason, found["rejected"])
+        missed = found["missed"].get("", _NONE).number
+        yield CounterMetricFamily("hooklane_kafka_records_missed", "Removed by Kafka before we read them.", missed)
         yield _counter("attempts", "Sends.", "outcome", ("delivered", *ErrorKind), found["attempts"])
 
         bounds = [*(f"{bound:g}" for bound in DELIVERY_SECONDS_BOUNDS), "+Inf"]
@@ -50,6 +52,10 @@ class _Collector(Collector):
             ),
         ):
             yield GaugeMetricFamily(f"hooklane_{name}", meaning, value=value or 0)
+        held = GaugeMetricFamily("hooklane_kafka_held_seconds", "While a topic cannot be read.", labels=["topic"])
+        for topic in status.parts["bridge"].held_topics:
+            held.add_metric([topic.topic], topic.seconds)
+        yield held
         alive = GaugeMetricFamily("hooklane_processes", "Processes with a fresh heartbeat.", labels=["part"])
         for part, health in status.parts.items():
             alive.add_metric([part], health.instances)

@@ -16,7 +16,7 @@ from app.foundation.database import db
 from app.foundation.ids import Kind
 from app.foundation.settings import get_settings
 from app.foundation.statements import read_statements, run_in_session
-from app.workflows.monitoring.heartbeats import details_of_living
+from app.workflows.monitoring.heartbeats import details_of_living, held_topics
 
 MONITORING_SQL = read_statements(Path(__file__).with_name("monitoring.sql"), DUE)
 UNREAD_KAFKA = "unread kafka"
@@ -76,7 +76,9 @@ def _outbox() -> Wait | None:
 def _kafka() -> Wait | None:
     if bridges := details_of_living("bridge"):
         worst = max(bridges, key=lambda details: details.get("stalled_seconds", 0))
-        return worst.get("stalled_seconds", 0), worst.get("error") or "A bridge stores nothing: see its log."
+        if worst.get("stalled_seconds", 0) >= get_settings().webhook_stall_seconds:
+            return worst["stalled_seconds"], worst.get("error") or "A bridge stores nothing: see its log."
+        return next(((held.seconds, str(held)) for held in held_topics(bridges) if held.lag != 0), None)
     waited = db.session.scalar(
         select(_seconds_since(ScheduledJob.trouble_since)).where(ScheduledJob.name == UNREAD_KAFKA)
     )

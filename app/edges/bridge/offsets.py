@@ -1,0 +1,178 @@
+"""Where each partition is read from, and what is committed for it.
+
+A committed offset carries its topic's id, so that one from a deleted topic of the same name is not trusted. Until a
+record has been read, it also carries the start that chose it, so that a change of that start still applies.
+"""
+
+import logging
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+from urllib.parse import parse_qsl, urlencode
+
+from kafka import TopicPartition
+from kafka.errors import KafkaError, LogTruncationError, OffsetOutOfRangeError, TopicAuthorizationFailedError
+from kafka.structs import OffsetAndMetadata
+
+from app.edges.bridge.buffers import Buffers
+from app.edges.bridge.holds import Holds, describe_fault
+from app.edges.bridge.member import Member
+from app.edges.bridge.starts import KAFKA_WAIT_MS, Start, Starts
+from app.foundation.database import DATABASE_UNAVAILABLE
+from app.foundation.logs import first_line
+from app.workflows.intake.kafka_offsets import report_missed
+
+log = logging.getLogger(__name__)
+
+_NO_EPOCH = -1
+_AHEAD = "ahead"
+"""Stands for a start that is still to come."""
+
+
+@dataclass(slots=True)
+class _Place:
+    topic_id: str
+    offset: int
+    """Where we began."""
+    start: str = ""
+    """What chose that offset, unless the group had read up to it."""
+    committed: int | None = None
+
+    def start_if_unread(self, offset: int) -> str:
+        return self.start if offset == self.offset else ""
+
+
+def _label(start: Start) -> str:
+    if isinstance(start, datetime):
+        return _AHEAD if start > datetime.now(UTC) else start.astimezone(UTC).isoformat()
+    return start
+
+
+class Offsets:
+    def __init__(self, consumer: Member, buffers: Buffers, holds: Holds, start_of: Callable[[str], Start]) -> None:
+        self._consumer, self._buffers, self._holds, self._start_of = consumer, buffers, holds, start_of
+        self._starts = Starts(consumer)
+        self._places: dict[TopicPartition, _Place] = {}
+        self._disowned: set[TopicPartition] = set()
+        """Their committed offsets are not in their logs."""
+        self.too_early: set[TopicPartition] = set()
+        """Not to be read until their start has come."""
+
+    def place(self, partitions: set[TopicPartition]) -> None:
+        """Give a position to partitions that have none."""
+        for partition in partitions & self._places.keys():
+            self._forget(partition)
+        due = set(filter(self._consumer.has_leader, partitions - self._holds.resting()))
+        try:
+            unread: defaultdict[Start, list[TopicPartition]] = defaultdict(list)
+            committed = self._consumer.committed_offsets(due - self._disowned, KAFKA_WAIT_MS)
+            for partition in due:
+                if place := self._resume(partition, committed.get(partition)):
+                    self._begin(partition, place)
+                else:
+                    unread[self._start_of(partition.topic)].append(partition)
+            for start, group in unread.items():
+                self._begin_unread(group, start)
+        except KafkaError as error:
+            self._holds.add(due - self._places.keys(), describe_fault(error))
+
+    def _resume(self, partition: TopicPartition, committed: Any) -> _Place | None:
+        if committed is None:
+            return None
+        notes = dict(parse_qsl(committed.metadata or ""))
+        place = _Place(notes.get("topic_id", ""), committed.offset, notes.get("start", ""), committed.offset)
+        if self._is_outdated(partition, place, place.offset):
+            return None
+        place.topic_id = self._consumer.topic_id(partition.topic)
+        return place
+
+    def _begin_unread(self, partitions: list[TopicPartition], start: Start) -> None:
+        label = _label(start)
+        topic_ids = {partition: self._consumer.topic_id(partition.topic) for partition in partitions}
+        for partition, offset in self._starts.find_offsets(partitions, start).items():
+            self._begin(partition, _Place(topic_ids[partition], offset, label))
+
+    def _begin(self, partition: TopicPartition, place: _Place) -> None:
+        self._consumer.seek(partition, place.offset)
+        self._places[partition] = place
+        self._disowned.discard(partition)
+        if place.start == _AHEAD:
+            self.too_early.add(partition)
+            self._consumer.pause(partition)
+
+    def _is_outdated(self, partition: TopicPartition, place: _Place, offset: int) -> bool:
+        topic_id = self._consumer.topic_id(partition.topic)
+        if topic_id and place.topic_id and topic_id != place.topic_id:
+            return True
+        start = place.start_if_unread(offset)
+        # KAFKA_AUTO_OFFSET_RESET says where a new group starts, so changing it to `latest` skips nothing.
+        return bool(start) and _label(self._start_of(partition.topic)) not in (start, "latest")
+
+    def _forget(self, partition: TopicPartition) -> None:
+        self._places.pop(partition, None)
+        self.too_early.discard(partition)
+        self._buffers.drop(partition)
+        self._consumer.forget_position(partition)
+
+    def _start_again(self, partition: TopicPartition) -> None:
+        self._forget(partition)
+        self._disowned.add(partition)
+
+    def review(self) -> None:
+        """Let go of partitions that are no longer ours, or whose topic or start is no longer the same."""
+        positions = self._consumer.positions()
+        self._disowned &= self._consumer.assignment()
+        for partition, place in list(self._places.items()):
+            if partition not in positions:
+                self._forget(partition)
+            elif self._is_outdated(partition, place, positions[partition]):
+                self._start_again(partition)
+
+    def recover(self, faults: dict[TopicPartition, Exception]) -> None:
+        """Go on from wherever is right, or hold the partition."""
+        self.review()
+        for partition in faults.keys() & self._places.keys():
+            try:
+                self._recover(partition, faults[partition])
+            except (KafkaError, KeyError, *DATABASE_UNAVAILABLE) as error:
+                self._holds.add([partition], describe_fault(error))
+
+    def _recover(self, partition: TopicPartition, fault: Exception) -> None:
+        if not isinstance(fault, OffsetOutOfRangeError | LogTruncationError):
+            self._holds.add([partition], describe_fault(fault))
+            return
+        position = self._consumer.positions()[partition]
+        first = self._consumer.beginning_offsets([partition], timeout_ms=KAFKA_WAIT_MS)[partition]
+        if position < first:
+            report_missed(partition.topic, partition.partition, position, first)
+            self._consumer.seek(partition, first)
+            return
+        log.warning("Partition %d of %s no longer reaches offset %d", partition.partition, partition.topic, position)
+        shared_end = fault.divergent_offsets[partition] if isinstance(fault, LogTruncationError) else None
+        # Without a topic's id, a log that lost its end cannot be told from a new one.
+        if shared_end and self._places[partition].topic_id:
+            self._consumer.seek(partition, shared_end.offset)
+        else:
+            self._start_again(partition)
+
+    def commit(self) -> None:
+        """For each partition, the first offset whose record is not yet in the database."""
+        self.review()
+        offsets = {}
+        for partition, position in self._consumer.positions().items():
+            place, offset = self._places[partition], self._buffers.first_offset(partition, position)
+            if offset != place.committed:
+                notes = urlencode({"topic_id": place.topic_id, "start": place.start_if_unread(offset)})
+                offsets[partition] = OffsetAndMetadata(offset, notes, _NO_EPOCH)
+        try:
+            if offsets:
+                self._consumer.commit(offsets, timeout_ms=KAFKA_WAIT_MS)
+        except TopicAuthorizationFailedError:
+            pass  # Kafka has taken those of the other topics. A fetch meets the same refusal, and reports it.
+        except KafkaError as error:
+            log.warning("Could not commit offsets yet: %s", first_line(error))
+            return
+        for partition, committed in offsets.items():
+            self._places[partition].committed = committed.offset
