@@ -34,6 +34,7 @@ def real_ids(site):
         "rejected-events": site.get("/internal/rejected-events")["data"][0]["id"],
         "events": event,
         "event-types": "own.type",
+        "kafka-sources": site.post("/internal/kafka-sources", {"name": "Own", "topic_pattern": "own"})["id"],
         "replays": site.act(subscription, "replay", {"since": "2020-01-01", "include": ["dead"]})["id"],
     }
 

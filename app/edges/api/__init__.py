@@ -8,6 +8,7 @@ from app.edges.api import (
     event_types,
     events,
     health,
+    kafka_sources,
     mdp,
     operations,
     problems,
@@ -24,5 +25,5 @@ def register_health(app: Flask) -> None:
 
 def register(app: Flask) -> None:
     app.before_request(tokens.check_token)
-    for module in (subscriptions, deliveries, events, event_types, operations, mdp, docs):
+    for module in (subscriptions, deliveries, events, event_types, kafka_sources, operations, mdp, docs):
         app.register_blueprint(module.blueprint)

@@ -1,0 +1,46 @@
+"""Creating, changing and deleting Kafka sources. Each bridge finds a change by itself."""
+
+from typing import Any
+
+from sqlalchemy import delete, func
+from sqlalchemy.exc import IntegrityError
+
+from app.domain.sources.inputs import EARLIEST, NewSource, SourceChange
+from app.domain.sources.models import KafkaSource, TopicCount
+from app.domain.sources.queries import get_source
+from app.domain.sources.type_map import resolve_type_map
+from app.errors import Conflict
+from app.foundation.database import db
+
+
+def _save(row: KafkaSource, values: dict[str, Any]) -> KafkaSource:
+    if "type_map" in values:
+        values["type_map"] = resolve_type_map(values["type_map"])
+    if "start_at" in values:
+        start = values["start_at"]
+        values["start_at"] = None if start == EARLIEST else start or row.created_at or func.statement_timestamp()
+    for name, value in values.items():
+        setattr(row, name, value)
+    row.updated_at = func.statement_timestamp()
+    db.session.add(row)
+    try:
+        db.session.commit()
+    except IntegrityError:
+        db.session.rollback()
+        raise Conflict(f"Another source is named {values['name']}.", "name") from None
+    return row
+
+
+def create_source(fields: NewSource) -> KafkaSource:
+    return _save(KafkaSource(), fields.model_dump())
+
+
+def change_source(source_id: int, fields: SourceChange) -> KafkaSource:
+    return _save(get_source(source_id, for_update=True), fields.model_dump(exclude_unset=True))
+
+
+def delete_source(source_id: int) -> None:
+    """Its events, its rejected records and the group's offsets stay."""
+    db.session.delete(get_source(source_id, for_update=True))
+    db.session.execute(delete(TopicCount).where(TopicCount.source_id == source_id))
+    db.session.commit()
