@@ -2,7 +2,6 @@
 
 import atexit
 import logging
-import resource
 from typing import TYPE_CHECKING, Any
 
 import gevent
@@ -11,7 +10,7 @@ from celery import signals
 from app.errors import SetupError
 from app.foundation import queue
 from app.foundation.logs import configure_logging
-from app.foundation.runtime import settle_memory
+from app.foundation.runtime import allow_open_files, settle_memory
 from app.foundation.settings import get_settings
 from app.workflows.maintenance.watchdog import start_watchdog
 from app.workflows.monitoring.heartbeats import keep_beating
@@ -51,10 +50,7 @@ def _set_up_logging(**_: Any) -> None:
 def _allow_open_files() -> None:
     # Sockets in flight, twice as many kept alive, and the rest.
     wanted = 4 * get_settings().worker_max_sockets + 256
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    possible = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
-    if 0 <= soft < possible:
-        resource.setrlimit(resource.RLIMIT_NOFILE, (possible, hard))
+    possible = allow_open_files(wanted)
     if possible < wanted:
         log.warning("Only %d files may be open; raise that to %d, or lower WORKER_MAX_SOCKETS", possible, wanted)
 

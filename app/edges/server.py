@@ -7,12 +7,16 @@ from flask import Flask
 from gunicorn.app.base import BaseApplication
 from gunicorn.workers.ggevent import GeventWorker
 
-from app.foundation.runtime import settle_memory
+from app.foundation.runtime import allow_open_files, settle_memory
 
+_CONNECTIONS = 4000
+_OTHER_FILES = 256
+_SILENT_CLIENT_SECONDS = 75
+"""For a request's head to come, and for an answer to be read. Longer than a balancer keeps an idle connection."""
 _OPTIONS = {
     "worker_class": f"{__name__}.Worker",
-    "worker_connections": 4000,
-    "keepalive": 75,
+    "worker_connections": _CONNECTIONS,
+    "keepalive": _SILENT_CLIENT_SECONDS,
     "graceful_timeout": 10,
     "limit_request_line": 8190,
     "control_socket_disable": True,
@@ -44,10 +48,19 @@ class _HeadWithBody:
 
 
 class Worker(GeventWorker):  # type: ignore[misc]
+    def run(self) -> None:
+        # With several workers, gunicorn has each accept one connection in a pass of its loop. Under load the rest
+        # would wait unseen in the kernel, probes among them. This copy of the settings is ours alone.
+        self.cfg.set("workers", 1)
+        super().run()
+
     def handle_request(self, listener_name: Any, request: Any, socket: Any, address: Any) -> None:
+        socket.settimeout(_SILENT_CLIENT_SECONDS)
         buffered = _HeadWithBody(socket)
         try:
             super().handle_request(listener_name, request, buffered, address)
+        except TimeoutError:
+            raise StopIteration from None  # Gunicorn's way to close the connection.
         finally:
             with suppress(OSError):
                 buffered.flush()
@@ -63,5 +76,6 @@ class Server(BaseApplication):  # type: ignore[misc]
             self.cfg.set(name, self._options[name])
 
     def load(self) -> Flask:
+        allow_open_files(_CONNECTIONS + _OTHER_FILES)
         settle_memory()
         return self._app

@@ -6,7 +6,7 @@ from typing import Any
 
 from flask import Flask
 
-from app.edges import api, console, portal
+from app.edges import admission, api, console, portal
 from app.edges.pages import areas
 from app.edges.proxies import follow_proxies
 from app.foundation.database import DATABASE_UNAVAILABLE, connect_database
@@ -14,8 +14,6 @@ from app.foundation.logs import configure_logging
 from app.foundation.settings import get_settings
 from app.workflows.maintenance.watchdog import start_watchdog
 from app.workflows.startup import check_key
-
-_BATCH_BYTES = 16 * 1_048_576
 
 
 class _App(Flask):
@@ -30,7 +28,6 @@ def create_app(*, portal_only: bool = False) -> Flask:
     configure_logging()
     app = _App("app", static_folder=None)
     app.url_map.strict_slashes = False
-    app.config["MAX_CONTENT_LENGTH"] = max(_BATCH_BYTES, 2 * settings.webhook_max_event_bytes)
     follow_proxies(app)
     connect_database(app)
     app.before_request(start_watchdog)  # Not at once, since a server may yet fork.
@@ -44,4 +41,5 @@ def create_app(*, portal_only: bool = False) -> Flask:
         settings.require("service_token", "the API")
         api.register(app)
         console.register(app)
+    admission.register(app)
     return app

@@ -1,8 +1,11 @@
-"""Getting along with gevent, where a process runs under it, and with the garbage collector."""
+"""Getting along with gevent, where a process runs under it, with the garbage collector and the system's limits."""
 
 import gc
+import resource
 import socket
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 _HIGHEST_PRIORITY = 2
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 10_000
@@ -16,6 +19,25 @@ def let_others_run() -> None:
     """One pass of the event loop, so that whatever has arrived is seen to. It never waits. Threads need none."""
     if is_under_gevent():
         sys.modules["gevent"].idle(_HIGHEST_PRIORITY)
+
+
+@contextmanager
+def time_limit(seconds: float, error: Callable[[], Exception]) -> Iterator[None]:
+    """Under gevent, raises `error()` in the block once it has taken `seconds`. A thread cannot be interrupted."""
+    if not is_under_gevent():
+        yield
+        return
+    with sys.modules["gevent"].Timeout(seconds, error()):
+        yield
+
+
+def allow_open_files(wanted: int) -> int:
+    """Returns how many of them the system allows."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    possible = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+    if 0 <= soft < possible:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (possible, hard))
+    return possible
 
 
 def settle_memory() -> None:
