@@ -147,8 +147,9 @@ def autocommit_engine() -> Engine:
 
     A queue is often empty when they are planned, and long when they run. So the planner may neither read a whole
     table nor compare every row with every other: they reach rows by `= ANY` or LATERAL, and join the rest by hash.
+    Nor may it sort all of a lane's rows, dead ones too, to find the first that an index would give.
     """
-    by_index = {"enable_seqscan": "off", "enable_bitmapscan": "off", "enable_nestloop": "off"}
+    by_index = dict.fromkeys(("enable_seqscan", "enable_bitmapscan", "enable_nestloop", "enable_sort"), "off")
     options = _engine_options(_AUTOCOMMIT_CONNECTIONS, 0, **by_index)
     url = get_settings().database_url
     return create_engine(url, isolation_level="AUTOCOMMIT", pool_reset_on_return=None, **options)
