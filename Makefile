@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+LOWEST := .venv/lowest
 
-.PHONY: help demo test lint format bench faults lock
+.PHONY: help demo test lint format bench faults lowest lock
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-8s %s\n", $$1, $$2}' Makefile
@@ -28,6 +29,12 @@ bench: $(READY) ## Measure speed and memory beside the plain Celery design
 
 faults: $(READY) ## Break every part under load, and count what was lost
 	$(BIN)/python -m tests.faults $(ARGS)
+
+lowest: $(READY) ## Run the tests with the lowest version of each library that setup.cfg allows
+	$(BIN)/uv venv -q --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip compile -q --python $(BIN)/python --resolution lowest-direct --no-annotate setup.cfg -o $(LOWEST)/pins.txt
+	$(BIN)/uv pip install -q --python $(LOWEST) -c $(LOWEST)/pins.txt -e '.[dev]'
+	$(LOWEST)/bin/python -m pytest $(or $(ARGS),-n 2 --dist loadfile)
 
 lock: $(READY) ## Pin the dependencies of setup.cfg
 	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate setup.cfg -o requirements.txt
