@@ -10,8 +10,8 @@ from celery.worker import consumer
 from celery.worker.state import maybe_shutdown
 from gevent.lock import BoundedSemaphore
 
-from app.foundation.logs import first_line
 from app.foundation.queue import MOST_CONNECTIONS
+from app.foundation.redis_client import describe_failure
 
 log = logging.getLogger(__name__)
 
@@ -21,7 +21,7 @@ _acknowledging = BoundedSemaphore(MOST_CONNECTIONS // 2)
 
 
 def _note_failure(error: Exception, _wait: float) -> None:
-    log.warning("Waiting for Redis: %s", first_line(error))
+    log.warning("Waiting for Redis: %s", describe_failure(error))
 
 
 class Consumer(consumer.Consumer):

@@ -34,10 +34,12 @@ def _guard_flower() -> None:
     """By itself Flower listens on every interface, without a login."""
     from flower.options import options
 
+    from app.foundation.redis_client import check_certificate
     from app.foundation.settings import get_settings
 
     settings = get_settings()
     settings.require("console_password", "Flower")
+    check_certificate()
     options.basic_auth = [f"admin:{settings.console_password}"]
     options.address = "127.0.0.1"
     options.max_tasks = 10_000

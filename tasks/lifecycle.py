@@ -10,6 +10,7 @@ from celery import signals
 from app.errors import SetupError
 from app.foundation import queue
 from app.foundation.logs import configure_logging
+from app.foundation.redis_client import check_certificate
 from app.foundation.runtime import allow_open_files, settle_memory
 from app.foundation.settings import get_settings
 from app.workflows.maintenance.watchdog import start_watchdog
@@ -38,6 +39,7 @@ worker = _Worker()
 def _start_or_exit() -> None:
     try:
         start_process()
+        check_certificate()
     except (SetupError, ConnectionError) as error:
         exit_with(error)
 

@@ -2,6 +2,7 @@
 
 import logging
 import math
+import os
 import time
 from collections.abc import Collection
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -9,12 +10,9 @@ from functools import cache
 
 from celery import Celery
 from kombu import Exchange, Queue
-from kombu.exceptions import OperationalError
-from redis import RedisError
 
 from app.foundation.ids import Kind
-from app.foundation.logs import first_line
-from app.foundation.settings import get_settings
+from app.foundation.redis_client import describe_failure, redis_server
 
 log = logging.getLogger(__name__)
 
@@ -41,6 +39,11 @@ _TRANSPORT_OPTIONS = {
     "max_connections": MOST_CONNECTIONS,
     "max_retries": 0,
 }
+# Celery puts these before its settings, and another service's may be left in the environment.
+_FOREIGN_VARIABLES = (
+    *("CELERY_BROKER_URL", "CELERY_BROKER_READ_URL", "CELERY_BROKER_WRITE_URL", "CELERY_RESULT_BACKEND"),
+    *("CELERY_CONFIG_MODULE", "CELERY_LOADER"),
+)
 _MESSAGES_TO_SHARE = 4
 _LANES_PER_MESSAGE = 250
 _PAUSE_SECONDS = 3
@@ -53,11 +56,15 @@ _overdue: Future[None] | None = None
 @cache
 def get_celery() -> Celery:
     """Knows enough to send. A worker or beat adds `celeryconfig`."""
+    for name in _FOREIGN_VARIABLES:
+        os.environ.pop(name, None)
+    server = redis_server()
     return Celery(
         "hooklane",
-        broker=get_settings().redis_url,
+        broker=server.url,
+        broker_use_ssl=server.tls or False,
         broker_pool_limit=10,
-        broker_transport_options=_TRANSPORT_OPTIONS,
+        broker_transport_options=_TRANSPORT_OPTIONS | server.options,
         task_ignore_result=True,
         task_publish_retry_policy={"max_retries": 1, "interval_start": 0, "interval_step": 0},
         task_default_queue=DELIVERY_QUEUE,
@@ -75,12 +82,20 @@ def _sender() -> ThreadPoolExecutor:
 def send(task: str, *args: str, countdown: float | None = None) -> None:
     """Never raises, and waits only a moment: a silent Redis takes many seconds to fail, and intake must go on."""
     global _overdue
-    sending = _sender().submit(_publish, task, args, countdown)
+    try:
+        sending = _sender().submit(_publish, task, args, countdown)
+    except RuntimeError as error:  # The process is ending, or can start no thread.
+        _note_loss(task, error)
+        return
     if _overdue is None or _overdue.done():
         try:
             sending.result(_LONGEST_WAIT_SECONDS)
         except TimeoutError:
             _overdue = sending
+
+
+def _note_loss(task: str, error: Exception) -> None:
+    log.warning("Redis did not take %s; the sweep will make up for it: %s", task, describe_failure(error))
 
 
 def _publish(task: str, args: tuple[str, ...], countdown: float | None) -> None:
@@ -90,9 +105,9 @@ def _publish(task: str, args: tuple[str, ...], countdown: float | None) -> None:
         return
     try:
         get_celery().send_task(task, args, countdown=countdown, ignore_result=True)
-    except (OperationalError, RedisError, OSError) as error:
+    except Exception as error:  # Whatever it is, the caller has committed.
         _paused_until = time.monotonic() + _PAUSE_SECONDS
-        log.warning("Redis did not take %s; the sweep will make up for it: %s", task, first_line(error))
+        _note_loss(task, error)
 
 
 def wake(subscription_ids: Collection[int], countdown: float | None = None) -> None:

@@ -25,6 +25,7 @@ from app.foundation.fields import (
     split_mailboxes,
     zone_names,
 )
+from app.foundation.server_urls import move_hosts_to_query, read_redis_url
 
 
 def _read_key(value: Any) -> Any:
@@ -63,6 +64,11 @@ def _with_driver(url: str) -> str:
     return "postgresql+psycopg2://" + url.split("://", 1)[1]
 
 
+def _check_redis_options(url: str) -> str:
+    read_redis_url(url)
+    return url
+
+
 def _check_network(text: str) -> str:
     if re.fullmatch(r"[\d.]+|.*[:/].*", text):
         return str(ipaddress.ip_network(re.sub(r"[][]", "", text), strict=False))
@@ -97,9 +103,14 @@ class Settings(BaseSettings):
         env_ignore_empty=True, env_file_encoding="utf-8-sig", extra="ignore", str_strip_whitespace=True
     )
 
-    database_url: Annotated[str, _url_of("postgresql", "postgres", "postgresql+psycopg2"), AfterValidator(_with_driver)]
+    database_url: Annotated[
+        str,
+        AfterValidator(move_hosts_to_query),
+        _url_of("postgresql", "postgres", "postgresql+psycopg2"),
+        AfterValidator(_with_driver),
+    ]
     database_timeout_seconds: Annotated[Seconds, Field(ge=2)] = 15
-    redis_url: Annotated[str, _url_of("redis", "rediss")]
+    redis_url: Annotated[str, _url_of("redis", "rediss"), AfterValidator(_check_redis_options)]
 
     kafka_bootstrap_servers: Annotated[list[str], NoDecode, BeforeValidator(split_hosts)] = []
     kafka_group_id: str = "aggregator-webhook-dispatcher"

@@ -11,7 +11,7 @@ from flask import request
 from redis import RedisError
 from werkzeug.exceptions import TooManyRequests
 
-from app.foundation.settings import get_settings
+from app.foundation.redis_client import client_options, redis_server
 
 if TYPE_CHECKING:
     from limits.strategies import RateLimiter
@@ -27,9 +27,7 @@ def _limiters() -> "tuple[RateLimiter, RateLimiter]":
     from limits.storage import MemoryStorage, RedisStorage
     from limits.strategies import FixedWindowRateLimiter
 
-    shared = RedisStorage(
-        get_settings().redis_url, key_prefix="hooklane.sign-in", socket_timeout=1, socket_connect_timeout=1
-    )
+    shared = RedisStorage(redis_server().url, key_prefix="hooklane.sign-in", **client_options(seconds=1))
     return FixedWindowRateLimiter(shared), FixedWindowRateLimiter(MemoryStorage())
 
 

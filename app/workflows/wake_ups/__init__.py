@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from app.foundation import queue
-from app.foundation.database import DATABASE_UNAVAILABLE
 from app.foundation.logs import first_line
 from app.foundation.statements import as_array, read_statements, run_alone
 
@@ -46,7 +45,7 @@ def wake_lanes(lane_ids: Collection[int], since: datetime | None = None, *, pass
             since=since.isoformat() if since else "",
             sender=passed_on_by,
         )
-    except DATABASE_UNAVAILABLE as error:
+    except Exception as error:  # Whatever it is, the caller has committed.
         log.warning("Could not wake some lanes; the sweep will make up for it: %s", first_line(error))
         return 0
     if not passed_on_by:

@@ -17,6 +17,10 @@ from app.edges.embedded.programs.conda import fetch_conda
 from app.edges.embedded.servers.base import Server
 
 
+def fetch_redis() -> Path:
+    return fetch_conda("redis-8", "Redis 8", "redis-server 8.*") / "bin/redis-server"
+
+
 class Redis(Server):
     """The password is random unless one is given; an empty one turns it off.
 
@@ -25,8 +29,11 @@ class Redis(Server):
 
     name = "redis"
 
-    def __init__(self, folder: Path, password: str | None = None) -> None:
+    def __init__(
+        self, folder: Path, password: str | None = None, *, settings: Mapping[str, object] | None = None
+    ) -> None:
         super().__init__(folder)
+        self.settings = dict(settings or {})
         self.password = secrets.token_hex(24) if password is None else password
 
     @property
@@ -35,7 +42,6 @@ class Redis(Server):
         return f"redis://{login}{LOOPBACK}:{self.port}/0"
 
     def _prepare(self) -> Command:
-        prefix = fetch_conda("redis-8", "Redis 8", "redis-server 8.*")
         escaped_password = "".join(f"\\x{byte:02x}" for byte in self.password.encode())
         lines = [
             f"bind {LOOPBACK}",
@@ -44,11 +50,12 @@ class Redis(Server):
             "save 3600 1",
             "stop-writes-on-bgsave-error no",
             "maxmemory-policy noeviction",
+            *(f'{name} "{value}"' for name, value in self.settings.items()),
         ]
         # In a file, because any user can read a command line.
         config = self.folder / "redis.conf"
         write_private(config, "\n".join(lines) + "\n")
-        return [prefix / "bin/redis-server", config]
+        return [fetch_redis(), config]
 
     def _environment(self) -> Mapping[str, str]:
         return {"PATH": os.defpath, "LC_ALL": "C"}

@@ -1,0 +1,101 @@
+"""Reading DATABASE_URL and REDIS_URL, once for every library that connects."""
+
+import re
+from functools import cache
+from typing import Annotated, Any, Literal, NamedTuple
+from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, DirectoryPath, Field, FilePath, ValidationError
+
+from app.foundation.fields import describe_errors
+
+_SEVERAL_HOSTS = re.compile(r"(?P<start>[\w+]+://([^/?]*@)?)(?P<hosts>[^/?@]*,[^/?@]*)(?P<rest>[/?].*)?")
+# Other clients of the same Redis may need these. They would break Celery, or mean nothing to it.
+_NOT_FOR_US = (
+    *("decode_responses", "encoding", "encoding_errors", "protocol", "max_connections", "timeout"),
+    *("connect_timeout", "heartbeat"),
+)
+
+
+def move_hosts_to_query(url: str) -> str:
+    """From libpq's form for several hosts, `//a:5432,b:5433/db`, to the one that SQLAlchemy reads."""
+    found = _SEVERAL_HOSTS.fullmatch(url.strip())
+    if not found:
+        return url
+    try:
+        addresses = [urlsplit(f"//{text.strip()}") for text in found["hosts"].split(",") if text.strip()]
+        ports = ",".join(str(address.port or "") for address in addresses)
+    except ValueError:
+        raise ValueError("has a bad host or port; percent-encode any punctuation in its password") from None
+    hosts = ",".join(unquote(address.hostname or "") for address in addresses)
+    path, _, query = (found["rest"] or "").partition("?")
+    return f"{found['start']}{path or '/'}?{urlencode({'host': hosts, 'port': ports})}&{query}"
+
+
+def _without_cert_prefix(value: str) -> str:
+    return value.strip().lower().removeprefix("cert_")
+
+
+class _RedisOptions(BaseModel):
+    """By the names that redis-py gives them."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    db: int = Field(default=0, ge=0)
+    username: str | None = None
+    password: str | None = None
+    client_name: str | None = Field(default=None, pattern=r"^[!-~]+$")
+    socket_timeout: float | None = Field(default=None, gt=0)
+    socket_connect_timeout: float | None = Field(default=None, gt=0)
+    socket_keepalive: bool | None = None
+    health_check_interval: int | None = Field(default=None, ge=0)
+    retry_on_timeout: bool | None = None
+    ssl: bool = False
+    ssl_cert_reqs: Annotated[Literal["required", "optional", "none"], BeforeValidator(_without_cert_prefix)] = (
+        "required"
+    )
+    ssl_check_hostname: bool | None = None
+    ssl_ca_certs: FilePath | None = None
+    ssl_ca_path: DirectoryPath | None = None
+    ssl_ca_data: str | None = None
+    ssl_certfile: FilePath | None = None
+    ssl_keyfile: FilePath | None = None
+    ssl_password: str | None = None
+    ssl_ciphers: str | None = None
+    ssl_min_version: int | None = None
+
+
+class RedisServer(NamedTuple):
+    url: str
+    """With the login and the database, and no options."""
+    options: dict[str, Any]
+    tls: dict[str, Any]
+    """Empty without TLS."""
+
+
+def _check_options(given: dict[str, Any]) -> dict[str, Any]:
+    try:
+        return _RedisOptions(**given).model_dump(mode="json", exclude_none=True)
+    except ValidationError as error:
+        name, problem = describe_errors(error)[0]
+        if name not in _RedisOptions.model_fields:
+            problem = f"is no option; use one of {', '.join(_RedisOptions.model_fields)}"
+        raise ValueError(f"{name}: {problem}") from None
+
+
+@cache
+def read_redis_url(url: str) -> RedisServer:
+    """Celery, Flower and redis-py each read a URL's options in their own way, so none is given them in the URL."""
+    parts = urlsplit(url)
+    in_place = {"db": parts.path.strip("/"), "username": parts.username, "password": parts.password}
+    given = {name: unquote(value) for name, value in in_place.items() if value}
+    given |= {name.strip().lower(): value for name, value in parse_qsl(parts.query)}
+    options = _check_options({name: value for name, value in given.items() if name not in _NOT_FOR_US})
+
+    tls = {name: options.pop(name) for name in list(options) if name.startswith("ssl_")}
+    has_tls = options.pop("ssl") or parts.scheme == "rediss" or any(name.startswith("ssl_") for name in given)
+    username, password = (quote(options.pop(name, ""), safe="") for name in ("username", "password"))
+    login = f"{username}:{password}@" if username or password else ""
+    address = parts.netloc.rpartition("@")[2]
+    plain_url = f"{'rediss' if has_tls else 'redis'}://{login}{address}/{options.pop('db')}"
+    return RedisServer(plain_url, options, tls if has_tls else {})
