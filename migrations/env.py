@@ -5,12 +5,17 @@ from contextlib import ExitStack
 from alembic import context
 from sqlalchemy import text
 
-from app.foundation.database import db, limit_database_waits
+from app.foundation.database import db
 from app.workflows.migrations import MIGRATION_OPTIONS
 
-limit_database_waits(None)
+# After a restore the ids must move on, even if it was into the same tables of the same server.
+_ADVANCE_IDS = """
+    SELECT setval('webhook_ids_server', 1) WHERE has_sequence_privilege('webhook_ids_server', 'UPDATE');
+    SELECT webhook_advance_ids()"""
+
 with db.engine.connect() as connection, ExitStack() as cleanup:
     cleanup.callback(connection.invalidate)  # Its settings and its lock must end with it.
+    connection.connection.driver_connection.longest_wait = None  # type: ignore[union-attr]
     # One at a time, for as long as it takes; but none queues for a table and blocks deliveries behind it.
     connection.execute(text("SET statement_timeout = 0; SET idle_in_transaction_session_timeout = 0"))
     connection.execute(text("SELECT pg_advisory_lock(hashtext('webhook_schema_version'))"))
@@ -19,5 +24,5 @@ with db.engine.connect() as connection, ExitStack() as cleanup:
     context.configure(connection=connection, target_metadata=db.metadata, **MIGRATION_OPTIONS)
     with context.begin_transaction():
         context.run_migrations()
-        if connection.scalar(text("SELECT to_regproc('webhook_advance_ids')")):
-            connection.execute(text("SELECT webhook_advance_ids()"))
+        if connection.scalar(text("SELECT to_regclass('webhook_ids_server')")):
+            connection.execute(text(_ADVANCE_IDS))

@@ -1,9 +1,6 @@
 """The database, and the bare Flask app that gives every kind of process its connection."""
 
-import fcntl
-import select
-import sys
-import termios
+import time
 from collections.abc import Mapping
 from datetime import datetime
 from functools import cache, partial
@@ -11,13 +8,12 @@ from pathlib import Path
 from typing import Annotated, Any, ClassVar
 
 import psycopg2
-import psycopg2.extensions as pq
 from flask import Flask
 from flask_sqlalchemy import SQLAlchemy
 from sqlalchemy import BigInteger, DateTime, Engine, MetaData, Text, create_engine, exc, func, text
 from sqlalchemy.orm import DeclarativeBase, mapped_column
 
-from app.foundation.runtime import is_under_gevent
+from app.foundation.connections import Connection, connect, limit_database_waits
 from app.foundation.settings import get_settings
 
 MIGRATIONS = Path(__file__).parents[2] / "migrations"
@@ -28,11 +24,14 @@ DATABASE_UNAVAILABLE = (
 )
 """Failures that may pass: an outage, a failover, a deadlock, a full pool. But see `is_refusal`."""
 
-_APPLICATION_NAME = "hooklane 2"
-"""With the version of the storage format, so that `migrate` can tell which processes must stop."""
 _AUTOCOMMIT_CONNECTIONS = 8
 # A timeout, bad data, a constraint, a limit, a trigger's exception, a lack of memory, an internal error.
 _REFUSALS = ("57014", "22", "23", "54", "P0", "53200", "XX")
+_TRUSTED_SECONDS = 1
+"""A connection that has been idle for longer is tried first, as the server may have restarted."""
+# The server may be a replica that was promoted a moment ago. Before the migration there is nothing to call.
+_ADVANCE_IDS = """
+    DO $$ BEGIN IF to_regclass('webhook_ids_server') IS NOT NULL THEN PERFORM webhook_advance_ids(); END IF; END $$"""
 
 Id = Annotated[int, mapped_column(primary_key=True, server_default=text("nextval('webhook_ids')"))]
 Now = Annotated[datetime, mapped_column(server_default=func.statement_timestamp())]
@@ -71,46 +70,24 @@ def try_lock(name: str) -> bool:
     return bool(db.session.scalar(func.pg_try_advisory_xact_lock(func.hashtext(name)).select()))
 
 
-def _poll(descriptor: int, is_reading: bool, seconds: float | None) -> None:
-    poller = select.poll()
-    poller.register(descriptor, select.POLLIN if is_reading else select.POLLOUT)
-    if not poller.poll(seconds and seconds * 1000):
-        raise TimeoutError
-
-
-def _yield_to_gevent(descriptor: int, is_reading: bool, seconds: float | None) -> None:
-    sockets = sys.modules["gevent.socket"]
-    (sockets.wait_read if is_reading else sockets.wait_write)(descriptor, seconds)
-
-
-def _has_input(descriptor: int) -> bool:
-    return any(fcntl.ioctl(descriptor, termios.FIONREAD, bytes(4)))
-
-
-def limit_database_waits(seconds: float | None) -> None:
-    """Give up on a server that has gone silent. Under gevent, other work goes on meanwhile."""
-    wait = _yield_to_gevent if is_under_gevent() else _poll
-
-    def wait_for_server(connection: Any) -> None:
-        has_waited = False
-        try:
-            while (state := connection.poll()) != pq.POLL_OK:
-                # A poll takes only a few kilobytes. To yield after each, a busy worker would need seconds for a result.
-                if not (has_waited and state == pq.POLL_READ and _has_input(connection.fileno())):
-                    wait(connection.fileno(), state == pq.POLL_READ, seconds)
-                    has_waited = True
-        except TimeoutError:
-            raise psycopg2.OperationalError(f"PostgreSQL did not answer within {seconds:g} s") from None
-
-    pq.set_wait_callback(wait_for_server)
-
-
-def _apply_settings(connection: Any, _record: object, settings: Mapping[str, object]) -> None:
+def _set_up(connection: Connection, _record: object, settings: Mapping[str, object]) -> None:
     with connection, connection.cursor() as cursor:
-        cursor.execute(";".join(f"SET {name} = '{value}'" for name, value in settings.items()))
+        cursor.execute("".join(f"SET {name} = '{value}';" for name, value in settings.items()) + _ADVANCE_IDS)
 
 
-def _engine_options(kept: int, more: int, **server_settings: object) -> dict[str, Any]:
+def _check_out(connection: Connection, record: Any, _pooled: object, trusted_seconds: float) -> None:
+    """If one is lost or read-only, so are the others: they were opened to the same server."""
+    now = time.monotonic()
+    idle_seconds = now - record.info.get("taken_at", now)
+    record.info["taken_at"] = now
+    try:
+        if idle_seconds > trusted_seconds or connection.is_known_read_only():
+            connection.ping()
+    except psycopg2.Error as error:
+        raise exc.InvalidatePoolError(str(error)) from None
+
+
+def _engine_options(kept: int, more: int, trusted_seconds: float, **server_settings: object) -> dict[str, Any]:
     seconds = get_settings().database_timeout_seconds
     server_settings |= {
         "statement_timeout": int(seconds * 900),
@@ -118,27 +95,34 @@ def _engine_options(kept: int, more: int, **server_settings: object) -> dict[str
         "lock_timeout": int(seconds * 600),
         # So that a frozen process does not keep its locks.
         "idle_in_transaction_session_timeout": int(seconds * 900),
+        # So that the sessions of a machine that is gone end in a minute, not in hours.
+        "tcp_keepalives_idle": "30s",
+        "tcp_keepalives_interval": "10s",
+        "tcp_user_timeout": "60s",
         "timezone": "UTC",
         "jit": "off",
         "plan_cache_mode": "force_generic_plan",
     }
     return {
+        "creator": connect,
         "pool_size": kept,
         "max_overflow": more,
         "pool_timeout": seconds,
         "pool_use_lifo": True,
-        "pool_events": [(partial(_apply_settings, settings=server_settings), "connect")],
+        "pool_events": [
+            (partial(_set_up, settings=server_settings), "connect"),
+            (partial(_check_out, trusted_seconds=trusted_seconds), "checkout"),
+        ],
         "hide_parameters": True,
-        "connect_args": {"application_name": _APPLICATION_NAME, "client_encoding": "utf8"},
     }
 
 
-def connect_database(app: Flask, *, check_connections: bool = True) -> None:
-    settings = get_settings()
-    app.config["SQLALCHEMY_DATABASE_URI"] = settings.database_url
-    app.config["SQLALCHEMY_ENGINE_OPTIONS"] = _engine_options(8, 8) | {"pool_pre_ping": check_connections}
+def connect_database(app: Flask, *, trusted_seconds: float = 0) -> None:
+    """A connection that has been idle for longer than `trusted_seconds` is tried before it is used."""
+    app.config["SQLALCHEMY_DATABASE_URI"] = get_settings().database_url
+    app.config["SQLALCHEMY_ENGINE_OPTIONS"] = _engine_options(8, 8, trusted_seconds)
     db.init_app(app)
-    limit_database_waits(settings.database_timeout_seconds)
+    limit_database_waits()
 
 
 @cache
@@ -150,14 +134,14 @@ def autocommit_engine() -> Engine:
     Nor may it sort all of a lane's rows, dead ones too, to find the first that an index would give.
     """
     by_index = dict.fromkeys(("enable_seqscan", "enable_bitmapscan", "enable_nestloop", "enable_sort"), "off")
-    options = _engine_options(_AUTOCOMMIT_CONNECTIONS, 0, **by_index)
+    options = _engine_options(_AUTOCOMMIT_CONNECTIONS, 0, _TRUSTED_SECONDS, **by_index)
     url = get_settings().database_url
     return create_engine(url, isolation_level="AUTOCOMMIT", pool_reset_on_return=None, **options)
 
 
 @cache
 def background_app() -> Flask:
-    """For processes that serve no pages. They try again after a lost connection, so none is checked first."""
+    """For processes that serve no pages."""
     app = Flask("app")
-    connect_database(app, check_connections=False)
+    connect_database(app, trusted_seconds=_TRUSTED_SECONDS)
     return app

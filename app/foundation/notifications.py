@@ -36,7 +36,7 @@ class Listening:
             try:
                 wait_read(self._connection.fileno(), _PING_SECONDS)
             except TimeoutError:
-                self.run("SELECT")  # A connection that has gone silent fails here.
+                self._connection.ping()  # Nothing will come from a server that is gone, or no longer the primary.
             else:
                 self._connection.poll()
 

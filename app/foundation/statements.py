@@ -4,6 +4,7 @@ In such a file `-- name: x` begins a statement, `{{x}}` stands for one that came
 Semicolons stand only between statements. Rows come back as named tuples.
 """
 
+import math
 import re
 import time
 from collections.abc import Iterable, Iterator, Mapping
@@ -14,6 +15,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 import psycopg2
+from psycopg2.errors import DiskFull
 from psycopg2.extras import NamedTupleCursor
 
 from app.foundation import jsontext
@@ -23,10 +25,10 @@ _PARAMETER = re.compile(r"%\((\w+)\)s")
 _SLOW_SECONDS = 0.05
 _PLAN_SECONDS = 2
 """After a slow statement, plans that are this old are made again: they may have suited an empty table."""
-_TRUSTED_SECONDS = 1
-"""A connection that has been idle for longer is tried first, as the server may have restarted."""
 
 _numbers = count()
+disk_full_at = -math.inf
+"""When a statement of this process last found no room."""
 
 
 class Runner(Protocol):
@@ -54,8 +56,13 @@ def as_array(numbers: Iterable[float]) -> str:
 
 
 def execute(connection: Any, sql: str, parameters: Mapping[str, object] | None = None) -> list[Any]:
+    global disk_full_at
     cursor = connection.cursor(cursor_factory=NamedTupleCursor)
-    cursor.execute(sql, parameters)
+    try:
+        cursor.execute(sql, parameters)
+    except DiskFull:
+        disk_full_at = time.monotonic()
+        raise
     return cursor.fetchall() if cursor.description else []
 
 
@@ -90,14 +97,6 @@ class _Connection:
         self.driver: Any = self._pooled.driver_connection
         self._notes = self._pooled.info
 
-    def is_alive(self) -> bool:
-        if time.monotonic() - self._notes.setdefault("used_at", time.monotonic()) > _TRUSTED_SECONDS:
-            try:
-                execute(self.driver, "SELECT")
-            except psycopg2.Error:
-                return False
-        return True
-
     def run(self, sql: str, /, **parameters: object) -> list[Any]:
         preparations, calls = _split(sql)
         prepared = self._notes.setdefault("prepared", set())
@@ -115,25 +114,15 @@ class _Connection:
 
     def close(self) -> None:
         """One that is broken, or left in a transaction, does not go back to the pool."""
-        self._notes["used_at"] = time.monotonic()
         if self.driver.get_transaction_status() == psycopg2.extensions.TRANSACTION_STATUS_IDLE:
             self._pooled.close()
         else:
             self._pooled.invalidate()
 
 
-def _connect() -> _Connection:
-    connection = _Connection()
-    if connection.is_alive():
-        return connection
-    connection.close()
-    autocommit_engine().dispose()  # The others were opened to the same server.
-    return _Connection()
-
-
 def run_alone(sql: str, /, **parameters: object) -> list[Any]:
     """As one transaction and one round trip, so a process that freezes holds no lock."""
-    connection = _connect()
+    connection = _Connection()
     try:
         return connection.run(sql, **parameters)
     finally:
@@ -143,7 +132,7 @@ def run_alone(sql: str, /, **parameters: object) -> list[Any]:
 @contextmanager
 def transaction() -> Iterator[Runner]:
     """Commits at the end of the block, unless it raises."""
-    connection = _connect()
+    connection = _Connection()
     try:
         execute(connection.driver, "BEGIN")
         yield connection.run

@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from psycopg2.errors import InsufficientPrivilege
 from sqlalchemy import text
 from sqlalchemy.exc import ProgrammingError
 
@@ -30,8 +31,14 @@ def _latest_revision() -> str:
 
 
 def check_schema() -> None:
+    try:
+        revision = read_revision() or ""
+    except ProgrammingError as error:
+        if isinstance(error.orig, InsufficientPrivilege):
+            raise SetupError(f"The role in DATABASE_URL may not use Hooklane's tables: {first_line(error)}") from None
+        raise
     # A later revision will do: old processes run on during a rolling upgrade, unless `migrate` has them stopped.
-    if (read_revision() or "") < _latest_revision():
+    if revision < _latest_revision():
         raise SetupError("The schema at DATABASE_URL is missing or out of date; run: hooklane migrate")
 
 

@@ -1,4 +1,4 @@
-"""A loopback TCP proxy whose connections can go silent, as when a firewall forgets them."""
+"""A TCP proxy to a loopback port, whose connections can go silent, as when a firewall forgets them."""
 
 import socket
 import threading
@@ -6,9 +6,9 @@ from contextlib import suppress
 
 
 class Proxy:
-    def __init__(self, target_port=None):
-        self.target_port = target_port
-        self._listener = socket.create_server(("127.0.0.1", 0), backlog=256)
+    def __init__(self, target_port=None, host="127.0.0.1"):
+        self.target_port, self.host = target_port, host
+        self._listener = socket.create_server((host, 0), backlog=256)
         self.port = self._listener.getsockname()[1]
         self._links, self._is_silent = set(), False
         threading.Thread(target=self._accept, daemon=True).start()

@@ -158,5 +158,6 @@ class OutboxEntry(_Announcement):
 
     __tablename__ = "webhook_outbox"
 
+    id: Mapped[int] = mapped_column(primary_key=True, server_default=text("webhook_next_id()"))
     occurred_at: Mapped[datetime | None]
     data: Mapped[bytes] = mapped_column(deferred=True)

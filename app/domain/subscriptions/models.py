@@ -90,7 +90,7 @@ class Subscription(Base):
             "uq_webhook_subs",
             "franchise_id",
             "store_id",
-            "webhook_url",
+            text("md5(webhook_url)"),  # The three in full may be more than an index row holds.
             unique=True,
             postgresql_nulls_not_distinct=True,
             postgresql_where=text("is_active AND deleted_at IS NULL"),

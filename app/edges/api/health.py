@@ -2,7 +2,7 @@ from flask import Blueprint
 from pydantic import BaseModel
 
 from app.edges.api.routing import route
-from app.workflows.startup import check_schema
+from app.workflows.monitoring.readiness import check_readiness
 
 blueprint = Blueprint("health", __name__)
 
@@ -19,6 +19,6 @@ def healthz() -> Ok:
 
 @route(blueprint, "GET /readyz", Ok)
 def readyz() -> Ok:
-    """Events can be accepted: PostgreSQL answers, and its schema is up to date. Redis is not needed for that."""
-    check_schema()
+    """Events can be accepted: PostgreSQL takes writes, has room, and has our schema. Redis is not needed."""
+    check_readiness()
     return Ok()

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-import redis
 from kafka.errors import KafkaError
+from redis import RedisError
 from sqlalchemy import func, select
 
 from app.domain.alerts.models import AlertKind, Email
@@ -16,7 +16,7 @@ from app.domain.subscriptions.models import Subscription
 from app.domain.subscriptions.opening import find_damage
 from app.domain.subscriptions.queries import key_names_in_use
 from app.errors import SetupError
-from app.foundation import vault
+from app.foundation import redis_client, vault
 from app.foundation.database import DATABASE_UNAVAILABLE, background_app, db
 from app.foundation.ids import Kind
 from app.foundation.logs import first_line
@@ -24,6 +24,7 @@ from app.foundation.settings import get_settings
 from app.workflows import startup
 from app.workflows.monitoring.heartbeats import PARTS, health_of
 from app.workflows.monitoring.kafka_lag import measure_lag
+from app.workflows.monitoring.readiness import check_disk
 from app.workflows.monitoring.stalls import find_stalls
 from app.workflows.monitoring.status import read_status
 
@@ -51,6 +52,11 @@ def _schema() -> str:
     return "up to date"
 
 
+def _disk() -> str:
+    check_disk()
+    return "PostgreSQL has room"
+
+
 def _key() -> str:
     startup.check_key()
     if set(filter(vault.has_key, key_names_in_use())) - {vault.current_key_name()}:
@@ -60,9 +66,9 @@ def _key() -> str:
 
 def _redis() -> str:
     try:
-        redis.Redis.from_url(get_settings().redis_url, socket_timeout=3, socket_connect_timeout=3).ping()
-    except redis.RedisError as error:
-        raise SetupError(f"Start Redis, or correct REDIS_URL: {first_line(error)}") from None
+        redis_client.ping()
+    except RedisError as error:
+        raise SetupError(f"Start Redis, or correct REDIS_URL: {redis_client.describe_failure(error)}") from None
     return "answers"
 
 
@@ -153,6 +159,7 @@ def examine(only_part: str | None = None) -> Iterator[Check]:
     yield _run("redis", _redis)
     yield _run("kafka", _kafka)
     if schema.is_ok:
+        yield _run("disk", _disk)
         yield _run("key", _key)
         yield from (_run(part, partial(_part, part)) for part in PARTS)
         yield _run("topics", _topics)

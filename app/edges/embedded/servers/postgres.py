@@ -45,6 +45,10 @@ _SETTINGS = {
 }
 
 
+def fetch_postgres(major: int) -> Path:
+    return fetch_conda(f"postgresql-{major}", f"PostgreSQL {major}", f"postgresql {major}.*") / "bin"
+
+
 class Postgres(Server):
     """`url` names the database `hooklane`, as a superuser whose password is kept in the folder.
 
@@ -52,6 +56,7 @@ class Postgres(Server):
     """
 
     name = "postgres"
+    host = LOOPBACK
     stop_signal = signal.SIGINT  # On SIGTERM it would wait for every client to leave.
     error_markers = ("FATAL", "PANIC", "error:")
 
@@ -78,13 +83,12 @@ class Postgres(Server):
         return self.url_for(DATABASE)
 
     def url_for(self, database: str) -> str:
-        return f"postgresql://{USER}:{self.password}@{LOOPBACK}:{self.port}/{database}"
+        return f"postgresql://{USER}:{self.password}@{self.host}:{self.port}/{database}"
 
     @property
     def bin_dir(self) -> Path:
         """Where `pg_dump`, `psql` and the rest are."""
-        major = self.major
-        return fetch_conda(f"postgresql-{major}", f"PostgreSQL {major}", f"postgresql {major}.*") / "bin"
+        return fetch_postgres(self.major)
 
     def _prepare(self) -> Command:
         if not self._data.exists():

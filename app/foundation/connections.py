@@ -1,0 +1,146 @@
+"""One connection to PostgreSQL: finding the server that takes writes, and giving up on one that has gone silent."""
+
+import fcntl
+import select
+import sys
+import termios
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any, NamedTuple
+
+import psycopg2
+import psycopg2.extensions as pq
+from sqlalchemy import exc, make_url
+from sqlalchemy.dialects.postgresql.psycopg2 import PGDialect_psycopg2
+
+from app.errors import SetupError
+from app.foundation.logs import first_line
+from app.foundation.runtime import is_under_gevent
+from app.foundation.settings import get_settings
+
+_ALWAYS = {
+    # With the version of the storage format, so that `migrate` can tell which processes must stop.
+    "application_name": "hooklane 2",
+    "client_encoding": "utf8",
+    "target_session_attrs": "read-write",
+}
+_FOR_EACH_HOST = ("host", "hostaddr", "port")
+_LEAST_PROMPT_SECONDS = 2
+
+_last_writable: "_Host | None" = None
+
+
+def _prompt_seconds() -> int:
+    """How long to wait for what any live server does at once."""
+    return max(_LEAST_PROMPT_SECONDS, round(get_settings().database_timeout_seconds / 3))
+
+
+class Connection(pq.connection):
+    def __init__(self, dsn: str, seconds_to_connect: float) -> None:
+        self.longest_wait: float | None = seconds_to_connect
+        super().__init__(dsn)
+        self.longest_wait = get_settings().database_timeout_seconds
+
+    @contextmanager
+    def _promptly(self) -> Iterator[None]:
+        usual_wait, self.longest_wait = self.longest_wait, _prompt_seconds()
+        was_autocommit, self.autocommit = self.autocommit, True
+        yield
+        self.longest_wait, self.autocommit = usual_wait, was_autocommit
+
+    def ping(self) -> None:
+        """Raises OperationalError unless the server answers and takes writes. It is of no further use then."""
+        with self._promptly(), self.cursor() as cursor:
+            cursor.execute("SHOW transaction_read_only")
+            if cursor.fetchone() == ("on",):
+                raise psycopg2.OperationalError("the server has become read-only")
+
+    def is_known_read_only(self) -> bool:
+        """Costs nothing: the server tells of the change with its next answer."""
+        return self.get_parameter_status("default_transaction_read_only") == "on"
+
+
+def _poll(descriptor: int, is_reading: bool, seconds: float | None) -> None:
+    poller = select.poll()
+    poller.register(descriptor, select.POLLIN if is_reading else select.POLLOUT)
+    if not poller.poll(seconds and seconds * 1000):
+        raise TimeoutError
+
+
+def _yield_to_gevent(descriptor: int, is_reading: bool, seconds: float | None) -> None:
+    sockets = sys.modules["gevent.socket"]
+    (sockets.wait_read if is_reading else sockets.wait_write)(descriptor, seconds)
+
+
+def _has_input(descriptor: int) -> bool:
+    return any(fcntl.ioctl(descriptor, termios.FIONREAD, bytes(4)))
+
+
+def limit_database_waits() -> None:
+    """Give up on a server that has gone silent. Under gevent, other work goes on meanwhile."""
+    wait = _yield_to_gevent if is_under_gevent() else _poll
+
+    def wait_for_server(connection: Any) -> None:
+        seconds = getattr(connection, "longest_wait", None)
+        has_waited = False
+        try:
+            while (state := connection.poll()) != pq.POLL_OK:
+                # A poll takes only a few kilobytes. To yield after each, a busy worker would need seconds for a result.
+                if not (has_waited and state == pq.POLL_READ and _has_input(connection.fileno())):
+                    wait(connection.fileno(), state == pq.POLL_READ, seconds)
+                    has_waited = True
+        except TimeoutError:
+            raise psycopg2.OperationalError(f"PostgreSQL did not answer within {seconds:g} s") from None
+
+    pq.set_wait_callback(wait_for_server)
+
+
+def _read_url() -> dict[str, Any]:
+    seconds = _prompt_seconds()
+    # So that the kernel soon finds a machine gone, even in the middle of a long statement.
+    keepalives = {"keepalives_idle": seconds - 1, "keepalives_interval": 1, "tcp_user_timeout": seconds * 1000}
+    try:
+        _, given = PGDialect_psycopg2().create_connect_args(make_url(get_settings().database_url))  # type: ignore[no-untyped-call]
+        return dict(pq.parse_dsn(pq.make_dsn(**keepalives | given | _ALWAYS)))
+    except (exc.ArgumentError, psycopg2.ProgrammingError) as error:
+        raise SetupError(f"DATABASE_URL: {first_line(error)}") from None
+
+
+class _Host(NamedTuple):
+    name: str
+    dsn: str
+    seconds_to_connect: float
+
+
+def _as_host(options: dict[str, Any], usual_seconds: float) -> _Host:
+    name = options.get("host") or options.get("hostaddr") or "the default host"
+    port, chosen_seconds = options.get("port"), options.get("connect_timeout", "")
+    seconds = int(chosen_seconds) if chosen_seconds.isdecimal() else 0
+    return _Host(f"{name}:{port}" if port else name, pq.make_dsn(**options), seconds or usual_seconds)
+
+
+@cache
+def _hosts() -> list[_Host]:
+    """libpq could try them in turn, but when we do the waiting it never leaves one that is silent."""
+    options = _read_url()
+    lists = {name: options[name].split(",") for name in _FOR_EACH_HOST if "," in options.get(name, "")}
+    if not lists:
+        return [_as_host(options, get_settings().database_timeout_seconds)]
+    each = (dict(zip(lists, values, strict=True)) for values in zip(*lists.values(), strict=False))
+    return [_as_host(options | own, _prompt_seconds()) for own in each]
+
+
+def connect() -> Connection:
+    """To a host of DATABASE_URL that takes writes. The one that did so last is tried first."""
+    global _last_writable
+    failures = []
+    for host in sorted(_hosts(), key=lambda host: host != _last_writable):
+        try:
+            connection = Connection(host.dsn, host.seconds_to_connect)
+        except psycopg2.OperationalError as error:
+            failures.append(f"{host.name}: {first_line(error)}")
+        else:
+            _last_writable = host
+            return connection
+    raise psycopg2.OperationalError("; ".join(failures))
