@@ -1,6 +1,7 @@
 """Break every part under load, and count what was lost. Exits with 1 if the bar is missed."""
 
 import argparse
+import os
 import random
 import shutil
 import signal
@@ -9,28 +10,30 @@ import sys
 import tempfile
 from pathlib import Path
 
+from tests.faults.across_hosts import HOST_KINDS, RigAcrossHosts, fetch_and_leave_the_network
 from tests.faults.kinds import KINDS, Missed, schedule
 from tests.faults.partners import RETRIES
 from tests.faults.rig import Rig
 from tests.faults.run import RECOVERY_BAR_SECONDS, Run
 
 
-def _kinds(text):
+def _choose(text, kinds):
     names = []
     for prefix in filter(None, text.split(",")):
-        found = [prefix] if prefix in KINDS else [name for name in KINDS if name.startswith(prefix)]
+        found = [prefix] if prefix in kinds else [name for name in kinds if name.startswith(prefix)]
         if not found:
-            raise argparse.ArgumentTypeError(f"{prefix} is none of {', '.join(KINDS)}")
+            raise ValueError(f"{prefix} is none of {', '.join(kinds)}")
         names += found
-    return names
+    return {name: kinds[name] for name in names}
 
 
 def _read_options():
     parser = argparse.ArgumentParser(prog="python -m tests.faults", description=__doc__)
     add = parser.add_argument
-    add("--kinds", type=_kinds, help=f"names, or their beginnings, with commas between: {', '.join(KINDS)}")
-    add("--faults", type=int, help="at least this many, and each kind once (50; with --kinds, 0)")
-    add("--events", type=int, help="at least this many (100000; with --kinds, 0)")
+    add("--hosts", action="store_true", help=f"a network namespace for each, as root: {', '.join(HOST_KINDS)}")
+    add("--kinds", help=f"names, or their beginnings, with commas between: {', '.join(KINDS)}")
+    add("--faults", type=int, help="at least this many, and each kind once (50; with --hosts, 14; with --kinds, 0)")
+    add("--events", type=int, help="at least this many (100000; with --hosts or --kinds, 0)")
     add("--rate", type=float, default=140, help="events a second (140)")
     add("--seed", type=int, default=1)
     add("--calm", type=float, default=15, help="seconds without any fault at the start (15)")
@@ -39,10 +42,17 @@ def _read_options():
     add("--sabotage", action="store_true", help="commit offsets before the database: the run must report loss")
     add("--keep", action="store_true", help="keep the logs of a run that passes too")
     options = parser.parse_args()
-    is_full = options.kinds is None
-    for name, full, chosen in (("kinds", list(KINDS), []), ("faults", 50, 0), ("events", 100_000, 0)):
-        if getattr(options, name) is None:
-            setattr(options, name, full if is_full else chosen)
+    if options.hosts and (os.geteuid() != 0 or options.sabotage):
+        parser.error("--hosts needs root, and does not go with --sabotage")
+    kinds, faults, events = (HOST_KINDS, 14, 0) if options.hosts else (KINDS, 50, 100_000)
+    if options.kinds is not None:
+        try:
+            kinds, faults, events = _choose(options.kinds, kinds), 0, 0
+        except ValueError as error:
+            parser.error(str(error))
+    options.kinds = kinds
+    options.faults = faults if options.faults is None else options.faults
+    options.events = events if options.events is None else options.events
     return options
 
 
@@ -61,18 +71,20 @@ def _report(run, totals):
 
 def main():
     options = _read_options()
+    if options.hosts:
+        fetch_and_leave_the_network()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
     dice = random.Random(options.seed)
     faults = schedule(options.kinds, options.faults, dice) if options.kinds else []
     folder = Path(tempfile.mkdtemp(prefix="hooklane-faults-"))
     print(f"Seed {options.seed}: {len(faults)} faults at {options.rate:g} events a second. Logs: {folder}")
     print(f"Default settings, but the subscriptions have {RETRIES}.", flush=True)
-    with Rig(folder, options.sabotage) as rig:
+    with (RigAcrossHosts if options.hosts else Rig)(folder, options.sabotage) as rig:
         rig.set_up(options.rate, options.seed)
         run = Run(rig, dice, options.patience)
         try:
             run.without_faults(options.calm, not options.no_sigterm)
-            run.with_faults(faults)
+            run.with_faults(faults, options.kinds)
             run.reach(options.events, options.rate)
         except (Missed, AssertionError) as error:
             run.misses.append(f"the run was cut short: {error}")

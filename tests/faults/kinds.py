@@ -24,7 +24,7 @@ class Missed(Exception):
     """A promise was broken during the fault. Raised only once the fault has been undone."""
 
 
-def _busiest_worker(rig):
+def busiest_worker(rig):
     """Aiming only: a fault in an idle worker would show nothing."""
     query = "SELECT lease_owner FROM webhook_lanes WHERE lease_expires_at > now() GROUP BY 1 ORDER BY count(*) DESC"
     workers = {f"{process.pid}": process for process in rig.running["worker"]}
@@ -37,7 +37,7 @@ def _busiest_worker(rig):
 
 
 def kill(name, rig, dice):
-    rig.kill(name, _busiest_worker(rig) if name == "worker" else dice.choice(rig.running[name]))
+    rig.kill(name, busiest_worker(rig) if name == "worker" else dice.choice(rig.running[name]))
     rig.start(name)
 
 
@@ -48,7 +48,7 @@ def kill_bridge_mid_batch(rig, dice):
 
 
 def freeze_worker(rig, _dice):
-    worker = _busiest_worker(rig)
+    worker = busiest_worker(rig)
     worker.popen.send_signal(signal.SIGSTOP)
     time.sleep(_PAST_THE_LEASE_SECONDS)
     worker.popen.send_signal(signal.SIGCONT)
@@ -130,7 +130,7 @@ def stop_postgres(how, seconds, rig, _dice):
 
 def cut_postgres(rig, _dice):
     """From the server's side, with a farewell, and from the network's, without."""
-    ending = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = 'hooklane'"
+    ending = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name LIKE 'hooklane%'"
     for _ in range(2):
         run_sql(rig.postgres.url, ending)
         time.sleep(1.2)
@@ -193,6 +193,8 @@ class Kind(NamedTuple):
     """How often it is drawn once every kind has had its turn. The slow ones are rare, to keep a run short."""
     excuses: tuple = ()
     """What the API may answer meanwhile, other than success. None is no answer."""
+    mend: Callable | None = None
+    """Makes ready for the next fault, once everything has recovered from this one."""
 
 
 SIGTERM = Kind(terminate_every_part, excuses=(None,))
@@ -225,9 +227,9 @@ KINDS = {
 }
 
 
-def schedule(names, count, dice):
-    """Each of `names` once, and more by weight up to `count`, shuffled."""
-    weights = [KINDS[name].weight for name in names]
+def schedule(kinds, count, dice):
+    """The name of each of `kinds` once, and more by weight up to `count`, shuffled."""
+    names, weights = list(kinds), [kind.weight for kind in kinds.values()]
     chosen = [*names, *dice.choices(names, weights if any(weights) else None, k=max(0, count - len(names)))]
     dice.shuffle(chosen)
     return chosen

@@ -25,10 +25,10 @@ _ANSWER_SECONDS = 0.02
 class Partners:
     """A request counts as received only if it is answered 200, so every other must be sent again."""
 
-    def __init__(self, checker):
+    def __init__(self, checker, host):
         self._checker = checker
         self.manner, self.misbehaved = None, 0
-        self._receivers = {wish.name: Receiver(partial(self._answer, wish.name)) for wish in WISHES}
+        self._receivers = {wish.name: Receiver(partial(self._answer, wish.name), host=host) for wish in WISHES}
 
     def subscribe(self, site):
         for wish in WISHES:

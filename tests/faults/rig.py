@@ -8,7 +8,8 @@ from pathlib import Path
 import psycopg2
 
 from app.edges.embedded.orphans import family_of, kill_all
-from app.edges.embedded.servers import Kafka, Postgres, Redis, start_all, stop_all
+from app.edges.embedded.ports import LOOPBACK
+from app.edges.embedded.servers import Kafka, Postgres, Redis, stop_all
 from tests.faults.checker import Checker
 from tests.faults.load import TOPICS, Load
 from tests.faults.lookout import Lookout
@@ -21,6 +22,9 @@ _ROOT = Path(__file__).parents[2]
 
 
 class Rig(ExitStack):
+    address = LOOPBACK
+    """Where the parts find the proxies and the receivers."""
+
     def __init__(self, folder, sabotage):
         super().__init__()
         self._folder, self._sabotage = folder, sabotage
@@ -31,20 +35,16 @@ class Rig(ExitStack):
         return self.enter_context(closing(thing))
 
     def set_up(self, rate, seed):
-        folder = self._folder
-        self.proxies = {name: self._own(Proxy()) for name in ("postgres", "redis", "kafka")}
-        self.postgres, self.redis = Postgres(folder / "postgres"), Redis(folder / "redis")
+        self.proxies = {name: self._own(Proxy(host=self.address)) for name in ("postgres", "redis", "kafka")}
+        self.redis = Redis(self._folder / "redis")
         # The publisher has a listener of its own, so that it goes on while the bridges' one is silent.
-        self.kafka = Kafka(
-            folder / "kafka", advertised_port=self.proxies["kafka"].port, listeners={"LOAD": "PLAINTEXT"}
-        )
-        servers = self.kafka, self.postgres, self.redis
-        for server in servers:
-            self.proxies[server.name].target_port = server.port
-        self.callback(stop_all, *servers)
+        self.kafka = Kafka(self._folder / "kafka", listeners={"LOAD": "PLAINTEXT"})
+        self.kafka.advertised_address = self._through_proxy(self.kafka)
+        self.callback(stop_all, self.kafka, self.redis)
         self.kafka.launch()
-        start_all(self.postgres, self.redis)
-        self.site = self._own(Site(folder, *map(self._through_proxy, (self.postgres, self.redis, self.kafka))))
+        self.redis.start()
+        urls = self._start_postgres(), self._through_proxy(self.redis), self.kafka.advertised_address
+        self.site = self._own(Site(self._folder, *urls, WEBHOOK_ALLOWED_NETWORKS=f"{self.address}/32"))
         migrated = self.site.run("migrate")
         assert migrated.returncode == 0, migrated.stderr
         self.kafka.wait_until_ready()
@@ -53,14 +53,24 @@ class Rig(ExitStack):
         self.lookout = self._own(Lookout(self.redis.url, direct, self.site.settings["KAFKA_GROUP_ID"]))
         self.create_topics(*TOPICS)
         self.start(*(name for name, count in PARTS.items() for _ in range(count)))
-        self.partners = self._own(Partners(self.checker))
+        self.partners = self._own(Partners(self.checker, self.address))
         self.partners.subscribe(self.site)
         self.load = Load(self.site, direct, self.checker, rate, seed)
         self.callback(self.load.stop)
         self.load.start()
 
+    def _start_postgres(self):
+        """Gives the parts' DATABASE_URL."""
+        self.postgres = self.enter_context(Postgres(self._folder / "postgres"))
+        return self._through_proxy(self.postgres)
+
     def _through_proxy(self, server):
-        return server.url.replace(f":{server.port}", f":{self.proxies[server.name].port}")
+        proxy = self.proxies[server.name]
+        proxy.target_port = server.port
+        return server.url.replace(f"{LOOPBACK}:{server.port}", f"{proxy.host}:{proxy.port}")
+
+    def _start_parts(self, names):
+        return self.site.start(*names)
 
     def create_topics(self, *topics):
         layout = {"num_partitions": 3, "replication_factor": 1}
@@ -73,7 +83,7 @@ class Rig(ExitStack):
             if self._sabotage and name == "bridge"
         ]
         honest = [name for name in names if not (hasty and name == "bridge")]
-        for name, process in zip(honest, self.site.start(*honest), strict=True):
+        for name, process in zip(honest, self._start_parts(honest), strict=True):
             self.running[name].append(process)
         for process in hasty:
             self.running["bridge"].append(process.wait_until(lambda: "Reading topics" in process.log))  # noqa: B023

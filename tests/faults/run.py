@@ -3,7 +3,7 @@
 import time
 from collections import defaultdict
 
-from tests.faults.kinds import KINDS, SIGTERM, Kind, Missed
+from tests.faults.kinds import SIGTERM, Kind, Missed
 from tests.faults.rig import PARTS
 
 RECOVERY_BAR_SECONDS = 45
@@ -33,10 +33,10 @@ class Run:
         self._clean_until = time.monotonic()
         time.sleep(2)  # What has arrived by now must be on record before a fault can excuse its repeat.
 
-    def with_faults(self, names):
+    def with_faults(self, names, kinds):
         for number, name in enumerate(names, 1):
             time.sleep(self._dice.random())
-            self._try(name, KINDS[name], f"{number}/{len(names)} ")
+            self._try(name, kinds[name], f"{number}/{len(names)} ")
 
     def _try(self, name, kind, prefix=""):
         repeats = self._checker.repeats()
@@ -55,6 +55,8 @@ class Run:
             self._miss(f"{name}: gave up after {self._patience:g} s on {', '.join(awaited)}")
         elif working > RECOVERY_BAR_SECONDS:
             self._miss(f"{name}: took {working:.1f} s to recover")
+        if kind.mend:
+            kind.mend(self._rig)
         answers = self._rig.load.answers[self._judged_answers :]
         self._judged_answers, self._judged_until = self._judged_answers + len(answers), ended_at
         if statuses := {answer.status for answer in answers} - {200, 202, *kind.excuses}:

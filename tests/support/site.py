@@ -104,19 +104,21 @@ class Site:
         self.processes.append(process)
         return process
 
-    def start(self, *parts, **settings):
+    def start(self, *parts, hosts=None, **settings):
         """Start these parts side by side, and return their processes once all are ready.
 
         A part may carry options, as in "web --portal-only". The first web server is the one at `url`.
+        `hosts` gives each a network namespace.
         """
         started = []
-        for part in parts:
+        for part, host in zip(parts, hosts or [None] * len(parts), strict=True):
             name, *options = part.split()
             port = claim_free_port("127.0.0.1") if name in ("web", "flower") else None
-            process = self.spawn(
-                name, [*HOOKLANE, name, *options, *(("--port", str(port.number)) if port else ())], **settings
-            )
-            process.url = port and f"http://127.0.0.1:{port.number}"
+            enter, address = (host.enter, host.address) if host else ((), "127.0.0.1")
+            if port:
+                options += ["--port", str(port.number), *(("--host", address) if host else ())]
+            process = self.spawn(name, [*enter, *HOOKLANE, name, *options], **settings)
+            process.url = port and f"http://{address}:{port.number}"
             started.append((name, process, port))
         for name, process, port in started:
             process.wait_until(lambda: self.answers(process.url) if port else _READY[name] in process.log)  # noqa: B023

@@ -69,7 +69,7 @@ rootLogger.appenderRef.out.ref = out
 class Kafka(Server):
     """`url` is the `host:port` of a plaintext listener. Attributes take effect at the next start.
 
-    - `advertised_port` is where clients are sent after their first contact: set it to a proxy's port.
+    - `advertised_address` is where clients are sent after their first contact: set it to a proxy's.
     - `listeners` adds listeners by name and protocol, as in `{"SECURE": "SASL_SSL"}`. Their keys and
       mechanisms go into `extra_properties`, and `address("SECURE")` says where they are.
     - `scram_users` maps names to passwords, for SCRAM-SHA-256 and -512. Read on the first start only.
@@ -83,13 +83,13 @@ class Kafka(Server):
         folder: Path,
         extra_properties: Mapping[str, str] | None = None,
         *,
-        advertised_port: int | None = None,
+        advertised_address: str | None = None,
         listeners: Mapping[str, str] | None = None,
         scram_users: Mapping[str, str] | None = None,
     ) -> None:
         super().__init__(folder)
         self.extra_properties = dict(extra_properties or {})
-        self.advertised_port = advertised_port
+        self.advertised_address = advertised_address
         self._scram_users = dict(scram_users or {})
         self._protocols = dict.fromkeys(["CLIENT", "INTERNAL", "CONTROLLER"], "PLAINTEXT")
         self._protocols.update(listeners or {})
@@ -140,7 +140,7 @@ class Kafka(Server):
     def _write_properties(self, data_folder: str) -> str:
         """Paths are relative to the server's folder, whose own path may hold a comma or non-ASCII text."""
         bound = {name: self.address(name) for name in self._protocols}
-        advertised = {**bound, "CLIENT": f"{LOOPBACK}:{self.advertised_port or self.port}"}
+        advertised = {**bound, "CLIENT": self.advertised_address or self.url}
         properties = {
             **_PROPERTIES,
             "log.dirs": data_folder,
