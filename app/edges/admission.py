@@ -5,7 +5,7 @@ A request takes a place only once its whole body has come, so a client that stal
 
 import io
 import threading
-from contextlib import ExitStack
+from dataclasses import dataclass
 
 from flask import Flask, Request, g, request
 from werkzeug.exceptions import ClientDisconnected, RequestEntityTooLarge, RequestTimeout, ServiceUnavailable
@@ -19,7 +19,11 @@ _SMALL_BYTES = 65_536
 _LARGEST_BODIES_IN_MEMORY = 8
 _WAIT_SECONDS = 2
 _PROBES = ("health.healthz", "health.readyz")
-_SHARING_COMMITS = ("events.publish_event", "mdp.trigger_event")
+_SHARING_COMMITS = ("events.publish_event", "mdp.trigger_event", "mdp.trigger_event_as_admin")
+
+
+class _TooSlow(RequestTimeout):
+    description = "The request's body did not come within WEB_BODY_TIMEOUT_SECONDS."
 
 
 def _too_busy() -> ServiceUnavailable:
@@ -38,16 +42,24 @@ class _Line:
         if self._length >= self._most:
             raise _too_busy()
 
-    def __enter__(self) -> None:
+    def enter(self) -> None:
         self.check_room()
         self._length += 1
         if not self._places.acquire(timeout=_WAIT_SECONDS):
             self._length -= 1
             raise _too_busy()
 
-    def __exit__(self, *_: object) -> None:
+    def leave(self) -> None:
         self._length -= 1
         self._places.release()
+
+
+@dataclass(slots=True)
+class _Held:
+    """What one request must give back."""
+
+    line: _Line | None = None
+    size: int = 0
 
 
 class _Admission:
@@ -62,56 +74,51 @@ class _Admission:
         arrived: Request = request._get_current_object()  # type: ignore[attr-defined]
         if arrived.endpoint in _PROBES:
             return
-        held = g.held_by_request = ExitStack()
-        declared = arrived.content_length
-        self._line_for(arrived.endpoint, declared or 0).check_room()
-        with time_limit(get_settings().web_body_timeout_seconds, _too_slow):
+        held = g.held_by_request = _Held()
+        self._line_for(arrived.endpoint, arrived.content_length or 0).check_room()
+        with time_limit(get_settings().web_body_timeout_seconds, _TooSlow):
             body = self._receive(arrived, held)
-        if declared is not None and len(body) < declared:
-            raise ClientDisconnected("The request's body ended early.")
         arrived.stream = io.BytesIO(body)
-        held.enter_context(self._line_for(arrived.endpoint, len(body)))
+        line = self._line_for(arrived.endpoint, len(body))
+        line.enter()
+        held.line = line
+
+    def let_go(self, _error: BaseException | None) -> None:
+        held: _Held = g.pop("held_by_request", _Held())
+        self._free_bytes += held.size
+        if held.line:
+            held.line.leave()
 
     def _line_for(self, endpoint: str | None, size: int) -> _Line:
         if size > _SMALL_BYTES or endpoint == "events.publish_batch":
             return self._costly
         return self._single_events if endpoint in _SHARING_COMMITS else self._others
 
-    def _receive(self, arrived: Request, held: ExitStack) -> bytes:
+    def _receive(self, arrived: Request, held: _Held) -> bytes:
         # One byte more, to tell a chunked body that ends at the limit from one that goes on.
         stream = get_input_stream(arrived.environ, max_content_length=self._most_bytes + 1)
-        pieces, size = [], 0
-        while piece := stream.read(_SMALL_BYTES):
-            pieces.append(piece)
-            size += len(piece)
-            if size > self._most_bytes:
+        declared, body = arrived.content_length, bytearray()
+        while len(body) != declared and (piece := stream.read(_SMALL_BYTES)):
+            body += piece
+            if len(body) > self._most_bytes:
                 raise RequestEntityTooLarge
-            if size > _SMALL_BYTES:
+            if len(body) > _SMALL_BYTES:
                 self._reserve(len(piece), held)
-        return b"".join(pieces)
+        if declared is not None and len(body) < declared:
+            raise ClientDisconnected("The request's body ended early.")
+        return bytes(body)
 
-    def _reserve(self, size: int, held: ExitStack) -> None:
+    def _reserve(self, size: int, held: _Held) -> None:
         if size > self._free_bytes:
             raise _too_busy()
         self._free_bytes -= size
-        held.callback(self._give_back, size)
-
-    def _give_back(self, size: int) -> None:
-        self._free_bytes += size
-
-
-def _too_slow() -> RequestTimeout:
-    return RequestTimeout(f"The request's body did not come within {get_settings().web_body_timeout_seconds:g} s.")
-
-
-def _let_go(_error: BaseException | None) -> None:
-    if held := g.pop("held_by_request", None):
-        held.close()
+        held.size += size
 
 
 def register(app: Flask) -> None:
     """After the check of tokens, so that a stranger's body is not read."""
     most_bytes = max(_BATCH_BYTES, 2 * get_settings().webhook_max_event_bytes)
     app.config["MAX_CONTENT_LENGTH"] = most_bytes
-    app.before_request(_Admission(most_bytes).admit)
-    app.teardown_request(_let_go)
+    admission = _Admission(most_bytes)
+    app.before_request(admission.admit)
+    app.teardown_request(admission.let_go)

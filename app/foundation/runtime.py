@@ -4,8 +4,7 @@ import gc
 import resource
 import socket
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, nullcontext
 
 _HIGHEST_PRIORITY = 2
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 10_000
@@ -21,14 +20,9 @@ def let_others_run() -> None:
         sys.modules["gevent"].idle(_HIGHEST_PRIORITY)
 
 
-@contextmanager
-def time_limit(seconds: float, error: Callable[[], Exception]) -> Iterator[None]:
-    """Under gevent, raises `error()` in the block once it has taken `seconds`. A thread cannot be interrupted."""
-    if not is_under_gevent():
-        yield
-        return
-    with sys.modules["gevent"].Timeout(seconds, error()):
-        yield
+def time_limit(seconds: float, error: type[Exception]) -> AbstractContextManager[object]:
+    """Under gevent, raises `error` in the block once it has taken `seconds`. A thread cannot be interrupted."""
+    return sys.modules["gevent"].Timeout(seconds, error) if is_under_gevent() else nullcontext()
 
 
 def allow_open_files(wanted: int) -> int:

@@ -70,7 +70,7 @@ def test_a_body_that_does_not_come_in_time_is_answered_408_and_its_connection_cl
     with begin(site, head(site, EVENTS, 100) + b"{") as connection:
         response = answer_on(connection)
         assert response.status == 408
-        assert "within 0.5 s" in json.load(response)["detail"]
+        assert "WEB_BODY_TIMEOUT_SECONDS" in json.load(response)["detail"]
         assert connection.recv(1) == b""
     assert "Traceback" not in site.logs()
 
