@@ -79,6 +79,24 @@ def test_http_calls_keep_their_order_whatever_times_they_claim_and_a_replay_join
     assert by_key(receiver.requests) == {"k": [0, 1, 1, 2, 3, 0]}
 
 
+def test_a_key_with_a_backlog_does_not_wait_for_each_record_and_a_failure_among_them_keeps_its_place(
+    new_site, receiver
+):
+    site, failures = new_site("web"), {7, 8, 150}
+
+    def answer(request):
+        return 500 if request.data["n"] in failures and request.headers["webhook-attempt"] == "1" else 200
+
+    receiver.answer = answer
+    subscription = site.subscribe(receiver, ordered=True)
+    site.publish_many(site.event_for(subscription, {"n": n}, ordering_key="k") for n in range(200))
+    site.start("worker")  # With no beat, nothing makes up for a lost wake-up.
+    site.wait_for_counts(subscription, delivered=200)
+    assert by_key(receiver.requests) == {"k": sorted([*range(200), *failures])}
+    (found,) = site.sql("SELECT count(DISTINCT xmin::text) AS records FROM webhook_history")
+    assert found["records"] < 150
+
+
 def test_turning_order_off_frees_what_waited(site, new_receiver):
     subscription = site.subscribe(
         new_receiver(lambda request: 200 if request.data["n"] else 500), ordered=True, retry_backoff=["1h"]

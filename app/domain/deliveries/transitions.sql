@@ -8,11 +8,15 @@
 SELECT FROM webhook_lanes WHERE subscription_id = ANY (%(lanes)s::bigint[])
 ORDER BY subscription_id FOR NO KEY UPDATE
 
+-- name: queue_of_key
+-- The unfinished deliveries of the key in `k`, in order.
+SELECT next.id FROM webhook_queue next
+WHERE next.subscription_id = k.subscription_id AND next.order_key = k.order_key AND next.next_attempt_at IS NOT NULL
+ORDER BY next.order_at, next.id
+
 -- name: head_of_key
--- The only delivery of the key in `k` that may be sent.
-(SELECT head.id FROM webhook_queue head
- WHERE head.subscription_id = k.subscription_id AND head.order_key = k.order_key AND head.next_attempt_at IS NOT NULL
- ORDER BY head.order_at, head.id LIMIT 1)
+-- The one whose turn it is.
+({{queue_of_key}} LIMIT 1)
 
 -- name: find_head_of_key
 SELECT {{head_of_key}} AS id FROM (VALUES (%(lane)s::bigint, %(key)s::text)) AS k(subscription_id, order_key)
@@ -94,7 +98,7 @@ RETURNING subscription_id, tier, due_at
 -- delivery since it was read, and the lease is the same. A failure that a retarget overtook is due again at once.
 -- Gives what is now due on each lane, and the deliveries that were not in the queue.
 WITH sent AS (
-    SELECT r.*, q.event_id, q.subscription_id, q.accepted_at, q.created_at, q.event_type, q.order_key,
+    SELECT r.*, q.event_id, q.subscription_id, q.accepted_at, q.created_at, q.event_type, q.order_key, q.is_parked,
         q.attempt_number + 1 AS attempt_number, q.version_id AS old_version_id, q.state AS old_state,
         q.next_attempt_at AS old_due, q.finished_at AS old_finished_at, q.delivered_at AS old_delivered_at,
         q.error AS old_error, q.error_kind AS old_error_kind,
@@ -145,7 +149,7 @@ WITH sent AS (
     SET attempt_number = s.attempt_number, version_id = s.version_id, retry_requested_at = s.retry_requested_at,
         state = s.state, next_attempt_at = s.next_attempt_at, finished_at = s.finished_at,
         delivered_at = s.delivered_at, error = s.error, error_kind = s.error_kind,
-        is_parked = q.is_parked AND s.finished_at IS NULL
+        is_parked = false
     FROM staying s WHERE q.id = s.id AND q.id = ANY (ARRAY(SELECT id FROM staying))
     RETURNING q.subscription_id, q.tier, q.due_at
 ), logged AS (
@@ -159,7 +163,9 @@ WITH sent AS (
 ), counted AS (
     {{count_attempts}}
 ), keys AS (
-    SELECT id, subscription_id, order_key FROM moved WHERE order_key IS NOT NULL AND finished_at IS NOT NULL
+    -- One that was sent while parked is freed by `kept`, since no row can be changed twice. A read parks it if need be.
+    SELECT id, subscription_id, order_key FROM moved
+    WHERE order_key IS NOT NULL AND (finished_at IS NOT NULL OR is_parked)
 ), unparked AS (
     {{unpark_next}}
 ), troubles AS (

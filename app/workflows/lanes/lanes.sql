@@ -79,11 +79,22 @@ RETURNING r.id, CASE WHEN r.needs_task THEN date_part('epoch', r.wake_at - r.now
 type, occurred_at, source_event_id, franchise_id, store_id, ordering_key, format, callback_version, notify_url, size,
 CASE WHEN octet_length(content) <= %(most_bytes)s THEN content END AS content
 
+-- name: due_columns
+w.lane, w.tier, k.id, k.due_at, date_part('epoch', now() - k.due_at) AS late_by, k.event_id, k.accepted_at,
+k.version_id, k.revision, k.state, k.attempt_number, k.attempts_before_replay, k.retry_requested_at, k.order_key
+
+-- name: with_recent_event
+-- Only a recent event comes with it, so that PostgreSQL need not open every partition.
+LEFT JOIN LATERAL (
+    SELECT {{event_columns}} FROM webhook_events
+    WHERE id = k.event_id AND created_at = k.accepted_at AND created_at BETWEEN now() - interval '1 hour' AND now()
+      AND k.due_at <= now() OFFSET 0) e ON true
+
 -- name: read_due
 -- What is due in each lane and tier after its cursor, and then the first that is not yet.
-SELECT w.lane, w.tier, k.id, k.due_at, date_part('epoch', now() - k.due_at) AS late_by, k.event_id, k.accepted_at,
-    k.version_id, k.revision, k.state, k.attempt_number, k.attempts_before_replay, k.retry_requested_at, k.order_key,
-    NOT w.is_ordered OR k.order_key IS NULL OR w.tier = 0 OR k.id = {{head_of_key}} AS is_in_turn, e.*
+SELECT {{due_columns}},
+    NOT w.is_ordered OR k.order_key IS NULL OR w.tier = 0 OR k.id = {{head_of_key}} AS is_in_turn,
+    w.is_ordered AND w.tier > 0 AND ({{queue_of_key}} OFFSET 1 LIMIT 1) IS NOT NULL AS is_one_of_several, e.*
 FROM json_to_recordset(%(wanted)s)
     AS w(lane bigint, tier int, after_at timestamptz, after_id bigint, most int, is_ordered bool)
 CROSS JOIN LATERAL (
@@ -95,11 +106,18 @@ CROSS JOIN LATERAL (
     (SELECT * FROM webhook_queue
      WHERE subscription_id = w.lane AND tier = w.tier AND tier < 3 AND due_at > now()
      ORDER BY due_at, id LIMIT 1)) k
--- Only a recent event comes with it, so that PostgreSQL need not open every partition.
-LEFT JOIN LATERAL (
-    SELECT {{event_columns}} FROM webhook_events
-    WHERE id = k.event_id AND created_at = k.accepted_at AND created_at BETWEEN now() - interval '1 hour' AND now()
-      AND k.due_at <= now() OFFSET 0) e ON true
+{{with_recent_event}}
+
+-- name: read_followers
+-- The front of each of these keys' queues, in order.
+SELECT {{due_columns}}, k.is_replay, e.*
+FROM json_to_recordset(%(wanted)s) AS w(lane bigint, tier int, order_key text, most int)
+CROSS JOIN LATERAL (
+    SELECT * FROM webhook_queue
+    WHERE subscription_id = w.lane AND order_key = w.order_key AND next_attempt_at IS NOT NULL
+    ORDER BY order_at, id LIMIT w.most) k
+{{with_recent_event}}
+ORDER BY k.order_at, k.id
 
 -- name: read_events
 SELECT w.id, e.* FROM json_to_recordset(%(wanted)s) AS w(id bigint, accepted_at timestamptz)

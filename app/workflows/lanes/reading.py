@@ -1,9 +1,10 @@
 """Reading what is due on many lanes at a time, and the events that it needs."""
 
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from itertools import chain, takewhile
 from typing import Any
 
 from app.domain.deliveries.models import State
@@ -21,6 +22,8 @@ _BYTES_READ_AHEAD = 4096
 """Content that is larger, as stored, is read only when its send starts."""
 _ANY_SIZE = 2**31 - 1
 _PARKED_AT_ONCE = 2000
+_MOST_FOLLOWERS = 100
+"""Also the most of one key that a crash can have us send again."""
 _UNFINISHED = (State.PENDING, State.RETRYING)
 
 
@@ -46,7 +49,8 @@ def read_events(rows: Collection[Any], most_bytes: int = _ANY_SIZE) -> dict[int,
     return {event.id: event for event in run_alone(SQL["read_events"], wanted=wanted, most_bytes=most_bytes, **period)}
 
 
-def _as_job(lane: HeldLane, tier: Tier, row: Any, event: Any, now: float) -> Job:
+def _as_job(lane: HeldLane, tier: Tier, row: Any, events: dict[int, Any], now: float) -> Job:
+    event = events.get(row.event_id) if row.size is None else row
     subscription: OpenSubscription = lane.lease.subscription
     version_id = row.version_id
     if version_id < subscription.retargeted_version_id and row.state in _UNFINISHED:
@@ -72,6 +76,34 @@ def _wanted(read: Read, tier: Tier) -> dict[str, object]:
     return about | {"after_at": after_at, "after_id": after_id, "most": most}
 
 
+def _read_followers(rows: Sequence[Any], reads: dict[int, Read]) -> dict[int, list[Any]]:
+    """For each of these rows that is first for its key, by its id: those that could be sent straight after it."""
+    heads = [
+        row
+        for row in rows
+        if row.is_one_of_several and row.is_in_turn and row.late_by >= 0 and row.id not in reads[row.lane].known
+    ]
+    sharing = Counter(head.lane for head in heads)
+    wanted = [
+        {"lane": head.lane, "tier": head.tier, "order_key": head.order_key, "most": min(share, _MOST_FOLLOWERS)}
+        for head in heads
+        if (share := reads[head.lane].plan[head.tier][1] // sharing[head.lane]) > 1
+    ]
+    if not wanted:
+        return {}
+    queues = defaultdict(list)
+    for row in run_alone(SQL["read_followers"], wanted=as_rows(wanted), most_bytes=_BYTES_READ_AHEAD):
+        queues[row.lane, row.order_key].append(row)
+
+    def can_follow(row: Any) -> bool:
+        read = reads[row.lane]
+        is_of_the_tier = row.retry_requested_at is None and row.is_replay == (row.tier == Tier.REPLAYED)
+        is_new = row.id not in read.known
+        return is_of_the_tier and is_new and row.late_by >= 0 and row.version_id <= read.lane.lease.version_id
+
+    return {first.id: list(takewhile(can_follow, rest)) for first, *rest in queues.values()}
+
+
 class Reader:
     def __init__(self, scheduler: Scheduler, set_aside: Callable[[HeldLane, Exception], None]) -> None:
         self._scheduler, self._set_aside = scheduler, set_aside
@@ -88,7 +120,9 @@ class Reader:
         wanted = as_rows([_wanted(read, tier) for read in reads for tier in read.plan])
         rows = run_alone(SQL["read_due"], wanted=wanted, most_bytes=_BYTES_READ_AHEAD)
         now = time.monotonic()
-        events = read_events([row for row in rows if row.size is None and row.late_by >= 0], _BYTES_READ_AHEAD)
+        followers = _read_followers(rows, by_lane)
+        lacking = [row for row in chain(rows, *followers.values()) if row.size is None and row.late_by >= 0]
+        events = read_events(lacking, _BYTES_READ_AHEAD)
         self._park({(row.lane, row.tier) for row in rows if row.late_by >= 0 and not row.is_in_turn}, by_lane)
         grouped = defaultdict(list)
         for row in rows:
@@ -97,13 +131,22 @@ class Reader:
         for read in reads:
             try:
                 found[read.lane] = {
-                    tier: self._sort_out(read, tier, grouped[read.lane.id, tier], events, now) for tier in read.plan
+                    tier: self._sort_out(read, tier, grouped[read.lane.id, tier], events, followers, now)
+                    for tier in read.plan
                 }
             except Unreadable as error:
                 self._set_aside(read.lane, error)
         return found
 
-    def _sort_out(self, read: Read, tier: Tier, rows: Sequence[Any], events: dict[int, Any], now: float) -> Found:
+    def _sort_out(
+        self,
+        read: Read,
+        tier: Tier,
+        rows: Sequence[Any],
+        events: dict[int, Any],
+        followers: dict[int, list[Any]],
+        now: float,
+    ) -> Found:
         found, lane, due = Found(), read.lane, 0
         for row in rows:
             if row.late_by < 0:
@@ -116,7 +159,10 @@ class Reader:
             if not row.is_in_turn:
                 found.has_more = True  # From here on: it is parked by now, unless its turn has come.
             elif row.id not in read.known:
-                found.jobs.append(_as_job(lane, tier, row, events.get(row.event_id) if row.size is None else row, now))
+                job = _as_job(lane, tier, row, events, now)
+                if row.id in followers:
+                    job.followers = [_as_job(lane, tier, follower, events, now) for follower in followers[row.id]]
+                found.jobs.append(job)
             if not found.has_more:
                 found.reached = row.due_at, row.id
         found.has_more |= due == read.plan[tier][1]

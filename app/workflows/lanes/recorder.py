@@ -88,9 +88,11 @@ class Recorder:
     def add(self, finished: Finished) -> None:
         self._finished.append(finished)
         self._has_work.set()
-        # The next delivery of its key waits for this one's record, and so does its own retry.
+        # The next delivery of its key waits for this one's record unless it was read ahead, and so does its own retry.
+        is_followed = finished.job.followers and finished.result.send_error is None
+        holds_up_its_key = finished.job.key is not None and not is_followed
         is_retried_soon = finished.result.wait is not None and finished.result.wait < 2 * _GATHER_SECONDS
-        if finished.job.key is not None or is_retried_soon or len(self._finished) >= _BATCH:
+        if holds_up_its_key or is_retried_soon or len(self._finished) >= _BATCH:
             self._is_urgent.set()
 
     def run(self) -> None:

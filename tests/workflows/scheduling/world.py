@@ -11,7 +11,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from functools import partial
-from itertools import count
+from itertools import count, takewhile
 
 from app.workflows.lanes.scheduling.budgets import UNCOUNTED_BYTES, Budgets
 from app.workflows.lanes.scheduling.scheduler import Scheduler
@@ -161,8 +161,22 @@ class World:
             answers.append(partial(self.scheduler.finish_release, lane))
         return answers
 
+    def _queue_of(self, lane_id, key):
+        return sorted((row for row in self.queue[lane_id].values() if row.key == key), key=lambda row: row.id)
+
     def _head(self, lane_id, key):
-        return min((row for row in self.queue[lane_id].values() if row.key == key), key=lambda r: r.id, default=None)
+        return next(iter(self._queue_of(lane_id, key)), None)
+
+    def _followers(self, head, read):
+        behind = self._queue_of(head.lane_id, head.key)[1 : self.dice.randint(1, 8)] if head.key else []
+        return takewhile(
+            lambda row: row.tier == head.tier and row.due_at <= self.now and row.id not in read.known, behind
+        )
+
+    def _as_job(self, row):
+        subscriber = self.subscribers[row.lane_id]
+        about = row.key, subscriber.origin or row.lane_id, subscriber.uses_tls, subscriber.size, row
+        return Job(row.id, row.tier, row.position, row.due_at, *about)
 
     def _read(self, reads):
         return [
@@ -171,7 +185,7 @@ class World:
         ]
 
     def _find(self, read, tier):
-        (after, most), subscriber = read.plan[tier], self.subscribers[read.lane.id]
+        after, most = read.plan[tier]
         rows = [row for row in self.queue[read.lane.id].values() if row.tier == tier and not row.is_parked]
         due = heapq.nsmallest(
             most, (row for row in rows if row.due_at <= self.now and row.position > after), key=lambda r: r.position
@@ -181,9 +195,8 @@ class World:
             if row.key and row is not self._head(row.lane_id, row.key):
                 row.is_parked = found.has_more = True
             elif row.id not in read.known:
-                origin = subscriber.origin or row.lane_id
-                about = row.key, origin, subscriber.uses_tls, subscriber.size, row
-                found.jobs.append(Job(row.id, tier, row.position, row.due_at, *about))
+                found.jobs.append(self._as_job(row))
+                found.jobs[-1].followers = [self._as_job(follower) for follower in self._followers(row, read)]
             found.reached = found.reached if found.has_more else row.position
         found.has_more |= len(due) == most
         return found
@@ -192,7 +205,6 @@ class World:
         row, lane = start.job.delivery, start.lane
         self._held_until[lane.id] = lane.health.held_until
         self._streaks[lane.id] = lane.health.streak, lane.health.is_slow
-        self._busy_keys.discard((lane.id, row.key))
         following = row
         if has_failed:
             row.due_at = self.now + self.subscribers[lane.id].retry_seconds
@@ -228,7 +240,8 @@ class World:
         assert self.now >= lane.health.held_until, "sent during a hold"
         assert self._in_flight["lane", lane.id] < subscriber.limits.concurrency
         if row.key:
-            assert row is self._head(lane.id, row.key), "sent out of order"
+            undelivered = (row for row in self._queue_of(lane.id, row.key) if not self.delivered[row.id])
+            assert row is next(undelivered), "sent out of order"
             assert (lane.id, row.key) not in self._busy_keys, "two of one key at once"
             self._busy_keys.add((lane.id, row.key))
         self.starts[lane.id].append((self.now, row))
@@ -241,6 +254,7 @@ class World:
         subscriber = self.subscribers[start.lane.id]
         has_failed = seconds >= 5 or self.dice.random() < subscriber.failures
         self._count(start, was_slow, -1)
+        self._busy_keys.discard((start.lane.id, start.job.key))
         self.delivered[start.job.id] += not has_failed
         error, timed_out_after = "failed" if has_failed else None, seconds if seconds >= 5 else None
         sent = Sent(seconds >= 2.5, True, error, subscriber.retry_after, timed_out_after)

@@ -31,14 +31,20 @@ class _Cursor:
     """Whether the last read left some behind."""
 
 
+@dataclass(slots=True)
+class _BusyKey:
+    known: int
+    """How many of its deliveries are known."""
+    passed_over: list[Job] = field(default_factory=list)
+
+
 class ReadAhead:
     def __init__(self) -> None:
         self._cursors = [_Cursor() for _ in Tier]
         self.known: set[int] = set()
         """Deliveries that are waiting here, in flight, or not yet recorded."""
         self.waiting = 0
-        self._busy_keys: dict[str, list[Job]] = {}
-        """With the deliveries that were passed over because of each."""
+        self._busy_keys: dict[str, _BusyKey] = {}
         self._wanted = 0
         self._taken_since_read = 0
 
@@ -80,10 +86,11 @@ class ReadAhead:
             cursor.next_due_at = min(cursor.next_due_at, 0 if more.has_more else more.next_due_at)
             for job in more.jobs:
                 if job.key in self._busy_keys:
-                    self._busy_keys[job.key].append(job)
+                    self._busy_keys[job.key].passed_over.append(job)
                     continue
                 if job.key is not None:
-                    self._busy_keys[job.key] = []
+                    self._busy_keys[job.key] = _BusyKey(1 + len(job.followers))
+                    self.known.update(follower.id for follower in job.followers)
                 cursor.jobs.append(job)
                 self.known.add(job.id)
                 self.waiting += 1
@@ -100,19 +107,31 @@ class ReadAhead:
         self.waiting -= 1
         self._taken_since_read += 1
 
+    def go_on_after(self, job: Job) -> None:
+        """It has succeeded, so the first of its followers waits for nothing more."""
+        following, *rest = job.followers
+        following.followers = rest
+        self._cursors[following.tier].jobs.append(following)
+        self.waiting += 1
+
     def forget(self, job: Job) -> None:
         self.known.discard(job.id)
-        if job.key is not None:
-            for passed_over in self._busy_keys.pop(job.key):
+        if job.key is None:
+            return
+        self._busy_keys[job.key].known -= 1
+        if not self._busy_keys[job.key].known:
+            for passed_over in self._busy_keys.pop(job.key).passed_over:
                 self.look_at(passed_over.tier, _just_before(passed_over))
 
-    def put_back(self, job: Job) -> None:
-        """It was not sent, and will be read again."""
-        self.forget(job)
-        self.look_at(job.tier, _just_before(job))
+    def put_back(self, *jobs: Job) -> None:
+        """They were not sent, and will be read again."""
+        for job in jobs:
+            self.forget(job)
+            self.look_at(job.tier, _just_before(job))
 
     def drop(self) -> None:
         for cursor in self._cursors:
             while cursor.jobs:
-                self.put_back(cursor.jobs.pop())
+                job = cursor.jobs.pop()
+                self.put_back(job, *job.followers)
         self.waiting = 0

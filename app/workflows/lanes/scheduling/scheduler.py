@@ -111,6 +111,10 @@ class Scheduler:
             lane.ahead.put_back(start.job)
         else:
             self._learn(lane, sent, now)
+        if sent is None or sent.error is not None or start.generation != lane.generation:
+            lane.ahead.put_back(*start.job.followers)
+        elif start.job.followers:
+            lane.ahead.go_on_after(start.job)
         if sent is not None and sent.timed_out_after is not None:
             self._starter.give_back_in_turn(start.claims, sent.timed_out_after, now)
         else:

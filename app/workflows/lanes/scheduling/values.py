@@ -69,6 +69,8 @@ class Job:
     size: int
     delivery: Any = None
     """Whatever the sender needs."""
+    followers: Sequence["Job"] = ()
+    """The next of its key, in order. Each may go once the one before it has succeeded, before that is recorded."""
 
 
 @dataclass(slots=True)
