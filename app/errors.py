@@ -35,3 +35,9 @@ class TooLarge(Problem):
 
 class Invalid(Problem, ValueError):
     status = 422
+
+
+class Unavailable(Problem):
+    """A server that the request needs is down, or not set."""
+
+    status = 503

@@ -1,6 +1,5 @@
 """An event on its way in, and the checks that need nothing but the event and its type."""
 
-import codecs
 from dataclasses import dataclass, fields
 from datetime import datetime
 from typing import Any, NamedTuple, Self
@@ -98,25 +97,20 @@ def scope_id(value: object) -> str | None:
     return text and fold_uuid(text)
 
 
-def parse(item: Incoming, max_bytes: int) -> tuple[Format, Any]:
-    """How the content is to be read, and its value."""
+def parse(item: Incoming, max_bytes: int) -> Format:
+    """How the content is to be read. What comes from Kafka has been parsed by its source."""
     if len(item.data) > max_bytes and item.source != Source.ALERT:
         raise Rejection(Reason.TOO_LARGE, f"It is {len(item.data)} bytes, and WEBHOOK_MAX_EVENT_BYTES is {max_bytes}.")
-    if item.source == Source.KAFKA:
-        # A byte order mark is no part of the JSON, and would spoil the envelope around it.
-        item.data = item.data.removeprefix(codecs.BOM_UTF8)
     try:
         value = jsontext.loads(item.data)
     except jsontext.TooComplex as error:
         raise Rejection(Reason.TOO_LARGE, f"It is too complex: {error}.") from None
     except ValueError as error:
-        if item.source in (Source.KAFKA, Source.HTTP) or isinstance(error, UnicodeError):
+        if item.source == Source.HTTP or isinstance(error, UnicodeError):
             raise Rejection(Reason.NOT_JSON, f"It is not JSON in UTF-8: {error}.") from None
-        return Format.TEXT, None
-    if item.source == Source.KAFKA and not isinstance(value, dict):
-        raise Rejection(Reason.NOT_JSON, "It is JSON, but not an object.")
+        return Format.TEXT
     is_string = isinstance(value, str) and item.source in (Source.HTTP, Source.TEST)
-    return Format.STRING if is_string else Format.JSON, value
+    return Format.STRING if is_string else Format.JSON
 
 
 def check_against(rules: TypeRules, data: bytes, format: Format) -> None:

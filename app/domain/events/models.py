@@ -31,6 +31,9 @@ class Reason(StrEnum):
     TOO_LARGE = "too_large"
     ID_CONFLICT = "id_conflict"
     UNSTORABLE = "unstorable"
+    NO_TYPE = "no_type"
+    UNDECODABLE = "undecodable"
+    FILTER_ERROR = "filter_error"
 
 
 class _Announcement(Base):
@@ -146,6 +149,9 @@ class RejectedEvent(_Announcement):
 
     occurred_at: Mapped[datetime | None]
     data: Mapped[bytes] = mapped_column(deferred=True)
+    record_key: Mapped[bytes | None] = mapped_column(deferred=True)
+    record_headers: Mapped[str | None] = mapped_column(deferred=True)
+    """JSON pairs of a name and a value in base64. For a Kafka record `data` is its whole value, still encoded."""
     reason: Mapped[str]
     detail: Mapped[str]
     reprocessed_at: Mapped[datetime | None]

@@ -6,11 +6,12 @@ from typing import Annotated, Any
 
 import msgspec
 from pydantic import BaseModel, Field
-from sqlalchemy import ColumnElement, any_, func, literal, select, true, tuple_
+from sqlalchemy import ColumnElement, any_, case, func, literal, select, true, tuple_
 
 from app.domain.event_types.registry import find_event_type
 from app.domain.events.digests import digest_of
 from app.domain.events.models import Event, EventDigest, Reason, RejectedEvent, Source
+from app.domain.events.records import read_headers
 from app.foundation.database import db
 from app.foundation.fields import AnyCase, Name, ProducerId, ScopeId
 from app.foundation.ids import Kind
@@ -43,6 +44,12 @@ class EventDetail(EventView):
     data: Any
 
 
+class RecordHeader(BaseModel):
+    name: str
+    value: str | None = Field(description="The bytes as text.")
+    value_base64: str | None
+
+
 class RejectedEventView(_AnnouncementView):
     reason: Reason
     detail: str
@@ -51,6 +58,9 @@ class RejectedEventView(_AnnouncementView):
     size: int
     content: str = Field(description="The bytes as text. A list gives the first 16 KiB.")
     content_base64: str = Field(description="The exact bytes. A list gives the first 16 KiB.")
+    key: str | None = Field(description="A Kafka record's, as text. A list gives the first 16 KiB.")
+    key_base64: str | None
+    headers: list[RecordHeader] | None = Field(description="A Kafka record's. Null in a list if they are over 16 KiB.")
 
 
 class EventQuery(PageQuery, Period):
@@ -81,11 +91,28 @@ def show_event_detail(event: Event) -> EventDetail:
     return EventDetail(**_common(event, Kind.EVENT), data=msgspec.Raw(event.envelope().data_as_json()))
 
 
+def _as_text(raw: bytes | None) -> str | None:
+    return None if raw is None else str(raw, "utf-8", "replace")
+
+
+def _as_base64(raw: bytes | None) -> str | None:
+    return None if raw is None else base64.b64encode(raw).decode()
+
+
+def _show_headers(stored: str) -> list[RecordHeader]:
+    return [
+        RecordHeader(name=name, value=_as_text(raw), value_base64=_as_base64(raw)) for name, raw in read_headers(stored)
+    ]
+
+
 def show_rejected_event(row: RejectedEvent, most_bytes: int | None = LISTED_CONTENT_BYTES) -> RejectedEventView:
-    data = RejectedEvent.data if most_bytes is None else func.substr(RejectedEvent.data, 1, most_bytes)
-    size, content = db.session.execute(
-        select(func.octet_length(RejectedEvent.data), data).where(RejectedEvent.id == row.id)
-    ).one()
+    table = RejectedEvent
+    parts: tuple[Any, Any, Any] = table.data, table.record_key, table.record_headers
+    if most_bytes is not None:
+        few_headers = case((func.octet_length(table.record_headers) <= most_bytes, table.record_headers))
+        parts = func.substr(table.data, 1, most_bytes), func.substr(table.record_key, 1, most_bytes), few_headers
+    statement = select(func.octet_length(table.data), *parts).where(table.id == row.id)
+    size, content, key, headers = db.session.execute(statement).one()
     return RejectedEventView(
         **_common(row, Kind.REJECTED_EVENT),
         reason=Reason(row.reason),
@@ -95,6 +122,9 @@ def show_rejected_event(row: RejectedEvent, most_bytes: int | None = LISTED_CONT
         size=size,
         content=str(content, "utf-8", "replace"),
         content_base64=base64.b64encode(content).decode(),
+        key=_as_text(key),
+        key_base64=_as_base64(key),
+        headers=None if headers is None else _show_headers(headers),
     )
 
 

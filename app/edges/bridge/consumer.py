@@ -10,6 +10,9 @@ from typing import Any
 from kafka import TopicPartition
 from kafka.errors import KafkaError
 
+from app.domain.sources.counts import PendingCounts
+from app.domain.sources.routing import read_sources
+from app.edges.bridge.batches import Batch
 from app.edges.bridge.buffers import Buffers
 from app.edges.bridge.holds import Holds
 from app.edges.bridge.member import Member
@@ -20,8 +23,11 @@ from app.foundation.kafka_options import kafka_options
 from app.foundation.logs import first_line
 from app.foundation.runtime import settle_memory
 from app.foundation.settings import get_settings
+from app.foundation.statements import run_alone
 from app.workflows.intake.batches import Intake
 from app.workflows.intake.preparing import Candidate
+from app.workflows.intake.records import Sources
+from app.workflows.intake.writing import Outcome
 from app.workflows.maintenance.watchdog import start_watchdog
 from app.workflows.monitoring import heartbeats
 
@@ -59,10 +65,13 @@ def _open_consumer() -> Member:
 
 class Bridge:
     _offsets: Offsets
+    _sources: Sources
 
     def __init__(self) -> None:
         self._stopping = threading.Event()
         self._intake, self._buffers, self._holds = Intake(), Buffers(), Holds()
+        self._counts = PendingCounts()
+        self._switched_off: set[TopicPartition] = set()
         self._committed_at = self._measured_at = 0.0
         self._progress_at = time.monotonic()
         """When we last stored something, or knew that nothing waited."""
@@ -88,8 +97,8 @@ class Bridge:
         stop_beating()
 
     def _has_lag(self) -> bool:
-        """A held partition is reported by itself."""
-        return any(lag and partition not in self._holds for partition, lag in self._lag.items())
+        """A held partition is reported by itself, and one that is switched off is meant to wait."""
+        return any(lag and key not in self._holds and key not in self._switched_off for key, lag in self._lag.items())
 
     def _describe(self) -> dict[str, object]:
         stalled_seconds = time.monotonic() - self._progress_at
@@ -103,16 +112,18 @@ class Bridge:
         }
 
     def _consume(self) -> None:
-        consumer, settings = _open_consumer(), get_settings()
+        self._sources = Sources(read_sources(run_alone))
+        consumer = _open_consumer()
         try:
             self._buffers = Buffers()
-            self._offsets = Offsets(consumer, self._buffers, self._holds, lambda _: settings.kafka_auto_offset_reset)
+            self._offsets = Offsets(consumer, self._buffers, self._holds, self._sources)
             consumer.place = self._offsets.place
-            consumer.follow(settings.kafka_topic_pattern.fullmatch)
-            log.info("Reading topics that match %s", settings.kafka_topic_pattern.pattern)
+            consumer.follow(lambda topic: self._sources.of(topic))
+            self._log_sources()
             while not self._stopping.is_set():
                 self._step(consumer)
             self._offsets.commit()
+            self._exchange_with_database(consumer)
         finally:
             with suppress(KafkaError):
                 consumer.close(autocommit=False, timeout_ms=KAFKA_WAIT_MS)
@@ -127,6 +138,7 @@ class Bridge:
         if time.monotonic() - self._committed_at >= _COMMIT_SECONDS:
             self._committed_at = time.monotonic()
             self._offsets.commit()
+            self._exchange_with_database(consumer)
             self._holds.forget_cured()
         if time.monotonic() - self._measured_at >= heartbeats.interval_seconds():
             self._measure_lag(consumer)
@@ -135,28 +147,55 @@ class Bridge:
     def take(self, consumer: Member, polled: dict[Any, list[Any]]) -> None:
         """Store one batch of what waits."""
         self._buffers.add(polled)
-        if batch := self._buffers.next_batch():
-            self._buffers.remove(batch, self._store([record.candidate for record in batch if record.candidate]))
+        if self._buffers.parked:
+            self._buffers.unpark(but=self._holds.resting())
+        if not self._buffers:
+            return
+        batch = Batch(consumer, self._buffers, self._holds, self._sources)
+        batch.fill()
+        if batch.finish(self._store(batch.candidates), self._counts):
+            self._progress_at = time.monotonic()
+
+    def _exchange_with_database(self, consumer: Member) -> None:
+        """Store the counts, and follow a change of the sources."""
+        if self._storing_error and self._buffers:
+            return  # Each wait for a silent server brings us nearer to being dropped from the group.
+        try:
+            rules = read_sources(run_alone)
+            if rules != self._sources.rules:
+                self._sources = Sources(rules)
+                self._offsets.use(self._sources)
+                consumer.look_for_topics()
+                self._log_sources()
+            self._counts.store(run_alone)
+            self._storing_error = None
+        except DATABASE_UNAVAILABLE as error:
+            log.warning("Could not read the sources or store their counts: %s", first_line(error))
+
+    def _log_sources(self) -> None:
+        patterns = (source.layout.topic_pattern for source in self._sources.rules if source.is_active)
+        log.info("Reading topics that match %s", " or ".join(patterns))
 
     def _pause_and_resume(self, consumer: Member) -> None:
         """Fetch nothing from the partitions that must wait, or of which much is left."""
-        waiting = self._buffers.full_partitions() | self._holds.resting() | self._offsets.too_early
+        waiting = self._buffers.full_partitions() | self._holds.resting() | self._offsets.switched_off
+        waiting |= self._buffers.parked.keys()
         if waiting != (paused := consumer.paused()):
             consumer.pause(*(waiting - paused) & consumer.assignment())
             consumer.resume(*paused - waiting)
 
-    def _store(self, candidates: list[Candidate]) -> int:
-        """How many are now in the database."""
+    def _store(self, candidates: list[Candidate]) -> list[Outcome]:
+        """Of the first of them, which are now in the database."""
         try:
-            stored = len(self._intake.take_some(candidates)) if candidates else 0
+            outcomes = self._intake.take_some(candidates) if candidates else []
         except DATABASE_UNAVAILABLE as error:
             log.warning("Waiting for PostgreSQL with %d records: %s", len(candidates), first_line(error))
             self._storing_error = f"PostgreSQL does not take its records: {first_line(error)}"
             self._stopping.wait(1)
-            return 0
-        if stored or not candidates:
-            self._progress_at, self._storing_error = time.monotonic(), None
-        return stored
+            return []
+        if outcomes:
+            self._storing_error = None
+        return outcomes
 
     def _measure_lag(self, consumer: Member) -> None:
         self._measured_at = time.monotonic()
@@ -165,7 +204,7 @@ class Bridge:
         except (KafkaError, KeyError, ValueError) as failure:
             self._kafka_error = f"Kafka does not answer ({type(failure).__name__})"
             return
-        self._kafka_error = None
+        self._kafka_error, self._switched_off = None, set(self._offsets.switched_off)
         self._lag = {key: max(0, ends[key] - at) + self._buffers.count(key) for key, at in consumer.positions().items()}
         if not self._has_lag():
             self._progress_at = time.monotonic()

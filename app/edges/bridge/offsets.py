@@ -6,7 +6,6 @@ record has been read, it also carries the start that chose it, so that a change 
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
@@ -19,10 +18,11 @@ from kafka.structs import OffsetAndMetadata
 from app.edges.bridge.buffers import Buffers
 from app.edges.bridge.holds import Holds, describe_fault
 from app.edges.bridge.member import Member
-from app.edges.bridge.starts import KAFKA_WAIT_MS, Start, Starts
+from app.edges.bridge.starts import KAFKA_WAIT_MS, Start, Starts, start_of
 from app.foundation.database import DATABASE_UNAVAILABLE
 from app.foundation.logs import first_line
 from app.workflows.intake.kafka_offsets import report_missed
+from app.workflows.intake.records import Sources
 
 log = logging.getLogger(__name__)
 
@@ -51,28 +51,43 @@ def _label(start: Start) -> str:
 
 
 class Offsets:
-    def __init__(self, consumer: Member, buffers: Buffers, holds: Holds, start_of: Callable[[str], Start]) -> None:
-        self._consumer, self._buffers, self._holds, self._start_of = consumer, buffers, holds, start_of
+    def __init__(self, consumer: Member, buffers: Buffers, holds: Holds, sources: Sources) -> None:
+        self._consumer, self._buffers, self._holds, self._sources = consumer, buffers, holds, sources
         self._starts = Starts(consumer)
         self._places: dict[TopicPartition, _Place] = {}
         self._disowned: set[TopicPartition] = set()
         """Their committed offsets are not in their logs."""
-        self.too_early: set[TopicPartition] = set()
-        """Not to be read until their start has come."""
+        self.switched_off: set[TopicPartition] = set()
+        """Their source is off or gone, or their start is still to come.
+
+        They stay ours, since Kafka soon forgets a group's offsets for a topic that it no longer subscribes to.
+        """
+
+    def use(self, sources: Sources) -> None:
+        """What was polled under the earlier sources is fetched again."""
+        self._sources = sources
+        self.review()
+        for partition, offset in self._buffers.first_offsets().items():
+            self._buffers.drop(partition)
+            self._consumer.seek(partition, offset)
 
     def place(self, partitions: set[TopicPartition]) -> None:
         """Give a position to partitions that have none."""
         for partition in partitions & self._places.keys():
             self._forget(partition)
-        due = set(filter(self._consumer.has_leader, partitions - self._holds.resting()))
+        due = {
+            key
+            for key in partitions - self._holds.resting()
+            if self._consumer.has_leader(key) and self._sources.of(key.topic)
+        }
         try:
             unread: defaultdict[Start, list[TopicPartition]] = defaultdict(list)
             committed = self._consumer.committed_offsets(due - self._disowned, KAFKA_WAIT_MS)
             for partition in due:
                 if place := self._resume(partition, committed.get(partition)):
                     self._begin(partition, place)
-                else:
-                    unread[self._start_of(partition.topic)].append(partition)
+                elif source := self._sources.of(partition.topic):
+                    unread[start_of(source)].append(partition)
             for start, group in unread.items():
                 self._begin_unread(group, start)
         except KafkaError as error:
@@ -98,21 +113,25 @@ class Offsets:
         self._consumer.seek(partition, place.offset)
         self._places[partition] = place
         self._disowned.discard(partition)
-        if place.start == _AHEAD:
-            self.too_early.add(partition)
+        if self._is_switched_off(partition):
+            self.switched_off.add(partition)
             self._consumer.pause(partition)
+
+    def _is_switched_off(self, partition: TopicPartition) -> bool:
+        source = self._sources.of(partition.topic)
+        return source is None or not source.is_active or self._places[partition].start == _AHEAD
 
     def _is_outdated(self, partition: TopicPartition, place: _Place, offset: int) -> bool:
         topic_id = self._consumer.topic_id(partition.topic)
         if topic_id and place.topic_id and topic_id != place.topic_id:
             return True
-        start = place.start_if_unread(offset)
+        start, source = place.start_if_unread(offset), self._sources.of(partition.topic)
         # KAFKA_AUTO_OFFSET_RESET says where a new group starts, so changing it to `latest` skips nothing.
-        return bool(start) and _label(self._start_of(partition.topic)) not in (start, "latest")
+        return bool(start) and source is not None and _label(start_of(source)) not in (start, "latest")
 
     def _forget(self, partition: TopicPartition) -> None:
         self._places.pop(partition, None)
-        self.too_early.discard(partition)
+        self.switched_off.discard(partition)
         self._buffers.drop(partition)
         self._consumer.forget_position(partition)
 
@@ -129,6 +148,7 @@ class Offsets:
                 self._forget(partition)
             elif self._is_outdated(partition, place, positions[partition]):
                 self._start_again(partition)
+        self.switched_off = set(filter(self._is_switched_off, self._places))
 
     def recover(self, faults: dict[TopicPartition, Exception]) -> None:
         """Go on from wherever is right, or hold the partition."""
@@ -161,8 +181,8 @@ class Offsets:
         """For each partition, the first offset whose record is not yet in the database."""
         self.review()
         offsets = {}
-        for partition, position in self._consumer.positions().items():
-            place, offset = self._places[partition], self._buffers.first_offset(partition, position)
+        for partition, offset in (self._consumer.positions() | self._buffers.first_offsets()).items():
+            place = self._places[partition]
             if offset != place.committed:
                 notes = urlencode({"topic_id": place.topic_id, "start": place.start_if_unread(offset)})
                 offsets[partition] = OffsetAndMetadata(offset, notes, _NO_EPOCH)

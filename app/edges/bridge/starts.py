@@ -7,6 +7,7 @@ from typing import Literal
 
 from kafka import TopicPartition
 
+from app.domain.sources.routing import SourceRules
 from app.edges.bridge.member import Member
 from app.foundation.settings import get_settings
 from app.workflows.intake.kafka_offsets import read_first_ends, store_first_ends
@@ -14,6 +15,10 @@ from app.workflows.intake.kafka_offsets import read_first_ends, store_first_ends
 KAFKA_WAIT_MS = 5000
 
 Start = datetime | Literal["earliest", "latest"]
+
+
+def start_of(source: SourceRules) -> Start:
+    return get_settings().kafka_auto_offset_reset if source.is_built_in else source.start_at or "earliest"
 
 
 class Starts:

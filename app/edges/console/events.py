@@ -91,7 +91,7 @@ def rejected_event(id: str) -> str:
     return render_template(
         "console/rejected_event.html",
         rejection=explain_rejection(row),
-        content=queries.show_rejected_event(row, None).content,
+        whole=queries.show_rejected_event(row, None),
         registered={row.type.lower()} if find_event_type(row.type) else set(),
     )
 

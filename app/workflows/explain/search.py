@@ -10,7 +10,7 @@ from sqlalchemy.orm import aliased
 from app.domain.alerts.models import Alert, AlertKind
 from app.domain.alerts.queries import unacknowledged
 from app.domain.deliveries.models import Delivery
-from app.domain.events.models import Event, OutboxEntry, Reason, RejectedEvent
+from app.domain.events.models import Event, OutboxEntry, Reason, RejectedEvent, Source
 from app.domain.events.queries import (
     EventView,
     RejectedEventView,
@@ -34,14 +34,22 @@ from app.workflows.monitoring.heartbeats import PartHealth, health_of
 MOST_EVENTS = 50
 MOST_SUBSCRIPTIONS = 200
 _UNREADABLE_SEARCHED = 200
+_UNPARSED = (Reason.NOT_JSON, Reason.TOO_LARGE, Reason.NO_TYPE, Reason.FILTER_ERROR)
 _REJECTION_REMEDIES = {
     Reason.NOT_JSON: "Have the producer send it again as a JSON object in UTF-8",
-    Reason.NO_FRANCHISE: "Have the producer add franchise_id, or set EVENT_FRANCHISE_PATH to where it is and",
+    Reason.NO_FRANCHISE: "Have the producer add franchise_id, or set franchise_path or EVENT_FRANCHISE_PATH and",
     Reason.UNREGISTERED_TYPE: "Have the producer correct the code, or register it (POST /internal/event-types) and",
     Reason.SCHEMA_MISMATCH: "Have the producer correct it, or change the type's schema and",
     Reason.TOO_LARGE: "Have the producer send less, or raise the limit and",
     Reason.UNSTORABLE: "Remove the cause that it names, and",
     Reason.ID_CONFLICT: "If it really is another event, and not a repeat,",
+    Reason.NO_TYPE: "Have the producer add the type, or correct its source's format or type_path and",
+    Reason.UNDECODABLE: "Have the producer send it again, or point SCHEMA_REGISTRY_URL to its schema and",
+    Reason.FILTER_ERROR: "Correct its source's filter, and",
+}
+_RECORD_REMEDIES = _REJECTION_REMEDIES | {
+    Reason.NOT_JSON: "Have the producer send it again as a JSON object in UTF-8, or correct its Kafka source and",
+    Reason.UNREGISTERED_TYPE: "Register the code (POST /internal/event-types), or map it in a source's type_map, and",
 }
 
 
@@ -127,10 +135,11 @@ def _explained(event: Event, subscription_id: int | None) -> ExplainedEvent:
 
 def explain_rejection(row: RejectedEvent) -> ExplainedRejection:
     view = show_rejected_event(row)
-    step = _REJECTION_REMEDIES[view.reason]
+    is_record = view.source == Source.KAFKA
+    step = (_RECORD_REMEDIES if is_record else _REJECTION_REMEDIES)[view.reason]
     step += (
         "."
-        if view.reason == Reason.NOT_JSON
+        if view.reason == Reason.NOT_JSON and not is_record
         else f" reprocess it (POST /internal/rejected-events/{view.id}/reprocess)."
     )
     return ExplainedRejection(**dict(view), next_step=step)
@@ -186,7 +195,7 @@ def _find_rejected(text: str, number: int | None) -> list[RejectedEvent]:
     still_rejected = select(table).where(table.reprocessed_at.is_(None)).order_by(table.id).limit(MOST_EVENTS)
     found = list(db.session.scalars(still_rejected.where(_named_by(table, text, number))))
     # No id can be read from a record that was not parsed, so the latest of those are searched for the text.
-    for reason in (Reason.NOT_JSON, Reason.TOO_LARGE) if len(text) >= 4 else ():
+    for reason in _UNPARSED if len(text) >= 4 else ():
         latest = select(table.id).where(table.reprocessed_at.is_(None), table.reason == reason)
         mentions = func.substr(table.data, 1, 16_384).op("LIKE")(b"%" + _like(f'"{text}"'.encode()) + b"%")
         searched = table.id.in_(latest.order_by(table.created_at.desc()).limit(_UNREADABLE_SEARCHED))

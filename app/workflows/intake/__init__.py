@@ -5,6 +5,7 @@ preparing     parses, checks and matches, with no transaction open
 writing       stores a prepared batch
 batches       cuts work to size, and sets aside what cannot be stored
 requests      events that come by HTTP
+records       events that come from Kafka
 outbox        events from publishers' own transactions
 reprocessing  rejected events, a second time
 kafka_offsets where a consumer group started, and records that it missed

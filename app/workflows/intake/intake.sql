@@ -87,9 +87,10 @@ WHERE id_hash = ANY (%(id_hashes)s::bigint[])
 -- name: keep_rejected
 -- A Kafka record that is read twice is kept once. Gives the ids of those that are kept now.
 WITH kept AS (
-    INSERT INTO webhook_rejected_events (id, {{event_columns}}, data, reason, detail)
-    SELECT id, {{event_columns}}, decode(data, 'base64'), reason, detail
-    FROM json_to_recordset(%(rows)s) AS r({{event_fields}}, data text, reason text, detail text)
+    INSERT INTO webhook_rejected_events (id, {{event_columns}}, data, record_key, record_headers, reason, detail)
+    SELECT id, {{event_columns}}, decode(data, 'base64'), decode(record_key, 'base64'), record_headers, reason, detail
+    FROM json_to_recordset(%(rows)s)
+        AS r({{event_fields}}, data text, record_key text, record_headers text, reason text, detail text)
     ON CONFLICT (source_position) WHERE source_position IS NOT NULL DO NOTHING
     RETURNING id, type, reason, detail
 ), troubles AS (
@@ -104,12 +105,12 @@ SELECT id FROM kept
 
 -- name: first_that_fit
 -- Of `candidates`, as many as fit in memory.
-SELECT * FROM (SELECT *, sum(octet_length(data)) OVER (ORDER BY id) - octet_length(data) AS bytes_before
-               FROM candidates) sized
+SELECT * FROM (SELECT *, sum(size) OVER (ORDER BY id) - size AS bytes_before FROM candidates) sized
 WHERE bytes_before < 8 * 1048576 ORDER BY id
 
 -- name: read_outbox
-WITH candidates AS (SELECT * FROM webhook_outbox WHERE id >= %(first_id)s ORDER BY id LIMIT 500)
+WITH candidates AS (
+    SELECT *, octet_length(data) AS size FROM webhook_outbox WHERE id >= %(first_id)s ORDER BY id LIMIT 500)
 {{first_that_fit}}
 
 -- name: claim_outbox
@@ -119,7 +120,9 @@ DELETE FROM webhook_outbox WHERE id = ANY (%(ids)s::bigint[]) RETURNING id
 
 -- name: read_rejected
 WITH candidates AS (
-    SELECT * FROM webhook_rejected_events
+    SELECT *, octet_length(data) + coalesce(octet_length(record_key), 0) + coalesce(octet_length(record_headers), 0)
+        AS size
+    FROM webhook_rejected_events
     WHERE id > %(after)s AND id <= %(last)s AND reprocessed_at IS NULL AND reason = %(reason)s
       AND lower(type) = coalesce(lower(%(type)s), lower(type))
     ORDER BY id LIMIT 500)
@@ -132,8 +135,10 @@ ORDER BY id FOR UPDATE
 -- name: note_reprocessed
 UPDATE webhook_rejected_events old
 SET event_id = r.event_id, reprocessed_at = CASE WHEN r.event_id IS NOT NULL THEN now() END,
-    reason = coalesce(r.reason, old.reason), detail = coalesce(r.detail, old.detail)
-FROM json_to_recordset(%(rows)s) AS r(id bigint, event_id bigint, reason text, detail text)
+    reason = coalesce(r.reason, old.reason), detail = coalesce(r.detail, old.detail), type = r.type,
+    source_event_id = r.source_event_id, franchise_id = r.franchise_id, store_id = r.store_id,
+    ordering_key = r.ordering_key
+FROM json_to_recordset(%(rows)s) AS r({{event_fields}}, event_id bigint, reason text, detail text)
 WHERE old.id = r.id AND old.id = ANY (%(ids)s::bigint[])
 
 -- name: read_first_ends

@@ -9,20 +9,20 @@ from datetime import UTC, datetime
 from app.domain.events.digests import Digest
 from app.domain.events.incoming import Incoming, Rejection, check_against, parse
 from app.domain.events.models import Reason, Source
-from app.domain.events.record_fields import fill_from_record
 from app.domain.subscriptions.matching import Filters, find_content_miss, is_too_old
 from app.foundation.database import DATABASE_UNAVAILABLE
 from app.foundation.runtime import let_others_run
 from app.foundation.settings import get_settings
 from app.foundation.statements import Runner, run_alone
 from app.wire.protocols.envelope import Envelope, Format
+from app.wire.records import Record
 from app.workflows.intake.catalog import Catalog, Subscriber, catalog_for
 from app.workflows.intake.statements import SQL
 
 log = logging.getLogger(__name__)
 
-_MOST_BYTES = 4 * 1_048_576
-_MOST_SECONDS = 0.25
+MOST_BYTES = 4 * 1_048_576
+MOST_SECONDS = 0.25
 _YIELD_SECONDS = 0.005
 
 
@@ -37,10 +37,17 @@ class Candidate:
     """Set once it has been parsed, which is done only once."""
     rejection: Rejection | None = None
     subscribers: Sequence[Subscriber] = ()
+    record: Record | None = None
+    """What is kept if it is rejected, for one from Kafka. The three below are what reading it has found."""
+    id_scope: str | None = None
+    """An id repeats another only if this is the same too."""
     note: str | None = None
+    rejection_if_registered: Rejection | None = None
+    """A type that is not registered is the better reason to give."""
 
     def digest(self) -> Digest | None:
-        return self.item.digest(self.item.data if self.despite_conflict else b"")
+        salt = self.item.data if self.despite_conflict else b""
+        return self.item.digest(salt if self.id_scope is None else self.id_scope.encode() + b"\0" + salt)
 
 
 @dataclass(slots=True)
@@ -62,32 +69,28 @@ def draw_ids(run: Runner, items: Sequence[Incoming]) -> None:
             item.id = row.id
 
 
-def _as_rejection(error: Exception) -> Rejection:
+def as_rejection(error: Exception) -> Rejection:
     if isinstance(error, Rejection):
         return error.with_traceback(None)
     log.exception("Could not prepare an event")
     return Rejection(Reason.UNSTORABLE, f"Hooklane could not handle it ({type(error).__name__}).")
 
 
-def _parse(candidate: Candidate, now: datetime) -> None:
-    item = candidate.item
+def _parse(candidate: Candidate) -> None:
     try:
-        format, value = parse(item, get_settings().webhook_max_event_bytes)
-        if item.source == Source.KAFKA:
-            candidate.note = fill_from_record(item, value)
-        candidate.format = format
+        candidate.format = parse(candidate.item, get_settings().webhook_max_event_bytes)
     except Exception as error:
-        candidate.rejection = _as_rejection(error)
-    item.occurred_at = item.occurred_at or now
+        candidate.rejection = as_rejection(error)
 
 
-def _check(item: Incoming, format: Format, catalog: Catalog) -> None:
+def _check(candidate: Candidate, format: Format, catalog: Catalog) -> None:
+    item = candidate.item
     if item.target_subscription_id is not None:
         return  # A callback's method is no event type, and a test event is the type's own example.
     rules = catalog.rules_for(item)
     item.type = rules.code
-    if item.source == Source.KAFKA and item.franchise_id is None:
-        raise Rejection(Reason.NO_FRANCHISE, "It holds no franchise id where EVENT_FRANCHISE_PATH looks.")
+    if candidate.rejection_if_registered:
+        raise candidate.rejection_if_registered
     if item.source != Source.ALERT:
         check_against(rules, item.data, format)
 
@@ -102,7 +105,7 @@ def _match(candidate: Candidate, format: Format, catalog: Catalog, items: Sequen
 
     candidate.rejection, candidate.subscribers, filters = None, (), Filters(read_envelope)
     try:
-        _check(item, format, catalog)
+        _check(candidate, format, catalog)
         candidate.subscribers = [
             subscriber
             for subscriber in catalog.candidates(item)
@@ -112,14 +115,14 @@ def _match(candidate: Candidate, format: Format, catalog: Catalog, items: Sequen
     except DATABASE_UNAVAILABLE:
         raise
     except Exception as error:
-        candidate.rejection = _as_rejection(error)
+        candidate.rejection = as_rejection(error)
 
 
 def _first_that_fit(candidates: Sequence[Candidate], most: int) -> Sequence[Candidate]:
     size = 0
     for count, candidate in enumerate(candidates, 1):
         size += len(candidate.item.data)
-        if size >= _MOST_BYTES or count >= most:
+        if size >= MOST_BYTES or count >= most:
             return candidates[:count]
     return candidates
 
@@ -132,7 +135,8 @@ def prepare(candidates: Sequence[Candidate], most_rows: int, *, afresh: bool = F
     candidates, now = _first_that_fit(candidates, most_rows), datetime.now(UTC)
     for candidate in candidates:
         if candidate.format is None and candidate.rejection is None:
-            _parse(candidate, now)
+            _parse(candidate)
+        candidate.item.occurred_at = candidate.item.occurred_at or now
     items = [candidate.item for candidate in candidates]
     catalog = catalog_for(items, afresh=afresh)
     batch = Batch(None if afresh else catalog.version)
@@ -143,7 +147,7 @@ def prepare(candidates: Sequence[Candidate], most_rows: int, *, afresh: bool = F
         batch.candidates.append(candidate)
         batch.rows += 1 + len(candidate.subscribers)
         moment = time.monotonic()
-        if batch.rows >= most_rows or moment - started_at > _MOST_SECONDS:
+        if batch.rows >= most_rows or moment - started_at > MOST_SECONDS:
             break
         if moment - yielded_at > _YIELD_SECONDS:
             yielded_at = moment

@@ -70,7 +70,7 @@ def publish(
         raise Invalid(describe_unregistered(item.type, session.execute(publishable).scalars().all()), "type")
     try:
         # The size limit is a setting of Hooklane's own processes, so intake applies that one.
-        check_against(TypeRules(*found), item.data, parse(item, len(item.data))[0])
+        check_against(TypeRules(*found), item.data, parse(item, len(item.data)))
     except Rejection as rejection:
         raise as_problem(rejection) from None
     return _post(session, item)

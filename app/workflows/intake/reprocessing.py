@@ -6,12 +6,17 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from app.domain.events.incoming import Incoming, Rejection, as_problem
-from app.domain.events.models import Reason
+from app.domain.events.models import Reason, Source
 from app.domain.events.queries import get_rejected_event
+from app.domain.events.records import from_columns
+from app.domain.sources.routing import read_sources
+from app.errors import Unavailable
 from app.foundation.database import db
 from app.foundation.statements import as_array, as_rows, run_alone
+from app.wire.records import Skipped
 from app.workflows.intake.batches import AlreadyTaken, Intake, claiming
-from app.workflows.intake.preparing import Batch, Candidate
+from app.workflows.intake.preparing import MOST_BYTES, MOST_SECONDS, Batch, Candidate
+from app.workflows.intake.records import NotReadableNow, Sources, read_record
 from app.workflows.intake.statements import SQL
 from app.workflows.intake.writing import Accepted, Outcome, Written, write
 
@@ -20,25 +25,53 @@ _LARGEST_ID = 2**63 - 1
 
 
 def _commit(batch: Batch) -> Written:
-    """Those that still cannot be used have their reason brought up to date."""
-    ids = batch.ids()
+    """Each is brought up to date: its ids, and its reason if it still cannot be used."""
     with claiming(SQL["claim_rejected"], batch) as run:
         written, rows = write(run, batch), list[dict[str, Any]]()
-        for number, outcome in zip(ids, written.outcomes, strict=True):
+        for candidate, outcome in zip(batch.candidates, written.outcomes, strict=True):
+            row = candidate.item.as_row() | {"data": None}
             if isinstance(outcome, Rejection):
-                outcome.rejected_event_id = number
-                rows.append({"id": number, "reason": outcome.reason, "detail": outcome.detail})
+                outcome.rejected_event_id = candidate.item.id
+                rows.append(row | {"reason": outcome.reason, "detail": outcome.detail})
             else:
-                rows.append({"id": number, "event_id": outcome.event_id})
-        run(SQL["note_reprocessed"], rows=as_rows(rows), ids=as_array(ids))
+                rows.append(row | {"event_id": outcome.event_id})
+        run(SQL["note_reprocessed"], rows=as_rows(rows), ids=as_array(batch.ids()))
     return written
+
+
+def _read_again(row: Any, sources: Sources) -> Candidate:
+    """By its topic's source, on or off, or else as the built-in source would."""
+    record = from_columns(row)
+    reading = read_record(sources.reader(sources.of(record.topic) or sources.rules[-1]), record)
+    if isinstance(reading, Skipped):  # It is kept, since the filter may be what is wrong.
+        rejection = Rejection(Reason(row.reason), f"Its source now skips it. {reading.detail}")
+        return Candidate(Incoming.from_row(row), rejection=rejection)
+    reading.item.id = row.id
+    reading.item.occurred_at = reading.item.occurred_at or row.occurred_at
+    return reading
+
+
+def _first_candidates(rows: Sequence[Any]) -> Iterator[Candidate]:
+    """At least one. A record may decode to far more than it is, or slowly."""
+    sources = Sources(read_sources(run_alone))
+    size, deadline = 0, time.monotonic() + MOST_SECONDS
+    for row in rows:
+        try:
+            candidate = _read_again(row, sources) if row.source == Source.KAFKA else Candidate(Incoming.from_row(row))
+        except NotReadableNow as error:
+            raise Unavailable(str(error)) from None
+        candidate.despite_conflict = row.reason == Reason.ID_CONFLICT
+        yield candidate
+        size += len(candidate.item.data)
+        if size >= MOST_BYTES or time.monotonic() > deadline:
+            return
 
 
 def _reprocess(reason: str, event_type: str | None, after: int, last: int) -> Iterator[tuple[int, Sequence[Outcome]]]:
     """After each commit, yields the last id that is done, and the outcomes."""
     intake = Intake(_commit)
     while rows := run_alone(SQL["read_rejected"], reason=reason, type=event_type, after=after, last=last):
-        candidates = [Candidate(Incoming.from_row(row), despite_conflict=reason == Reason.ID_CONFLICT) for row in rows]
+        candidates = list(_first_candidates(rows))
         with suppress(AlreadyTaken):
             while candidates:
                 if outcomes := intake.take_some(candidates):

@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 import msgspec
 
 from app.domain.events.content import pack, unpack
-from app.domain.events.incoming import Incoming, Rejection
+from app.domain.events.incoming import Rejection
 from app.domain.events.models import Reason
+from app.domain.events.records import as_columns
 from app.foundation.ids import Kind
 from app.foundation.statements import Runner, as_array, as_rows
 from app.workflows.intake.preparing import Batch, Candidate, draw_ids
@@ -131,19 +132,25 @@ def write_all(run: Runner, batch: Batch) -> Written:
     return written
 
 
+def _as_rejected_row(candidate: Candidate, rejection: Rejection) -> dict[str, Any]:
+    row = candidate.item.as_row() | {"reason": rejection.reason, "detail": rejection.detail}
+    return row | as_columns(candidate.record) if candidate.record else row
+
+
 def keep_rejected(run: Runner, batch: Batch, outcomes: Sequence[Outcome]) -> None:
     """Store the rejected ones whole, and raise their alerts."""
-    rejected: list[tuple[Incoming, Rejection]] = [
-        (candidate.item, outcome)
+    rejected: list[tuple[Candidate, Rejection]] = [
+        (candidate, outcome)
         for candidate, outcome in zip(batch.candidates, outcomes, strict=True)
         if isinstance(outcome, Rejection)
     ]
     if not rejected:
         return
-    draw_ids(run, [item for item, _ in rejected])
-    rows = [item.as_row() | {"reason": rejection.reason, "detail": rejection.detail} for item, rejection in rejected]
+    draw_ids(run, [candidate.item for candidate, _ in rejected])
+    rows = [_as_rejected_row(candidate, rejection) for candidate, rejection in rejected]
     kept = {row.id for row in run(SQL["keep_rejected"], rows=as_rows(rows))}
-    for item, rejection in rejected:
+    for candidate, rejection in rejected:
+        item = candidate.item
         if item.id in kept:
             rejection.rejected_event_id = item.id
             ids = {"rejected_event_id": Kind.REJECTED_EVENT.show(item.id or 0)}

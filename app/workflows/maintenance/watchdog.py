@@ -14,6 +14,7 @@ from app.domain.alerts.models import Alert, AlertKind
 from app.domain.alerts.writes import raise_alert
 from app.domain.operations.models import ScheduledJob
 from app.domain.operations.schedule import take_if_due
+from app.domain.sources.routing import read_sources
 from app.foundation.database import background_app, db
 from app.foundation.logs import first_line
 from app.foundation.settings import get_settings
@@ -89,4 +90,4 @@ def _look_at_kafka() -> None:
 def _has_lag() -> bool:
     from app.workflows.monitoring.kafka_lag import measure_lag  # Only the bridge carries kafka-python all the time.
 
-    return measure_lag().records > 0
+    return measure_lag(read_sources(run_alone)).records > 0

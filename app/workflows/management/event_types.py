@@ -52,7 +52,7 @@ def _apply(row: EventType, fields: EventTypeChange, documents: Mapping[str, byte
     if row.example is not None and "example" in documents:
         item = Incoming(row.code, row.example.encode(), Source.HTTP)
         try:
-            format, _ = parse(item, get_settings().webhook_max_event_bytes)
+            format = parse(item, get_settings().webhook_max_event_bytes)
             check_against(TypeRules(row.code, row.schema, row.max_content_length, False), item.data, format)
         except Rejection as rejection:
             raise Invalid(rejection.detail, "example") from None

@@ -12,6 +12,8 @@ from sqlalchemy import func, select
 
 from app.domain.alerts.models import AlertKind, Email
 from app.domain.alerts.queries import unacknowledged
+from app.domain.sources.models import BUILT_IN_ID
+from app.domain.sources.routing import BUILT_IN_NAME, SourceRules, read_sources
 from app.domain.subscriptions.models import Subscription
 from app.domain.subscriptions.opening import find_damage
 from app.domain.subscriptions.queries import key_names_in_use
@@ -21,6 +23,8 @@ from app.foundation.database import DATABASE_UNAVAILABLE, background_app, db
 from app.foundation.ids import Kind
 from app.foundation.logs import first_line
 from app.foundation.settings import get_settings
+from app.foundation.statements import run_alone
+from app.wire.records import built_in_layout
 from app.workflows import startup
 from app.workflows.monitoring.heartbeats import PARTS, health_of
 from app.workflows.monitoring.kafka_lag import measure_lag
@@ -72,15 +76,17 @@ def _redis() -> str:
     return "answers"
 
 
-def _kafka() -> str:
+def _kafka(has_schema: bool) -> str:
     settings = get_settings()
     if not settings.kafka_bootstrap_servers:
         return "not used: KAFKA_BOOTSTRAP_SERVERS is not set"
+    sources = read_sources(run_alone) if has_schema else [SourceRules(BUILT_IN_ID, BUILT_IN_NAME, built_in_layout())]
     try:
-        topics, lag = measure_lag()
+        topics, lag = measure_lag(sources)
     except KafkaError as error:
         raise SetupError(f"Start Kafka, or correct the KAFKA_ settings: {first_line(error)}") from None
-    message = f"{topics} topics match KAFKA_TOPIC_PATTERN; the lag is {lag:,} records"
+    patterns = "KAFKA_TOPIC_PATTERN or a source" if len(sources) > 1 else "KAFKA_TOPIC_PATTERN"
+    message = f"{topics} topics match {patterns}; the lag is {lag:,} records"
     if lag > _WORRYING_LAG:
         raise SetupError(f"{message}. If it does not fall, run more bridges.")
     return message
@@ -157,7 +163,7 @@ def examine(only_part: str | None = None) -> Iterator[Check]:
     yield _run("settings", _settings)
     yield (schema := _run("schema", _schema))
     yield _run("redis", _redis)
-    yield _run("kafka", _kafka)
+    yield _run("kafka", partial(_kafka, schema.is_ok))
     if schema.is_ok:
         yield _run("disk", _disk)
         yield _run("key", _key)

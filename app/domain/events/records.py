@@ -1,0 +1,27 @@
+"""A Kafka record that was rejected, kept whole so that it can be read again."""
+
+from typing import Any
+
+import msgspec
+
+from app.wire.records import Record
+
+Headers = list[tuple[str, bytes | None]]
+
+read_headers = msgspec.json.Decoder(Headers).decode
+
+
+def as_columns(record: Record) -> dict[str, Any]:
+    """Those of a rejected event. Its `source_position` holds the rest."""
+    headers = msgspec.json.encode(record.headers).decode()
+    return {"data": record.value, "record_key": record.key, "record_headers": headers}
+
+
+def from_columns(row: Any) -> Record:
+    topic, *numbers = row.source_position.rsplit(":", 3)
+    partition, offset, timestamp = map(int, numbers)
+    if row.record_headers is None:  # An earlier release kept the key only as the ordering key, and no headers.
+        key, headers = row.ordering_key and row.ordering_key.encode(), []
+    else:
+        key, headers = None if row.record_key is None else bytes(row.record_key), read_headers(row.record_headers)
+    return Record(topic, partition, offset, timestamp, key, bytes(row.data), headers)
