@@ -143,6 +143,7 @@ def _routes():
     found = ["?q={order}", "?q={evt}", "?q={dlv}", "?q=nothing-like-it"]
     groups = {
         "/console/": ["", "?span=day", "?span=month", "alerts", "event-types", "event-types/order.paid"],
+        "/console/kafka-sources": ["", "/new"],
         "/console/search": found,
         "/console/subscriptions": [
             "",
@@ -161,7 +162,7 @@ def _routes():
         "/internal/events": [*events, "/{evt}/explain"],
         "/internal/explain": found,
         "/internal/reports/deliveries": [*reports, "?since={day}", "?since={time}"],
-        "/internal/": ["rejected-events", "alerts", "event-types", "status"],
+        "/internal/": ["rejected-events", "alerts", "event-types", "kafka-sources", "kafka-sources/topics", "status"],
         "/metrics": [""],
     }
     return [start + end for start, ends in groups.items() for end in ends]

@@ -1,14 +1,22 @@
 from flask import Blueprint
+from pydantic import Field
 
 from app.domain.sources import queries
-from app.domain.sources.inputs import NewSource, SourceChange
+from app.domain.sources.inputs import NewSource, SourceChange, SourceDraft
 from app.domain.sources.queries import SourceView, show_source
 from app.edges.api.routing import route
 from app.foundation.ids import Kind
-from app.foundation.paging import Page, PageQuery
+from app.foundation.paging import Page, PageQuery, Query
 from app.workflows.management import sources as workflows
+from app.workflows.monitoring.topics import Topics, survey_topics
+from app.workflows.source_previews.trial import USUAL_RECORDS, preview_source
+from app.workflows.source_previews.views import SourcePreview
 
 blueprint = Blueprint("kafka_sources", __name__, url_prefix="/internal/kafka-sources")
+
+
+class SampleQuery(Query):
+    limit: int = Field(default=USUAL_RECORDS, ge=1, le=100)
 
 
 @route(blueprint, "POST", SourceView, 201)
@@ -21,6 +29,18 @@ def create_kafka_source(body: NewSource) -> SourceView:
 def list_kafka_sources(query: PageQuery) -> Page[SourceView]:
     """List sources, without the built-in one."""
     return queries.list_sources(query)
+
+
+@route(blueprint, "POST /preview", SourcePreview)
+def preview_kafka_source(body: SourceDraft, query: SampleQuery) -> SourcePreview:
+    """Try a source's fields on the newest records of its topics. Nothing is stored or committed."""
+    return preview_source(body, query.limit)
+
+
+@route(blueprint, "GET /topics", Topics)
+def list_kafka_topics() -> Topics:
+    """List the broker's topics, each with its source, lag and counts."""
+    return survey_topics()
 
 
 @route(blueprint, "GET /<id>", SourceView)

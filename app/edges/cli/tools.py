@@ -11,6 +11,8 @@ from app.edges.cli.client import call_api, reaches_stack
 from app.edges.cli.options import PORT, host_option
 from app.foundation import jsontext
 
+_MOST_TOPICS = 50
+
 
 def _say(text: str, indent: int = 0, **style: Any) -> None:
     from app.edges.embedded.terminal import plain
@@ -51,6 +53,22 @@ def send(type: str, data: str | None, file: IO[bytes] | None, **fields: str | No
         click.echo("That is a repeat, so nothing new is sent.", err=True)
 
 
+def _some_of(names: list[str]) -> str:
+    more = f", and {len(names) - _MOST_TOPICS:,} more (see --json)" if len(names) > _MOST_TOPICS else ""
+    return (", ".join(names[:_MOST_TOPICS]) or "none") + more
+
+
+def _say_topics(topics: dict[str, Any]) -> None:
+    click.echo()
+    _say(f"Topics that are read: {_some_of(topics['read'])}")
+    if topics["waiting"]:
+        _say(f"Topics that wait, as their source is off: {_some_of(topics['waiting'])}", fg="yellow")
+    unmatched = f"unknown. {topics['error']}" if topics["error"] else _some_of(topics["unmatched"])
+    _say(f"Topics that no source matches: {unmatched}")
+    places = [f"{count:,} in {topic}" for topic, count in topics["skipped_by_topic"].items()]
+    _say(f"Records skipped by a filter, or as tombstones: {_some_of(places)}")
+
+
 @click.command()
 @reaches_stack
 @click.argument("id")
@@ -86,6 +104,8 @@ def explain(id: str, as_json: bool) -> None:
         _say(f"Next: {rejected['next_step']}", 4)
     if not answer["events"] and not answer["rejected_events"]:
         _say(f"Next: {answer['next_step']}")
+    if topics := answer.get("topics"):
+        _say_topics(topics)
 
 
 @click.command()

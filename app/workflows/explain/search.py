@@ -28,6 +28,7 @@ from app.foundation.fields import id_from
 from app.foundation.ids import Kind
 from app.workflows.explain.deliveries import explain_delivery
 from app.workflows.explain.misses import explain_miss
+from app.workflows.explain.topics import TopicsExplained, explain_topics
 from app.workflows.explain.verdicts import Verdict
 from app.workflows.monitoring.heartbeats import PartHealth, health_of
 
@@ -69,6 +70,7 @@ class Explanation(BaseModel):
     events: list[ExplainedEvent] = Field(description="Oldest first.")
     rejected_events: list[ExplainedRejection]
     bridge: PartHealth
+    topics: TopicsExplained | None = Field(default=None, description="Set if nothing was found, and Kafka is used.")
 
 
 def _is_of(event: Event) -> ColumnElement[bool]:
@@ -232,6 +234,17 @@ def _never_arrived(bridge: PartHealth) -> tuple[str, str]:
     return f"{summary} The bridge is running and has no lag.", ask
 
 
+def _not_found(bridge: PartHealth, topics: TopicsExplained | None) -> tuple[str, str]:
+    if topics is None or not topics.waiting:
+        return _never_arrived(bridge)
+    other_lag = max(0, (bridge.lag or 0) - topics.waiting_records)
+    summary, step = _never_arrived(bridge.model_copy(update={"lag": other_lag}))
+    return (
+        f"{summary} But a Kafka source is off, so the records of its topics wait.",
+        f"If it was sent to one of those, switch the source on. Otherwise: {step}",
+    )
+
+
 def explain(query: str) -> Explanation:
     """`query` is any of our ids, a `source_event_id` or an ordering key."""
     text = (id_from(query.strip().strip("\"'")) or "").strip()
@@ -261,5 +274,6 @@ def explain(query: str) -> Explanation:
         answer.next_step = "If it stays there, run hooklane doctor: no worker may be running."
     else:
         answer.outcome = "not_found"
-        answer.summary, answer.next_step = _never_arrived(answer.bridge)
+        answer.topics = explain_topics()
+        answer.summary, answer.next_step = _not_found(answer.bridge, answer.topics)
     return answer

@@ -161,6 +161,7 @@ def test_every_page_fits_a_phone_labels_its_fields_and_shows_markup_as_text(site
     unknown = site.event_for(subscription, {"note": markup}, type=unique("unknown"), ordering_key=markup)
     rejected = site.post("/internal/events", unknown, expect=422)["rejected_event_id"]
     wait_for(lambda: site.get("/internal/alerts", subscription_id=subscription["id"])["data"])
+    source = site.post("/internal/kafka-sources", {"name": markup, "topic_pattern": markup.replace(" ", "")})
     console.goto(site.act(subscription, "portal-link", {})["url"])
     console.set_viewport_size({"width": 360, "height": 740})
     console.emulate_media(color_scheme="dark")
@@ -171,6 +172,7 @@ def test_every_page_fits_a_phone_labels_its_fields_and_shows_markup_as_text(site
         *(f"console/{path}" for path in (f"{own}/links", f"{own}/replays", "deliveries", f"deliveries/{delivery}")),
         *(f"console/{path}" for path in ("events", f"events/{event}", f"search?q={markup}", "rejected")),
         *(f"console/{path}" for path in (f"rejected/{rejected}", "event-types", f"event-types/{code}")),
+        *(f"console/kafka-sources{path}" for path in ("", f"/{source['id']}")),
         "console/reports?group_by=subscription",
         *(f"portal/{path}" for path in ("", "deliveries", f"deliveries/{delivery}", "settings", "replays", "events")),
         "portal/verify",

@@ -1,0 +1,39 @@
+"""The names of the broker's topics."""
+
+import math
+import threading
+import time
+from typing import NamedTuple
+
+from app.errors import Unavailable
+from app.wire.broker.client import looking_at_kafka
+
+_WAIT_SECONDS = 1.5
+_SECONDS_AFTER_FAILURE = 5
+"""For so long nobody asks again, so that an outage does not slow every page."""
+
+
+class Listing(NamedTuple):
+    topics: frozenset[str] = frozenset()
+    error: str | None = None
+
+
+_asking = threading.Lock()
+_latest = Listing()
+_current_until = -math.inf
+
+
+def list_topics() -> Listing:
+    """Callers that come together share one question."""
+    global _latest, _current_until
+    called_at = time.monotonic()
+    with _asking:
+        if called_at > _current_until:
+            try:
+                with looking_at_kafka(_WAIT_SECONDS) as kafka:
+                    _latest = Listing(frozenset(kafka.topics()))
+                _current_until = time.monotonic()
+            except Unavailable as error:
+                _latest = Listing(error=error.detail)
+                _current_until = time.monotonic() + _SECONDS_AFTER_FAILURE
+        return _latest

@@ -1,0 +1,73 @@
+"""Passing the newest records through the bridge's own steps, up to the one that stores."""
+
+import time
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from app.domain.events.incoming import Rejection
+from app.domain.sources.counts import RecordOutcome
+from app.domain.sources.inputs import SourceDraft
+from app.domain.sources.routing import SourceRules, read_sources
+from app.errors import Unavailable
+from app.foundation.database import db
+from app.foundation.runtime import let_others_run
+from app.foundation.statements import run_alone
+from app.foundation.topic_patterns import match_topic
+from app.wire.records import Layout, Reader, Record, Skipped, reader_for
+from app.workflows.intake.batches import MOST_ROWS
+from app.workflows.intake.preparing import prepare
+from app.workflows.intake.records import NotReadableNow, read_record
+from app.workflows.source_previews.notes import find_notes
+from app.workflows.source_previews.repeats import Repeats
+from app.workflows.source_previews.views import PreviewedRecord, SourcePreview, show_event, show_record
+
+USUAL_RECORDS = 20
+_MOST_SECONDS = 5
+"""For trying the records, once they have been fetched."""
+
+
+def _judge(reader: Reader, record: Record, repeats: Repeats) -> dict[str, Any]:
+    candidate = read_record(reader, record)
+    if isinstance(candidate, Skipped):
+        return {"outcome": RecordOutcome.SKIPPED, "detail": candidate.detail}
+    prepare([candidate], MOST_ROWS, afresh=True)
+    try:
+        if candidate.rejection:
+            raise candidate.rejection
+        repeat = repeats.judge(candidate, f"record at offset {record.offset} of {record.topic}:{record.partition}")
+    except Rejection as rejection:
+        return {"outcome": RecordOutcome.REJECTED, "reason": rejection.reason, "detail": rejection.detail}
+    return {"outcome": RecordOutcome.ACCEPTED, "detail": repeat or candidate.note, "event": show_event(candidate.item)}
+
+
+def _try_records(reader: Reader, records: Sequence[Record]) -> list[PreviewedRecord]:
+    """As many as there is time for, oldest first as the bridge would."""
+    tried, repeats, deadline = [], Repeats(), time.monotonic() + _MOST_SECONDS
+    for record in reversed(records):
+        place = {"topic": record.topic, "partition": record.partition, "offset": record.offset}
+        tried.append(PreviewedRecord(**place, **_judge(reader, record, repeats), record=show_record(reader, record)))
+        if time.monotonic() > deadline:
+            break
+        let_others_run()
+    return tried[::-1]
+
+
+def _is_saved_as(source: SourceRules, draft: SourceDraft, source_id: int | None) -> bool:
+    return source.id == source_id if source_id else source.name.lower() == (draft.name or "").lower()
+
+
+def preview_source(draft: SourceDraft, count: int = USUAL_RECORDS, source_id: int | None = None) -> SourcePreview:
+    """The draft is a change of the source with this id, or else with its name, or a new one. Raises Unavailable."""
+    from app.wire.broker.newest import read_newest  # Kafka's client is 9 MB, and most web processes never need it.
+
+    db.session.commit()
+    sample = read_newest(partial(match_topic, draft.topic_pattern), count)
+    try:
+        tried = _try_records(reader_for(Layout.of(draft)), sample.records)
+    except NotReadableNow as error:
+        raise Unavailable(f"{error} The bridge would wait for it.") from None
+    sample = sample._replace(is_partial=sample.is_partial or len(tried) < len(sample.records))
+    sources = read_sources(run_alone)
+    saved = next((source for source in sources if _is_saved_as(source, draft, source_id)), None)
+    return SourcePreview(data=tried, topics=sample.topics, notes=list(find_notes(draft, saved, sources, sample)))

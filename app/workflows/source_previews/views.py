@@ -1,0 +1,93 @@
+"""A record beside the event that it would become."""
+
+from contextlib import suppress
+from datetime import datetime
+from typing import Any
+
+import msgspec
+from pydantic import BaseModel, Field
+
+from app.domain.events.incoming import Incoming
+from app.domain.events.models import Reason
+from app.domain.sources.counts import RecordOutcome
+from app.foundation import jsontext
+from app.wire.records import Reader, Record, RegistryUnavailable
+from app.wire.records.outcomes import Unusable
+
+_SHOWN_OF_A_VALUE = 16_384
+_SHOWN_OF_A_HEADER = 1024
+_MOST_HEADERS = 100
+
+
+class ShownHeader(BaseModel):
+    name: str
+    value: str | None
+
+
+class ShownRecord(BaseModel):
+    """As paths see it, so a frame is decoded. What is long is cut short."""
+
+    key: str | None
+    headers: list[ShownHeader]
+    value: str | None
+
+
+class PreviewedEvent(BaseModel):
+    type: str
+    source_event_id: str | None
+    franchise_id: str | None
+    store_id: str | None
+    ordering_key: str | None
+    occurred_at: datetime
+    data: Any
+
+    def data_as_text(self) -> str:
+        return bytes(self.data).decode()
+
+
+class PreviewedRecord(BaseModel):
+    topic: str
+    partition: int
+    offset: int
+    record: ShownRecord
+    outcome: RecordOutcome
+    reason: Reason | None = Field(default=None, description="Why it would be rejected.")
+    detail: str | None = None
+    event: PreviewedEvent | None = Field(default=None, description="Null unless it would be accepted.")
+
+
+class SourcePreview(BaseModel):
+    data: list[PreviewedRecord] = Field(description="The newest first.")
+    topics: list[str] = Field(description="All that the pattern matches.")
+    notes: list[str]
+
+
+def _as_text(value: Any, most_bytes: int) -> str | None:
+    if value is None:
+        return None
+    if isinstance(value, str):
+        value = value.encode(errors="backslashreplace")
+    raw = value if isinstance(value, bytes) else jsontext.dumps(value)
+    return raw[:most_bytes].decode(errors="backslashreplace") + ("…" if len(raw) > most_bytes else "")
+
+
+def show_record(reader: Reader, record: Record) -> ShownRecord:
+    """What cannot be decoded is shown as it came."""
+    key, headers, value = record.key, dict(record.headers), record.value
+    message = reader.open(record)
+    with suppress(Unusable, RegistryUnavailable):
+        key, headers = message.key, message.headers
+        value = value and message.content.text
+    return ShownRecord(
+        key=_as_text(key, _SHOWN_OF_A_HEADER),
+        headers=[
+            ShownHeader(name=name[:_SHOWN_OF_A_HEADER], value=_as_text(headers[name], _SHOWN_OF_A_HEADER))
+            for name in list(headers)[:_MOST_HEADERS]
+        ],
+        value=_as_text(value, _SHOWN_OF_A_VALUE),
+    )
+
+
+def show_event(item: Incoming) -> PreviewedEvent:
+    values = {name: getattr(item, name) for name in PreviewedEvent.model_fields}
+    return PreviewedEvent(**values | {"data": msgspec.Raw(item.data)})
