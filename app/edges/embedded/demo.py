@@ -26,6 +26,16 @@ _SETTINGS = {
 }
 _STEPS = ("order.created", "order.paid", "order.ready")
 _UNREGISTERED = "order.tipped"
+_COURIERS_TOPIC = "logistics"
+_COURIERS_SOURCE = {
+    "name": "Couriers",
+    "topic_pattern": _COURIERS_TOPIC,
+    "format": "cloudevents",
+    "franchise_path": "headers.ce_tenant",
+    "ordering_key_path": "key",
+    "type_map": {"example.courier.PickedUp": "order.in_delivery"},
+    "filter": "headers.ce_type != 'example.courier.Moved'",
+}
 _FIRST_ORDERS = 3
 _ROUND_SECONDS = 90
 _PAUSE_SECONDS = 20
@@ -41,7 +51,8 @@ class _Subscriber:
     def __init__(self, name: str, failures: int) -> None:
         """It answers 503 to the first `failures` attempts of each delivery."""
         self.name, self._failures, self.keys = name, failures, Keys()
-        self.arrived: set[str] = set()
+        self.arrived: set[tuple[str, str]] = set()
+        """Each event's type and order."""
         self.is_forged = False
         self.server = open_receiver("127.0.0.1", 0, self.keys, self._answer)
         threading.Thread(target=self.server.serve_forever, daemon=True).start()
@@ -52,12 +63,12 @@ class _Subscriber:
             _show(f"  {self.name:<16} BAD SIGNATURE")
             return 401
         event, attempt = json.loads(received.content), int(received.headers["webhook-attempt"])
-        about = f"  {self.name:<16} {event['type']:<14} {event['ordering_key'] or '':<7} attempt {attempt}"
+        about = f"  {self.name:<16} {event['type']:<17} {event['ordering_key'] or '':<7} attempt {attempt}"
         if attempt <= self._failures:
             _show(f"{about}  answered 503, so it will be retried")
             return 503
         _show(f"{about}  delivered, signature verified")
-        self.arrived.add(event["data"].get("event_id", "") if isinstance(event["data"], dict) else "")
+        self.arrived.add((event["type"], event["ordering_key"]))
         return 200
 
     def close(self) -> None:
@@ -74,14 +85,16 @@ class _Demo:
         self._flaky = cleanup.enter_context(closing(_Subscriber("Flaky Couriers", failures=2)))
         self._subscribe(self._healthy, ["order.*"])
         self._flaky_id = self._subscribe(self._flaky, ["order.paid"])
+        self._post("/kafka-sources", _COURIERS_SOURCE)
         kafka = stack.env["KAFKA_BOOTSTRAP_SERVERS"]
         with KafkaAdminClient(bootstrap_servers=kafka) as admin:
-            topics = {topic: {"num_partitions": 1, "replication_factor": 1} for topic in (*_STEPS, _UNREGISTERED)}
+            names = (*_STEPS, _UNREGISTERED, _COURIERS_TOPIC)
+            topics = {topic: {"num_partitions": 1, "replication_factor": 1} for topic in names}
             admin.create_topics(topics, wait_for_metadata=True)
         self._producer = cleanup.enter_context(closing(KafkaProducer(bootstrap_servers=kafka)))
 
     def _post(self, path: str, body: dict[str, Any]) -> Any:
-        url = f"{self._stack.env['HOOKLANE_URL']}/internal/webhook-subscriptions{path}"
+        url = f"{self._stack.env['HOOKLANE_URL']}/internal{path}"
         response = self._api.post(url, json=body, timeout=30)
         response.raise_for_status()
         return response.json()
@@ -89,29 +102,41 @@ class _Demo:
     def _subscribe(self, subscriber: _Subscriber, events: list[str]) -> str:
         url = f"http://127.0.0.1:{subscriber.server.server_port}/hooks"
         created = self._post(
-            "",
+            "/webhook-subscriptions",
             {"franchise_id": "f-1", "subscriber_name": subscriber.name, "webhook_url": url, "events": events},
         )
         subscriber.keys.secret = created["secret"]
         return str(created["id"])
 
-    def _produce(self, topic: str, order: str) -> str:
-        event_id = str(uuid.uuid4())
-        record = {"event_id": event_id, "franchise_id": "f-1", "store_id": "s-7", "order_id": order}
+    def _produce(self, topic: str, order: str) -> None:
+        record = {"event_id": str(uuid.uuid4()), "franchise_id": "f-1", "store_id": "s-7", "order_id": order}
         value = json.dumps(
             record | {"occurred_at": datetime.now(UTC).isoformat(), "total": random.randrange(500, 9000) / 100}
         )
         self._producer.send(topic, value.encode(), key=order.encode()).get(timeout=30)
-        return event_id
+
+    def _produce_cloud_event(self, kind: str, order: str) -> None:
+        """In binary mode: the attributes are headers, and the value is the data."""
+        attributes = {"specversion": "1.0", "id": str(uuid.uuid4()), "source": "/couriers", "tenant": "f-1"}
+        attributes["type"] = f"example.courier.{kind}"
+        headers = [(f"ce_{name}", value.encode()) for name, value in attributes.items()]
+        value = json.dumps({"order": order, "minutes_away": random.randrange(5, 40)}).encode()
+        self._producer.send(_COURIERS_TOPIC, value, key=order.encode(), headers=headers).get(timeout=30)
 
     def run_round(self, orders: int) -> bool:
         """Whether every event arrived, verified, wherever it should."""
         names = [f"o-{next(self._orders)}" for _ in range(orders)]
         _show(f"\nProducing {', '.join(_STEPS)} to Kafka for {', '.join(names)}")
-        topics = {self._produce(topic, name): topic for name in names for topic in _STEPS}
-        paid = {event_id for event_id, topic in topics.items() if topic == "order.paid"}
+        _show(f"and a courier's CloudEvents to the topic {_COURIERS_TOPIC}, which a source reads as order.in_delivery")
+        for name in names:
+            for topic in _STEPS:
+                self._produce(topic, name)
+            for kind in ("PickedUp", "Moved"):
+                self._produce_cloud_event(kind, name)
+        events = {(code, name) for name in names for code in (*_STEPS, "order.in_delivery")}
+        paid = {("order.paid", name) for name in names}
         deadline = time.monotonic() + _ROUND_SECONDS
-        while missing := len(topics.keys() - self._healthy.arrived) + len(paid - self._flaky.arrived):
+        while missing := len(events - self._healthy.arrived) + len(paid - self._flaky.arrived):
             self._stack.check()
             if time.monotonic() > deadline:
                 _show(f"{missing} deliveries did not arrive within {_ROUND_SECONDS} s.")
@@ -119,17 +144,19 @@ class _Demo:
             time.sleep(0.1)
         if self._healthy.is_forged or self._flaky.is_forged:
             return False
-        _show(f"All {len(topics) + len(paid)} deliveries arrived and were verified.")
+        _show(f"All {len(events) + len(paid)} deliveries arrived and were verified.")
         return True
 
     def invite(self) -> None:
         """Leave something to look into, and say where to look."""
         self._produce(_UNREGISTERED, "o-1002")
         env = self._stack.env
+        link = self._post(f"/webhook-subscriptions/{self._flaky_id}/portal-link", {})
         _show(
             f"\n  Console   {env['HOOKLANE_URL']}/console   password {env['CONSOLE_PASSWORD']}\n"
             f"            Search for o-1002: one of its events is of a type that nobody has registered.\n"
-            f"  Portal    {self._post(f'/{self._flaky_id}/portal-link', {})['url']}\n"
+            f"            Under Kafka, open Couriers and press Preview to see its records become events.\n"
+            f"  Portal    {link['url']}\n"
             f"  API docs  {env['HOOKLANE_URL']}/docs\n"
             f"  Flower    {env['FLOWER_URL']}   user admin, and the same password\n"
             f"  Commands  hooklane explain o-1002 --data-dir {self._stack.folder.path}\n"
