@@ -113,11 +113,11 @@ class _Host(NamedTuple):
     seconds_to_connect: float
 
 
-def _as_host(options: dict[str, Any], usual_seconds: float) -> _Host:
+def _as_host(options: dict[str, Any]) -> _Host:
     name = options.get("host") or options.get("hostaddr") or "the default host"
     port, chosen_seconds = options.get("port"), options.get("connect_timeout", "")
     seconds = int(chosen_seconds) if chosen_seconds.isdecimal() else 0
-    return _Host(f"{name}:{port}" if port else name, pq.make_dsn(**options), seconds or usual_seconds)
+    return _Host(f"{name}:{port}" if port else name, pq.make_dsn(**options), seconds or _prompt_seconds())
 
 
 @cache
@@ -125,10 +125,8 @@ def _hosts() -> list[_Host]:
     """libpq could try them in turn, but when we do the waiting it never leaves one that is silent."""
     options = _read_url()
     lists = {name: options[name].split(",") for name in _FOR_EACH_HOST if "," in options.get(name, "")}
-    if not lists:
-        return [_as_host(options, get_settings().database_timeout_seconds)]
-    each = (dict(zip(lists, values, strict=True)) for values in zip(*lists.values(), strict=False))
-    return [_as_host(options | own, _prompt_seconds()) for own in each]
+    each = [dict(zip(lists, values, strict=True)) for values in zip(*lists.values(), strict=False)]
+    return [_as_host(options | own) for own in each or [{}]]
 
 
 def connect() -> Connection:
