@@ -24,6 +24,8 @@ DATABASE_UNAVAILABLE = (
 )
 """Failures that may pass: an outage, a failover, a deadlock, a full pool. But see `is_refusal`."""
 
+_DIALECT = "postgresql+psycopg2://"
+"""All that SQLAlchemy needs of the URL, as `connect` chooses the server."""
 _AUTOCOMMIT_CONNECTIONS = 8
 # A timeout, bad data, a constraint, a limit, a trigger's exception, a lack of memory, an internal error.
 _REFUSALS = ("57014", "22", "23", "54", "P0", "53200", "XX")
@@ -119,7 +121,7 @@ def _engine_options(kept: int, more: int, trusted_seconds: float, **server_setti
 
 def connect_database(app: Flask, *, trusted_seconds: float = 0) -> None:
     """A connection that has been idle for longer than `trusted_seconds` is tried before it is used."""
-    app.config["SQLALCHEMY_DATABASE_URI"] = get_settings().database_url
+    app.config["SQLALCHEMY_DATABASE_URI"] = _DIALECT
     app.config["SQLALCHEMY_ENGINE_OPTIONS"] = _engine_options(8, 8, trusted_seconds)
     db.init_app(app)
     limit_database_waits()
@@ -135,8 +137,7 @@ def autocommit_engine() -> Engine:
     """
     by_index = dict.fromkeys(("enable_seqscan", "enable_bitmapscan", "enable_nestloop", "enable_sort"), "off")
     options = _engine_options(_AUTOCOMMIT_CONNECTIONS, 0, _TRUSTED_SECONDS, **by_index)
-    url = get_settings().database_url
-    return create_engine(url, isolation_level="AUTOCOMMIT", pool_reset_on_return=None, **options)
+    return create_engine(_DIALECT, isolation_level="AUTOCOMMIT", pool_reset_on_return=None, **options)
 
 
 @cache

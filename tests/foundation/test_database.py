@@ -91,6 +91,13 @@ def test_a_role_that_lacks_a_right_is_told_which_in_one_line(servers, new_site):
     assert "permission denied" in line
 
 
+def test_options_that_libpq_would_refuse_are_named_in_one_line(site):
+    for query, named in (("sslmod=require", "sslmod"), ("host=127.0.0.1,127.0.0.1&port=1,2,3", "hosts and ports")):
+        (line,) = site.run("migrate", DATABASE_URL=f"{site.settings['DATABASE_URL']}?{query}").stderr.splitlines()
+        assert line.startswith("DATABASE_URL")
+        assert named in line
+
+
 @pytest.mark.parametrize(
     ("url", "query"),
     [

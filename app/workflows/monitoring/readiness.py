@@ -12,6 +12,8 @@ from app.workflows.startup import check_schema
 
 _FULL_DISK = "PostgreSQL's disk is full, so no event can be stored; give it more space."
 _READ_ONLY = "PostgreSQL is read-only, so no event can be stored; DATABASE_URL must lead to the primary."
+# A failure to connect has no code.
+_REFUSED_CONNECTIONS = {"No space left on device": _FULL_DISK, "session is read-only": _READ_ONLY}
 _FULL_FOR_SECONDS = 10
 """After a write found no room. A quota, or a tablespace of its own, does not show in the trial."""
 # Too much for this memory, so it goes to a file beside the tables. That needs no right, and leaves nothing behind.
@@ -45,6 +47,7 @@ def check_readiness() -> None:
         check_schema()
         check_disk()
     except exc.OperationalError as error:
-        if "session is read-only" in str(error.orig):
-            raise SetupError(_READ_ONLY) from None
+        for words, cause in _REFUSED_CONNECTIONS.items():
+            if words in str(error.orig):
+                raise SetupError(cause) from None
         raise
