@@ -161,6 +161,7 @@ class Settings(BaseSettings):
     webhook_allowed_networks: Annotated[
         list[Annotated[str, AfterValidator(_check_network)]], NoDecode, BeforeValidator(split_hosts)
     ] = []
+    webhook_https_only: Annotated[bool, AnyCase] = False
     webhook_ca_file: FilePath | None = None
     webhook_proxy_url: HttpUrl | None = None
     webhook_max_event_bytes: int = Field(default=1_048_576, ge=1, le=64 * 1_048_576)

@@ -14,6 +14,7 @@ class AlertKind(StrEnum):
     SUBSCRIPTION_UNREADABLE = "subscription_unreadable"
     WORK_STALLED = "work_stalled"
     RECORDS_MISSED = "records_missed"
+    CERTIFICATE_EXPIRING = "certificate_expiring"
 
 
 class Alert(Base):
@@ -35,7 +36,7 @@ class Alert(Base):
     id: Mapped[Id]
     kind: Mapped[str]
     subject: Mapped[str]
-    """The subscription's number, the reason for rejecting, the work that has stalled, or the topic."""
+    """The subscription's number, the reason for rejecting, the stalled work, the topic, or the certificate."""
     subscription_id: Mapped[int | None]
     subscriber_name: Mapped[str | None]
     webhook_url: Mapped[str | None]

@@ -45,6 +45,8 @@ def _summarize(alert: Alert) -> str:
         return f"{alert.count:,} record{s} of {alert.subject} missed"
     if alert.kind == AlertKind.WORK_STALLED:
         return f"Work has stalled: {alert.subject}"
+    if alert.kind == AlertKind.CERTIFICATE_EXPIRING:
+        return f"A certificate for {alert.subscriber_name} must be renewed"
     if alert.kind == AlertKind.SUBSCRIPTION_UNREADABLE:
         return f"The subscription of {alert.subscriber_name} cannot be read"
     return f"The subscription of {alert.subscriber_name} was disabled"

@@ -26,6 +26,7 @@ class ErrorKind(StrEnum):
     DNS = "dns"
     CONNECT = "connect"
     TLS = "tls"
+    AUTH = "auth"
     BLOCKED_ADDRESS = "blocked_address"
     TRANSFORM = "transform"
 

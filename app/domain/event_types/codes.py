@@ -18,6 +18,7 @@ EVENT_REJECTED = "webhook.event.rejected"
 SUBSCRIPTION_UNREADABLE = "webhook.subscription.unreadable"
 WORK_STALLED = "webhook.work.stalled"
 RECORDS_MISSED = "webhook.records.missed"
+CERTIFICATE_EXPIRING = "webhook.certificate.expiring"
 SYSTEM_CODES = (
     DELIVERY_DEAD,
     SUBSCRIPTION_DISABLED,
@@ -25,6 +26,7 @@ SYSTEM_CODES = (
     SUBSCRIPTION_UNREADABLE,
     WORK_STALLED,
     RECORDS_MISSED,
+    CERTIFICATE_EXPIRING,
 )
 
 Code = Annotated[str, Field(max_length=MAX_CODE_LENGTH, pattern=f"^{_WORDS}$"), Trimmed]

@@ -1,14 +1,15 @@
 """What a subscription stores encrypted."""
 
 import os
-from typing import Self
+from typing import Any, Self
 
 import msgspec
 
 from app.foundation import vault
+from app.wire.outbound import echoes
 from app.wire.protocols.base import Secret, alphanumerics
 
-MASK = "********"
+MASK = echoes.MASK
 
 
 def new_secret(shared: str | None = None) -> Secret:
@@ -33,17 +34,32 @@ class Header(msgspec.Struct, frozen=True):
     """The only origin that it is sent to."""
 
 
-class Credentials(msgspec.Struct, frozen=True):
-    """The secret part of a version: its protocol's keys and its custom headers."""
+class Bound(msgspec.Struct, frozen=True):
+    """A subscription's `auth` or `tls`, with its secrets."""
+
+    values: dict[str, Any]
+    origin: str
+    """The only origin that it is for."""
+    is_operators: bool
+    """Whether the operator, and not a partner, chose its token URL or gave its key."""
+
+    def __repr__(self) -> str:
+        return "Bound()"
+
+
+class Credentials(msgspec.Struct, frozen=True, omit_defaults=True):
+    """The secret part of a version. Keys and headers stay with its deliveries; `auth` and `tls` count while current."""
 
     keys: dict[str, str] = {}
     headers: dict[str, Header] = {}
+    auth: Bound | None = None
+    tls: Bound | None = None
 
     def __repr__(self) -> str:
         return "Credentials()"
 
     def seal(self) -> str | None:
-        return vault.seal(msgspec.json.encode(self)) if self.keys or self.headers else None
+        return vault.seal(msgspec.json.encode(self)) if self.keys or self.headers or self.auth or self.tls else None
 
     @classmethod
     def unseal(cls, sealed: str | None) -> Self:

@@ -2,9 +2,10 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, EmailStr, Field, TypeAdapter, ValidationError
+from pydantic import AfterValidator, BeforeValidator, EmailStr, Field, TypeAdapter, ValidationError, model_validator
 
 from app.domain.events.inputs import Url
+from app.domain.subscriptions.auth_inputs import Auth, Tls, move_login_to_auth
 from app.foundation import expressions
 from app.foundation.fields import (
     AnyCase,
@@ -91,6 +92,13 @@ class _OptionalFields(Input):
     filter: Annotated[Expression | None, BlankIsNone] = None
     transform: Annotated[Expression | None, BlankIsNone] = None
     headers: Headers | None = Field(default={}, repr=False)
+    auth: Auth = Field(default=None, description="`user:password@` in the URL sets it too. Null removes it.")
+    tls: Tls | None = Field(default=None, description="Null removes it.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _move_login_to_auth(cls, fields: Any) -> Any:
+        return move_login_to_auth(fields)
 
 
 class NewSubscription(_OptionalFields):

@@ -27,6 +27,7 @@ class SubscriptionVersion(Base):
     __table_args__ = (
         Index("ix_webhook_versions_subscription", "subscription_id", "created_at", "id"),
         Index("ix_webhook_versions_franchise", "franchise_id"),
+        Index("ix_webhook_versions_certificates", "id", postgresql_where=text("settings ? 'certificates'")),
     )
 
     id: Mapped[Id]

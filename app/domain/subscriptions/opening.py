@@ -34,7 +34,9 @@ def open_credentials(sealed: str | None) -> Credentials:
     except SetupError as error:
         raise Unreadable(str(error)) from None
     except ValueError:
-        raise Unreadable("Its stored keys and headers are damaged: set headers or protocol_options again.") from None
+        raise Unreadable(
+            "Its stored credentials are damaged: set its headers, protocol_options, auth and tls again."
+        ) from None
 
 
 def _open_settings(settings: Any) -> Snapshot:
@@ -46,6 +48,10 @@ def _open_settings(settings: Any) -> Snapshot:
     if snapshot.protocol not in PROTOCOLS:
         raise Unreadable(f"Its protocol, {snapshot.protocol[:50]}, is unknown to this release: set another.")
     return snapshot
+
+
+def _lost_authentication(snapshot: Snapshot, credentials: Credentials) -> set[str]:
+    return {name for name in ("auth", "tls") if getattr(snapshot, name) and not getattr(credentials, name)}
 
 
 @dataclass(slots=True)
@@ -61,6 +67,8 @@ class OpenVersion:
         snapshot, credentials = _open_settings(settings), open_credentials(credentials_encrypted)
         if missing := set(snapshot.key_names) - credentials.keys.keys():
             raise Unreadable(f"It has no {' or '.join(sorted(missing))}: set protocol_options again.")
+        if lost := _lost_authentication(snapshot, credentials):
+            raise Unreadable(f"Its stored credentials are incomplete: set {' and '.join(sorted(lost))} again.")
         return cls(id, snapshot, credentials)
 
     @classmethod
@@ -73,11 +81,12 @@ def lost_fields(version: SubscriptionVersion) -> list[str]:
     stored = version.settings if isinstance(version.settings, dict) else {}
     lost = {"franchise_id", "subscriber_name", "webhook_url", "events", *stored} - readable_settings(stored).keys()
     try:
-        open_credentials(version.credentials_encrypted)
+        credentials = open_credentials(version.credentials_encrypted)
     except Unreadable:
+        credentials = Credentials()
         lost |= {"headers"} if version.snapshot.header_names else set()
         lost |= {"protocol_options"} if version.snapshot.key_names else set()
-    return sorted(lost)
+    return sorted(lost | _lost_authentication(version.snapshot, credentials))
 
 
 def find_damage(row: Subscription) -> str | None:

@@ -26,6 +26,12 @@ class Health(BaseModel):
     problem: str | None = Field(description="Why it cannot be read. Its deliveries wait until it is repaired.")
 
 
+class CertificateView(BaseModel):
+    field: str = Field(description="`client_certificate` or `ca_certificate`.")
+    subject: str
+    expires_at: datetime
+
+
 class SubscriptionView(BaseModel):
     id: str
     franchise_id: str | None
@@ -52,6 +58,11 @@ class SubscriptionView(BaseModel):
     filter: str | None
     transform: str | None
     headers: dict[str, str]
+    auth: dict[str, str | None] | None = Field(description="As it was set, with its secret masked.")
+    auth_origin: str | None = Field(description="The only origin that `auth` goes to.")
+    tls: dict[str, str | None] | None = Field(description="Each member is masked, or null.")
+    tls_origin: str | None = Field(description="The only origin that `tls` is used for.")
+    certificates: list[CertificateView] = Field(description="Of each member of `tls`, the one that expires next.")
     previous_secret_expires_at: datetime | None
     health: Health
     created_at: datetime

@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from app.domain.event_types.codes import covers
 from app.domain.event_types.registry import resolve_entries
+from app.domain.subscriptions.authentication import revise_authentication
 from app.domain.subscriptions.credentials import MASK, Credentials, Header
 from app.domain.subscriptions.inputs import MAX_HEADERS
 from app.domain.subscriptions.models import Actor
@@ -30,6 +31,8 @@ class Revision:
 
 
 def check_address(url: str, name: str, *, exempt: bool) -> None:
+    if get_settings().webhook_https_only and locate(url)[0].scheme != "https":
+        raise Invalid("must start with https://, since WEBHOOK_HTTPS_ONLY is set", name)
     try:
         Guard(get_settings().webhook_allowed_networks).check_early(locate(url)[0].host, exempt=exempt)
     except BlockedAddress as error:
@@ -72,7 +75,8 @@ def revise(old: Snapshot, credentials: Credentials, sent: dict[str, Any], actor:
 
     values |= {"protocol_options": options, "header_names": list(headers)}
     generated = {name: key for name, key in keys.items() if name not in given}
-    return Revision(msgspec.structs.replace(old, **values), Credentials(keys, headers), generated)
+    credentials = msgspec.structs.replace(credentials, keys=keys, headers=headers)
+    return Revision(*revise_authentication(msgspec.structs.replace(old, **values), credentials, sent, actor), generated)
 
 
 def _revise_events(old: Snapshot, sent: dict[str, Any], actor: Actor) -> dict[str, Any]:

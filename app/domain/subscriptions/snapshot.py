@@ -44,6 +44,12 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     filter: str | None = None
     transform: str | None = None
     header_names: list[str] = []
+    auth: dict[str, str | None] | None = None
+    """As it is shown, like `tls`: with its secrets masked."""
+    auth_origin: str | None = None
+    tls: dict[str, str | None] | None = None
+    tls_origin: str | None = None
+    certificates: list[dict[str, str]] = []
 
     @property
     def is_on(self) -> bool:

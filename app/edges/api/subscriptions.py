@@ -25,7 +25,9 @@ class RevealedSubscription(SubscriptionView):
     whsec_secret: str = Field(default_factory=str, description="The same `standard` secret, padded and prefixed.")
     token: str = Field(default_factory=str)
     encoding_aes_key: str = Field(default_factory=str)
-    warnings: list[str] = Field(description="Why a receiver might refuse the secret that was just set.")
+    warnings: list[str] = Field(
+        description="Why a receiver might refuse the secret that was just set, or lack `auth` or `tls`."
+    )
 
 
 def _reveal(saved: workflows.Saved, status: int) -> Response:

@@ -5,11 +5,12 @@ from typing import Any, NamedTuple
 from app.domain.subscriptions.inputs import NewSubscription
 from app.domain.subscriptions.queries import show_settings
 from app.domain.subscriptions.snapshot import BLANK, Snapshot
+from app.edges.pages.authentication import authentication_values, read_authentication
 from app.edges.pages.forms import Form
 from app.errors import Invalid
 from app.wire.protocols import PROTOCOLS
 
-_NOT_TYPED = ("is_active", "is_suspended", "protocol_options")
+_NOT_TYPED = ("is_active", "is_suspended", "protocol_options", "auth", "tls")
 _FIELDS = [name for name in NewSubscription.model_fields if name not in _NOT_TYPED]
 _NULL_IF_BLANK = ("allowed_events", "max_attempts", "timeout_ms", "rate_limit")
 
@@ -45,7 +46,7 @@ def form_for(snapshot: Snapshot) -> Form:
     }
     for options in protocol_options().values():
         values |= {option.field: snapshot.protocol_options.get(option.name, option.default) for option in options}
-    return Form(values)
+    return Form(values | authentication_values(snapshot))
 
 
 def _read_headers(text: str) -> dict[str, str]:
@@ -79,4 +80,4 @@ def read_fields(form: Form, *, is_new: bool) -> dict[str, Any]:
         for option in protocol_options().get(form["protocol"], [])
         if option.field in option_texts and (option_texts[option.field].strip() or not option.is_key)
     }
-    return fields | ({"protocol_options": options} if options else {})
+    return fields | read_authentication(form) | ({"protocol_options": options} if options else {})

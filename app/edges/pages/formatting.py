@@ -10,6 +10,7 @@ import msgspec
 from flask import request
 from markupsafe import Markup
 
+from app.domain.subscriptions.authentication import unsent_warnings
 from app.foundation import jsontext
 from app.foundation.settings import get_settings
 
@@ -77,8 +78,8 @@ def plain(value: object) -> str:
     if value in (None, "", [], {}):
         return "none"
     if isinstance(value, dict):
-        return ", ".join(f"{name}: {item}" for name, item in value.items())
-    return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+        return ", ".join(f"{name}: {item}" for name, item in value.items() if item is not None)
+    return ", ".join(map(plain, value)) if isinstance(value, list) else str(value)
 
 
 def here(**changes: object) -> str:
@@ -89,6 +90,7 @@ def here(**changes: object) -> str:
 
 FILTERS: dict[str, Callable[..., Any]] = {
     **{function.__name__: function for function in (duration, when, ago, counted, percent, indented, plain)},
+    "unsent_warnings": unsent_warnings,
     "with_local_times": with_local_times,
     "number": "{:,}".format,
     "words": lambda name: str(name).replace("_", " "),

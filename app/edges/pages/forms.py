@@ -16,6 +16,8 @@ from app.foundation.fields import Model, split_list, validate
 
 _LISTS = ("events", "include")
 """Fields that are a group of checkboxes."""
+_NESTED = ("protocol_options", "auth", "tls")
+"""Objects whose members each have a field of their own."""
 _OWN = ("csrf_token", "next", "shown")
 _NOTHING_GIVEN = re.compile(r"Field required|\w+ should ")
 
@@ -101,9 +103,7 @@ class Form:
             faults = cast(list[dict[str, str]], problem.extra.get("errors"))
             for fault in faults or [{"field": problem.field or "", "detail": problem.detail}]:
                 name, _, inner = fault["field"].partition(".")
-                self.errors.setdefault(
-                    fault["field"] if name == "protocol_options" and inner else name, fault["detail"]
-                )
+                self.errors.setdefault(fault["field"] if name in _NESTED and inner else name, fault["detail"])
 
     def error(self, name: str) -> str | None:
         """For the macro that draws the field."""

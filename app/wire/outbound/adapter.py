@@ -13,6 +13,7 @@ from requests.adapters import BaseAdapter
 from app.wire.outbound.connections import SENDING, WAITING, Connector, Progress, ProxyRefused
 from app.wire.outbound.pool import Connection, Pool
 from app.wire.outbound.request_head import encode_head
+from app.wire.outbound.trust import OwnTls
 from app.wire.outbound.urls import locate
 
 # A request up to this size fits in the sockets' buffers, so writing it does not wait for the receiver to read.
@@ -25,13 +26,16 @@ class OutboundRequest(requests.PreparedRequest):
     headers: dict[str, str]  # type: ignore[assignment]
     body: bytes
 
-    def __init__(self, url: str, headers: dict[str, str], body: bytes, exempt: bool, progress: Progress) -> None:
+    def __init__(
+        self, url: str, headers: dict[str, str], body: bytes, exempt: bool, tls: OwnTls | None, progress: Progress
+    ) -> None:
         self.method = "POST"
         self.url = url
         self.headers = {**headers, "Content-Length": str(len(body))}
         self.body = body
         self.origin, self.target = locate(url)
         self.exempt = exempt
+        self.tls = tls
         self.progress = progress
 
 
@@ -111,12 +115,12 @@ class GuardedAdapter(BaseAdapter):
         return response
 
     def _deliver(self, request: OutboundRequest, data: bytes) -> OutboundResponse:
-        key = (request.origin, request.exempt)
+        key = (request.origin, request.exempt, request.tls)
         if kept := self._pool.take(key):
             # The receiver may close a kept connection just as we take it up: no fault of its own.
             with suppress(ConnectionError, ssl.SSLEOFError):
                 return self._exchange(kept, data, request.progress)
-        sock = self._connector.connect(request.origin, request.exempt, request.progress)
+        sock = self._connector.connect(request.origin, request.exempt, request.tls, request.progress)
         return self._exchange(Connection(key, sock), data, request.progress)
 
     def _exchange(self, connection: Connection, data: bytes, progress: Progress) -> OutboundResponse:

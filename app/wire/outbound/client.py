@@ -1,6 +1,7 @@
 """One POST under one deadline, with every way of failing given a kind and a plain message."""
 
 import http.client
+import re
 import ssl
 import time
 from dataclasses import dataclass, field
@@ -14,6 +15,7 @@ from app.wire.outbound.charsets import as_utf8
 from app.wire.outbound.connections import NEGOTIATING_TLS, Connector, LookupFailed, Progress, ProxyRefused
 from app.wire.outbound.guard import BlockedAddress, Guard
 from app.wire.outbound.pool import Pool
+from app.wire.outbound.trust import OwnTls
 
 _FAILURES = (
     BlockedAddress,
@@ -24,6 +26,7 @@ _FAILURES = (
     OSError,
 )
 _MAX_CAUSE_LENGTH = 200
+_CERTIFICATE_ALERT = re.compile(r"ALERT_.*(CERTIFICATE|UNKNOWN_CA|ACCESS_DENIED|DECRYPT_ERROR)")
 
 
 @dataclass(slots=True)
@@ -47,6 +50,9 @@ def _describe(error: Exception, phase: str) -> tuple[str, str]:
         return "connect", f"The proxy refused the request: HTTP {str(error)[:_MAX_CAUSE_LENGTH]}"
     if isinstance(error, ssl.SSLCertVerificationError):
         return "tls", f"The certificate was not accepted: {getattr(error, 'verify_message', error)}"
+    # Under TLS 1.3 this comes only after the handshake, in place of the reply.
+    if isinstance(error, ssl.SSLError) and _CERTIFICATE_ALERT.search(getattr(error, "reason", None) or ""):
+        return "tls", f"The server wants a client certificate that it trusts: {error.reason}"
     if isinstance(error, ssl.SSLError) and phase == NEGOTIATING_TLS:
         return "tls", f"TLS failed: {error.reason or type(error).__name__}"
     if isinstance(error, http.client.HTTPException) and not isinstance(error, OSError):
@@ -82,12 +88,17 @@ class Client:
         seconds: float,
         exempt: bool,
         written_at: list[float],
+        tls: OwnTls | None = None,
+        spent: float = 0,
     ) -> Reply:
-        """`written_at` is given the time at which the request went out, as soon as it has."""
-        progress = Progress(time.monotonic() + seconds, written_at)
-        request = OutboundRequest(url, headers, body, exempt, progress)
+        """`written_at` is given the time at which the request went out, as soon as it has.
+
+        `spent` is the part of `seconds` that has already gone.
+        """
+        progress = Progress(time.monotonic() + seconds - spent, written_at)
+        request = OutboundRequest(url, headers, body, exempt, tls, progress)
         reply = Reply()
-        deadline = gevent.Timeout(seconds)
+        deadline = gevent.Timeout(seconds - spent if seconds > spent else 0)
         deadline.start()
         # Once there is a status, it decides: a body that fails or never ends is no error.
         try:

@@ -4,7 +4,8 @@ import socket
 import ssl
 import time
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from ipaddress import ip_address
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,7 @@ from urllib3.connection import HTTPSConnection, ProxyConfig
 from urllib3.util import parse_url
 
 from app.wire.outbound.guard import Guard, resolve
-from app.wire.outbound.trust import load_trusted
+from app.wire.outbound.trust import OwnTls, load_own, load_trusted
 from app.wire.outbound.urls import Origin, locate
 
 LOOKING_UP = "looking up the name"
@@ -28,6 +29,7 @@ NEGOTIATING_TLS = "negotiating TLS"
 SENDING = "sending the request"
 WAITING = "waiting for the reply"
 
+_KEPT_CONTEXTS = 256
 _TUNNEL_REFUSAL = "Tunnel connection failed: "  # http.client gives the proxy's status only in these words.
 
 
@@ -116,9 +118,19 @@ class _TlsSetup(HTTPSConnection):
         self.progress.phase = NEGOTIATING_TLS
 
 
+@lru_cache(maxsize=_KEPT_CONTEXTS)
+def _own_context(own: OwnTls, ca_file: Path | None) -> ssl.SSLContext:
+    context: ssl.SSLContext = gevent.ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    if own.trusts_usual_cas:
+        load_trusted(context, ca_file)
+    load_own(context, own)
+    return context
+
+
 class Connector:
     def __init__(self, guard: Guard, *, ca_file: Path | None, proxy_url: str | None) -> None:
         self._guard = guard
+        self._ca_file = ca_file
         self._tls = gevent.ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # One for all: loading the CA bundle takes 20 ms.
         load_trusted(self._tls, ca_file)
         self.proxy = parse_url(proxy_url) if proxy_url else None
@@ -131,8 +143,11 @@ class Connector:
         with suppress(LookupFailed):
             self._guard.permitted(origin.host, _addresses_of(origin.host), exempt=exempt)
 
-    def connect(self, origin: Origin, exempt: bool, progress: Progress) -> socket.socket:
+    def connect(self, origin: Origin, exempt: bool, own: OwnTls | None, progress: Progress) -> socket.socket:
         """A socket on which requests for `origin` can be written."""
+        self._guard.check_scheme(origin.scheme)
+        # Subscriptions with the same certificates share a context, which resumes no sessions.
+        context = _own_context(replace(own, subscription_id=0), self._ca_file) if own else self._tls
         peer = locate(self.proxy.url)[0] if self.proxy else origin
         progress.phase = LOOKING_UP
         addresses = _addresses_of(peer.host)
@@ -141,12 +156,14 @@ class Connector:
         progress.phase = CONNECTING
         sock = _connect_to_any(addresses, peer.port, progress.deadline)
         if "https" in (origin.scheme, peer.scheme):
-            return self._start_tls(sock, peer, origin, progress)
+            return self._start_tls(sock, peer, origin, context, progress)
         return sock
 
-    def _start_tls(self, sock: socket.socket, peer: Origin, origin: Origin, progress: Progress) -> socket.socket:
+    def _start_tls(
+        self, sock: socket.socket, peer: Origin, origin: Origin, context: ssl.SSLContext, progress: Progress
+    ) -> socket.socket:
         proxy_config = ProxyConfig(self._tls, False, None, None) if self.proxy else None
-        setup = _TlsSetup(peer.host, peer.port, ssl_context=self._tls, proxy=self.proxy, proxy_config=proxy_config)
+        setup = _TlsSetup(peer.host, peer.port, ssl_context=context, proxy=self.proxy, proxy_config=proxy_config)
         setup.connected = sock
         setup.progress = progress
         progress.phase = NEGOTIATING_TLS

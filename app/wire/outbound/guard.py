@@ -45,8 +45,9 @@ def resolve(host: str) -> list[str]:
 
 
 class Guard:
-    def __init__(self, allowed: Iterable[str] = ()) -> None:
+    def __init__(self, allowed: Iterable[str] = (), *, https_only: bool = False) -> None:
         """`allowed` holds CIDRs and host names."""
+        self._https_only = https_only
         self._networks: list[IPv4Network | IPv6Network] = []
         self._names: set[str] = set()
         for entry in allowed:
@@ -54,6 +55,10 @@ class Guard:
                 self._networks.append(ip_network(entry))
             else:
                 self._names.add(entry)
+
+    def check_scheme(self, scheme: str) -> None:
+        if self._https_only and scheme != "https":
+            raise BlockedAddress("Only https:// URLs are allowed, since WEBHOOK_HTTPS_ONLY is set")
 
     def permitted(self, host: str, addresses: list[str], *, exempt: bool) -> list[str]:
         """Those of `host`'s addresses that may be used. Without `exempt`, the allowed list does not count."""

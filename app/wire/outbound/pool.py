@@ -8,12 +8,13 @@ from select import POLLIN
 from gevent.monkey import get_original
 
 from app.wire.outbound.replies import ReplyReader
+from app.wire.outbound.trust import OwnTls
 from app.wire.outbound.urls import Origin
 
 IDLE_SECONDS = 50  # Under the minute after which load balancers commonly drop a connection.
 
-# The origin, and whether the send is exempt. The two kinds never share: a kept connection is not checked again.
-PoolKey = tuple[Origin, bool]
+# The origin, whether the send is exempt, and its own certificates. A kept connection is not checked again.
+PoolKey = tuple[Origin, bool, OwnTls | None]
 
 _new_poller = get_original("select", "poll")  # gevent's own takes a turn of the event loop, even with no wait.
 

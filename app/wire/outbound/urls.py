@@ -6,7 +6,7 @@ requests and urllib3 are large, so they are imported when a URL is first read. S
 import re
 from functools import lru_cache
 from typing import NamedTuple
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 MAX_URL_LENGTH = 2048
 
@@ -38,6 +38,24 @@ def _split(url: str) -> tuple[str, str, str]:
     return found[1].lower(), found[2], found[3]
 
 
+def split_login(text: str) -> tuple[str, tuple[str, str] | None]:
+    """The URL without its `user:password@`, and those two decoded."""
+    found = _PARTS.fullmatch(text.strip())
+    if found is None or "@" not in found[2]:
+        return text, None
+    login, _, host = found[2].rpartition("@")
+    if "\\" in login:  # Browsers read it as a slash, and would see another host.
+        raise ValueError("has a backslash before its host; write it as %5C")
+    username, _, password = login.partition(":")
+    try:
+        return f"{found[1]}://{host}{found[3]}", (
+            unquote(username, errors="strict"),
+            unquote(password, errors="strict"),
+        )
+    except UnicodeError:
+        raise ValueError("has a user name or password that is not UTF-8; write a % as %25") from None
+
+
 def normalize_url(text: str) -> str:
     """The URL to store. Its path and query stay as typed, but for characters that HTTP cannot carry."""
     from requests import PreparedRequest, RequestException
@@ -50,7 +68,7 @@ def normalize_url(text: str) -> str:
         raise ValueError("must not hold control characters or line breaks")
     scheme, authority, target = _split(text)
     if "@" in authority:
-        raise ValueError("must not hold a user name or password; put credentials in headers")
+        raise ValueError("must not hold a user name or password")
     prepared = PreparedRequest()
     try:
         prepared.prepare_url(f"{scheme}://{authority}", None)

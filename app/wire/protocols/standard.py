@@ -7,17 +7,28 @@ from functools import lru_cache
 from typing import Annotated, Any, Literal
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from pydantic import BeforeValidator, Field
 
 from app.foundation.fields import AnyCase
 from app.wire.protocols.base import Message, Options, Protocol, Request, Secret, common_headers
 
 _CACHED_KEYS = 4096
 _PREFIX = "whsec_"
+_USUAL_HEADER_PREFIX = "webhook"
+_SIGNED_HEADERS = ("id", "timestamp", "signature")
 _SPECIFIED_KEY_BYTES = range(24, 65)
+
+
+def _read_header_prefix(text: Any) -> Any:
+    return text.removesuffix("-") or _USUAL_HEADER_PREFIX if isinstance(text, str) else text
 
 
 class StandardOptions(Options):
     signing: Annotated[Literal["hmac", "ed25519"], AnyCase] = "hmac"
+    header_prefix: Annotated[Literal["webhook", "svix"], BeforeValidator(_read_header_prefix), AnyCase] = Field(
+        default="webhook", exclude_if=lambda prefix: prefix == _USUAL_HEADER_PREFIX
+    )
+    """With another prefix, the signed headers are sent under both."""
 
 
 def _decode(secret: str) -> bytes:
@@ -62,7 +73,13 @@ class Standard(Protocol):
         headers = common_headers(message)
         headers["webhook-timestamp"] = str(timestamp)
         headers["webhook-signature"] = " ".join(sign(secret, content, signing) for secret in message.secrets)
+        if prefix := message.options.get("header_prefix"):
+            headers |= {f"{prefix}-{name}": headers[f"webhook-{name}"] for name in _SIGNED_HEADERS}
         return Request(body, headers)
+
+    def own_headers(self, options: Mapping[str, Any]) -> tuple[str, ...]:
+        prefix = options.get("header_prefix")
+        return tuple(f"{prefix}-{name}" for name in _SIGNED_HEADERS) if prefix else ()
 
     def check_secret(self, secret: str) -> None:
         if len(_decode(secret)) < 12:

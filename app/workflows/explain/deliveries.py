@@ -7,8 +7,10 @@ from sqlalchemy import func, select
 from app.domain.deliveries.models import Attempt, Delivery, ErrorKind, State
 from app.domain.deliveries.queries import attempts_of
 from app.domain.deliveries.statements import TRANSITIONS
+from app.domain.subscriptions.authentication import unsent_warnings
 from app.domain.subscriptions.models import Subscription, SubscriptionVersion
 from app.domain.subscriptions.opening import find_damage
+from app.domain.subscriptions.snapshot import Snapshot
 from app.foundation.database import db
 from app.foundation.ids import Kind
 from app.foundation.statements import run_in_session
@@ -19,7 +21,10 @@ from app.workflows.monitoring.heartbeats import health_of
 _REMEDIES = {
     ErrorKind.DNS: "Check the host name's spelling and its DNS record",
     ErrorKind.CONNECT: "Ask the receiver whether their server is up, on that port, and open to our addresses",
-    ErrorKind.TLS: "Ask the receiver to fix their certificate, or set WEBHOOK_CA_FILE if a private CA signed it",
+    ErrorKind.TLS: (
+        "Ask the receiver to fix their certificate, or for a private CA set tls.ca_certificate or WEBHOOK_CA_FILE"
+    ),
+    ErrorKind.AUTH: "Check the token URL, client id, client secret and scope in auth with the receiver",
     ErrorKind.BLOCKED_ADDRESS: "Use a public address, or add this one to WEBHOOK_ALLOWED_NETWORKS",
     ErrorKind.TRANSFORM: "Fix the subscription's transform; POST /internal/preview tries one on this event",
 }
@@ -33,10 +38,30 @@ _STATUS_REMEDIES = {
 }
 
 
-def _diagnose(attempt: Attempt, timeout_ms: int) -> tuple[str, str]:
+def _diagnose_authentication(attempt: Attempt, snapshot: Snapshot) -> tuple[str, str] | None:
+    """More of the cause, and the remedy, if the failure is about who we are."""
+    kind, error = attempt.error_kind, attempt.error or ""
+    is_refused = attempt.response_status in (401, 403)
+    if kind == ErrorKind.AUTH:
+        return " The receiver demands an OAuth2 token, and we could not get one.", _REMEDIES[ErrorKind.AUTH]
+    if kind == ErrorKind.BLOCKED_ADDRESS and "WEBHOOK_HTTPS_ONLY" in error:
+        return "", "Set webhook_url to an https:// address"
+    if (is_refused or kind == ErrorKind.TLS) and (unsent := unsent_warnings(snapshot)):
+        return f" {' '.join(unsent)}", "Set the authentication again"
+    if kind == ErrorKind.TLS and "client certificate" in error:
+        return "", "Set tls.client_certificate and tls.client_key to an unexpired pair that the receiver trusts"
+    if is_refused and snapshot.auth:
+        doubted = "the user name and password" if snapshot.auth.get("type") == "basic" else "the scope and audience"
+        return "", f"Check {doubted} in auth with the receiver, and that they have the current signing secret"
+    return None
+
+
+def _diagnose(attempt: Attempt, snapshot: Snapshot, timeout_ms: int) -> tuple[str, str]:
     """What went wrong, and its remedy."""
     cause = f"Attempt {attempt.attempt_number}, at {when(attempt.created_at)}, failed "
     cause += f"({attempt.error_kind}): {attempt.error}."
+    if found := _diagnose_authentication(attempt, snapshot):
+        return cause + found[0], found[1]
     kind = ErrorKind(attempt.error_kind or "")
     if kind == ErrorKind.TIMEOUT and "reply" in (attempt.error or ""):
         cause += " The request was sent, so the receiver may have handled it and answered, but too slowly to count."
@@ -144,7 +169,8 @@ def explain_delivery(delivery: Delivery, subscription: Subscription) -> Finding:
 
     parts, remedy = [f"It has not been sent to {delivery.webhook_url} yet."], None
     if attempts and attempts[-1].error and delivery.state != State.PENDING:
-        cause, remedy = _diagnose(attempts[-1], subscription.snapshot.timeout(delivery.version.snapshot.protocol))
+        timeout_ms = subscription.snapshot.timeout(delivery.version.snapshot.protocol)
+        cause, remedy = _diagnose(attempts[-1], subscription.snapshot, timeout_ms)
         parts = [f"It has not reached {delivery.webhook_url}.", cause]
     if delivery.state == State.ENDED:
         parts = [

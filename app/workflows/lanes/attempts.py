@@ -16,6 +16,8 @@ from app.foundation.expressions import ExpressionError
 from app.foundation.fields import storable
 from app.foundation.ids import Kind
 from app.wire.outbound.client import Client, Reply
+from app.wire.outbound.echoes import hide
+from app.wire.outbound.oauth2 import Tokens
 from app.wire.outbound.urls import origin_of, with_query
 from app.wire.protocols.base import Message, Secret, common_headers
 from app.wire.protocols.envelope import Envelope
@@ -30,6 +32,7 @@ KEPT_REPLY_BYTES = 4096
 _SLOW_SECONDS = 2.5
 _SHORTEST_HIDDEN = 6
 _CREDENTIAL_HEADERS = frozenset(("set-cookie", "authorization", "proxy-authorization"))
+_NO_ECHOES: Sequence[str] = ()
 _USER_AGENT = {"User-Agent": "Hooklane"}
 
 
@@ -83,11 +86,11 @@ class Attempt:
             has_usual_headers=False,
         )
 
-    def make(self, client: Client) -> Sent:
+    def make(self, client: Client, tokens: Tokens) -> Sent:
         """Never raises: whatever goes wrong is the attempt's error."""
         result, started_at = self.result, time.monotonic()
         try:
-            self._exchange(client)
+            self._exchange(client, tokens)
         except ExpressionError as error:
             result.send_error_kind, result.send_error = ErrorKind.TRANSFORM, f"The transform failed: {error}"
         except Exception as error:
@@ -135,7 +138,7 @@ class Attempt:
         )
         return self._route.message(row.id, row.attempt_number + 1, envelope, secrets)
 
-    def _exchange(self, client: Client) -> None:
+    def _exchange(self, client: Client, tokens: Tokens) -> None:
         route, result, credentials = self._route, self.result, self._route.version.credentials
         is_exempt = self._delivery.destination.is_exempt or self._delivery.event.notify_url is not None
         secrets = self._subscription.secrets(time.monotonic())
@@ -150,15 +153,25 @@ class Attempt:
         if request.query:
             result.url, result.query = self.url, url[len(self.url) :]
         _keep_headers(headers | dict.fromkeys(custom, MASK), usual, result)
-        seconds = self._subscription.snapshot.timeout(route.protocol.name) / 1000
-        reply = client.post(
-            url, custom | headers, request.body, seconds=seconds, exempt=is_exempt, written_at=self._start.written_at
-        )
+        seconds, written_at = self._subscription.snapshot.timeout(route.protocol.name) / 1000, self._start.written_at
+        sent, echoes = custom | headers, _NO_ECHOES
+        if self._subscription.has_authentication:
+            authentication = self._subscription.authentication(self.url)
+            if authentication.has_header:
+                result.request_headers = (result.request_headers or {}) | {"Authorization": MASK}
+            reply, echoes = authentication.post(
+                client, tokens, url, sent, request.body, seconds=seconds, exempt=is_exempt, written_at=written_at
+            )
+        else:
+            reply = client.post(url, sent, request.body, seconds=seconds, exempt=is_exempt, written_at=written_at)
         if reply.status is None:
-            result.send_error_kind, result.send_error = reply.error_kind, storable(reply.error or "")
+            result.send_error_kind, result.send_error = reply.error_kind, storable(hide(reply.error or "", echoes))
             return
-        _keep_reply(reply, result, _hidden(route, secrets, custom.values()))
+        hidden = _hidden(route, secrets, custom.values())
+        hidden += echoes
+        masked_body = _keep_reply(reply, result, hidden)
         if failure := route.protocol.judge(reply.status, reply.body):
+            failure = route.protocol.judge(reply.status, masked_body) or failure  # Its words may quote the reply.
             result.send_error_kind, result.send_error = failure.kind, failure.error + _describe_redirect(result)
             if route.protocol.obeys_back_pressure:
                 self._retry_after = read_retry_after(reply.headers)
@@ -211,7 +224,8 @@ def _hidden(route: Route, secrets: Sequence[Secret], header_values: Iterable[str
     return [text for text in hidden if len(text) >= _SHORTEST_HIDDEN]
 
 
-def _keep_reply(reply: Reply, result: Result, hidden: list[str]) -> None:
+def _keep_reply(reply: Reply, result: Result, hidden: list[str]) -> bytes:
+    """Returns the whole body, masked."""
     body, headers, room = reply.body, {}, KEPT_REPLY_BYTES
     for text in hidden:
         body = body.replace(text.encode(), MASK.encode())
@@ -225,6 +239,7 @@ def _keep_reply(reply: Reply, result: Result, hidden: list[str]) -> None:
         room -= len(name) + len(line)
     result.response_status, result.response_headers = reply.status, headers
     result.body_base64 = body[:KEPT_REPLY_BYTES] or None
+    return body
 
 
 def _describe_redirect(result: Result) -> str:

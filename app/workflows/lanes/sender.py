@@ -13,6 +13,7 @@ from app.foundation.logs import first_line
 from app.foundation.settings import get_settings
 from app.wire.outbound.client import Client
 from app.wire.outbound.guard import Guard
+from app.wire.outbound.oauth2 import Tokens
 from app.workflows.lanes.attempts import Attempt
 from app.workflows.lanes.load import LoadMeter
 from app.workflows.lanes.reading import DueDelivery, read_events
@@ -36,13 +37,17 @@ class Sender:
         self._scheduler, self._recorder, self._load, self._tell = scheduler, recorder, load, tell
         self._large_reads = Semaphore(2)
         self._client = Client(
-            Guard(settings.webhook_allowed_networks),
+            Guard(settings.webhook_allowed_networks, https_only=settings.webhook_https_only),
             per_origin=sockets_per_origin(settings.worker_max_sockets),
             total=settings.worker_max_sockets,
             ca_file=settings.webhook_ca_file,
             proxy_url=settings.webhook_proxy_url,
         )
-        self.close_idle_connections = self._client.close_idle
+        self._tokens = Tokens(self._client)
+
+    def close_idle_connections(self) -> None:
+        self._client.close_idle()
+        self._tokens.forget_spent()
 
     def send(self, start: Start) -> None:
         if not self._has_content(start.job.delivery) or not start.may_go_out(time.monotonic()):
@@ -50,7 +55,7 @@ class Sender:
             self._tell()
             return
         attempt = Attempt(start)
-        sent = attempt.make(self._client)
+        sent = attempt.make(self._client, self._tokens)
         now = time.monotonic()
         finished = Finished(start.lane, start.job, attempt.result, now, self._behind_seconds(start))
         if attempt.is_gone():

@@ -7,8 +7,9 @@ from app.domain.deliveries.messages import Route
 from app.domain.deliveries.retry_rules import probe_wait
 from app.domain.subscriptions.opening import OpenVersion, Unreadable, open_secrets
 from app.foundation.statements import run_alone
-from app.wire.outbound.urls import locate
+from app.wire.outbound.urls import locate, origin_of
 from app.wire.protocols.base import Secret
+from app.workflows.lanes.authentication import Authentication
 from app.workflows.lanes.scheduling.values import Limits
 from app.workflows.lanes.statements import SQL
 
@@ -33,7 +34,9 @@ class OpenSubscription:
         self._overlap_until = now + (lease.overlap_left or 0)
         self._rotated_version_id: int = lease.rotated_version_id or 0
         self._destinations: dict[int, Destination] = {}
+        self._authentications: dict[str, Authentication] = {}
         self.id: int = lease.id
+        self.has_authentication = bool(self._current.credentials.auth or self._current.credentials.tls)
         self.snapshot = self._current.snapshot
         self.retargeted_version_id: int = lease.retargeted_version_id or 0
 
@@ -44,6 +47,12 @@ class OpenSubscription:
 
     def secrets(self, now: float) -> Sequence[Secret]:
         return self._secrets if now < self._overlap_until else self._secrets[:1]
+
+    def authentication(self, url: str) -> Authentication:
+        origin = origin_of(url)
+        if origin not in self._authentications:
+            self._authentications[origin] = Authentication(self.id, self._current.credentials, origin)
+        return self._authentications[origin]
 
     def destination(self, version_id: int) -> Destination:
         """An earlier version is read from the database, the first time."""

@@ -26,10 +26,12 @@ _CODES = {
     AlertKind.SUBSCRIPTION_UNREADABLE: codes.SUBSCRIPTION_UNREADABLE,
     AlertKind.WORK_STALLED: codes.WORK_STALLED,
     AlertKind.RECORDS_MISSED: codes.RECORDS_MISSED,
+    AlertKind.CERTIFICATE_EXPIRING: codes.CERTIFICATE_EXPIRING,
 }
 _ADVICE_TO_SUBSCRIBER = {
     AlertKind.DELIVERY_DEAD: "We have stopped retrying. Once your receiver works again, these can be replayed.",
     AlertKind.SUBSCRIPTION_DISABLED: "Nothing is sent until it is switched on again. What you miss can be replayed.",
+    AlertKind.CERTIFICATE_EXPIRING: "Replace it before then, or webhooks will stop reaching you.",
 }
 
 

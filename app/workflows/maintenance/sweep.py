@@ -33,6 +33,8 @@ log = logging.getLogger(__name__)
 _FOLDED_AT_ONCE = 20_000
 _FOLDING_SECONDS = 5
 _PARTITION_CHECK_SECONDS = 600
+_CERTIFICATE_NOTICE = timedelta(days=14)
+_SWEEPS_BETWEEN_CERTIFICATE_CHECKS = 3
 
 
 def _half_a_sweep() -> timedelta:
@@ -90,6 +92,12 @@ def _disable_failing() -> int:
     return len(failing)
 
 
+def _alert_of_certificates() -> int:
+    if not take_if_due("certificates", _SWEEPS_BETWEEN_CERTIFICATE_CHECKS * get_settings().webhook_sweep_seconds):
+        return 0
+    return len(run_in_session(SWEEP_SQL["alert_of_certificates"], notice=_CERTIFICATE_NOTICE))
+
+
 def _fold_sums() -> int:
     """In batches, for a few seconds at most. Readers are exact however much is left."""
     deadline = time.monotonic() + _FOLDING_SECONDS
@@ -120,6 +128,7 @@ _STEPS: dict[str, Callable[[], int]] = {
     "subscriptions to settle": _resume_settling,
     "replays resumed": _resume_replays,
     "subscriptions disabled": _disable_failing,
+    "certificates expiring": _alert_of_certificates,
     "alerts announced": announce_alerts,
     "emails due": request_mailing,
     "cleanups missed": request_missed_cleanup,

@@ -13,6 +13,7 @@ from sqlalchemy.exc import IntegrityError
 
 from app.domain.alerts.models import AlertKind
 from app.domain.alerts.writes import raise_alert
+from app.domain.subscriptions.authentication import unsent_warnings
 from app.domain.subscriptions.credentials import MASK, Credentials, new_secret, seal_secrets
 from app.domain.subscriptions.inputs import NewSubscription, Rotation, SubscriptionChange
 from app.domain.subscriptions.models import Actor, Lane, Subscription, SubscriptionVersion
@@ -36,6 +37,7 @@ from app.wire.outbound.urls import origin_of
 from app.wire.protocols import PROTOCOLS
 from app.wire.protocols.base import Secret
 from app.workflows.management.bulk_changes import settle_soon
+from app.workflows.management.token_urls import check_token_url
 
 _IDS = Sequence("webhook_ids")
 _REPEATED_IN_COLUMNS = (
@@ -154,13 +156,14 @@ def _has_damaged_version(row: Subscription, sent: dict[str, Any]) -> bool:
 def _changed_fields(old: Revision, new: Revision) -> list[str]:
     before, after = show_settings(old.snapshot), show_settings(new.snapshot)
     for settings, credentials in ((before, old.credentials), (after, new.credentials)):
-        settings["headers"] = credentials.headers
+        settings |= {"headers": credentials.headers, "auth": credentials.auth, "tls": credentials.tls}
         settings["protocol_options"] |= credentials.keys
     return [name for name in after if after[name] != before[name]]
 
 
 def create_subscription(fields: NewSubscription, actor: Actor) -> Saved:
     check_address(fields.webhook_url, "webhook_url", exempt=True)
+    check_token_url(fields.auth, actor)
     revision = revise(BLANK, Credentials(), _sent(fields), actor)
     secret = new_secret(None if fields.secret == MASK else fields.secret)
     row = Subscription(id=db.session.scalar(_IDS))
@@ -190,6 +193,7 @@ def change_subscription(subscription_id: int, fields: SubscriptionChange, actor:
     sent = _sent(fields)
     if "webhook_url" in sent:
         _check_new_url(subscription_id, fields.webhook_url, actor)
+    check_token_url(fields.auth, actor, subscription_id)
     row = get_subscription(subscription_id, lock=True)
     is_repair, old = _has_damaged_version(row, sent), _salvage(row)
     new = revise(old.snapshot, old.credentials, sent, actor)
@@ -201,7 +205,7 @@ def change_subscription(subscription_id: int, fields: SubscriptionChange, actor:
         changed.append("secret")
     if not changed and new.snapshot == old.snapshot and not is_repair:
         db.session.commit()
-        return Saved(row)
+        return Saved(row, warnings=unsent_warnings(new.snapshot))
     if secrets:
         _set_secrets(row, new.snapshot, secrets)
     is_unparking = old.snapshot.ordered and not new.snapshot.ordered
@@ -219,7 +223,7 @@ def change_subscription(subscription_id: int, fields: SubscriptionChange, actor:
     queue.wake([subscription_id])
     is_newly_used = bool(secrets and {"secret", "protocol", "protocol_options"}.intersection(changed))
     warnings = _with_secret(row, new, secrets[0]).warnings if is_newly_used else []
-    return Saved(row, keys=new.generated_keys, warnings=warnings)
+    return Saved(row, keys=new.generated_keys, warnings=warnings + unsent_warnings(new.snapshot))
 
 
 def delete_subscription(subscription_id: int, actor: Actor) -> None:

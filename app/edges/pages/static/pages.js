@@ -46,6 +46,7 @@ function reflectChoices(event) {
   }
   for (const button of all("[data-needs-selection]")) button.disabled = !one("[name=ids]:checked");
   for (const group of all("[data-protocol]")) group.hidden = group.dataset.protocol !== one("#protocol").value;
+  for (const group of all("[data-auth-type]")) group.hidden = group.dataset.authType !== one("[name='auth.type']").value;
 }
 addEventListener("change", reflectChoices);
 addEventListener("pageshow", () => reflectChoices());

@@ -1,0 +1,88 @@
+"""Reading certificates and keys as people paste them. Each ValueError is fit to show, and quotes nothing."""
+
+import base64
+import re
+from functools import lru_cache
+
+from cryptography import x509
+from cryptography.exceptions import UnsupportedAlgorithm
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric import ec, ed448, ed25519, rsa
+
+MAX_RSA_BITS = 8192
+
+_BLOCK = re.compile(r"-----BEGIN ([A-Z0-9 ]{1,40})-----([^-]*)-----END \1-----")
+_BREAKS = re.compile(r"\s|\\[rn]")  # Escaped ones too, as an environment variable may hold them.
+_IS_ENCRYPTED = re.compile(r"BEGIN ENCRYPTED|Proc-Type: 4,ENCRYPTED")
+_OTHER_KEYS = (ec.EllipticCurvePrivateKey, ed25519.Ed25519PrivateKey, ed448.Ed448PrivateKey)
+_PEM, _PKCS8 = serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8
+
+
+def _blocks(text: str, label: str) -> list[bytes]:
+    """Text around the blocks, and blocks of another kind, are passed over."""
+    bodies = [body for found, body in _BLOCK.findall(text) if found.endswith(label)]
+    if not bodies:
+        raise ValueError(f"must be PEM text, from -----BEGIN {label}----- to -----END {label}-----")
+    try:
+        return [base64.b64decode(_BREAKS.sub("", body), validate=True) for body in bodies]
+    except ValueError:
+        raise ValueError("is damaged: its PEM text is not base64") from None
+
+
+def read_certificates(text: str) -> list[x509.Certificate]:
+    blocks = _blocks(text, "CERTIFICATE")
+    if len(blocks) < text.count("-----BEGIN CERTIFICATE"):
+        raise ValueError("has a certificate that is cut short")
+    try:
+        certificates = [x509.load_der_x509_certificate(block) for block in blocks]
+        for certificate in certificates:
+            name_of(certificate)  # Names are parsed only when asked for.
+    except (ValueError, TypeError, x509.InvalidVersion):
+        raise ValueError("has a certificate that is damaged") from None
+    return certificates
+
+
+def name_of(certificate: x509.Certificate) -> str:
+    return certificate.subject.rfc4514_string()[:200] or f"serial number {certificate.serial_number:x}"
+
+
+def write_certificates(certificates: list[x509.Certificate]) -> str:
+    return b"".join(certificate.public_bytes(_PEM) for certificate in certificates).decode()
+
+
+def normalize_certificates(text: str) -> str:
+    return write_certificates(read_certificates(text))
+
+
+@lru_cache(maxsize=16)  # Proving an RSA key sound is slow, and many subscriptions may be given the same one.
+def normalize_key(text: str) -> str:
+    if _IS_ENCRYPTED.search(text):
+        raise ValueError("has a passphrase; remove it with: openssl pkey -in key.pem")
+    block = _blocks(text, "PRIVATE KEY")[0]
+    try:
+        key = serialization.load_der_private_key(block, None, unsafe_skip_rsa_key_validation=True)
+        is_usable = key.key_size <= MAX_RSA_BITS if isinstance(key, rsa.RSAPrivateKey) else isinstance(key, _OTHER_KEYS)
+        if is_usable:
+            key = serialization.load_der_private_key(block, None)
+    except (ValueError, TypeError, UnsupportedAlgorithm):
+        raise ValueError("is damaged, or is not a private key that TLS can use") from None
+    if not is_usable:
+        raise ValueError(f"must be an ECDSA or EdDSA key, or an RSA key of at most {MAX_RSA_BITS} bits")
+    return key.private_bytes(_PEM, _PKCS8, serialization.NoEncryption()).decode()
+
+
+def lead_with_owner(chain: str, key: str) -> str:
+    """`chain` with the certificate of `key` first, as TLS wants it. Both have been normalized."""
+    public = serialization.load_pem_private_key(key.encode(), None, unsafe_skip_rsa_key_validation=True).public_key()
+    certificates = read_certificates(chain)
+    try:
+        position = [certificate.public_key() for certificate in certificates].index(public)  # type: ignore[arg-type]
+    except (ValueError, UnsupportedAlgorithm):
+        raise ValueError("is not the key of client_certificate") from None
+    return write_certificates([certificates.pop(position), *certificates])
+
+
+def encrypt_key(key: str, passphrase: bytes) -> bytes:
+    """`key` has been normalized."""
+    loaded = serialization.load_pem_private_key(key.encode(), None, unsafe_skip_rsa_key_validation=True)
+    return loaded.private_bytes(_PEM, _PKCS8, serialization.BestAvailableEncryption(passphrase))

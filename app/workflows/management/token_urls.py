@@ -1,0 +1,19 @@
+"""The address guard's early word on a token URL."""
+
+from app.domain.subscriptions.auth_inputs import BasicAuth, OAuth2Auth
+from app.domain.subscriptions.models import Actor
+from app.domain.subscriptions.queries import get_subscription
+from app.domain.subscriptions.revision import check_address
+from app.foundation.database import db
+
+
+def check_token_url(auth: BasicAuth | OAuth2Auth | None, actor: Actor, subscription_id: int | None = None) -> None:
+    """This looks the name up, so it comes before any lock is taken. A URL that is already stored passes."""
+    if not isinstance(auth, OAuth2Auth):
+        return
+    if subscription_id is not None:
+        stored = get_subscription(subscription_id).snapshot.auth or {}
+        db.session.commit()
+        if stored.get("token_url") == auth.token_url:
+            return
+    check_address(auth.token_url, "auth.token_url", exempt=actor != Actor.PORTAL)
