@@ -116,7 +116,8 @@ class Reader:
         found = self._format.describe(message)
         if isinstance(found, Skipped):
             return found
-        event.type = self._find_type(message, found)
+        type, type_place = self._find_type(message, found)
+        event.type = self._rename(type) if type else event.type
         data = self._find_data(message)
         places = _places_in(data.value)
         self._fill_id(event, message, found, places)
@@ -125,6 +126,9 @@ class Reader:
         event.store_id = scope_id(_find(self._store_path, message, places, _STORE))
         ordering_key = _find(self._ordering_key_path, message, places, _ORDERING_KEY)
         event.ordering_key = id_from(ordering_key) or _key_as_id(message.key)
+        # Only now, so that the rejected record can be searched for by its ids.
+        if type is None:
+            raise Unusable(Fault.NO_TYPE, f"It holds no event type in {type_place}.")
         if event.franchise_id is None and self.layout.require_franchise:
             raise Unusable(Fault.NO_FRANCHISE, f"{self._describe_no_franchise()} {found.hint}".rstrip())
         event.data = data.text
@@ -136,17 +140,17 @@ class Reader:
         except ExpressionError as error:
             raise Unusable(Fault.FILTER_ERROR, f"The {filter.label} cannot be applied to it: {error}.") from None
 
-    def _find_type(self, message: Message, found: Found) -> str:
+    def _find_type(self, message: Message, found: Found) -> tuple[str | None, str]:
+        """And where it was looked for."""
         if self._type_path:
-            value, place = self._type_path.find(message), self._type_path.label
-        elif self._has_type_group:
+            return id_from(self._type_path.find(message)), self._type_path.label
+        if self._has_type_group:
             match = self._topics.fullmatch(message.topic)
-            value, place = match and match["type"], "the group `type` of topic_pattern"
-        else:
-            value, place = found.type, self._format.type_place
-        if (name := id_from(value)) is None:
-            raise Unusable(Fault.NO_TYPE, f"It holds no event type in {place}.")
-        return self.layout.type_map.get(name) or self._type_map.get(name.lower(), name)
+            return id_from(match and match["type"]), "the group `type` of topic_pattern"
+        return id_from(found.type), self._format.type_place
+
+    def _rename(self, type: str) -> str:
+        return self.layout.type_map.get(type) or self._type_map.get(type.lower(), type)
 
     def _find_data(self, message: Message) -> Content:
         if self._data_path is None:

@@ -67,6 +67,7 @@ def test_the_wrapper_changes_nothing():
 
 def test_tombstones_and_truncations_are_skipped(records):
     assert isinstance(read_change(records["tombstone"]), Skipped)
+    assert isinstance(read_change(new_record({"schema": None, "payload": None})), Skipped)
     assert isinstance(read_change(records["truncate"]), Skipped)
 
 

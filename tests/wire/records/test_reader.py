@@ -128,6 +128,11 @@ def test_a_rejection_names_what_is_at_fault_and_keeps_the_value(value, source, r
     assert (outcome.event.data, outcome.event.source_position) == (value, POSITION)
 
 
+def test_a_record_without_a_type_keeps_the_ids_that_it_would_be_searched_by():
+    event = rejected(ORDER | {"event_id": "e-1", "order_id": "o-1"}, type_path="headers.type").event
+    assert (event.franchise_id, event.source_event_id, event.ordering_key) == ("f-1", "e-1", "o-1")
+
+
 @pytest.mark.parametrize(
     "source", [{"topic_pattern": "("}, {"format": "xml"}, {"id_path": "a..b"}, {"filter": "nothing(a)"}], ids=str
 )

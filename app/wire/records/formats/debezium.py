@@ -37,6 +37,8 @@ def _change_id(message: Message, source: dict[str, Any]) -> str:
 
 def _describe(message: Message) -> Found | Skipped:
     change = message.value
+    if change is None:
+        return Skipped("It is a tombstone.")  # In the wrapper, as older converters write one.
     op = change.get("op") if isinstance(change, dict) else None
     if not isinstance(op, str) or op not in _TYPES | _WITHOUT_A_ROW:
         raise Unusable(
