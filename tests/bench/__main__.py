@@ -29,6 +29,7 @@ _PARTS = {
     "ceiling": ceilings.measure,
     **{name: partial(throughput.compare, name) for name in throughput.COMPARED},
     "one-key": throughput.one_key,
+    "formats": throughput.formats,
     "kafka-50": partial(latency.compare, 50, with_baseline=True),
     "kafka-500": partial(latency.compare, 500, with_baseline=False),
     **{name: partial(neighbours.compare, name) for name in neighbours.DISTURBANCES},

@@ -9,7 +9,7 @@ from tests.bench.footprint import IDLE_PARTS
 from tests.bench.neighbours import DISTURBANCES
 from tests.bench.peers.outpost import Outpost
 from tests.bench.peers.svix import Svix
-from tests.bench.throughput import COMPARED
+from tests.bench.throughput import AVRO, CLOUDEVENTS, COMPARED, PLAIN_JSON
 
 _SPEED, _MEDIAN, _P99 = "per second", "median ms", "p99 ms"
 _GROWN_FROM = {"50,000 subscriptions": "spread", "500,000 events": "busy", "a million stored": "busy"}
@@ -70,6 +70,7 @@ TARGETS = [
     *(_against_row(base, row, _SPEED, least=0.8) for row, base in _GROWN_FROM.items()),
     *(_against_row(base, row, "worker MB", most=1.3) for row, base in _GROWN_FROM.items()),
     _against_row("none held", "100,000 held", _SPEED, least=0.8),
+    *(_against_row(PLAIN_JSON, row, _SPEED, least=0.7) for row in (CLOUDEVENTS, AVRO)),
     # Beside neighbours
     *(_against_row("hanging: undisturbed", row, _P99, most=2) for row in DISTURBANCES["hanging"]),
     _against_row("failing: undisturbed", "200 answer 503", _MEDIAN, most=2),

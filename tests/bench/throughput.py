@@ -1,12 +1,20 @@
 """Draining a backlog that waits in Kafka."""
 
+from contextlib import closing
+
 from tests.bench.contenders import Hooklane, baselines
+from tests.bench.figures import US
+from tests.bench.formats import as_cloudevent, avro_writer
 from tests.bench.meters import check_work, measure_drain, stored_bytes
 from tests.bench.orders import encode, new_order, new_record
 from tests.support.backlogs import store_delivered
+from tests.support.registry import SchemaRegistry
 
 _TRIAL_DELIVERIES = 1500
 _ONE_KEY_EVENTS = 2000
+_FORMAT_EVENTS = 50_000
+
+PLAIN_JSON, CLOUDEVENTS, AVRO = "formats: plain JSON", "formats: CloudEvents", "formats: Avro"
 
 COMPARED = {
     "busy": {"events": 50_000, "franchises": 10},
@@ -109,6 +117,38 @@ def one_key(ground, figures, options):
                 check_work(ground, site, events)
                 assert not ground.receivers.ask("tally").out_of_order, "events arrived out of order"
                 figures.add("one-key", build.name, measured)
+
+
+def _drain_by_source(ground, template, topic, format, events, settings):
+    with ground.site(template, topic) as site:
+        site.settings |= settings
+        (web,) = site.start("web")
+        source = {"name": "Orders", "topic_pattern": topic, "format": format, "start_at": "earliest"}
+        site.post("/internal/kafka-sources", source)
+        web.stop()
+        measured = measure_drain(ground, site, Hooklane().start(site), events)
+        check_work(ground, site, events)
+        return measured
+
+
+def formats(ground, figures, options):
+    """The busy workload, read by a Kafka source."""
+    events, franchises = options.scaled(_FORMAT_EVENTS), ground.receivers.franchises(10)
+    template = Hooklane().database_with(ground, franchises)
+    with closing(SchemaRegistry()) as registry:
+        rows = {
+            PLAIN_JSON: (ground.topic(), "json", lambda order: {"value": encode(order)}),
+            CLOUDEVENTS: (ground.topic(), "cloudevents", as_cloudevent),
+            AVRO: (ground.topic(), "json", avro_writer(registry)),
+        }
+        for position in range(events):
+            order = new_order(position, f"f-{position % len(franchises)}")
+            for topic, _, write in rows.values():
+                ground.producer.send(topic, **write(order))
+        ground.producer.flush()
+        for _ in range(options.rounds):
+            for row, (topic, format, _) in rows.items():
+                figures.add(row, US, _drain_by_source(ground, template, topic, format, events, registry.settings))
 
 
 def grow(ground, figures, options):
