@@ -17,6 +17,7 @@ class Kind(StrEnum):
     ALERT = "alr"
     PORTAL_LINK = "lnk"
     KAFKA_SOURCE = "src"
+    PARTNER = "ptn"
 
     def show(self, number: int) -> str:
         return f"{self.value}_{number:x}"

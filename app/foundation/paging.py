@@ -15,6 +15,7 @@ from app.foundation.ids import Kind
 from app.foundation.settings import Moment
 
 Item = TypeVar("Item")
+Statement = TypeVar("Statement", bound=Select[*tuple[Any, ...]])
 _MOST_MEMBERS = 50
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
@@ -33,6 +34,7 @@ def id_of(kind: Kind) -> tuple[BeforeValidator, WithJsonSchema]:
 
 
 SubscriptionId = Annotated[int, *id_of(Kind.SUBSCRIPTION)]
+PartnerId = Annotated[int, *id_of(Kind.PARTNER)]
 EventId = Annotated[int, *id_of(Kind.EVENT)]
 
 
@@ -90,12 +92,11 @@ class Page(BaseModel, Generic[Item]):
     next_cursor: str | None
 
 
-def read_page(
-    statement: Select[Any],
-    query: PageQuery,
-    order: tuple[InstrumentedAttribute[datetime], InstrumentedAttribute[int]],
-    show: Callable[[Any], Item],
-) -> Page[Item]:
+Order = tuple[InstrumentedAttribute[datetime], InstrumentedAttribute[int]]
+
+
+def select_page(statement: Statement, query: PageQuery, order: Order) -> Statement:
+    """The rows of the page, and the first of the next."""
     time, number = order
     if query.cursor:
         found = re.fullmatch(r"([0-9a-f]{1,14})-([0-9a-f]{1,15})", query.cursor.strip())
@@ -103,9 +104,12 @@ def read_page(
             raise Invalid("is not a next_cursor that this list gave", "cursor")
         position = literal(_EPOCH + int(found[1], 16) * _MICROSECOND), literal(int(found[2], 16))
         statement = statement.where(time <= position[0], tuple_(time, number) < tuple_(*position))
-    rows: Sequence[Any] = db.session.scalars(
-        statement.order_by(time.desc(), number.desc()).limit(query.limit + 1)
-    ).all()
+    return statement.order_by(time.desc(), number.desc()).limit(query.limit + 1)
+
+
+def read_page(statement: Select[Any], query: PageQuery, order: Order, show: Callable[[Any], Item]) -> Page[Item]:
+    time, number = order
+    rows: Sequence[Any] = db.session.scalars(select_page(statement, query, order)).all()
     cursor = None
     if len(rows) > query.limit:
         last = rows[query.limit - 1]

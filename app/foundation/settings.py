@@ -98,6 +98,9 @@ Path = Annotated[str, AfterValidator(_check_path)]
 HttpUrl = Annotated[str, _url_of("http", "https"), AfterValidator(lambda url: url.rstrip("/"))]
 
 
+Networks = Annotated[list[Annotated[str, AfterValidator(_check_network)]], NoDecode, BeforeValidator(split_hosts)]
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
         env_ignore_empty=True, env_file_encoding="utf-8-sig", extra="ignore", str_strip_whitespace=True
@@ -158,9 +161,8 @@ class Settings(BaseSettings):
     webhook_stall_seconds: Annotated[Seconds, Field(gt=0)] = 60
     webhook_attempts_retention_days: float = Field(default=30, gt=0, le=36_500)
     webhook_timezone: Annotated[ZoneInfo, BeforeValidator(_read_zone)] = ZoneInfo("UTC")
-    webhook_allowed_networks: Annotated[
-        list[Annotated[str, AfterValidator(_check_network)]], NoDecode, BeforeValidator(split_hosts)
-    ] = []
+    webhook_allowed_networks: Networks = []
+    portal_allowed_networks: Networks = []
     webhook_https_only: Annotated[bool, AnyCase] = False
     webhook_ca_file: FilePath | None = None
     webhook_proxy_url: HttpUrl | None = None

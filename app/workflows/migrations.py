@@ -10,6 +10,7 @@ from sqlalchemy.exc import ProgrammingError
 
 from app.domain.deliveries import tables as _deliveries  # noqa: F401 - the models that nothing else here imports.
 from app.domain.operations import models as _operations  # noqa: F401
+from app.domain.partners import models as _partners  # noqa: F401
 from app.domain.sources import models as _sources  # noqa: F401
 from app.errors import SetupError
 from app.foundation.database import DATABASE_UNAVAILABLE, MIGRATIONS, background_app, db

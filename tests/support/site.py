@@ -21,7 +21,10 @@ from app.edges.embedded.ports import claim_free_port
 from tests.support.waiting import wait_for
 
 SUBSCRIPTIONS = "/internal/webhook-subscriptions"
+PARTNERS = "/internal/partners"
 DELIVERIES = "/internal/webhook-deliveries"
+PARTNERS_HOST = "127.0.0.9"
+"""Where a partner may choose a URL."""
 HOOKLANE = [sys.executable, "-P", "-m", "app"]
 _READY = {"worker": "The worker is ready", "beat": "Beat is ready", "bridge": "Reading topics"}
 
@@ -42,6 +45,11 @@ def run_sql(url, statement, parameters=None):
 def number(public_id):
     """The database's number for one of our ids."""
     return int(public_id.partition("_")[2], 16)
+
+
+def path_of(item):
+    """Of a subscription or a partner."""
+    return f"{PARTNERS if item['id'].startswith('ptn_') else SUBSCRIPTIONS}/{item['id']}"
 
 
 class Process:
@@ -88,6 +96,7 @@ class Site:
             "SERVICE_TOKEN": unique("service"),
             "CONSOLE_PASSWORD": unique("password"),
             "WEBHOOK_ALLOWED_NETWORKS": "127.0.0.1/32",
+            "PORTAL_ALLOWED_NETWORKS": f"{PARTNERS_HOST}/32",
             **settings,
         }
         self.http = requests.Session()
@@ -193,11 +202,16 @@ class Site:
         defaults = {"franchise_id": unique("f"), "subscriber_name": "Partner", "events": ["order.*"]}
         return self.post(SUBSCRIPTIONS, defaults | {"webhook_url": url} | fields, expect=201)
 
+    def add_partner(self, **fields):
+        """Unless told otherwise, granted every order event of two franchises that nobody else has."""
+        defaults = {"name": "Partner", "franchise_ids": [unique("f"), unique("f")], "allowed_events": ["order.*"]}
+        return self.post(PARTNERS, defaults | fields, expect=201)
+
     def change(self, subscription, **fields):
-        return self.call("PATCH", f"{SUBSCRIPTIONS}/{subscription['id']}", fields)
+        return self.call("PATCH", path_of(subscription), fields)
 
     def act(self, subscription, action, body=None, **options):
-        return self.post(f"{SUBSCRIPTIONS}/{subscription['id']}/{action}", body, **options)
+        return self.post(f"{path_of(subscription)}/{action}", body, **options)
 
     def event_for(self, subscription, data=None, **fields):
         scope = {"franchise_id": subscription["franchise_id"], "store_id": subscription.get("store_id")}

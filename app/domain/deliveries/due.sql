@@ -12,7 +12,7 @@ least(
     (SELECT min(due_at) FROM webhook_queue WHERE subscription_id = l.subscription_id AND tier = 0),
     (SELECT greatest(at, l.held_until) FROM (SELECT {{earliest_scheduled}} AS at OFFSET 0) scheduled
      WHERE at IS NOT NULL))
- FROM webhook_subscriptions WHERE id = l.subscription_id AND is_on)
+ FROM webhook_subscriptions WHERE id = l.subscription_id AND is_on AND l.narrowed_at IS NULL)
 
 -- name: lanes_with_work
 -- One index probe for each lane that has anything in the queue, however much it has.

@@ -1,24 +1,26 @@
 """Reading deliveries, and the exchange of each attempt."""
 
 from datetime import datetime, timedelta
-from typing import Annotated
+from typing import Annotated, Any
 from urllib.parse import urlsplit
 
 from pydantic import BaseModel, Field
-from sqlalchemy import ColumnElement, false, select
+from sqlalchemy import ColumnElement, Select, false, select, true
 from sqlalchemy.orm import selectinload
 
 from app.domain.deliveries.messages import Route
 from app.domain.deliveries.models import Attempt, Delivery, DeliveryAction, ErrorKind, State
 from app.domain.events.models import Event
 from app.domain.events.queries import registered_spelling
-from app.domain.subscriptions.models import Actor, SubscriptionVersion
+from app.domain.subscriptions.models import Actor, Subscription, SubscriptionVersion
 from app.domain.subscriptions.opening import OpenVersion, Unreadable
 from app.domain.sums.queries import days_with
 from app.foundation.database import db
 from app.foundation.fields import AnyCase, Name
 from app.foundation.ids import Kind
-from app.foundation.paging import EventId, Page, PageQuery, Period, SubscriptionId, read_page
+from app.foundation.paging import EventId, Page, PageQuery, PartnerId, Period, SubscriptionId, read_page, select_page
+
+_ORDER = Delivery.accepted_at, Delivery.id
 
 
 class DeliveryView(BaseModel):
@@ -85,6 +87,7 @@ class LaneDeliveryQuery(PageQuery, Period):
 
 class DeliveryQuery(LaneDeliveryQuery):
     subscription_id: SubscriptionId | None = None
+    partner_id: PartnerId | None = None
     event_id: EventId | None = None
 
 
@@ -155,8 +158,24 @@ def get_delivery(delivery_id: int, *, subscription_id: int | None = None) -> Del
     return row
 
 
+def _keep_to_partner(statement: Select[Any], query: DeliveryQuery) -> Select[Any]:
+    """A page from each of its subscriptions' own index: else a quiet partner takes a search of all deliveries."""
+    own = statement.with_only_columns(Delivery.id, Delivery.accepted_at).where(
+        Delivery.subscription_id == Subscription.id
+    )
+    newest = select_page(own.correlate(Subscription), query, _ORDER).lateral()
+    merged = (
+        select(newest.c.id)
+        .select_from(Subscription)
+        .join(newest, true())
+        .where(Subscription.partner_id == query.partner_id, Subscription.deleted_at.is_(None))
+    )
+    ids = db.session.scalars(merged.order_by(newest.c.accepted_at.desc(), newest.c.id.desc()).limit(query.limit + 1))
+    return statement.where(Delivery.id.in_(ids.all()))
+
+
 def list_deliveries(query: LaneDeliveryQuery, subscription_id: int | None = None) -> Page[DeliveryView]:
-    statement = select(Delivery).options(selectinload(Delivery.event), selectinload(Delivery.version))
+    statement = select(Delivery)
     if subscription_id is not None:
         statement = statement.where(Delivery.subscription_id == subscription_id)
     if isinstance(query, DeliveryQuery):
@@ -173,4 +192,7 @@ def list_deliveries(query: LaneDeliveryQuery, subscription_id: int | None = None
     statement = query.match(
         query.narrow(statement, Delivery.accepted_at), state=Delivery.state, event_type=Delivery.event_type
     )
-    return read_page(statement, query, (Delivery.accepted_at, Delivery.id), show_delivery)
+    if isinstance(query, DeliveryQuery) and query.partner_id is not None:
+        statement = _keep_to_partner(statement, query)
+    statement = statement.options(selectinload(Delivery.event), selectinload(Delivery.version))
+    return read_page(statement, query, _ORDER, show_delivery)

@@ -32,6 +32,8 @@ class Header(msgspec.Struct, frozen=True):
     value: str
     origin: str
     """The only origin that it is sent to."""
+    is_withheld: bool = False
+    """It is the operator's, and a partner has chosen another path on that origin, which is internal."""
 
 
 class Bound(msgspec.Struct, frozen=True):
@@ -66,4 +68,8 @@ class Credentials(msgspec.Struct, frozen=True, omit_defaults=True):
         return msgspec.json.decode(vault.unseal(sealed), type=cls) if sealed else cls()
 
     def headers_for(self, origin: str) -> dict[str, str]:
-        return {name: header.value for name, header in self.headers.items() if header.origin == origin}
+        return {
+            name: header.value
+            for name, header in self.headers.items()
+            if header.origin == origin and not header.is_withheld
+        }

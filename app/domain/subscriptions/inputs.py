@@ -11,6 +11,7 @@ from app.foundation.fields import (
     AnyCase,
     BlankIsNone,
     Name,
+    ProducerId,
     ScopeId,
     Seconds,
     Storable,
@@ -18,7 +19,7 @@ from app.foundation.fields import (
     Waits,
     split_list,
 )
-from app.foundation.paging import Input
+from app.foundation.paging import Input, PartnerId
 from app.wire.protocols import PROTOCOLS, headers
 
 MAX_EVENT_ENTRIES = 200
@@ -51,12 +52,12 @@ def _count_headers(given: Any) -> Any:
     return given
 
 
-def _without_blanks(entries: Any) -> Any:
+def without_blanks(entries: Any) -> Any:
     entries = split_list(entries)
     return [e for e in entries if not isinstance(e, str) or e.strip()] if isinstance(entries, list) else entries
 
 
-Entries = Annotated[list[Name], Field(min_length=1, max_length=MAX_EVENT_ENTRIES), BeforeValidator(_without_blanks)]
+Entries = Annotated[list[Name], Field(min_length=1, max_length=MAX_EVENT_ENTRIES), BeforeValidator(without_blanks)]
 Expression = Annotated[
     str, Field(max_length=expressions.MAX_LENGTH), Trimmed, Storable, AfterValidator(expressions.check)
 ]
@@ -71,6 +72,8 @@ Email = Annotated[str, Field(max_length=250, pattern=r"^[!-~]+$"), Trimmed, Afte
 
 
 class _OptionalFields(Input):
+    partner_id: Annotated[PartnerId | None, BlankIsNone] = Field(default=None, description="Can be set once.")
+    external_id: Annotated[ProducerId | None, BlankIsNone] = Field(default=None, description="Your own key. Unique.")
     store_id: Annotated[ScopeId | None, BlankIsNone] = Field(default=None, description="Null takes every store.")
     allowed_events: Entries | None = Field(default=None, description="The most that the portal may choose.")
     contact_email: Annotated[Email | None, BlankIsNone] = None
@@ -99,6 +102,12 @@ class _OptionalFields(Input):
     @classmethod
     def _move_login_to_auth(cls, fields: Any) -> Any:
         return move_login_to_auth(fields)
+
+    def sent(self) -> dict[str, Any]:
+        sent = {name: getattr(self, name) for name in self.model_fields_set}
+        if sent.get("rate_limit") and sent["rate_limit"].is_integer():
+            sent["rate_limit"] = int(sent["rate_limit"])
+        return sent
 
 
 class NewSubscription(_OptionalFields):

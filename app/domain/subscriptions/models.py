@@ -11,6 +11,7 @@ from app.domain.subscriptions.snapshot import Snapshot, salvage_snapshot
 from app.foundation.database import Base, Count, Flag, Id, Now
 
 _OF_SUBSCRIPTION = "webhook_subscriptions.id"
+_OF_PARTNER = "webhook_partners.id"
 
 
 class Actor(StrEnum):
@@ -80,6 +81,10 @@ class Lane(Base):
     """Why its last holder could not read the subscription."""
     is_unparking: Mapped[Flag]
     """Set until the deliveries that waited their turn are freed, after `ordered` was turned off."""
+    narrowed_at: Mapped[datetime | None]
+    """Set until the waiting deliveries that are no longer allowed have been ended. Meanwhile nothing is sent."""
+    narrowed_up_to: Mapped[datetime | None]
+    """Those accepted up to this time have been looked at."""
 
 
 class Subscription(Base):
@@ -91,33 +96,44 @@ class Subscription(Base):
             "uq_webhook_subs",
             "franchise_id",
             "store_id",
+            "partner_id",
             text("md5(webhook_url)"),  # The three in full may be more than an index row holds.
             unique=True,
             postgresql_nulls_not_distinct=True,
-            postgresql_where=text("is_active AND deleted_at IS NULL"),
+            postgresql_where=text("is_active AND deleted_at IS NULL AND NOT shares_url"),
         ),
+        Index("uq_webhook_subs_external", "external_id", unique=True, postgresql_where=text("deleted_at IS NULL")),
+        Index("ix_webhook_subs_partner", "partner_id", postgresql_where=text("partner_id IS NOT NULL")),
         Index("ix_webhook_subs_franchise", "franchise_id", postgresql_where=text("is_active")),
         Index(
             "ix_webhook_subs_matching",
             text("COALESCE(franchise_id, ''::text)"),
             text("COALESCE(store_id, ''::text)"),
-            postgresql_where=text("is_on"),
+            # A partner's subscription to every franchise is found through its grant.
+            postgresql_where=text("is_on AND (partner_id IS NULL OR franchise_id IS DISTINCT FROM '*')"),
         ),
         Index("ix_webhook_subs_created", "created_at", "id"),
     )
 
     id: Mapped[Id]
+    partner_id: Mapped[int | None] = mapped_column(ForeignKey(_OF_PARTNER))
+    external_id: Mapped[str | None]
     franchise_id: Mapped[str | None]
     store_id: Mapped[str | None]
     subscriber_name: Mapped[str]
     webhook_url: Mapped[str]
+    shares_url: Mapped[Flag]
+    """Its portal chose a URL that another subscription has. To refuse that would have told of the other."""
     events: Mapped[list[str]] = mapped_column(JSONB)
+    allowed_events: Mapped[list[str]] = mapped_column(JSONB, server_default="[]")
+    withdrawn_events: Mapped[list[str]] = mapped_column(JSONB, server_default="[]")
     filter: Mapped[str | None]
     ordered: Mapped[Flag]
     is_active: Mapped[bool] = mapped_column(server_default="true")
     is_suspended: Mapped[Flag]
+    is_partner_suspended: Mapped[Flag]
     is_on: Mapped[bool] = mapped_column(
-        Computed("is_active AND NOT is_suspended AND deleted_at IS NULL", persisted=True)
+        Computed("is_active AND NOT is_suspended AND NOT is_partner_suspended AND deleted_at IS NULL", persisted=True)
     )
     switched_off_at: Mapped[datetime | None]
     secret_encrypted: Mapped[str]
@@ -143,18 +159,22 @@ class Subscription(Base):
 
 
 catalog = Table("webhook_catalog", Base.metadata, Column("version", BigInteger, nullable=False))
-"""One row. A trigger changes it with every subscription and event type, so intake can tell that its copy is old."""
+"""One row. A trigger changes it with every subscription, partner and event type, so intake can tell a stale copy."""
 
 
 class PortalLink(Base):
+    """For one subscription, or else for a partner."""
+
     __tablename__ = "webhook_portal_links"
     __table_args__ = (
         Index("uq_webhook_portal_links_token", "token_hash", unique=True),
         Index("ix_webhook_portal_links_subscription", "subscription_id"),
+        Index("ix_webhook_portal_links_partner", "partner_id"),
     )
 
     id: Mapped[Id]
-    subscription_id: Mapped[int] = mapped_column(ForeignKey(_OF_SUBSCRIPTION, ondelete="CASCADE"))
+    subscription_id: Mapped[int | None] = mapped_column(ForeignKey(_OF_SUBSCRIPTION, ondelete="CASCADE"))
+    partner_id: Mapped[int | None] = mapped_column(ForeignKey(_OF_PARTNER, ondelete="CASCADE"))
     token_hash: Mapped[bytes]
     actor: Mapped[str]
     created_at: Mapped[Now]

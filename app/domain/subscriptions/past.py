@@ -18,4 +18,5 @@ def has_expired(event: Event, subscription: Subscription, then: SubscriptionVers
         return True
     if not may_have_expired(event) or then is None or is_too_old(event.produced_at, subscription.created_at):
         return False
-    return find_miss(event, subscription.id, then.snapshot, filters) is None
+    # That release had no partners.
+    return find_miss(event, subscription.id, then.snapshot, None, filters) is None

@@ -13,9 +13,9 @@ from app.domain.subscriptions.opening import find_damage
 from app.domain.subscriptions.snapshot import Snapshot
 from app.foundation import vault
 from app.foundation.database import db
-from app.foundation.fields import Name, ScopeId
+from app.foundation.fields import Name, ProducerId, ScopeId
 from app.foundation.ids import Kind
-from app.foundation.paging import Page, PageQuery, read_page
+from app.foundation.paging import Page, PageQuery, PartnerId, read_page
 
 
 class Health(BaseModel):
@@ -34,6 +34,8 @@ class CertificateView(BaseModel):
 
 class SubscriptionView(BaseModel):
     id: str
+    partner_id: str | None
+    external_id: str | None
     franchise_id: str | None
     store_id: str | None
     subscriber_name: str
@@ -44,6 +46,7 @@ class SubscriptionView(BaseModel):
     is_active: bool
     disabled_reason: str | None
     is_suspended: bool
+    is_partner_suspended: bool
     protocol: str
     protocol_options: dict[str, Any]
     public_key: str | None
@@ -83,6 +86,8 @@ class VersionView(BaseModel):
 
 
 class SubscriptionQuery(PageQuery):
+    partner_id: PartnerId | None = None
+    external_id: ProducerId | None = None
     franchise_id: ScopeId | None = None
     store_id: ScopeId | None = None
     is_active: bool | None = None
@@ -92,6 +97,7 @@ class SubscriptionQuery(PageQuery):
 def show_settings(snapshot: Snapshot) -> dict[str, Any]:
     values = msgspec.structs.asdict(snapshot)
     return {name: value for name, value in values.items() if name in SubscriptionView.model_fields} | {
+        "partner_id": snapshot.partner_id and Kind.PARTNER.show(snapshot.partner_id),
         "protocol_options": snapshot.protocol_options | dict.fromkeys(snapshot.key_names, MASK),
         "headers": dict.fromkeys(snapshot.header_names, MASK),
     }
@@ -103,6 +109,7 @@ def show_subscription(row: Subscription) -> SubscriptionView:
     return SubscriptionView(
         **show_settings(row.snapshot),
         id=Kind.SUBSCRIPTION.show(row.id),
+        is_partner_suspended=row.is_partner_suspended,
         public_key=row.public_key,
         previous_secret_expires_at=row.previous_secret_expires_at,
         health=health,
@@ -112,12 +119,14 @@ def show_subscription(row: Subscription) -> SubscriptionView:
     )
 
 
-def get_subscription(subscription_id: int, *, deleted_too: bool = False, lock: bool = False) -> Subscription:
+def get_subscription(
+    subscription_id: int, *, deleted_too: bool = False, lock: bool = False, afresh: bool = False
+) -> Subscription:
     row = db.session.get(
         Subscription,
         subscription_id,
         with_for_update={"key_share": True} if lock else None,
-        populate_existing=lock,
+        populate_existing=lock or afresh,
     )
     if row is None or (row.deleted_at and not deleted_too):
         raise Kind.SUBSCRIPTION.missing()
@@ -127,6 +136,8 @@ def get_subscription(subscription_id: int, *, deleted_too: bool = False, lock: b
 def list_subscriptions(query: SubscriptionQuery) -> Page[SubscriptionView]:
     statement = query.match(
         select(Subscription).where(Subscription.deleted_at.is_(None)),
+        partner_id=Subscription.partner_id,
+        external_id=Subscription.external_id,
         franchise_id=Subscription.franchise_id,
         store_id=Subscription.store_id,
         is_active=Subscription.is_active,
@@ -160,6 +171,17 @@ def version_at(subscription_id: int, moment: datetime) -> SubscriptionVersion | 
         .order_by(table.created_at.desc(), table.id.desc())
         .limit(1)
     )
+
+
+def find_operator_url(row: Subscription) -> str:
+    """The URL that the operator last set, or else empty. For settings of an earlier release, the history has it."""
+    if row.snapshot.operator_url is not None:
+        return row.snapshot.operator_url
+    table = SubscriptionVersion
+    by_operator = select(table.settings["webhook_url"].astext).where(
+        table.subscription_id == row.id, table.actor != Actor.PORTAL, table.changed.has_key("webhook_url")
+    )
+    return db.session.scalar(by_operator.order_by(table.id.desc()).limit(1)) or ""
 
 
 def _show_version(version: SubscriptionVersion) -> VersionView:

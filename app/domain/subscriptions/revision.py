@@ -13,14 +13,12 @@ from app.domain.subscriptions.credentials import MASK, Credentials, Header
 from app.domain.subscriptions.inputs import MAX_HEADERS
 from app.domain.subscriptions.models import Actor
 from app.domain.subscriptions.snapshot import Snapshot
-from app.errors import Forbidden, Invalid
+from app.errors import Invalid
 from app.foundation.fields import describe_errors
 from app.foundation.settings import get_settings
-from app.wire.outbound.guard import BlockedAddress, Guard
+from app.wire.outbound.guard import BlockedAddress, Guard, is_surely_public
 from app.wire.outbound.urls import locate, origin_of
 from app.wire.protocols import PROTOCOLS
-
-PORTAL_FIELDS = frozenset(("webhook_url", "events", "is_active", "contact_email"))
 
 
 @dataclass
@@ -31,19 +29,25 @@ class Revision:
 
 
 def check_address(url: str, name: str, *, exempt: bool) -> None:
-    if get_settings().webhook_https_only and locate(url)[0].scheme != "https":
+    settings = get_settings()
+    guard = Guard(settings.webhook_allowed_networks, settings.portal_allowed_networks)
+    if settings.webhook_https_only and locate(url)[0].scheme != "https":
         raise Invalid("must start with https://, since WEBHOOK_HTTPS_ONLY is set", name)
     try:
-        Guard(get_settings().webhook_allowed_networks).check_early(locate(url)[0].host, exempt=exempt)
+        guard.check_early(locate(url)[0].host, exempt=exempt)
     except BlockedAddress as error:
         advice = " To deliver to it all the same, add it to WEBHOOK_ALLOWED_NETWORKS." if exempt else ""
         raise Invalid(f"{error}.{advice}", name) from None
 
 
+def is_public(url: str) -> bool:
+    return is_surely_public(locate(url)[0].host)
+
+
 def revise(old: Snapshot, credentials: Credentials, sent: dict[str, Any], actor: Actor) -> Revision:
-    """`sent` holds the fields that the user sent, each already valid by itself."""
-    if actor == Actor.PORTAL and (refused := sorted(set(sent) - PORTAL_FIELDS)):
-        raise Forbidden("Only the operator can change this.", refused[0])
+    """`sent` holds the fields that the user sent, each already valid by itself, and from the portal allowed."""
+    if old.partner_id is not None and sent.get("partner_id", old.partner_id) != old.partner_id:
+        raise Invalid("is set already, and cannot be changed or removed", "partner_id")
     values = {name: value for name, value in sent.items() if name in Snapshot.__struct_fields__}
     values |= _revise_events(old, sent, actor)
     if sent.get("is_active", old.is_active) != old.is_active:
@@ -51,7 +55,10 @@ def revise(old: Snapshot, credentials: Credentials, sent: dict[str, Any], actor:
     headers = credentials.headers
     if actor != Actor.PORTAL and sent.get("webhook_url", old.webhook_url) != old.webhook_url:
         origin = values["operator_origin"] = origin_of(sent["webhook_url"])
-        headers = {name: Header(header.value, origin) for name, header in headers.items()}
+        values["operator_url"] = sent["webhook_url"]
+        headers = headers | {
+            name: Header(headers[name].value, origin) for name in headers.keys() - old.partner_header_names
+        }
     if "headers" in sent:
         headers = _revise_headers(headers, sent["headers"], origin_of(sent.get("webhook_url", old.webhook_url)))
 
@@ -74,6 +81,7 @@ def revise(old: Snapshot, credentials: Credentials, sent: dict[str, Any], actor:
             raise Invalid(f"{name} carries the signature, and cannot be replaced.", "headers")
 
     values |= {"protocol_options": options, "header_names": list(headers)}
+    values["partner_header_names"] = _name_partners_headers(old, headers, sent, actor)
     generated = {name: key for name, key in keys.items() if name not in given}
     credentials = msgspec.structs.replace(credentials, keys=keys, headers=headers)
     return Revision(*revise_authentication(msgspec.structs.replace(old, **values), credentials, sent, actor), generated)
@@ -82,16 +90,26 @@ def revise(old: Snapshot, credentials: Credentials, sent: dict[str, Any], actor:
 def _revise_events(old: Snapshot, sent: dict[str, Any], actor: Actor) -> dict[str, Any]:
     events = resolve_entries(sent["events"], "events") if "events" in sent else old.events
     if actor == Actor.PORTAL:
-        for entry in events if "events" in sent else ():
-            if not covers(old.allowed_events, entry):
-                raise Forbidden(f"{entry} is not among the events that this subscription may choose.", "events")
         return {"events": events}
     if sent.get("allowed_events"):
         allowed = resolve_entries(sent["allowed_events"], "allowed_events")
-        return {"events": events, "allowed_events": allowed, "has_own_allowed_events": True}
-    if "allowed_events" in sent or ("events" in sent and not old.has_own_allowed_events):
-        return {"events": events, "allowed_events": events, "has_own_allowed_events": False}
-    return {"events": events}
+    elif old.has_own_allowed_events and "allowed_events" not in sent:
+        allowed = old.allowed_events
+    else:
+        allowed = events if sent.keys() & {"events", "allowed_events"} else old.allowed_events
+        # For a partner's subscription, the grant is then the only cap.
+        allowed = ["*"] if sent.get("partner_id") or old.partner_id else allowed
+        return {"events": events, "allowed_events": allowed, "has_own_allowed_events": False, "withdrawn_events": []}
+    added = set(events) - set(old.events)  # What the operator adds by name is no longer withdrawn.
+    once_allowed = dict.fromkeys([*old.withdrawn_events, *old.allowed_events])
+    withdrawn = [entry for entry in once_allowed if not covers(allowed, entry) and entry not in added]
+    return {"events": events, "allowed_events": allowed, "has_own_allowed_events": True, "withdrawn_events": withdrawn}
+
+
+def _name_partners_headers(old: Snapshot, headers: dict[str, Header], sent: dict[str, Any], actor: Actor) -> list[str]:
+    """A header belongs to whoever last gave its value."""
+    given = {name for name, value in (sent.get("headers") or {}).items() if value != MASK}
+    return [name for name in headers if (actor == Actor.PORTAL if name in given else name in old.partner_header_names)]
 
 
 def _revise_headers(old: dict[str, Header], sent: dict[str, str | None] | None, origin: str) -> dict[str, Header]:

@@ -24,8 +24,14 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     allowed_events: list[str]
     operator_origin: str
     """The origin of the URL that the operator last set."""
+    operator_url: str | None = None
+    """That URL. Null in settings that an earlier release stored, until their URL changes."""
+    partner_id: int | None = None
+    external_id: str | None = None
     store_id: str | None = None
     has_own_allowed_events: bool = False
+    withdrawn_events: list[str] = []
+    """Former `allowed_events`. What these take in and the present ones do not no longer matches."""
     contact_email: str | None = None
     is_active: bool = True
     is_suspended: bool = False
@@ -44,6 +50,8 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     filter: str | None = None
     transform: str | None = None
     header_names: list[str] = []
+    partner_header_names: list[str] = []
+    """Those of them that were set in the portal."""
     auth: dict[str, str | None] | None = None
     """As it is shown, like `tls`: with its secrets masked."""
     auth_origin: str | None = None
@@ -57,8 +65,20 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def is_exempt(self) -> bool:
-        """Whether WEBHOOK_ALLOWED_NETWORKS applies. It does not to an origin that a partner chose."""
-        return origin_of(self.webhook_url) == self.operator_origin
+        """Whether WEBHOOK_ALLOWED_NETWORKS applies. It does not to a URL that a partner chose."""
+        if self.operator_url is None:
+            return origin_of(self.webhook_url) == self.operator_origin
+        return self.webhook_url == self.operator_url
+
+    def may_show_more_than(self, earlier: "Snapshot") -> bool:
+        """Whether a send by these settings could hold a part of an event that a send by `earlier` left out."""
+        if earlier.transform is not None:
+            return self.transform != earlier.transform
+        return earlier.payload_format == "raw" and (self.payload_format != "raw" or self.transform is not None)
+
+    @property
+    def operator_header_names(self) -> list[str]:
+        return [name for name in self.header_names if name not in self.partner_header_names]
 
     @property
     def key_names(self) -> tuple[str, ...]:

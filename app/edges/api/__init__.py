@@ -11,6 +11,7 @@ from app.edges.api import (
     kafka_sources,
     mdp,
     operations,
+    partners,
     problems,
     subscriptions,
     tokens,
@@ -25,5 +26,5 @@ def register_health(app: Flask) -> None:
 
 def register(app: Flask) -> None:
     app.before_request(tokens.check_token)
-    for module in (subscriptions, deliveries, events, event_types, kafka_sources, operations, mdp, docs):
+    for module in (subscriptions, partners, deliveries, events, event_types, kafka_sources, operations, mdp, docs):
         app.register_blueprint(module.blueprint)

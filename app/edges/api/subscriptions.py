@@ -11,7 +11,7 @@ from app.foundation.ids import Kind
 from app.foundation.paging import Page, PageQuery
 from app.workflows.management import portal_links, targeted
 from app.workflows.management import subscriptions as workflows
-from app.workflows.management.portal_links import CreatedPortalLink, NewPortalLink, PortalLinkView
+from app.workflows.management.portal_links import CreatedPortalLink, NewPortalLink, Owner, PortalLinkView
 from app.workflows.replay import requests as replays
 
 blueprint = Blueprint("subscriptions", __name__, url_prefix="/internal/webhook-subscriptions")
@@ -120,22 +120,22 @@ def list_replays(id: str, query: PageQuery) -> Page[replays.ReplayView]:
 @route(blueprint, "POST /<id>/portal-link", CreatedPortalLink, 201)
 def create_portal_link(id: str, body: NewPortalLink) -> CreatedPortalLink:
     """Make an expiring link to the portal, for this subscriber alone."""
-    return portal_links.create_portal_link(_number(id), body, Actor.API, request.root_url)
+    return portal_links.create_portal_link(Owner(_number(id)), body, Actor.API, request.root_url)
 
 
 @route(blueprint, "GET /<id>/portal-link", Page[PortalLinkView])
 def list_portal_links(id: str, query: PageQuery) -> Page[PortalLinkView]:
     """List a subscription's portal links, without their URLs."""
-    return portal_links.list_portal_links(_number(id), query)
+    return portal_links.list_portal_links(Owner(_number(id)), query)
 
 
 @route(blueprint, "DELETE /<id>/portal-link", None, 204)
 def revoke_portal_links(id: str) -> None:
     """Revoke all of a subscription's portal links."""
-    portal_links.revoke_portal_links(_number(id))
+    portal_links.revoke_portal_links(Owner(_number(id)))
 
 
 @route(blueprint, "DELETE /<id>/portal-link/<link_id>", None, 204)
 def revoke_portal_link(id: str, link_id: str) -> None:
     """Revoke one portal link."""
-    portal_links.revoke_portal_links(_number(id), Kind.PORTAL_LINK.require(link_id))
+    portal_links.revoke_portal_links(Owner(_number(id)), Kind.PORTAL_LINK.require(link_id))

@@ -22,6 +22,7 @@ from app.foundation.ids import Kind
 from app.foundation.paging import PageQuery
 from app.workflows.management import portal_links, previews, targeted
 from app.workflows.management import subscriptions as workflows
+from app.workflows.management.portal_links import Owner
 from app.workflows.replay import requests as replays
 
 _number = Kind.SUBSCRIPTION.require
@@ -181,12 +182,12 @@ def links(id: str) -> str:
     row, created = queries.get_subscription(_number(id)), None
     if request.method == "POST":
         fields = read_posted(portal_links.NewPortalLink)
-        created = portal_links.create_portal_link(row.id, fields, Actor.CONSOLE, request.root_url)
-    page = portal_links.list_portal_links(row.id, _page_query())
+        created = portal_links.create_portal_link(Owner(row.id), fields, Actor.CONSOLE, request.root_url)
+    page = portal_links.list_portal_links(Owner(row.id), _page_query())
     return render_template("console/links.html", sub=show_subscription(row), page=page, created=created)
 
 
 @blueprint.post("/subscriptions/<id>/links/<link_id>/revoke")
 def revoke_link(id: str, link_id: str) -> ResponseReturnValue:
-    portal_links.revoke_portal_links(_number(id), Kind.PORTAL_LINK.require(link_id))
+    portal_links.revoke_portal_links(Owner(_number(id)), Kind.PORTAL_LINK.require(link_id))
     return done("The link is revoked, and whoever used it is signed out.", url_for(".links", id=id))

@@ -17,7 +17,7 @@ def _admit() -> None:
     if request.endpoint == "portal.enter":
         return
     link = open_link_by_id(session["link"]) if "link" in session else None
-    if link is None:
+    if link is None or link.subscription_id is None:
         raise Unauthorized(f"The portal opens by a link. If yours has expired or was revoked: {_ASK.lower()}")
     g.subscription = get_subscription(link.subscription_id)
     g.sub, g.expires_at, g.is_signed_in = show_subscription(g.subscription), link.expires_at, True

@@ -5,6 +5,8 @@ from flask.typing import ResponseReturnValue
 
 from app.domain.deliveries.models import Delivery
 from app.domain.deliveries.queries import LaneDeliveryQuery, get_delivery, list_deliveries, show_delivery_detail
+from app.domain.deliveries.resending import find_refusal
+from app.domain.partners.queries import current_grant
 from app.domain.subscriptions.models import Actor
 from app.edges.pages.areas import done
 from app.edges.pages.formatting import counted
@@ -14,7 +16,7 @@ from app.edges.portal.access import blueprint, own
 from app.edges.portal.guides import own_event_types
 from app.foundation.fields import validate
 from app.foundation.ids import Kind
-from app.workflows.management.deliveries import for_each, partner_refusal, retry_delivery
+from app.workflows.management.deliveries import for_each, retry_delivery
 
 
 def _retry(delivery_id: int) -> Delivery:
@@ -40,7 +42,7 @@ def find() -> ResponseReturnValue:
 @blueprint.get("/deliveries/<id>")
 def delivery(id: str) -> str:
     row = get_delivery(Kind.DELIVERY.require(id), subscription_id=own().id)
-    detail, refusal = show_delivery_detail(row), partner_refusal(row, own())
+    detail, refusal = show_delivery_detail(row), find_refusal(row, own(), current_grant(own()))
     return render_template("portal/delivery.html", delivery=detail, refusal=refusal)
 
 

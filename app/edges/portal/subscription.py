@@ -16,8 +16,8 @@ from app.edges.portal.access import blueprint, own
 from app.foundation.fields import validate
 from app.foundation.ids import Kind
 from app.foundation.paging import PageQuery
+from app.workflows.management import endpoints, targeted
 from app.workflows.management import subscriptions as workflows
-from app.workflows.management import targeted
 from app.workflows.replay import requests as replays
 
 
@@ -38,7 +38,7 @@ def settings() -> ResponseReturnValue:
         with form.catching():
             # Whatever was posted goes to the workflow, which alone knows what a partner may change.
             changed = form.changed()
-            workflows.change_subscription(own().id, validate(SubscriptionChange, changed), Actor.PORTAL)
+            endpoints.change_endpoint(own().id, validate(SubscriptionChange, changed), is_by_partner=False)
             if "webhook_url" in changed:
                 advice = "What was already waiting or dead keeps the old URL: retarget and replay it below."
                 return done(f"Saved. {advice}", url_for(".overview"))
@@ -50,7 +50,7 @@ def settings() -> ResponseReturnValue:
 
 @blueprint.post("/switch")
 def switch() -> ResponseReturnValue:
-    row = workflows.change_subscription(own().id, read_posted(SubscriptionChange), Actor.PORTAL).subscription
+    row = endpoints.change_endpoint(own().id, read_posted(SubscriptionChange), is_by_partner=False).subscription
     state = "on, and what waited is being sent" if row.is_on else "suspended" if row.is_active else "paused"
     return done(f"Your subscription is {state}.", url_for(".overview"))
 

@@ -1,10 +1,10 @@
 """The address guard: webhooks go only to addresses that are globally routable, or exempt."""
 
 import socket
-from collections.abc import Iterable
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
+from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address, ip_network
 
 _NAT64 = IPv6Network("64:ff9b::/96")
 _GLOBAL_UNICAST = IPv6Network("2000::/3")
@@ -44,31 +44,41 @@ def resolve(host: str) -> list[str]:
     return list(dict.fromkeys(str(address[0]) for *_, address in found))
 
 
+def is_surely_public(host: str) -> bool:
+    try:
+        addresses = _lookups.submit(resolve, host).result(_SAVING_WAIT_SECONDS)
+    except OSError:
+        return False
+    return all(is_routable(_unwrap(text)) for text in addresses)
+
+
+class _Allowed:
+    def __init__(self, entries: Sequence[str]) -> None:
+        self.networks = [ip_network(entry) for entry in entries if "/" in entry]
+        self.names = {entry for entry in entries if "/" not in entry}
+
+
 class Guard:
-    def __init__(self, allowed: Iterable[str] = (), *, https_only: bool = False) -> None:
-        """`allowed` holds CIDRs and host names."""
+    def __init__(
+        self, allowed: Sequence[str] = (), allowed_to_partners: Sequence[str] = (), *, https_only: bool = False
+    ) -> None:
+        """Both lists hold CIDRs and host names."""
+        self._if_exempt, self._otherwise = _Allowed([*allowed, *allowed_to_partners]), _Allowed(allowed_to_partners)
         self._https_only = https_only
-        self._networks: list[IPv4Network | IPv6Network] = []
-        self._names: set[str] = set()
-        for entry in allowed:
-            if "/" in entry:
-                self._networks.append(ip_network(entry))
-            else:
-                self._names.add(entry)
 
     def check_scheme(self, scheme: str) -> None:
         if self._https_only and scheme != "https":
             raise BlockedAddress("Only https:// URLs are allowed, since WEBHOOK_HTTPS_ONLY is set")
 
     def permitted(self, host: str, addresses: list[str], *, exempt: bool) -> list[str]:
-        """Those of `host`'s addresses that may be used. Without `exempt`, the allowed list does not count."""
-        if exempt and host.rstrip(".") in self._names:
+        """Those of `host`'s addresses that may be used. Without `exempt`, only the partners' list counts."""
+        allowed = self._if_exempt if exempt else self._otherwise
+        if host.rstrip(".") in allowed.names:
             return addresses
-        networks = self._networks if exempt else []
         usable = [
             text
             for text in addresses
-            if any(_unwrap(text) in network for network in networks) or is_routable(_unwrap(text))
+            if any(_unwrap(text) in network for network in allowed.networks) or is_routable(_unwrap(text))
         ]
         if not usable:
             raise BlockedAddress(f"{host} is not a public address")

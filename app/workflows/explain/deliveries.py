@@ -7,14 +7,16 @@ from sqlalchemy import func, select
 from app.domain.deliveries.models import Attempt, Delivery, ErrorKind, State
 from app.domain.deliveries.queries import attempts_of
 from app.domain.deliveries.statements import TRANSITIONS
+from app.domain.partners.queries import current_grant
 from app.domain.subscriptions.authentication import unsent_warnings
+from app.domain.subscriptions.matching import is_forbidden
 from app.domain.subscriptions.models import Subscription, SubscriptionVersion
 from app.domain.subscriptions.opening import find_damage
 from app.domain.subscriptions.snapshot import Snapshot
 from app.foundation.database import db
 from app.foundation.ids import Kind
 from app.foundation.statements import run_in_session
-from app.workflows.explain.verdicts import Action, Finding, subscription_route, when
+from app.workflows.explain.verdicts import Action, Finding, partner_route, subscription_route, when
 from app.workflows.lanes.scheduling.health import BREAKER_FAILURES
 from app.workflows.monitoring.heartbeats import health_of
 
@@ -105,6 +107,11 @@ def _obstacle(delivery: Delivery, subscription: Subscription, now: datetime) -> 
     change = subscription_route(Kind.SUBSCRIPTION.show(subscription.id))
     if snapshot.is_deleted:
         return Finding("The subscription was deleted, so it is being ended.", "Nothing.")
+    if subscription.is_partner_suspended:
+        step = f"Set the partner's is_suspended to false ({partner_route(subscription.partner_id)})."
+        return Finding("It waits: the partner is suspended.", step, Action.EDIT_PARTNER)
+    if lane.narrowed_at:
+        return Finding("It waits while the deliveries that are no longer allowed are ended.", "Wait a moment.")
     if snapshot.is_suspended:
         return Finding(
             "It waits: the subscription is suspended.",
@@ -188,6 +195,10 @@ def explain_delivery(delivery: Delivery, subscription: Subscription) -> Finding:
                 " ".join(parts),
                 "The subscription is deleted. Create a new one, and replay what it is missing.",
             )
+        if delivery.state == State.ENDED and is_forbidden(
+            delivery.event, subscription.snapshot, current_grant(subscription)
+        ):
+            return Finding(" ".join(parts), "Nothing, unless it should be allowed again; then replay what was ended.")
         first = f"{remedy}; then retry" if remedy and not outdated else "Retry"
         switch = "" if subscription.is_on else " It goes once the subscription is switched on."
         return Finding(" ".join(parts), f"{first} it ({retry}).{switch}", again)

@@ -3,22 +3,24 @@
 from datetime import timedelta
 
 from app.domain.events.models import Event
-from app.domain.subscriptions.matching import Filters, Miss, find_content_miss, find_miss, is_too_old
-from app.domain.subscriptions.models import Subscription
+from app.domain.partners.queries import current_grant, grant_at, grant_version_at
+from app.domain.subscriptions.matching import Filters, Grant, Miss, find_content_miss, find_miss, is_too_old
+from app.domain.subscriptions.models import Subscription, SubscriptionVersion
 from app.domain.subscriptions.past import has_expired
 from app.domain.subscriptions.queries import version_at
 from app.domain.subscriptions.snapshot import Snapshot
 from app.foundation.ids import Kind
-from app.workflows.explain.verdicts import EXPIRED, Action, Finding, subscription_route, when
+from app.workflows.explain.verdicts import EXPIRED, Action, Finding, partner_route, subscription_route, when
 
 _COMMIT_TIME = timedelta(seconds=20)
+"""A change takes its time a moment before it commits. If it would have matched, intake had not yet seen it."""
 
 
 def _named(kind: str, value: str | None) -> str:
     return f"the {kind} {value}" if value is not None else f"no {kind}"
 
 
-def _cause(miss: Miss, event: Event, then: Snapshot, filters: Filters) -> str:
+def _cause(miss: Miss, event: Event, then: Snapshot, grant: Grant | None, filters: Filters) -> str:
     match miss:
         case Miss.NOT_SUBSCRIBED if event.target_subscription_id:
             return f"It was addressed to {Kind.SUBSCRIPTION.show(event.target_subscription_id)} alone."
@@ -30,10 +32,20 @@ def _cause(miss: Miss, event: Event, then: Snapshot, filters: Filters) -> str:
         case Miss.OTHER_STORE:
             its = _named("store", event.store_id)
             return f"The event has {its}, and the subscription took only the store {then.store_id} at the time."
+        case Miss.NOT_GRANTED if grant and not grant.has_franchise(event.franchise_id):
+            its = _named("franchise", event.franchise_id)
+            return f"The event has {its}, which was outside the partner's grant at the time."
+        case Miss.NOT_GRANTED if grant:
+            granted = ", ".join(grant.allowed_events)
+            return f"The partner's grant allowed {granted} at the time, and this is {event.type}."
+        case Miss.NOT_ALLOWED:
+            return f"The operator had withdrawn {event.type} from the subscription's allowed_events at the time."
         case Miss.FILTERED_OUT:
             error = filters.run(then.filter or "@").error
             outcome = f"failed on this event, so it was not sent: {error}" if error else "was false for this event"
             return f"The subscription's filter at the time, {then.filter}, {outcome}."
+        case Miss.SUSPENDED if not then.is_suspended:
+            return "The operator had suspended the partner at the time."
         case Miss.SUSPENDED:
             return "The operator had suspended the subscription at the time."
         case Miss.INACTIVE if then.disabled_reason:
@@ -51,17 +63,38 @@ def _advise(detail: str, event: Event, subscription: Subscription, filters: Filt
         return Finding(detail, "The subscription is deleted. Create a new one, and replay what it is missing.")
     if event.target_subscription_id not in (None, subscription.id):
         return Finding(detail, "Nothing: no other subscription can receive it.")
-    if miss := find_content_miss(event, subscription.id, now, filters):
+    miss = find_content_miss(event, subscription.id, now, current_grant(subscription), filters)
+    partner = partner_route(now.partner_id)
+    if miss == Miss.NOT_GRANTED:
+        step = f"If the partner should get such events, widen its grant ({partner}), then {replay}."
+        return Finding(detail, step, Action.EDIT_PARTNER)
+    if miss:
         field = {
             Miss.OTHER_FRANCHISE: "franchise_id",
             Miss.OTHER_STORE: "store_id",
+            Miss.NOT_ALLOWED: "allowed_events",
             Miss.FILTERED_OUT: "filter",
         }
         change = f"change its {field.get(miss, 'events')} ({subscription_route(public_id)})"
         return Finding(detail, f"If it should get such events, {change}, then {replay}.", Action.EDIT_SUBSCRIPTION)
+    if subscription.is_partner_suspended:
+        return Finding(detail, f"Lift the partner's suspension ({partner}), then {replay}.", Action.EDIT_PARTNER)
     if not now.is_on:
         return Finding(detail, f"Switch it on ({subscription_route(public_id)}), then {replay}.", Action.SWITCH_ON)
     return Finding(detail, f"It matches now: {replay}.", Action.REPLAY)
+
+
+def _judge(event: Event, version: SubscriptionVersion, filters: Filters) -> tuple[Miss, str] | None:
+    """Why the event did not match these settings, under the grant of its time."""
+    then = version.snapshot
+    granted = grant_version_at(then, event.created_at)
+    grants = [granted.grant if granted else None]
+    if granted and event.created_at - granted.created_at < _COMMIT_TIME:
+        grants.append(grant_at(then, granted.created_at))
+    for grant in grants:
+        if miss := find_miss(event, version.subscription_id, then, grant, filters):
+            return miss, _cause(miss, event, then, grant, filters)
+    return None
 
 
 def explain_miss(event: Event, subscription: Subscription) -> tuple[str, Finding]:
@@ -70,18 +103,17 @@ def explain_miss(event: Event, subscription: Subscription) -> tuple[str, Finding
     if has_expired(event, subscription, version, filters):
         detail = "It matched. Its delivery finished, and has since been removed by retention."
         return EXPIRED, Finding(detail, "Nothing: a replay does not send it again. To send it, publish it anew.")
-    miss = version and find_miss(event, subscription.id, version.snapshot, filters)
-    # A change takes its time a moment before it commits. If it would have matched, intake had not yet seen it.
+    miss = _judge(event, version, filters) if version else None
     if version and miss is None and event.created_at - version.created_at < _COMMIT_TIME:
         earlier = version_at(subscription.id, version.created_at)
-        miss = earlier and find_miss(event, subscription.id, earlier.snapshot, filters)
+        miss = _judge(event, earlier, filters) if earlier else None
         version = earlier if miss or earlier is None else version
     created = when(subscription.created_at)
     verdict: str = Miss.CREATED_LATER
     if version is None:
         detail = f"The subscription was created at {created}, after the event was accepted."
     elif miss:
-        verdict, detail = miss, _cause(miss, event, version.snapshot, filters)
+        verdict, detail = miss
     elif event.produced_at and is_too_old(event.produced_at, subscription.created_at):
         produced = when(event.produced_at)
         detail = f"The record was produced at {produced}, over an hour before the subscription, created at {created}."

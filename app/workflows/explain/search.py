@@ -19,6 +19,7 @@ from app.domain.events.queries import (
     show_event,
     show_rejected_event,
 )
+from app.domain.partners.models import GrantedFranchise, Partner
 from app.domain.replays.models import Replay
 from app.domain.subscriptions.models import Subscription, SubscriptionVersion
 from app.domain.subscriptions.queries import get_subscription
@@ -34,6 +35,7 @@ from app.workflows.monitoring.heartbeats import PartHealth, health_of
 
 MOST_EVENTS = 50
 MOST_SUBSCRIPTIONS = 200
+_MOST_NOT_GRANTED = 20
 _UNREADABLE_SEARCHED = 200
 _UNPARSED = (Reason.NOT_JSON, Reason.TOO_LARGE, Reason.NO_TYPE, Reason.FILTER_ERROR)
 _REJECTION_REMEDIES = {
@@ -78,7 +80,10 @@ def _is_of(event: Event) -> ColumnElement[bool]:
 
 
 def _candidates(event: Event) -> list[Subscription]:
-    """Those that have a delivery of it, then those that are or were of its franchise, its own store's first."""
+    """Those that have a delivery of it, then those that are or were of its franchise, its own store's first.
+
+    Of the partners that are not granted its franchise there may be thousands, so only the last changed are shown.
+    """
     if event.target_subscription_id:
         return list(db.session.scalars(select(Subscription).where(Subscription.id == event.target_subscription_id)))
     franchise = SubscriptionVersion.franchise_id
@@ -89,7 +94,13 @@ def _candidates(event: Event) -> list[Subscription]:
     is_of_store = Subscription.store_id.is_(None) | Subscription.store_id.is_not_distinct_from(event.store_id)
     statement = select(Subscription).where(Subscription.id.in_(of_franchise.union(served)))
     order = Subscription.id.in_(served).desc(), is_of_store.desc(), Subscription.id
-    return list(db.session.scalars(statement.order_by(*order).limit(MOST_SUBSCRIPTIONS)))
+    granted = select(GrantedFranchise.partner_id).where(
+        GrantedFranchise.franchise_id.in_([event.franchise_id, ALL_FRANCHISES])
+    )
+    is_likely = Subscription.partner_id.is_(None) | Subscription.partner_id.in_(granted) | Subscription.id.in_(served)
+    likely = statement.where(is_likely).order_by(*order).limit(MOST_SUBSCRIPTIONS)
+    others = statement.join(Partner).where(~is_likely).order_by(Partner.updated_at.desc(), Subscription.id)
+    return [*db.session.scalars(likely), *db.session.scalars(others.limit(_MOST_NOT_GRANTED))]
 
 
 def explain_event(event: Event, subscription_id: int | None = None) -> list[Verdict]:
@@ -109,6 +120,7 @@ def explain_event(event: Event, subscription_id: int | None = None) -> list[Verd
         verdicts.append(
             Verdict(
                 subscription_id=Kind.SUBSCRIPTION.show(subscription.id),
+                partner_id=Kind.PARTNER.show(subscription.partner_id) if subscription.partner_id else None,
                 subscriber_name=subscription.subscriber_name,
                 verdict=verdict,
                 delivery_id=Kind.DELIVERY.show(delivery.id) if delivery else None,

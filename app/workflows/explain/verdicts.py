@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from app.domain.deliveries.models import State
 from app.domain.subscriptions.matching import Miss
+from app.foundation.ids import Kind
 
 EXPIRED = "expired"
 """It matched, and its delivery has since been removed by retention."""
@@ -21,6 +22,7 @@ class Action(StrEnum):
     RETARGET = "retarget"
     REPLAY = "replay"
     EDIT_SUBSCRIPTION = "edit_subscription"
+    EDIT_PARTNER = "edit_partner"
     SWITCH_ON = "switch_on"
 
 
@@ -32,6 +34,7 @@ class Finding(NamedTuple):
 
 class Verdict(BaseModel):
     subscription_id: str
+    partner_id: str | None
     subscriber_name: str
     verdict: str = Field(json_schema_extra={"enum": [*State, *Miss, EXPIRED]})
     detail: str
@@ -42,6 +45,10 @@ class Verdict(BaseModel):
 
 def when(moment: datetime) -> str:
     return moment.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def partner_route(partner_id: int | None) -> str:
+    return f"PATCH /internal/partners/{Kind.PARTNER.show(partner_id or 0)}"
 
 
 def subscription_route(subscription_id: str, action: str = "") -> str:

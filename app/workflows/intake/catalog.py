@@ -1,4 +1,4 @@
-"""The event types and subscriptions that this process has met, kept until any of them changes.
+"""The event types and subscriptions that this process has met, with their grants, kept until any changes.
 
 Nothing tells us of a change. The statement that stores events is given the version, and refuses if it is old.
 """
@@ -13,6 +13,7 @@ import msgspec
 from app.domain.event_types.registry import describe_unregistered
 from app.domain.events.incoming import Incoming, Rejection, TypeRules
 from app.domain.events.models import Reason, Source
+from app.domain.subscriptions.matching import Grant
 from app.domain.subscriptions.snapshot import ALL_FRANCHISES
 from app.foundation.statements import as_array, as_rows, run_alone
 from app.workflows.intake.statements import SQL
@@ -31,9 +32,19 @@ class Subscriber(msgspec.Struct, gc=False):
     franchise_id: str | None
     store_id: str | None
     events: list[str]
+    allowed_events: list[str]
+    withdrawn_events: list[str]
     filter: str | None
     ordered: bool
     created_at: datetime
+    grant: Grant | None
+    """Its partner's, with only those of the franchises that we have asked about."""
+
+    def scopes(self) -> list[Scope]:
+        """Those under which it is found. A partner's "*" stands for the franchises of its grant, and any store."""
+        if self.grant is not None and self.franchise_id == ALL_FRANCHISES:
+            return [(franchise, "") for franchise in self.grant.franchise_ids]
+        return [(self.franchise_id or "", self.store_id or "")]
 
 
 _decode_subscriber = msgspec.json.Decoder(Subscriber).decode
@@ -55,6 +66,7 @@ class Catalog:
         self.version: int | None = None
         self._rules: dict[str, TypeRules | None] = {}
         self._by_scope: dict[Scope, Sequence[Subscriber]] = {}
+        self._by_id: dict[int, Subscriber] = {}
         self._targets: dict[int, Subscriber | None] = {}
         self._without_stores: set[str] = set()
         """Franchises that have no subscription for one store alone, so that their stores need not be looked up."""
@@ -84,15 +96,22 @@ class Catalog:
         self.version = found.version
         rules = {row["code"].lower(): TypeRules(**row) for row in msgspec.json.decode(found.event_types or "[]")}
         by_scope: dict[Scope, list[Subscriber]] = {}
-        by_id = {}
         for subscriber in _read_subscribers(found.subscriptions):
-            by_scope.setdefault((subscriber.franchise_id or "", subscriber.store_id or ""), []).append(subscriber)
-            by_id[subscriber.id] = subscriber
+            kept = self._keep(subscriber)
+            for scope in subscriber.scopes():
+                by_scope.setdefault(scope, []).append(kept)
         self._rules |= {code: rules.get(code) for code in codes}
         self._by_scope |= {scope: by_scope.get(scope, ()) for scope in scopes}
         self._without_stores.update(found.without_stores)
-        self._targets |= {target: by_id.get(target) for target in targets}
+        self._targets |= {target: self._by_id.get(target) for target in targets}
         return True
+
+    def _keep(self, subscriber: Subscriber) -> Subscriber:
+        """One copy of each, under however many franchises it is found."""
+        kept = self._by_id.setdefault(subscriber.id, subscriber)
+        if kept.grant is not None and subscriber.grant is not None:
+            kept.grant.franchise_ids.update(subscriber.grant.franchise_ids)
+        return kept
 
     @cached_property
     def _describe_unregistered(self) -> Callable[[str], str]:

@@ -1,25 +1,54 @@
+-- name: is_of_own_franchise
+-- The condition of ix_webhook_subs_matching. Any other is found through its partner's grant.
+is_on AND (partner_id IS NULL OR franchise_id IS DISTINCT FROM '*')
+
+-- name: subscriber
+id, version_id, franchise_id, store_id, events, allowed_events, withdrawn_events, filter, ordered, created_at,
+partner_id
+
 -- name: read_catalog
 -- The event types and subscriptions that some events could concern, and the version that they belong to.
+WITH scopes AS (
+    SELECT * FROM json_to_recordset(%(scopes)s) AS scope(franchise text, store text)
+), named AS (
+    SELECT s.* FROM scopes CROSS JOIN LATERAL (
+        SELECT {{subscriber}} FROM webhook_subscriptions
+        WHERE {{is_of_own_franchise}}
+          AND COALESCE(franchise_id, '') = scopes.franchise AND COALESCE(store_id, '') = scopes.store
+        OFFSET 0) s
+    UNION
+    SELECT {{subscriber}} FROM webhook_subscriptions WHERE id = ANY (%(targets)s::bigint[]) AND is_on IS TRUE
+), granted AS (
+    SELECT g.partner_id, array_agg(franchise) AS franchise_ids FROM scopes CROSS JOIN LATERAL (
+        SELECT partner_id FROM webhook_granted_franchises WHERE franchise_id = scopes.franchise OFFSET 0) g
+    WHERE store = '' GROUP BY g.partner_id
+), found AS (
+    SELECT *, CASE WHEN partner_id IS NOT NULL THEN ARRAY(
+        SELECT franchise_id FROM webhook_granted_franchises
+        WHERE franchise_id IN (named.franchise_id, '*') AND partner_id = named.partner_id) END AS franchise_ids
+    FROM named -- A target that is granted too comes once, below.
+    WHERE partner_id IS NULL OR franchise_id IS DISTINCT FROM '*' OR partner_id NOT IN (SELECT partner_id FROM granted)
+    UNION ALL
+    SELECT s.*, granted.franchise_ids FROM granted CROSS JOIN LATERAL (
+        SELECT {{subscriber}} FROM webhook_subscriptions
+        WHERE partner_id = granted.partner_id AND franchise_id || '' = '*' AND is_on IS TRUE OFFSET 0) s
+)
 SELECT (SELECT version FROM webhook_catalog),
     (SELECT json_agg(t)::text FROM (
         SELECT code, schema, max_content_length, is_system FROM webhook_event_types
         WHERE lower(code) = ANY (%(codes)s::text[])) t) AS event_types,
     ARRAY(
         SELECT row_to_json(s)::text FROM (
-            SELECT s.* FROM json_to_recordset(%(scopes)s) AS scope(franchise text, store text)
-            CROSS JOIN LATERAL (
-                SELECT id, version_id, franchise_id, store_id, events, filter, ordered, created_at
-                FROM webhook_subscriptions
-                WHERE is_on AND COALESCE(franchise_id, '') = scope.franchise AND COALESCE(store_id, '') = scope.store
-                OFFSET 0) s
-            UNION
-            SELECT id, version_id, franchise_id, store_id, events, filter, ordered, created_at
-            FROM webhook_subscriptions WHERE id = ANY (%(targets)s::bigint[]) AND is_on IS TRUE) s) AS subscriptions,
+            SELECT {{subscriber}}, CASE WHEN partner_id IS NOT NULL THEN (
+                SELECT json_build_object('franchise_ids', found.franchise_ids, 'allowed_events', allowed_events)
+                FROM webhook_partners WHERE id = found.partner_id) END AS "grant"
+            FROM found) s) AS subscriptions,
     ARRAY(
-        SELECT franchise FROM json_to_recordset(%(scopes)s) AS scope(franchise text, store text)
+        SELECT franchise FROM scopes
         WHERE store = '' AND (
             SELECT true FROM webhook_subscriptions
-            WHERE is_on AND COALESCE(franchise_id, '') = scope.franchise AND COALESCE(store_id, '') > ''
+            WHERE {{is_of_own_franchise}}
+              AND COALESCE(franchise_id, '') = scopes.franchise AND COALESCE(store_id, '') > ''
             LIMIT 1) IS NULL) AS without_stores
 
 -- name: read_codes

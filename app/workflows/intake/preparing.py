@@ -110,7 +110,7 @@ def _match(candidate: Candidate, format: Format, catalog: Catalog, items: Sequen
             subscriber
             for subscriber in catalog.candidates(item)
             if not is_too_old(item.produced_at, subscriber.created_at)
-            and not find_content_miss(item, subscriber.id, subscriber, filters)
+            and not find_content_miss(item, subscriber.id, subscriber, subscriber.grant, filters)
         ]
     except DATABASE_UNAVAILABLE:
         raise

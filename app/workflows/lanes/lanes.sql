@@ -12,7 +12,7 @@ WITH wanted AS MATERIALIZED (
         s.secret_encrypted, s.previous_secret_expires_at
     FROM webhook_lanes l
     CROSS JOIN LATERAL (SELECT * FROM webhook_subscriptions WHERE id = l.subscription_id OFFSET 0) s
-    WHERE l.subscription_id = ANY (%(lanes)s::bigint[]) AND s.is_on
+    WHERE l.subscription_id = ANY (%(lanes)s::bigint[]) AND s.is_on AND l.narrowed_at IS NULL
       AND (l.lease_owner IS NULL OR l.lease_owner = %(owner)s OR l.lease_expires_at < now()))
 UPDATE webhook_lanes l
 SET lease_owner = %(owner)s, woken_at = NULL, lease_expires_at = now() + make_interval(secs => %(seconds)s),

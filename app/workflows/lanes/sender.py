@@ -37,7 +37,11 @@ class Sender:
         self._scheduler, self._recorder, self._load, self._tell = scheduler, recorder, load, tell
         self._large_reads = Semaphore(2)
         self._client = Client(
-            Guard(settings.webhook_allowed_networks, https_only=settings.webhook_https_only),
+            Guard(
+                settings.webhook_allowed_networks,
+                settings.portal_allowed_networks,
+                https_only=settings.webhook_https_only,
+            ),
             per_origin=sockets_per_origin(settings.worker_max_sockets),
             total=settings.worker_max_sockets,
             ca_file=settings.webhook_ca_file,

@@ -13,6 +13,7 @@ from app.domain.alerts.models import Alert, AlertKind, Email
 from app.domain.alerts.queries import AlertView, show_alert
 from app.domain.event_types import codes
 from app.domain.events.models import OutboxEntry, Source
+from app.domain.partners.models import Partner
 from app.domain.subscriptions.models import Subscription
 from app.foundation import jsontext
 from app.foundation.database import db, try_lock
@@ -53,9 +54,11 @@ def _describe(alert: AlertView) -> str:
 
 def _email_subscriber(alert: Alert, view: AlertView) -> None:
     subscription = db.session.get(Subscription, alert.subscription_id) if alert.subscription_id else None
-    if subscription is None or subscription.deleted_at or not subscription.snapshot.contact_email:
+    if subscription is None or subscription.deleted_at or view.kind not in _ADVICE_TO_SUBSCRIBER:
         return
-    if view.kind not in _ADVICE_TO_SUBSCRIBER:
+    partner = db.session.get(Partner, subscription.partner_id) if subscription.partner_id else None
+    recipient = subscription.snapshot.contact_email or (partner.contact_email if partner else None)
+    if not recipient:
         return
     if alert.kind == AlertKind.DELIVERY_DEAD:
         # Only the first dead letter of an outage; of scattered ones, the first in a day.
@@ -63,7 +66,7 @@ def _email_subscriber(alert: Alert, view: AlertView) -> None:
         if db.session.scalar(select(_announced_after(since)).where(Alert.id == alert.id)):
             return
     body = f"{_describe(view)}\n\n{_ADVICE_TO_SUBSCRIBER[view.kind]}\n"
-    db.session.add(Email(recipient=subscription.snapshot.contact_email, subject=view.summary, body=body))
+    db.session.add(Email(recipient=recipient, subject=view.summary, body=body))
 
 
 def _email_operators(views: list[AlertView]) -> None:

@@ -33,6 +33,7 @@ _PROGRESS_SECONDS = 10
 _BATCH = 1000
 _DIGEST_PAGES = 50
 _NO_DELIVERY = "(SELECT true FROM webhook_deliveries d WHERE {} LIMIT 1) IS NULL"
+_NO_SUBSCRIPTION = "NOT EXISTS (SELECT FROM webhook_subscriptions WHERE partner_id = t.id)"
 
 # What must hold of a row that was created before the cutoff. Versions, links and replays go with their subscription.
 _EXPIRING = {
@@ -43,6 +44,7 @@ _EXPIRING = {
     "webhook_replays": "finished_at < :cutoff",
     "webhook_portal_links": "expires_at < :cutoff",
     "webhook_subscriptions": "deleted_at < :cutoff AND " + _NO_DELIVERY.format("d.subscription_id = t.id"),
+    "webhook_partners": "deleted_at < :cutoff AND " + _NO_SUBSCRIPTION,
 }
 
 

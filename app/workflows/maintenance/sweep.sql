@@ -9,7 +9,7 @@ UPDATE webhook_lanes SET woken_at = now() WHERE subscription_id = ANY (ARRAY(
 RETURNING subscription_id
 
 -- name: find_unsettled
-SELECT subscription_id FROM webhook_lanes WHERE is_retargeting OR is_unparking
+SELECT subscription_id FROM webhook_lanes WHERE is_retargeting OR is_unparking OR narrowed_at IS NOT NULL
 UNION
 SELECT id FROM webhook_subscriptions s
 WHERE deleted_at IS NOT NULL AND (SELECT true FROM webhook_queue WHERE subscription_id = s.id LIMIT 1)

@@ -15,9 +15,11 @@ from app.foundation import queue
 from app.foundation.database import db
 from app.foundation.ids import Kind
 from app.foundation.statements import as_array, run_alone
+from app.workflows.management.narrowing import finish_narrowing
 
 _BATCH = 1000
 _WHILE_ANSWERING_SECONDS = 0.2
+_MOST_AWAITED = 5
 
 
 def _change_all(
@@ -55,15 +57,22 @@ def settle(subscription_id: int, seconds: float) -> None:
         queue.send(queue.SETTLE, Kind.SUBSCRIPTION.show(subscription_id))
 
 
-def settle_soon(subscription_id: int) -> None:
+def settle_soon(*subscription_ids: int) -> None:
     """From a request: a short queue is settled before we answer, and a long one does not delay the answer."""
-    settle(subscription_id, _WHILE_ANSWERING_SECONDS)
+    deadline = time.monotonic() + _WHILE_ANSWERING_SECONDS * min(len(subscription_ids), _MOST_AWAITED)
+    for number in subscription_ids:
+        if time.monotonic() < deadline:
+            settle(number, _WHILE_ANSWERING_SECONDS)
+        else:
+            queue.send(queue.SETTLE, Kind.SUBSCRIPTION.show(number))
 
 
 def _settle(subscription: Subscription, deadline: float) -> bool:
     number, lane = subscription.id, subscription.lane
     this_lane = update(Lane).where(Lane.subscription_id == number)
     if subscription.deleted_at and not end_waiting(number, "The subscription was deleted.", deadline, true()):
+        return False
+    if not finish_narrowing(lane, deadline):
         return False
     if lane.is_retargeting:
         version = lane.retargeted_version_id

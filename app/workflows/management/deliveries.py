@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from app.domain.deliveries.models import Delivery, DeliveryAction, State
+from app.domain.deliveries.models import Delivery, DeliveryAction
 from app.domain.deliveries.queries import get_delivery
+from app.domain.deliveries.resending import find_refusal, version_to_resend_by
 from app.domain.deliveries.statements import TRANSITIONS
-from app.domain.subscriptions.models import Actor, Subscription
+from app.domain.partners.queries import current_grant
+from app.domain.subscriptions.models import Actor
 from app.domain.subscriptions.queries import get_subscription
 from app.domain.subscriptions.signals import signal_change
 from app.errors import Conflict, Forbidden, Problem
@@ -37,28 +39,19 @@ def _change(delivery: Delivery, transition: str, actor: Actor, action: str, **va
     return delivery
 
 
-def partner_refusal(delivery: Delivery, subscription: Subscription) -> str | None:
-    """Why a partner may not have this delivery sent again, if they may not."""
-    if subscription.is_suspended:
-        return "The operator has suspended this subscription."
-    if delivery.state == State.ENDED:
-        return "The operator ended this delivery."
-    if delivery.accepted_at < subscription.created_at:
-        return "This event is older than the subscription."
-    return None
-
-
 def retry_delivery(
     delivery_id: int, actor: Actor, *, use_current_config: bool = False, subscription_id: int | None = None
 ) -> Delivery:
     """Ask for one attempt now, from any state. With `subscription_id`, only of that subscription."""
     delivery = _lock(delivery_id, subscription_id)
-    subscription = get_subscription(delivery.subscription_id, deleted_too=True)
+    subscription = get_subscription(delivery.subscription_id, deleted_too=True, afresh=True)
     if subscription.deleted_at:
         raise Conflict("Its subscription was deleted.")
-    if actor == Actor.PORTAL and (refusal := partner_refusal(delivery, subscription)):
-        raise Forbidden(refusal)
     version = subscription.version_id if use_current_config else None
+    if actor == Actor.PORTAL:
+        if refusal := find_refusal(delivery, subscription, current_grant(subscription)):
+            raise Forbidden(refusal)
+        version = version_to_resend_by(delivery.version, subscription)
     key = delivery.event.ordering_key if subscription.ordered else None
     return _change(delivery, "request_retry", actor, "retried", version=version, key=key, states=None)
 

@@ -13,6 +13,7 @@ from app.domain.event_types.registry import get_event_type
 from app.domain.event_types.schemas import MAX_SCHEMA_BYTES, compile_schema
 from app.domain.events.incoming import Incoming, Rejection, TypeRules, check_against, parse
 from app.domain.events.models import Source
+from app.domain.partners.models import Partner
 from app.domain.subscriptions.models import Subscription, SubscriptionVersion
 from app.errors import Conflict, Invalid, TooLarge
 from app.foundation.database import db
@@ -101,5 +102,8 @@ def delete_event_type(code: str) -> None:
     )
     if user is not None:
         raise Conflict(f"The subscription {Kind.SUBSCRIPTION.show(user)} names {row.code}.")
+    granted = select(Partner.id).where(Partner.deleted_at.is_(None), Partner.allowed_events.has_key(row.code))
+    if partner := db.session.scalar(granted.limit(1)):
+        raise Conflict(f"The partner {Kind.PARTNER.show(partner)} names {row.code}.")
     db.session.delete(row)
     db.session.commit()

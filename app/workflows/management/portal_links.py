@@ -1,13 +1,15 @@
-"""Links that open the portal for one subscription. Only a hash of each token is stored."""
+"""Links that open the portal for one subscription, or for a partner. Only a hash of each token is stored."""
 
 import hashlib
 import secrets
 from datetime import datetime, timedelta
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from pydantic import BaseModel, Field
 from sqlalchemy import ColumnElement, func, select, update
 
+from app.domain.partners.models import Partner
+from app.domain.partners.queries import get_partner
 from app.domain.subscriptions.models import Actor, PortalLink, Subscription
 from app.domain.subscriptions.queries import get_subscription
 from app.foundation.database import db
@@ -17,6 +19,13 @@ from app.foundation.paging import Input, Page, PageQuery, read_page
 from app.foundation.settings import get_settings
 
 ENTRY_PATH = "/portal/enter"
+
+
+class Owner(NamedTuple):
+    """Whose portal a link opens. One of the two is set."""
+
+    subscription_id: int | None = None
+    partner_id: int | None = None
 
 
 class NewPortalLink(Input):
@@ -44,11 +53,22 @@ def _show(link: PortalLink) -> PortalLinkView:
     return PortalLinkView(**fields | {"id": Kind.PORTAL_LINK.show(link.id)})
 
 
-def create_portal_link(subscription_id: int, fields: NewPortalLink, actor: Actor, own_url: str) -> CreatedPortalLink:
+def _require(owner: Owner) -> Owner:
+    if owner.partner_id is not None:
+        return Owner(partner_id=get_partner(owner.partner_id).id)
+    return Owner(get_subscription(owner.subscription_id or 0).id)
+
+
+def _is_of(owner: Owner) -> ColumnElement[bool]:
+    subscription_id, partner_id = _require(owner)
+    return (PortalLink.subscription_id == subscription_id) & (PortalLink.partner_id == partner_id)
+
+
+def create_portal_link(owner: Owner, fields: NewPortalLink, actor: Actor, own_url: str) -> CreatedPortalLink:
     """`own_url` is the web server's, which serves when PUBLIC_URL is not set."""
     token = secrets.token_urlsafe(32)
     link = PortalLink(
-        subscription_id=get_subscription(subscription_id).id,
+        **_require(owner)._asdict(),
         token_hash=_hash(token),
         actor=actor,
         expires_at=func.now() + timedelta(seconds=fields.expires_in_seconds),
@@ -59,14 +79,14 @@ def create_portal_link(subscription_id: int, fields: NewPortalLink, actor: Actor
     return CreatedPortalLink(**dict(_show(link)), url=f"{base}{ENTRY_PATH}?token={token}")
 
 
-def list_portal_links(subscription_id: int, query: PageQuery) -> Page[PortalLinkView]:
-    statement = select(PortalLink).where(PortalLink.subscription_id == get_subscription(subscription_id).id)
+def list_portal_links(owner: Owner, query: PageQuery) -> Page[PortalLinkView]:
+    statement = select(PortalLink).where(_is_of(owner))
     return read_page(statement, query, (PortalLink.created_at, PortalLink.id), _show)
 
 
-def revoke_portal_links(subscription_id: int, link_id: int | None = None) -> None:
-    """One link, or all of the subscription's. Whoever came in by one is signed out."""
-    statement = update(PortalLink).where(PortalLink.subscription_id == get_subscription(subscription_id).id)
+def revoke_portal_links(owner: Owner, link_id: int | None = None) -> None:
+    """One link, or all of the owner's. Whoever came in by one is signed out."""
+    statement = update(PortalLink).where(_is_of(owner))
     if link_id is not None:
         statement = statement.where(PortalLink.id == link_id)
     revoked = statement.values(revoked_at=func.coalesce(PortalLink.revoked_at, func.now())).returning(PortalLink.id)
@@ -78,9 +98,10 @@ def revoke_portal_links(subscription_id: int, link_id: int | None = None) -> Non
 def _find_open(condition: ColumnElement[bool]) -> PortalLink | None:
     return db.session.scalar(
         select(PortalLink)
-        .join(Subscription)
+        .outerjoin(Subscription, Subscription.id == PortalLink.subscription_id)
+        .outerjoin(Partner, Partner.id == PortalLink.partner_id)
         .where(condition, PortalLink.revoked_at.is_(None), PortalLink.expires_at > func.now())
-        .where(Subscription.deleted_at.is_(None))
+        .where(Subscription.deleted_at.is_(None), Partner.deleted_at.is_(None))
     )
 
 

@@ -4,12 +4,14 @@ from sqlalchemy import select
 
 from app.domain.deliveries.models import Delivery
 from app.domain.deliveries.queries import is_of_event
-from app.domain.event_types.codes import covers
 from app.domain.event_types.models import EventType
 from app.domain.event_types.registry import event_types_in, resolve_entries
 from app.domain.events.incoming import Incoming
 from app.domain.events.inputs import CallbackInput
 from app.domain.events.models import Source
+from app.domain.partners.queries import current_grant
+from app.domain.subscriptions.choices import may_receive
+from app.domain.subscriptions.matching import find_type_ban
 from app.domain.subscriptions.models import Actor, Subscription
 from app.domain.subscriptions.queries import get_subscription
 from app.domain.subscriptions.revision import check_address
@@ -28,6 +30,8 @@ class TestEvent(Input):
 def require_switched_on(subscription: Subscription) -> None:
     if subscription.is_suspended:
         raise Conflict("The subscription is suspended, so nothing can be sent to it.")
+    if subscription.is_partner_suspended:
+        raise Conflict("The subscription's partner is suspended, so nothing can be sent to it.")
     if not subscription.is_active:
         raise Conflict("The subscription is not active, so nothing can be sent to it.")
 
@@ -67,11 +71,13 @@ def example_event(event_type: EventType, subscription: Subscription | None) -> I
 def send_test_event(subscription_id: int, code: str | None, actor: Actor) -> Delivery:
     """The example of the type `code`, or else of the first type that the subscription takes."""
     subscription = get_subscription(subscription_id)
-    snapshot = subscription.snapshot
-    if code and actor == Actor.PORTAL and not covers([*snapshot.allowed_events, *snapshot.events], code):
+    snapshot, grant = subscription.snapshot, current_grant(subscription)
+    if code and actor == Actor.PORTAL and not may_receive(code, snapshot, grant):
         raise Forbidden("This subscription may not receive that event type.", "event_type")
     entries = resolve_entries([code], "event_type") if code else snapshot.events
     types = [found for entry in entries for found in event_types_in([entry])]
+    if not code or actor == Actor.PORTAL:
+        types = [found for found in types if not find_type_ban(found.code, snapshot, grant)]
     if not types:
         raise Invalid("No registered event type matches; name one.", "event_type")
     return _send(subscription, example_event(types[0], subscription))[0]

@@ -7,11 +7,11 @@ from typing import Any
 
 from sqlalchemy import func, select, update
 
-from app.domain.deliveries.models import Delivery
 from app.domain.deliveries.statements import TRANSITIONS
-from app.domain.events.models import Event
 from app.domain.events.queries import get_event
+from app.domain.partners.queries import current_grant
 from app.domain.replays.models import Include, Replay, ReplayState
+from app.domain.subscriptions.matching import Grant
 from app.domain.subscriptions.models import Actor, Subscription
 from app.domain.subscriptions.opening import find_damage
 from app.domain.subscriptions.queries import get_subscription
@@ -21,7 +21,14 @@ from app.foundation.database import db
 from app.foundation.ids import Kind
 from app.foundation.statements import as_array, as_rows, read_statements, run_in_session
 from app.workflows.management.targeted import require_switched_on
-from app.workflows.replay.candidates import Position, candidates_after, is_missing, read_with_deliveries
+from app.workflows.replay.candidates import (
+    Choice,
+    Position,
+    candidates_after,
+    choose_again,
+    choose_missing,
+    read_with_deliveries,
+)
 from app.workflows.wake_ups import wake_lanes
 
 _SQL = read_statements(Path(__file__).with_name("replay.sql"), TRANSITIONS)
@@ -30,7 +37,7 @@ _COUNTED_AT_ONCE = 20_000
 _CHOOSING_SECONDS = 1
 _TASK_SECONDS = 5
 
-Chosen = list[tuple[Event, Delivery | None]]
+Chosen = list[Choice]
 
 
 def run_replay(replay_id: int) -> None:
@@ -46,9 +53,11 @@ def replay_event(event_id: int, subscription_id: int, actor: Actor) -> None:
     """Queue one event that the subscription is missing. A period cannot name it: a batch shares one time."""
     subscription, event = get_subscription(subscription_id), get_event(event_id)
     require_switched_on(subscription)
-    if not is_missing(event, subscription, actor):
+    grant = current_grant(subscription)
+    choice = choose_missing(event, subscription, grant, actor)
+    if choice is None or not _lock_if_unchanged(subscription, grant):
         raise Conflict("The subscription does not take this event, or has had it already.")
-    _queue([(event, None)], subscription, actor, [])
+    _queue([choice], subscription, actor, [])
     db.session.commit()
     wake_lanes([subscription.id])
 
@@ -68,7 +77,11 @@ def _run_batch(replay_id: int) -> bool:
     changes = _count_more(replay, subscription) if replay.total is None else {}
     cursor = Position(replay.cursor_at, replay.cursor_id)
     positions = [Position(*row) for row in db.session.execute(candidates_after(cursor, replay, subscription, _BATCH))]
-    chosen, looked_at = _choose(positions, replay, subscription)
+    grant = current_grant(subscription)
+    chosen, looked_at = _choose(positions, replay, subscription, grant)
+    if chosen and not _lock_if_unchanged(subscription, grant):
+        db.session.commit()
+        return True
     changes |= _move_cursor(replay, looked_at, is_last=len(looked_at) == len(positions) < _BATCH)
     if not _save(replay, changes):
         db.session.commit()
@@ -82,6 +95,13 @@ def _run_batch(replay_id: int) -> bool:
     return "state" not in changes
 
 
+def _lock_if_unchanged(subscription: Subscription, grant: Grant | None) -> bool:
+    """Whether what was chosen by these is still allowed. A later narrowing waits for the lock, and then finds it."""
+    run_in_session(_SQL["lock_for_replay"], lanes=as_array([subscription.id]))
+    version_id = db.session.scalar(select(Subscription.version_id).where(Subscription.id == subscription.id))
+    return version_id == subscription.version_id and current_grant(subscription) == grant
+
+
 def _count_more(replay: Replay, subscription: Subscription) -> dict[str, Any]:
     counted_to = Position(replay.counted_to_at, replay.counted_to_id)
     some = candidates_after(counted_to, replay, subscription, _COUNTED_AT_ONCE).subquery()
@@ -92,19 +112,22 @@ def _count_more(replay: Replay, subscription: Subscription) -> dict[str, Any]:
     return {"counted": replay.counted + last.number, "counted_to_at": last.at, "counted_to_id": last.id}
 
 
-def _choose(positions: list[Position], replay: Replay, subscription: Subscription) -> tuple[Chosen, list[Position]]:
+def _choose(
+    positions: list[Position], replay: Replay, subscription: Subscription, grant: Grant | None
+) -> tuple[Chosen, list[Position]]:
     """What is to be queued, and the positions that there was time to look at."""
     found = read_with_deliveries(positions, subscription.id)
     db.session.commit()
     chosen: Chosen = []
     deadline = time.monotonic() + _CHOOSING_SECONDS
     for event, delivery in found:
-        if delivery is not None:
-            is_chosen = delivery.state in replay.include
-        else:
-            is_chosen = Include.MISSING in replay.include and is_missing(event, subscription, replay.actor)
-        if is_chosen:
-            chosen.append((event, delivery))
+        choice = None
+        if delivery is not None and delivery.state in replay.include:
+            choice = choose_again(event, delivery, subscription, grant, replay.actor)
+        elif delivery is None and Include.MISSING in replay.include:
+            choice = choose_missing(event, subscription, grant, replay.actor)
+        if choice:
+            chosen.append(choice)
         if time.monotonic() > deadline:
             return chosen, positions[: positions.index(Position(event.created_at, event.id)) + 1]
     return chosen, positions
@@ -126,6 +149,7 @@ def _save(replay: Replay, changes: dict[str, Any]) -> bool:
 
 
 def _queue(chosen: Chosen, subscription: Subscription, actor: str, states: list[str]) -> Any:
+    """After `_lock_if_unchanged`."""
     rows = [
         {
             "position": position,
@@ -134,19 +158,18 @@ def _queue(chosen: Chosen, subscription: Subscription, actor: str, states: list[
             "event_type": event.type,
             "accepted_at": event.created_at,
             "order_key": event.ordering_key if subscription.ordered else None,
+            "version_id": version_id,
         }
-        for position, (event, delivery) in enumerate(chosen, 1)
+        for position, (event, delivery, version_id) in enumerate(chosen, 1)
     ]
     (queued,) = run_in_session(
         _SQL["queue_replayed"],
         lane=subscription.id,
-        lanes=as_array([subscription.id]),
-        version=subscription.version_id,
         actor=actor,
         states=states,
-        ids=as_array(delivery.id for _, delivery in chosen if delivery),
+        ids=as_array(delivery.id for _, delivery, _ in chosen if delivery),
         rows=as_rows(rows),
-        earliest=chosen[0][0].created_at,
-        latest=chosen[-1][0].created_at,
+        earliest=chosen[0].event.created_at,
+        latest=chosen[-1].event.created_at,
     )
     return queued

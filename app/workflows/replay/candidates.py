@@ -9,10 +9,12 @@ from sqlalchemy import ColumnElement, Select, literal, select, tuple_, union
 from sqlalchemy.orm import InstrumentedAttribute
 
 from app.domain.deliveries.models import Delivery
+from app.domain.deliveries.resending import is_withheld, version_to_resend_by
 from app.domain.events.models import Event
 from app.domain.events.queries import is_of_franchise
+from app.domain.partners.queries import grant_at
 from app.domain.replays.models import Include, Replay
-from app.domain.subscriptions.matching import Filters, find_content_miss, is_too_old
+from app.domain.subscriptions.matching import Filters, Grant, find_content_miss, find_miss, is_forbidden, is_too_old
 from app.domain.subscriptions.models import Actor, Subscription, SubscriptionVersion
 from app.domain.subscriptions.past import has_expired, may_have_expired
 from app.domain.subscriptions.queries import version_at
@@ -24,6 +26,13 @@ from app.wire.protocols.envelope import Envelope
 class Position(NamedTuple):
     at: datetime | None
     id: int
+
+
+class Choice(NamedTuple):
+    event: Event
+    delivery: Delivery | None
+    version_id: int
+    """The settings to send it by."""
 
 
 def candidates_after(
@@ -64,8 +73,19 @@ def read_with_deliveries(positions: Sequence[Position], subscription_id: int) ->
     return [(row, deliveries.get(row.id)) for row in db.session.scalars(events.order_by(Event.created_at, Event.id))]
 
 
-def is_missing(event: Event, subscription: Subscription, actor: str) -> bool:
-    """For an event without a delivery to the subscription: whether it matches now, and never had one."""
+def choose_again(
+    event: Event, delivery: Delivery, subscription: Subscription, grant: Grant | None, actor: str
+) -> Choice | None:
+    """For a finished delivery, unless its event is no longer allowed."""
+    if actor != Actor.PORTAL:
+        is_allowed = not is_forbidden(event, subscription.snapshot, grant)
+        return Choice(event, delivery, subscription.version_id) if is_allowed else None
+    version_id = version_to_resend_by(delivery.version, subscription)
+    return Choice(event, delivery, version_id) if version_id and not is_withheld(event, subscription, grant) else None
+
+
+def choose_missing(event: Event, subscription: Subscription, grant: Grant | None, actor: str) -> Choice | None:
+    """For an event without a delivery to the subscription, if it matches now and never had one."""
 
     def read_envelope() -> Envelope:
         envelope = event.envelope()
@@ -74,20 +94,28 @@ def is_missing(event: Event, subscription: Subscription, actor: str) -> bool:
         return envelope
 
     filters = Filters(read_envelope)
-    if find_content_miss(event, subscription.id, subscription.snapshot, filters):
-        return False
+    if find_content_miss(event, subscription.id, subscription.snapshot, grant, filters):
+        return None
     then = None
     if actor == Actor.PORTAL or may_have_expired(event):
         then = version_at(subscription.id, event.created_at)
         db.session.commit()
     if has_expired(event, subscription, then, filters):
-        return False
-    return actor != Actor.PORTAL or _was_allowed(event, subscription, then, filters)
+        return None
+    if actor != Actor.PORTAL:
+        return Choice(event, None, subscription.version_id)
+    if then is None or not _was_allowed(event, subscription, then, filters):
+        return None
+    version_id = version_to_resend_by(then, subscription)
+    return Choice(event, None, version_id) if version_id else None
 
 
-def _was_allowed(event: Event, subscription: Subscription, then: SubscriptionVersion | None, filters: Filters) -> bool:
+def _was_allowed(event: Event, subscription: Subscription, then: SubscriptionVersion, filters: Filters) -> bool:
     """Whether a partner could have had this event when it was accepted, had they asked for it."""
-    if then is None or then.snapshot.is_suspended or is_too_old(event.produced_at, subscription.created_at):
+    if is_too_old(event.produced_at, subscription.created_at):
         return False
-    at_most = msgspec.structs.replace(then.snapshot, events=[*then.snapshot.allowed_events, *then.snapshot.events])
-    return find_content_miss(event, subscription.id, at_most, filters) is None
+    grant = grant_at(then.snapshot, event.created_at)
+    db.session.commit()
+    events = [*then.snapshot.allowed_events, *then.snapshot.events]
+    at_most = msgspec.structs.replace(then.snapshot, events=events, is_active=True)
+    return find_miss(event, subscription.id, at_most, grant, filters) is None

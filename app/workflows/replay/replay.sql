@@ -1,16 +1,19 @@
--- name: queue_replayed
--- Reopens each delivery that is still in one of the states, and creates each that is still missing.
+-- name: lock_for_replay
 -- The first lock keeps the cleanup from removing an event between here and its new delivery.
 SELECT pg_advisory_xact_lock_shared(hashtext('webhook_cleanup'));
-{{lock_lanes}};
+{{lock_lanes}}
+
+-- name: queue_replayed
+-- Reopens each delivery that is still in one of the states, and creates each that is still missing.
 {{take_from_history}};
 WITH given AS (
     SELECT *, %(lane)s::bigint AS subscription_id, NULL::text AS order_stream, statement_timestamp() AS order_at
     FROM json_to_recordset(%(rows)s)
-        AS r(position int, id bigint, event_id bigint, event_type text, accepted_at timestamptz, order_key text)
+        AS r(position int, id bigint, event_id bigint, event_type text, accepted_at timestamptz, order_key text,
+            version_id bigint)
 ), placed AS (
     -- An ordered one joins the back of its key's queue.
-    SELECT id, event_id, event_type, accepted_at, subscription_id, %(version)s::bigint AS version_id, true AS is_replay,
+    SELECT id, event_id, event_type, accepted_at, subscription_id, version_id, true AS is_replay,
         order_key, CASE WHEN order_key IS NOT NULL THEN '' END AS order_stream,
         CASE WHEN order_key IS NOT NULL
             THEN greatest(order_at, {{last_position}}) + position * interval '1 microsecond' END AS order_at

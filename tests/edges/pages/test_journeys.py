@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 from standardwebhooks import Webhook
 
-from tests.support.site import order, unique
+from tests.support.site import PARTNERS_HOST, order, unique
 from tests.support.waiting import wait_for
 
 
@@ -105,7 +105,7 @@ def test_an_operator_registers_a_missing_type_and_its_events_are_reprocessed(sit
 
 
 def test_a_partner_fixes_a_wrong_url_and_gets_the_waiting_and_the_dead_deliveries(site, page, new_receiver):
-    receiver = new_receiver(lambda request: 200 if request.target == "/hooks" else 404)
+    receiver = new_receiver(lambda request: 200 if request.target == "/hooks" else 404, host=PARTNERS_HOST)
     subscription = site.subscribe(receiver.url + "-typo", max_attempts=1)
     site.delivery(site.publish(subscription, {"was": "dead"}), state="dead")
     site.change(subscription, max_attempts=5, retry_backoff=[3600])

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from tests.edges.pages.visitor import error_beside, routes_of, value_of
-from tests.support.site import DELIVERIES, SUBSCRIPTIONS, number, unique
+from tests.support.site import DELIVERIES, PARTNERS_HOST, SUBSCRIPTIONS, number, unique
 from tests.support.waiting import wait_for
 
 
@@ -88,14 +88,15 @@ def test_what_is_the_operators_cannot_be_changed(site, receiver, partner_of, fie
     assert settings_of(site, subscription) == before
 
 
-def test_a_new_url_is_exempt_from_the_address_guard_only_at_the_operators_origin(site, new_receiver, partner_of):
+def test_a_new_url_is_exempt_from_the_address_guard_only_if_the_operator_set_it(site, new_receiver, partner_of):
     receiver, internal = new_receiver(), new_receiver()
     subscription = site.subscribe(receiver)
     partner = partner_of(subscription)
-    assert "not a public address" in error_beside(partner.post("/settings", webhook_url=internal.url), "webhook_url")
-    assert partner.post("/settings", webhook_url=receiver.url + "/v2").ok
+    for url in (internal.url, receiver.url + "/v2", receiver.url + "?admin=1"):
+        assert "not a public address" in error_beside(partner.post("/settings", webhook_url=url), "webhook_url")
+    assert partner.post("/settings", contact_email="ops@partner.test").ok
     partner.post("/test")
-    assert receiver.wait()[0].target == "/hooks/v2"
+    assert receiver.wait()[0].target == "/hooks"
     assert not internal.requests
 
 
@@ -178,7 +179,7 @@ def test_a_partner_cancels_their_own_replay_but_not_the_operators(site, receiver
 
 
 def test_a_partners_retry_goes_to_the_url_that_they_fixed(site, new_receiver, partner_of):
-    receiver = new_receiver(lambda request: 200 if request.target == "/hooks" else 404)
+    receiver = new_receiver(lambda request: 200 if request.target == "/hooks" else 404, host=PARTNERS_HOST)
     subscription = site.subscribe(receiver.url + "-typo", max_attempts=1)
     dead = site.delivery(site.publish(subscription), state="dead")
     partner = partner_of(subscription)

@@ -1,0 +1,54 @@
+"""What may be sent again from the portal, and by which settings. It never shows more than the first send did."""
+
+from sqlalchemy import select
+
+from app.domain.deliveries.models import Delivery, State
+from app.domain.deliveries.tables import queue
+from app.domain.events.models import Event
+from app.domain.subscriptions.choices import may_receive
+from app.domain.subscriptions.matching import Grant, is_callback, is_forbidden
+from app.domain.subscriptions.models import Subscription, SubscriptionVersion
+from app.foundation.database import db
+
+CONTENT_CHANGED = "The operator has since changed what is sent of each event."
+
+
+def is_withheld(event: Event, subscription: Subscription, grant: Grant | None) -> bool:
+    """Whether the event is outside of what the subscription's portal may choose now."""
+    now = subscription.snapshot
+    return not is_callback(event) and (is_forbidden(event, now, grant) or not may_receive(event.type, now, grant))
+
+
+def version_to_resend_by(first: SubscriptionVersion, subscription: Subscription) -> int | None:
+    """The current one, since a partner who retries has usually just fixed it; but `first` if that shows less.
+
+    Null if `first` goes to a URL that the subscription has left.
+    """
+    if not subscription.snapshot.may_show_more_than(first.snapshot):
+        return subscription.version_id
+    return first.id if first.snapshot.webhook_url == subscription.webhook_url else None
+
+
+def find_refusal(delivery: Delivery, subscription: Subscription, grant: Grant | None) -> str | None:
+    """Why a partner may not have this delivery sent again, if they may not."""
+    if subscription.is_suspended or subscription.is_partner_suspended:
+        return "The operator has suspended this subscription."
+    if is_withheld(delivery.event, subscription, grant):
+        return "The operator no longer allows this event's type or franchise."
+    if delivery.state == State.ENDED:
+        return "The operator ended this delivery."
+    if delivery.accepted_at < subscription.created_at:
+        return "This event is older than the subscription."
+    return None if version_to_resend_by(delivery.version, subscription) else CONTENT_CHANGED
+
+
+def would_retarget_show_more(subscription: Subscription) -> bool:
+    """Whether some waiting delivery keeps settings that may hide what the current ones send."""
+    is_waiting = (queue.c.subscription_id == subscription.id) & queue.c.finished_at.is_(None)
+    versions = db.session.scalars(
+        select(SubscriptionVersion).where(SubscriptionVersion.subscription_id == subscription.id)
+    )
+    hiding = [version.id for version in versions if subscription.snapshot.may_show_more_than(version.snapshot)]
+    return bool(
+        hiding and db.session.scalar(select(queue.c.id).where(is_waiting, queue.c.version_id.in_(hiding)).limit(1))
+    )

@@ -1,0 +1,64 @@
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ForeignKey, Index, text
+from sqlalchemy.dialects.postgresql import JSONB
+from sqlalchemy.orm import Mapped, mapped_column
+
+from app.domain.subscriptions.matching import Grant
+from app.foundation.database import Base, Id, Now
+
+_OF_PARTNER = "webhook_partners.id"
+
+
+class Partner(Base):
+    __tablename__ = "webhook_partners"
+    __table_args__ = (
+        Index("uq_webhook_partners_external", "external_id", unique=True, postgresql_where=text("deleted_at IS NULL")),
+        Index("ix_webhook_partners_created", "created_at", "id"),
+    )
+
+    id: Mapped[Id]
+    name: Mapped[str]
+    external_id: Mapped[str | None]
+    franchise_ids: Mapped[list[str]] = mapped_column(JSONB)
+    allowed_events: Mapped[list[str]] = mapped_column(JSONB)
+    contact_email: Mapped[str | None]
+    max_subscriptions: Mapped[int]
+    is_suspended: Mapped[bool]
+    created_at: Mapped[Now]
+    updated_at: Mapped[Now]
+    deleted_at: Mapped[datetime | None]
+
+    @property
+    def grant(self) -> Grant:
+        return Grant(set(self.franchise_ids), self.allowed_events, self.is_suspended)
+
+
+class PartnerVersion(Base):
+    """One immutable row for each change: the audit trail, and the grant as it stood."""
+
+    __tablename__ = "webhook_partner_versions"
+    __table_args__ = (Index("ix_webhook_partner_versions_partner", "partner_id", "created_at", "id"),)
+
+    id: Mapped[Id]
+    partner_id: Mapped[int] = mapped_column(ForeignKey(_OF_PARTNER, ondelete="CASCADE"))
+    created_at: Mapped[Now]
+    actor: Mapped[str]
+    action: Mapped[str]
+    changed: Mapped[list[str]] = mapped_column(JSONB)
+    settings: Mapped[dict[str, Any]] = mapped_column(JSONB)
+
+    @property
+    def grant(self) -> Grant:
+        settings = self.settings
+        return Grant(set(settings["franchise_ids"]), settings["allowed_events"], settings["is_suspended"])
+
+
+class GrantedFranchise(Base):
+    """Repeats `Partner.franchise_ids`, so that intake finds a franchise's partners without looking at any other."""
+
+    __tablename__ = "webhook_granted_franchises"
+
+    franchise_id: Mapped[str] = mapped_column(primary_key=True)
+    partner_id: Mapped[int] = mapped_column(primary_key=True)

@@ -1,0 +1,50 @@
+"""What may be chosen in the portal."""
+
+from typing import Any
+
+from app.domain.event_types.codes import covers
+from app.domain.event_types.registry import resolve_entries
+from app.domain.subscriptions.matching import Grant, find_type_ban
+from app.domain.subscriptions.snapshot import ALL_FRANCHISES, Snapshot
+from app.errors import Forbidden
+
+SUBSCRIBER_FIELDS = frozenset(("webhook_url", "events", "is_active", "contact_email"))
+"""What a link to one subscription may change."""
+PARTNER_FIELDS = SUBSCRIBER_FIELDS | {"subscriber_name", "franchise_id", "headers", "auth", "tls"}
+
+
+def may_choose(entry: str, snapshot: Snapshot, grant: Grant | None) -> bool:
+    return covers(snapshot.allowed_events, entry) and (grant is None or covers(grant.allowed_events, entry))
+
+
+def may_receive(code: str, snapshot: Snapshot, grant: Grant | None) -> bool:
+    """The operator may have set `events` beyond what the portal could choose."""
+    return covers([*snapshot.allowed_events, *snapshot.events], code) and not find_type_ban(code, snapshot, grant)
+
+
+def check_fields(sent: dict[str, Any], permitted: frozenset[str]) -> None:
+    if refused := sorted(sent.keys() - permitted):
+        raise Forbidden("Only the operator can change this.", refused[0])
+
+
+def check_choices(old: Snapshot, sent: dict[str, Any], grant: Grant | None) -> None:
+    for entry in resolve_entries(sent["events"], "events") if "events" in sent else ():
+        if entry not in old.events and not may_choose(entry, old, grant):
+            raise Forbidden(f"{entry} is not among the events that this subscription may choose.", "events")
+    is_new_franchise = "franchise_id" in sent and sent["franchise_id"] != ALL_FRANCHISES
+    if is_new_franchise and not (grant and grant.has_franchise(sent["franchise_id"])):
+        raise Forbidden("That franchise is not among those that you may receive.", "franchise_id")
+    _check_headers(old, sent)
+
+
+def _check_headers(old: Snapshot, sent: dict[str, Any]) -> None:
+    named = {name.lower() for name in sent.get("headers") or ()}
+    removes_all = "headers" in sent and not named
+    for name in old.operator_header_names:
+        if removes_all or name.lower() in named:
+            raise Forbidden(f"{name} is set by the operator.", "headers")
+
+
+def is_widened(old: Snapshot, new: Snapshot) -> bool:
+    has_franchise = old.franchise_id in (ALL_FRANCHISES, new.franchise_id)
+    return not has_franchise or not all(covers(old.events, entry) for entry in new.events)

@@ -1,0 +1,122 @@
+"""Adding, changing and deleting subscriptions from the portal, whose users are not trusted."""
+
+from typing import Any
+
+import msgspec
+from sqlalchemy import func, select
+
+from app.domain.partners.models import Partner
+from app.domain.partners.queries import get_partner, select_subscriptions, subscriptions_of
+from app.domain.partners.restrictions import check_may_delete, check_may_widen, restriction_to_inherit
+from app.domain.subscriptions.choices import PARTNER_FIELDS, SUBSCRIBER_FIELDS, check_choices, check_fields, is_widened
+from app.domain.subscriptions.credentials import Credentials, new_secret
+from app.domain.subscriptions.inputs import NewSubscription, SubscriptionChange
+from app.domain.subscriptions.models import Actor, Subscription, SubscriptionVersion
+from app.domain.subscriptions.queries import find_operator_url, get_subscription
+from app.domain.subscriptions.revision import Revision, check_address, is_public, revise
+from app.domain.subscriptions.snapshot import BLANK
+from app.errors import Conflict, Forbidden
+from app.foundation.database import db
+from app.wire.outbound.urls import origin_of
+from app.workflows.management import subscriptions
+from app.workflows.management.subscriptions import Saved
+from app.workflows.management.token_urls import check_token_url
+from app.workflows.management.versions import salvage
+
+_CREDENTIALS = ("headers", "auth", "tls")
+
+
+def _lock_partner(partner_id: int) -> Partner:
+    partner = get_partner(partner_id, lock=True)
+    if partner.is_suspended:
+        raise Forbidden("The operator has suspended your account.")
+    return partner
+
+
+def _others(row: Subscription) -> list[Subscription]:
+    return [other for other in subscriptions_of(row.partner_id) if other.id != row.id] if row.partner_id else []
+
+
+def count_own_endpoints(partner_id: int) -> int:
+    """Those that the partner added itself, and that are not deleted."""
+    own = select_subscriptions(partner_id).join(
+        SubscriptionVersion, SubscriptionVersion.subscription_id == Subscription.id
+    )
+    own = own.where(SubscriptionVersion.action == "created", SubscriptionVersion.actor == Actor.PORTAL)
+    return db.session.execute(select(func.count()).select_from(own.subquery())).scalar_one()
+
+
+def add_endpoint(partner_id: int, fields: NewSubscription) -> Saved:
+    sent = fields.sent()
+    check_fields(sent, PARTNER_FIELDS)
+    db.session.commit()
+    check_address(fields.webhook_url, "webhook_url", exempt=False)
+    check_token_url(fields.auth, Actor.PORTAL)
+    partner = _lock_partner(partner_id)
+    if count_own_endpoints(partner_id) >= partner.max_subscriptions:
+        raise Conflict(f"You may add at most {partner.max_subscriptions} endpoints. Delete one, or ask the operator.")
+    inherited = restriction_to_inherit(subscriptions_of(partner_id)).as_settings()
+    start = msgspec.structs.replace(BLANK, **{"partner_id": partner_id, "allowed_events": ["*"]} | inherited)
+    check_choices(start, sent, partner.grant)
+    return subscriptions.save_new(revise(start, Credentials(), sent, Actor.PORTAL), new_secret(), Actor.PORTAL)
+
+
+def delete_endpoint(partner_id: int, subscription_id: int) -> None:
+    _lock_partner(partner_id)
+    row = get_subscription(subscription_id, lock=True)
+    check_may_delete(row, _others(row))
+    subscriptions.delete_subscription(subscription_id, Actor.PORTAL)
+
+
+def _check_url(row: Subscription, operator_url: str, sent: dict[str, Any]) -> bool:
+    """Whether it moves to another path of the operator's internal origin. This looks names up, so before any lock."""
+    url = sent.get("webhook_url", row.webhook_url)
+    is_moved = url not in (row.webhook_url, operator_url)
+    db.session.commit()
+    if is_moved:
+        check_address(url, "webhook_url", exempt=False)
+    elif given := [name for name in _CREDENTIALS if sent.get(name)]:
+        check_address(url, given[0], exempt=False)  # Nothing that a partner wrote goes where only we may.
+    return is_moved and origin_of(url) == row.snapshot.operator_origin and not is_public(url)
+
+
+def _withhold_operators_credentials(revision: Revision, is_withheld: bool) -> None:
+    """Headers are left out for as long as the URL is there. Without its `auth` or `tls`, no send could succeed."""
+    for bound in (revision.credentials.auth, revision.credentials.tls):
+        if is_withheld and bound and bound.is_operators and bound.origin == revision.snapshot.operator_origin:
+            raise Forbidden("The operator's authentication is only for the URL that they set.", "webhook_url")
+    headers = dict(revision.credentials.headers)
+    for name in revision.snapshot.operator_header_names:
+        headers[name] = msgspec.structs.replace(headers[name], is_withheld=is_withheld)
+    revision.credentials = msgspec.structs.replace(revision.credentials, headers=headers)
+
+
+def _is_url_taken(row: Subscription, url: str) -> bool:
+    same = select(Subscription.id).where(Subscription.id != row.id, Subscription.webhook_url == url)
+    same = same.filter_by(franchise_id=row.franchise_id, store_id=row.store_id, partner_id=None, deleted_at=None)
+    return db.session.scalar(same.limit(1)) is not None
+
+
+def change_endpoint(subscription_id: int, fields: SubscriptionChange, *, is_by_partner: bool) -> Saved:
+    """`is_by_partner` if the link is to the whole partner, and not only to this subscription."""
+    sent = fields.sent()
+    check_fields(sent, PARTNER_FIELDS if is_by_partner else SUBSCRIBER_FIELDS)
+    row = get_subscription(subscription_id)
+    checked_version_id, operator_url = row.version_id, find_operator_url(row)
+    is_internal_path = _check_url(row, operator_url, sent)
+    check_token_url(fields.auth, Actor.PORTAL, subscription_id)
+    grant = get_partner(row.partner_id, lock=True).grant if row.partner_id else None
+    row = get_subscription(subscription_id, lock=True)
+    if row.version_id != checked_version_id:
+        raise Conflict("The subscription was changed just now. Try again.")
+    old = salvage(row)
+    check_choices(old.snapshot, sent, grant)
+    new = revise(old.snapshot, old.credentials, sent, Actor.PORTAL)
+    if is_widened(old.snapshot, new.snapshot):
+        check_may_widen(row, _others(row), "events" if "events" in sent else "franchise_id")
+    url = new.snapshot.webhook_url
+    if url != old.snapshot.webhook_url:
+        new.snapshot = msgspec.structs.replace(new.snapshot, operator_url=operator_url)
+        _withhold_operators_credentials(new, is_internal_path)
+    shares_url = row.partner_id is None and url != operator_url and _is_url_taken(row, url)
+    return subscriptions.save_change(row, new, sent, Actor.PORTAL, shares_url=shares_url)

@@ -1,0 +1,120 @@
+"""Creating, changing and deleting partners. Every change is a new version."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import BigInteger, Select, case, delete, func, insert, literal, select, update
+from sqlalchemy.exc import IntegrityError
+
+from app.domain.deliveries.statements import TRANSITIONS
+from app.domain.event_types.registry import resolve_entries
+from app.domain.partners.inputs import NewPartner, PartnerChange
+from app.domain.partners.models import GrantedFranchise, Partner, PartnerVersion
+from app.domain.partners.queries import get_partner, select_subscriptions, settings_of
+from app.domain.subscriptions.models import Actor, Lane, Subscription
+from app.domain.subscriptions.signals import signal_change
+from app.errors import Conflict
+from app.foundation.database import db
+from app.foundation.statements import as_array, run_in_session
+from app.workflows.management.bulk_changes import settle_soon
+from app.workflows.management.narrowing import start_narrowing
+from app.workflows.management.versions import CLEAN_RECORD, mark_deleted
+
+
+def _resolve(values: dict[str, Any]) -> dict[str, Any]:
+    if "allowed_events" in values:
+        values["allowed_events"] = resolve_entries(values["allowed_events"], "allowed_events")
+    return values
+
+
+def _add_version(row: Partner, values: dict[str, Any], actor: Actor, action: str) -> None:
+    for name, value in values.items():
+        setattr(row, name, value)
+    settings = settings_of(row)
+    row.updated_at = func.statement_timestamp()
+    db.session.add(row)
+    try:
+        db.session.flush()
+    except IntegrityError:
+        db.session.rollback()
+        raise Conflict("Another partner has this external_id.", "external_id") from None
+    changed = [name for name, value in values.items() if value is not None or action != "created"]
+    db.session.add(PartnerVersion(partner_id=row.id, actor=actor, action=action, changed=changed, settings=settings))
+
+
+def _index_franchises(partner_id: int, old: set[str], new: set[str]) -> None:
+    table = GrantedFranchise
+    if removed := old - new:
+        db.session.execute(delete(table).where(table.partner_id == partner_id, table.franchise_id.in_(removed)))
+    if added := new - old:
+        db.session.execute(insert(table).from_select(["franchise_id", "partner_id"], _each_with(added, partner_id)))
+
+
+def _each_with(franchise_ids: set[str], partner_id: int) -> Select[str, int]:
+    return select(func.unnest(sorted(franchise_ids)), literal(partner_id, BigInteger))
+
+
+def _lock_subscriptions(partner_id: int) -> Sequence[Subscription]:
+    locked = select_subscriptions(partner_id).with_for_update(key_share=True)
+    return db.session.scalars(locked, execution_options={"populate_existing": True}).all()
+
+
+def _pass_on_suspension(ids: list[int], is_suspended: bool) -> None:
+    is_on = Subscription.is_active & ~Subscription.is_suspended & (not is_suspended)
+    off_since = case((~is_on, func.coalesce(Subscription.switched_off_at, func.now())))
+    own = update(Subscription).where(Subscription.id.in_(ids))
+    db.session.execute(own.values(is_partner_suspended=is_suspended, switched_off_at=off_since))
+    run_in_session(TRANSITIONS["lock_lanes"], lanes=as_array(ids))
+    db.session.execute(
+        update(Lane).where(Lane.subscription_id.in_(ids)).values(**CLEAN_RECORD, excused_until=func.now())
+    )
+
+
+def create_partner(fields: NewPartner, actor: Actor) -> Partner:
+    row = Partner()
+    _add_version(row, _resolve(fields.model_dump()), actor, "created")
+    _index_franchises(row.id, set(), set(row.franchise_ids))
+    db.session.commit()
+    return row
+
+
+def find_partner_changes(row: Partner, fields: PartnerChange) -> dict[str, Any]:
+    """Those of the fields that were sent which differ from what is stored."""
+    sent = _resolve(fields.model_dump(exclude_unset=True))
+    return {name: value for name, value in sent.items() if value != getattr(row, name)}
+
+
+def change_partner(partner_id: int, fields: PartnerChange, actor: Actor) -> Partner:
+    row = get_partner(partner_id, lock=True)
+    old, changes = row.grant, find_partner_changes(row, fields)
+    if not changes:
+        db.session.commit()
+        return row
+    ids = [subscription.id for subscription in _lock_subscriptions(partner_id)]
+    _add_version(row, changes, actor, "changed")
+    _index_franchises(partner_id, old.franchise_ids, row.grant.franchise_ids)
+    is_narrowed = not row.grant.includes(old)
+    if "is_suspended" in changes:
+        _pass_on_suspension(ids, row.is_suspended)
+    if is_narrowed:
+        start_narrowing(ids)
+    affected = ids if is_narrowed or "is_suspended" in changes else []
+    for number in affected:
+        signal_change(number)
+    db.session.commit()
+    settle_soon(*affected)
+    return row
+
+
+def delete_partner(partner_id: int, actor: Actor) -> None:
+    """Its subscriptions are deleted with it, and its portal links stop working."""
+    row = get_partner(partner_id, lock=True)
+    subscriptions = _lock_subscriptions(partner_id)
+    for subscription in subscriptions:
+        mark_deleted(subscription, actor)
+        signal_change(subscription.id)
+    row.deleted_at = func.now()
+    _add_version(row, {}, actor, "deleted")
+    _index_franchises(partner_id, set(row.franchise_ids), set())
+    db.session.commit()
+    settle_soon(*(subscription.id for subscription in subscriptions))

@@ -1,0 +1,99 @@
+"""Writing a subscription's next version, with the columns and the lane that follow it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import msgspec
+from psycopg2.errors import UniqueViolation
+from sqlalchemy import Sequence, func, update
+from sqlalchemy.exc import IntegrityError
+
+from app.domain.subscriptions.credentials import Credentials
+from app.domain.subscriptions.models import Actor, Lane, Subscription, SubscriptionVersion
+from app.domain.subscriptions.opening import (
+    OpenVersion,
+    Unreadable,
+    open_credentials,
+)
+from app.domain.subscriptions.revision import Revision
+from app.domain.subscriptions.signals import signal_change
+from app.errors import Conflict
+from app.foundation.database import db
+
+IDS = Sequence("webhook_ids")
+_REPEATED_IN_COLUMNS = (
+    *("franchise_id", "store_id", "subscriber_name", "webhook_url", "events", "filter", "ordered"),
+    *("is_active", "is_suspended", "partner_id", "external_id", "allowed_events", "withdrawn_events"),
+)
+CLEAN_RECORD = {"failure_streak": 0, "failing_since": None, "held_until": None, "is_slow": False}
+
+
+@contextmanager
+def saving(row: Subscription, actor: Actor) -> Iterator[None]:
+    has_partner = row.partner_id is not None
+    try:
+        yield
+        signal_change(row.id)
+        db.session.commit()
+    except IntegrityError as error:
+        db.session.rollback()
+        if not isinstance(error.orig, UniqueViolation):
+            raise
+        if error.orig.diag.constraint_name == "uq_webhook_subs_external":
+            raise Conflict("Another subscription has this external_id.", "external_id") from None
+        if actor == Actor.PORTAL and not has_partner:
+            raise Conflict("This cannot be saved as it is. Ask the operator.") from None
+        whose = " of this partner" if has_partner else ""
+        raise Conflict(f"An active subscription{whose} has the same franchise, store and URL.", "webhook_url") from None
+    db.session.expire(row)
+
+
+def add_version(row: Subscription, revision: Revision, actor: Actor, action: str, changed: list[str]) -> None:
+    snapshot = revision.snapshot
+    with db.session.no_autoflush:  # The row is written once, whole: half of a change could break its uniqueness.
+        version_id = db.session.scalar(IDS)
+    version = SubscriptionVersion(
+        id=version_id,
+        subscription_id=row.id,
+        actor=actor,
+        action=action,
+        changed=changed,
+        franchise_id=snapshot.franchise_id,
+        settings=msgspec.to_builtins(snapshot),
+        credentials_encrypted=revision.credentials.seal(),
+    )
+    row.version_id = version.id
+    for name in _REPEATED_IN_COLUMNS:
+        setattr(row, name, getattr(snapshot, name))
+    is_on = snapshot.is_on and not row.is_partner_suspended
+    row.switched_off_at = None if is_on else row.switched_off_at or func.now()
+    db.session.add(row)
+    db.session.flush()
+    db.session.add(version)
+
+
+def set_lane(row: Subscription, **values: Any) -> None:
+    db.session.execute(update(Lane).where(Lane.subscription_id == row.id).values(values))
+
+
+def read_current(row: Subscription, **changes: Any) -> Revision:
+    try:
+        version = OpenVersion.of(row.version)
+    except Unreadable as damage:
+        raise Conflict(f"The subscription must be repaired first. {damage}") from None
+    return Revision(msgspec.structs.replace(version.snapshot, **changes), version.credentials)
+
+
+def salvage(row: Subscription, **changes: Any) -> Revision:
+    """What can still be read of it."""
+    credentials = Credentials()
+    with suppress(Unreadable):
+        credentials = open_credentials(row.version.credentials_encrypted)
+    return Revision(msgspec.structs.replace(row.snapshot, **changes), credentials)
+
+
+def mark_deleted(row: Subscription, actor: Actor) -> None:
+    revision = salvage(row, is_deleted=True)
+    row.deleted_at = func.now()
+    add_version(row, revision, actor, "deleted", [])
