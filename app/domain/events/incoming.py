@@ -9,7 +9,7 @@ from app.domain.events.digests import Digest, digest_of
 from app.domain.events.models import Reason, Source
 from app.errors import Conflict, Invalid, Problem, TooLarge
 from app.foundation import jsontext
-from app.foundation.fields import fold_uuid, id_from
+from app.foundation.fields import id_from, scope_id
 from app.foundation.ids import Kind
 from app.wire.protocols.envelope import Envelope, Format
 
@@ -90,11 +90,6 @@ _COLUMNS = [column.name for column in fields(Incoming)]
 def stream_of(source_position: str | None) -> str:
     """Events of one stream reach us in their true order: a Kafka partition, or all that is not Kafka."""
     return source_position.rsplit(":", 2)[0] if source_position else ""
-
-
-def scope_id(value: object) -> str | None:
-    text = id_from(value)
-    return text and fold_uuid(text)
 
 
 def parse(item: Incoming, max_bytes: int) -> Format:

@@ -13,7 +13,7 @@ from app.wire.records.formats import FORMATS
 from app.wire.records.layout import Layout, built_in_layout
 from app.wire.records.outcomes import Event, Fault, Outcome, Rejected, Skipped
 from app.wire.records.reader import Reader
-from app.wire.records.record import Record
+from app.wire.records.record import Record, position_of
 from app.wire.records.schemas.registry import RegistryUnavailable, get_registry
 
 __all__ = [
@@ -28,6 +28,7 @@ __all__ = [
     "Rejected",
     "Skipped",
     "built_in_layout",
+    "position_of",
     "reader_for",
 ]
 

@@ -7,7 +7,17 @@ from app.domain.events.models import Reason, Source
 from app.domain.sources.routing import SourceRules, source_of
 from app.foundation.fields import id_from
 from app.wire.protocols.envelope import Format
-from app.wire.records import Event, Fault, Reader, Record, RegistryUnavailable, Rejected, Skipped, reader_for
+from app.wire.records import (
+    Event,
+    Fault,
+    Reader,
+    Record,
+    RegistryUnavailable,
+    Rejected,
+    Skipped,
+    position_of,
+    reader_for,
+)
 from app.workflows.intake.preparing import Candidate, as_rejection
 
 
@@ -36,8 +46,7 @@ def _as_candidate(event: Event, record: Record) -> Candidate:
 
 def _as_rejected(record: Record, rejection: Rejection, event: Event | None = None) -> Candidate:
     """`event` is what was found before the fault."""
-    position = f"{record.topic}:{record.partition}:{record.offset}:{record.timestamp}"
-    candidate = _as_candidate(event or Event(record.topic, record.value or b"", position), record)
+    candidate = _as_candidate(event or Event(record.topic, record.value or b"", position_of(record)), record)
     candidate.format, candidate.rejection = None, rejection
     if candidate.item.ordering_key is None and record.key:  # So that a search for the key finds it.
         candidate.item.ordering_key = id_from(record.key.decode(errors="backslashreplace"))
