@@ -28,6 +28,7 @@ _PARTS = {
     **{name: partial(live.compare, name) for name in live.WORKLOADS},
     "ceiling": ceilings.measure,
     **{name: partial(throughput.compare, name) for name in throughput.COMPARED},
+    "partners": throughput.spread_among_partners,
     "one-key": throughput.one_key,
     "formats": throughput.formats,
     "kafka-50": partial(latency.compare, 50, with_baseline=True),
@@ -46,6 +47,7 @@ _PARTS = {
     "outbox": chores.outbox,
     "replay": chores.replay_and_delete,
     "cleanup": chores.cleanup,
+    "apply": chores.apply,
 }
 
 

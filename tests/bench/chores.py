@@ -1,17 +1,22 @@
 """The controls and the chores at full size."""
 
 import bisect
+import os
 import statistics
 import time
 
 from tests.bench.contenders import Hooklane
 from tests.bench.figures import US
-from tests.bench.meters import arrivals, measure_drain, measure_steady
+from tests.bench.meters import arrivals, cpu_seconds, measure_drain, measure_steady
 from tests.bench.orders import new_record
 from tests.support.backlogs import store_delivered, store_pending
 from tests.support.site import SUBSCRIPTIONS, run_sql
 from tests.support.waiting import wait_for
 
+APPLY_RUNS = {"created": 10, "unchanged": 10, "changed": 20}
+"""What becomes of every subscription in each run, and the rate limit that the file gives it."""
+
+_APPLIED_SUBSCRIPTIONS = 5000
 _FAILING_KEYS = 1000
 _FAIL_THE_FIRST_OF_EACH_KEY = """
     UPDATE webhook_queue SET state = 'retrying', attempt_number = 1, next_attempt_at = now() + interval '1 day'
@@ -114,3 +119,25 @@ def cleanup(ground, figures, options):
         measured = measure_steady(ground, pids, topic, rate=50, events=options.scaled(750))
         wait_for(lambda: "The cleanup removed" in site.logs(), 900)
         figures.add("cleanup", US, measured | {"seconds": time.monotonic() - started_at})
+
+
+def _subscription_entries(ground, **fields):
+    for franchise, (url,) in ground.receivers.franchises(_APPLIED_SUBSCRIPTIONS).items():
+        entry = dict.fromkeys(("external_id", "franchise_id", "subscriber_name"), franchise)
+        yield entry | {"webhook_url": url, "events": ["order.*"], **fields}
+
+
+def apply(ground, figures, _options):
+    """One file creates the subscriptions, is applied again, and then changes each."""
+    with ground.site(ground.database_with({})) as site:
+        for outcome, limit in APPLY_RUNS.items():
+            path = site.write_file({"subscriptions": list(_subscription_entries(ground, rate_limit=limit))})
+            started_at, own, postgres = time.monotonic(), sum(os.times()[2:4]), cpu_seconds(ground.postgres.pid)
+            output = site.apply(path)
+            measured = {
+                "seconds": time.monotonic() - started_at,
+                "own cpu s": sum(os.times()[2:4]) - own,
+                "postgres cpu s": cpu_seconds(ground.postgres.pid) - postgres,
+            }
+            assert f"{_APPLIED_SUBSCRIPTIONS:,} {outcome}" in output, output[-2000:]
+            figures.add(f"apply, {outcome}", US, measured)

@@ -87,6 +87,14 @@ class Ground(ExitStack):
         run_sql(database.url, "ANALYZE webhook_subscriptions, webhook_subscription_versions, webhook_lanes")
         return database
 
+    def database_with_file(self, document):
+        """With what `hooklane apply` makes of `document`."""
+        database = self.database_with({})
+        with closing(self._install(database)) as site:
+            site.apply(site.write_file(document))
+        run_sql(database.url, "ANALYZE")
+        return database
+
     # Kafka
 
     @cached_property

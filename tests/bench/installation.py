@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import yaml
+
 from tests.support.site import HOOKLANE, Site
 
 OUR_PROGRAM = tuple(HOOKLANE)
@@ -34,6 +36,14 @@ class Installation(Site):
         assert process.popen.wait(_LONGEST_COMMAND_SECONDS) == 0, process.log
         self.processes.remove(process)
         return process.log
+
+    def write_file(self, document):
+        path = self.folder / "hooklane.yaml"
+        path.write_text(yaml.dump(document, Dumper=yaml.CSafeDumper))
+        return path
+
+    def apply(self, path):
+        return self.complete("apply", [*HOOKLANE, "apply", str(path)])
 
     def sweep(self):
         """Have the workers look for due deliveries now."""

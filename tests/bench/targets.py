@@ -4,12 +4,13 @@ import math
 from typing import NamedTuple
 
 from tests.bench.ceilings import OUR_LOOP, RELEASE_LOOP
+from tests.bench.chores import APPLY_RUNS
 from tests.bench.figures import PLAIN, RELEASE, US
 from tests.bench.footprint import IDLE_PARTS
 from tests.bench.neighbours import DISTURBANCES
 from tests.bench.peers.outpost import Outpost
 from tests.bench.peers.svix import Svix
-from tests.bench.throughput import AVRO, CLOUDEVENTS, COMPARED, PLAIN_JSON
+from tests.bench.throughput import AVRO, CLOUDEVENTS, COMPARED, PLAIN_JSON, WITH_PARTNERS, WITHOUT_PARTNERS
 
 _SPEED, _MEDIAN, _P99 = "per second", "median ms", "p99 ms"
 _GROWN_FROM = {"50,000 subscriptions": "spread", "500,000 events": "busy", "a million stored": "busy"}
@@ -69,6 +70,7 @@ TARGETS = [
     _ours("busy", _SPEED, against=("ceiling", RELEASE_LOOP, _SPEED)),
     *(_against_row(base, row, _SPEED, least=0.8) for row, base in _GROWN_FROM.items()),
     *(_against_row(base, row, "worker MB", most=1.3) for row, base in _GROWN_FROM.items()),
+    _against_row(WITHOUT_PARTNERS, WITH_PARTNERS, _SPEED, least=0.9),
     _against_row("none held", "100,000 held", _SPEED, least=0.8),
     *(_against_row(PLAIN_JSON, row, _SPEED, least=0.7) for row in (CLOUDEVENTS, AVRO)),
     # Beside neighbours
@@ -91,4 +93,6 @@ TARGETS = [
     *(Target(("idle", part, "largest process MB"), most=100) for part in IDLE_PARTS),
     _ours("storage", "stored bytes", most=1400),
     _ours("storage", "MB after the cleanup", against=("storage", US, "MB before the cleanup"), most=0.1),
+    # Commands
+    *(_ours(f"apply, {outcome}", "seconds", most=60) for outcome in APPLY_RUNS),
 ]

@@ -5,6 +5,7 @@ from contextlib import closing
 from tests.bench.contenders import Hooklane, baselines
 from tests.bench.figures import US
 from tests.bench.formats import as_cloudevent, avro_writer
+from tests.bench.ground import SECRET
 from tests.bench.meters import check_work, measure_drain, stored_bytes
 from tests.bench.orders import encode, new_order, new_record
 from tests.support.backlogs import store_delivered
@@ -13,8 +14,10 @@ from tests.support.registry import SchemaRegistry
 _TRIAL_DELIVERIES = 1500
 _ONE_KEY_EVENTS = 2000
 _FORMAT_EVENTS = 50_000
+_FRANCHISES_OF_A_PARTNER = 40
 
 PLAIN_JSON, CLOUDEVENTS, AVRO = "formats: plain JSON", "formats: CloudEvents", "formats: Avro"
+WITHOUT_PARTNERS, WITH_PARTNERS = "spread, without partners", "spread, with partners"
 
 COMPARED = {
     "busy": {"events": 50_000, "franchises": 10},
@@ -46,9 +49,12 @@ class Workload:
             self._topics[count] = self._ground.topic(map(encode, self._orders(count)))
         return self._topics[count]
 
+    def _new_database(self, contender):
+        return contender.database_with(self._ground, self._franchises)
+
     def _template_of(self, contender):
         if contender.name not in self._templates:
-            database = contender.database_with(self._ground, self._franchises)
+            database = self._new_database(contender)
             if self._stored:
                 print(f"{self.name}: storing {self._stored:,} deliveries", flush=True)
                 store_delivered(database.url, self._stored)
@@ -85,10 +91,34 @@ class Workload:
         figures.add(self.name, peer.name, measured)
 
 
-def _workload(ground, options, name):
+class PartnersWorkload(Workload):
+    """Each subscription takes "*", and its partner is granted franchises that no other has.
+
+    So the same events reach the same subscriptions, in the same turn, as they do without partners.
+    """
+
+    def _orders(self, count):
+        granted = len(self._franchises) * _FRANCHISES_OF_A_PARTNER
+        return (new_order(position, f"f-{position % granted}") for position in range(count))
+
+    def _new_database(self, _contender):
+        count, partners, subscriptions = len(self._franchises), [], []
+        print(f"{self.name}: creating {count:,} partners", flush=True)
+        for place, (url,) in enumerate(self._franchises.values()):
+            key, granted = f"p-{place}", [f"f-{place + turn * count}" for turn in range(_FRANCHISES_OF_A_PARTNER)]
+            partners.append({"external_id": key, "name": key, "franchise_ids": granted, "allowed_events": ["order.*"]})
+            subscription = {"external_id": key, "partner": key, "subscriber_name": key, "franchise_id": "*"}
+            subscriptions.append(subscription | {"webhook_url": url, "events": ["order.*"], "secret": SECRET})
+        return self._ground.database_with_file({"partners": partners, "subscriptions": subscriptions})
+
+
+def _shape(options, name):
     shape = (COMPARED | _GROWN)[name]
-    scaled = {key: options.scaled(shape[key]) for key in ("events", "stored") if key in shape}
-    return Workload(ground, name, **shape | scaled)
+    return shape | {key: options.scaled(shape[key]) for key in ("events", "stored") if key in shape}
+
+
+def _workload(ground, options, name):
+    return Workload(ground, name, **_shape(options, name))
 
 
 def compare(name, ground, figures, options):
@@ -103,6 +133,14 @@ def compare(name, ground, figures, options):
             workload.run(figures, baseline, options.share)
         for peer in peers:
             workload.run_peer(figures, peer, options.share)
+
+
+def spread_among_partners(ground, figures, options):
+    shape = _shape(options, "spread")
+    workloads = Workload(ground, WITHOUT_PARTNERS, **shape), PartnersWorkload(ground, WITH_PARTNERS, **shape)
+    for _ in range(options.rounds):
+        for workload in workloads:
+            workload.run(figures, Hooklane())
 
 
 def one_key(ground, figures, options):

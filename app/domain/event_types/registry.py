@@ -1,7 +1,9 @@
 """Looking event types up."""
 
 import difflib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from datetime import datetime
 from typing import Any
 
@@ -15,6 +17,8 @@ from app.errors import Invalid, NotFound
 from app.foundation.database import db
 from app.foundation.fields import storable
 from app.foundation.paging import Page, PageQuery
+
+_assumed_codes: ContextVar[Sequence[str]] = ContextVar("assumed_codes", default=())
 
 
 class EventTypeView(BaseModel):
@@ -41,7 +45,17 @@ def all_event_types() -> Sequence[EventType]:
 
 
 def all_codes() -> Sequence[str]:
-    return db.session.scalars(select(EventType.code).order_by(EventType.code)).all()
+    return _assumed_codes.get() or db.session.scalars(select(EventType.code).order_by(EventType.code)).all()
+
+
+@contextmanager
+def assuming_codes(codes: Sequence[str]) -> Iterator[None]:
+    """Take these for the registered codes, to check what names a type before that type is saved."""
+    token = _assumed_codes.set(codes)
+    try:
+        yield
+    finally:
+        _assumed_codes.reset(token)
 
 
 def event_types_in(entries: Sequence[str]) -> list[EventType]:

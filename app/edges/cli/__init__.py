@@ -2,7 +2,7 @@
 
 import click
 
-from app.edges.cli import maintenance, processes, stacks, tools
+from app.edges.cli import configuration, maintenance, processes, stacks, tools
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
@@ -11,7 +11,7 @@ def commands() -> None:
     """Hooklane delivers your events to your partners as signed webhooks."""
 
 
-for _module in (stacks, processes, maintenance, tools):
+for _module in (stacks, processes, maintenance, configuration, tools):
     for _command in vars(_module).values():
         if isinstance(_command, click.Command):
             commands.add_command(_command)

@@ -34,7 +34,7 @@ class NewEventType(EventTypeChange):
     code: Code
 
 
-def _apply(row: EventType, fields: EventTypeChange, documents: Mapping[str, bytes]) -> None:
+def revise_event_type(row: EventType, fields: EventTypeChange, documents: Mapping[str, bytes]) -> None:
     if "description" in fields.model_fields_set:
         row.description = fields.description or ""
     if "max_content_length" in fields.model_fields_set:
@@ -62,7 +62,7 @@ def _apply(row: EventType, fields: EventTypeChange, documents: Mapping[str, byte
 def create_event_type(fields: NewEventType, documents: Mapping[str, bytes]) -> EventType:
     """`documents` holds `schema` and `example`, where they were sent, as the JSON that was sent."""
     row = EventType(code=fields.code)
-    _apply(row, fields, documents)
+    revise_event_type(row, fields, documents)
     db.session.add(row)
     try:
         db.session.commit()
@@ -72,17 +72,21 @@ def create_event_type(fields: NewEventType, documents: Mapping[str, bytes]) -> E
     return row
 
 
-def _get_own(code: str) -> EventType:
-    row = get_event_type(code)
+def refuse_system_type(row: EventType) -> None:
     if row.is_system:
         raise Conflict(f"{row.code} is Hooklane's own, and cannot be changed or deleted.")
+
+
+def _get_own(code: str) -> EventType:
+    row = get_event_type(code)
+    refuse_system_type(row)
     return row
 
 
 def change_event_type(code: str, fields: EventTypeChange, documents: Mapping[str, bytes]) -> EventType:
     row = _get_own(code)
     try:
-        _apply(row, fields, documents)
+        revise_event_type(row, fields, documents)
     except (Invalid, TooLarge):
         db.session.rollback()
         raise

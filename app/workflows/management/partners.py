@@ -78,7 +78,7 @@ def create_partner(fields: NewPartner, actor: Actor) -> Partner:
     return row
 
 
-def find_partner_changes(row: Partner, fields: PartnerChange) -> dict[str, Any]:
+def find_partner_changes(row: Partner, fields: NewPartner | PartnerChange) -> dict[str, Any]:
     """Those of the fields that were sent which differ from what is stored."""
     sent = _resolve(fields.model_dump(exclude_unset=True))
     return {name: value for name, value in sent.items() if value != getattr(row, name)}

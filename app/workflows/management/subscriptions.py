@@ -16,14 +16,8 @@ from app.domain.subscriptions.authentication import unsent_warnings
 from app.domain.subscriptions.credentials import MASK, Credentials, new_secret, seal_secrets
 from app.domain.subscriptions.inputs import NewSubscription, Rotation, SubscriptionChange
 from app.domain.subscriptions.models import Actor, Lane, Subscription
-from app.domain.subscriptions.opening import (
-    OpenVersion,
-    Unreadable,
-    find_damage,
-    lost_fields,
-    open_secrets,
-)
-from app.domain.subscriptions.queries import get_subscription, show_settings
+from app.domain.subscriptions.opening import find_damage
+from app.domain.subscriptions.queries import get_subscription
 from app.domain.subscriptions.revision import Revision, check_address, revise
 from app.domain.subscriptions.snapshot import BLANK, Snapshot
 from app.errors import Forbidden, Invalid, NotFound
@@ -33,6 +27,7 @@ from app.foundation.statements import run_in_session
 from app.wire.protocols import PROTOCOLS
 from app.wire.protocols.base import Secret
 from app.workflows.management.bulk_changes import settle_soon
+from app.workflows.management.differences import changed_fields, check_secret, find_difference, readable_secrets
 from app.workflows.management.narrowing import start_narrowing
 from app.workflows.management.token_urls import check_token_url
 from app.workflows.management.versions import (
@@ -46,7 +41,7 @@ from app.workflows.management.versions import (
     set_lane,
 )
 
-_UNIQUE_TOGETHER = ("franchise_id", "store_id", "partner_id", "webhook_url")
+UNIQUE_TOGETHER = ("franchise_id", "store_id", "partner_id", "webhook_url")
 
 
 @dataclass
@@ -72,40 +67,9 @@ def _with_secret(row: Subscription, revision: Revision, secret: Secret) -> Saved
 
 
 def _set_secrets(row: Subscription, snapshot: Snapshot, secrets: list[Secret]) -> None:
-    protocol = PROTOCOLS[snapshot.protocol]
-    try:
-        protocol.check_secret(secrets[0].shared)
-    except ValueError as error:
-        raise Invalid(f"{error}.", "secret") from None
+    check_secret(snapshot, secrets[0])
     row.secret_encrypted = seal_secrets(*secrets)
-    row.public_key = protocol.public_key(snapshot.protocol_options, secrets[0])
-
-
-def _readable_secrets(row: Subscription) -> list[Secret]:
-    try:
-        return open_secrets(row.secret_encrypted)
-    except Unreadable:
-        return []
-
-
-def _has_damaged_version(row: Subscription, sent: dict[str, Any]) -> bool:
-    """Raises Invalid if it has, and `sent` does not make good all that was lost."""
-    try:
-        OpenVersion.of(row.version)
-    except Unreadable:
-        for name in lost_fields(row.version):
-            if name in SubscriptionChange.model_fields and name not in sent:
-                raise Invalid("Its stored value is damaged; send it again.", name) from None
-        return True
-    return False
-
-
-def _changed_fields(old: Revision, new: Revision) -> list[str]:
-    before, after = show_settings(old.snapshot), show_settings(new.snapshot)
-    for settings, credentials in ((before, old.credentials), (after, new.credentials)):
-        settings |= {"headers": credentials.headers, "auth": credentials.auth, "tls": credentials.tls}
-        settings["protocol_options"] |= credentials.keys
-    return [name for name in after if after[name] != before[name]]
+    row.public_key = PROTOCOLS[snapshot.protocol].public_key(snapshot.protocol_options, secrets[0])
 
 
 def _lock_partner(partner_id: int | None) -> Partner | None:
@@ -129,7 +93,7 @@ def save_new(revision: Revision, secret: Secret, actor: Actor) -> Saved:
         row.is_partner_suspended = partner.is_suspended
     _set_secrets(row, revision.snapshot, [secret])
     with saving(row, actor):
-        add_version(row, revision, actor, "created", _changed_fields(Revision(BLANK, Credentials()), revision))
+        add_version(row, revision, actor, "created", changed_fields(Revision(BLANK, Credentials()), revision))
         db.session.add(Lane(subscription_id=row.id))
     return _with_secret(row, revision, secret)
 
@@ -141,13 +105,18 @@ def change_subscription(subscription_id: int, fields: SubscriptionChange, actor:
     if sent.get("webhook_url", stored_url) != stored_url:
         check_address(fields.webhook_url, "webhook_url", exempt=True)  # It looks the name up, so before any lock.
     check_token_url(fields.auth, actor, subscription_id)
-    partner = _lock_partner(fields.partner_id)
+    return change_without_lookup(subscription_id, sent, actor)
+
+
+def change_without_lookup(subscription_id: int, sent: dict[str, Any], actor: Actor) -> Saved:
+    """Any new URL in `sent` has passed `check_address`."""
+    partner = _lock_partner(sent.get("partner_id"))
     row = get_subscription(subscription_id, lock=True)
     old = salvage(row)
     new = revise(old.snapshot, old.credentials, sent, actor)
     if partner is not None:
         row.is_partner_suspended = partner.is_suspended
-    is_in_place = all(getattr(row, name) == getattr(new.snapshot, name) for name in _UNIQUE_TOGETHER)
+    is_in_place = all(getattr(row, name) == getattr(new.snapshot, name) for name in UNIQUE_TOGETHER)
     return save_change(row, new, sent, actor, shares_url=row.shares_url and is_in_place)
 
 
@@ -163,15 +132,12 @@ def _check_may_retarget(row: Subscription, actor: Actor) -> None:
 
 def save_change(row: Subscription, new: Revision, sent: dict[str, Any], actor: Actor, *, shares_url: bool) -> Saved:
     """`row` is locked, and `new` is what `sent` makes of it."""
-    is_repair, old, given_secret = _has_damaged_version(row, sent), salvage(row), sent.get("secret")
+    old = salvage(row)
+    changed, secrets, is_repair = find_difference(row, new, sent)
     if is_repair:
         _check_may_retarget(row, actor)
-    changed = _changed_fields(old, new)
-    secrets = _readable_secrets(row)
-    if given_secret and given_secret not in (MASK, secrets and secrets[0].shared):
-        secrets = [Secret(given_secret, secrets[0].seed) if secrets else new_secret(given_secret)]
+    if "secret" in changed:
         row.previous_secret_expires_at = None
-        changed.append("secret")
     if not changed and new.snapshot == old.snapshot and not is_repair:
         db.session.commit()
         return Saved(row, warnings=unsent_warnings(new.snapshot))
@@ -231,7 +197,7 @@ def rotate_secret(subscription_id: int, rotation: Rotation, actor: Actor) -> Sav
         revision = revise(current.snapshot, current.credentials, options, Actor.SYSTEM)
     else:
         secret = new_secret(rotation.secret)
-        previous = _readable_secrets(row)[:1] if rotation.overlap_seconds else []
+        previous = readable_secrets(row)[:1] if rotation.overlap_seconds else []
         _set_secrets(row, current.snapshot, [secret, *previous])
         overlap = timedelta(seconds=rotation.overlap_seconds)
         row.previous_secret_expires_at = func.statement_timestamp() + overlap if overlap else None

@@ -1,0 +1,118 @@
+"""Commands that keep an installation's event types, sources, partners and subscriptions in a file."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO, TYPE_CHECKING, Any
+
+import click
+
+from app.edges.cli.client import reaches_stack
+from app.foundation import jsontext
+
+if TYPE_CHECKING:
+    from app.workflows.configuration.planning import Plan
+    from app.workflows.configuration.steps import Step
+
+_MOST_FAULTS = 100
+_PROGRESS_EVERY = 250
+
+
+def _say(text: str, *, err: bool = False) -> None:
+    from app.edges.embedded.terminal import plain
+
+    click.echo(plain(text), err=err)
+
+
+def _show_progress(doing: str, done: int, total: int) -> None:
+    if done % _PROGRESS_EVERY == 0:
+        click.echo(f"{doing}: {done:,} of {total:,}", err=True)
+
+
+def _as_json(value: Any) -> str:
+    return jsontext.dumps(value).decode()
+
+
+def _show_difference(label: str, step: "Step") -> None:
+    _say(f"Would {'create' if step.is_new else 'change'} {label}")
+    for name, (old, new) in step.changes.items():
+        is_hidden = old == new
+        before = "" if step.is_new or is_hidden else f"{_as_json(old)} -> "
+        _say(f"  {name}: {before}{_as_json(new)}{' (another secret value)' if is_hidden else ''}")
+
+
+@contextmanager
+def _on_the_database() -> Iterator[None]:
+    from app.foundation.database import DATABASE_UNAVAILABLE, background_app
+    from app.workflows.startup import start_process, unreachable
+
+    start_process()
+    with background_app().app_context():
+        try:
+            yield
+        except DATABASE_UNAVAILABLE as error:
+            raise unreachable(error) from None
+
+
+def _check(content: bytes) -> "Plan":
+    from app.workflows.configuration.planning import FaultyFile, plan_file
+
+    try:
+        plan = plan_file(content, _show_progress)
+    except FaultyFile as error:
+        for fault in error.faults[:_MOST_FAULTS]:
+            _say(fault, err=True)
+        raise click.ClickException(f"Nothing was changed. Faults in the file: {len(error.faults):,}.") from None
+    for label, step in plan.items():
+        for warning in step.warnings:
+            _say(f"Warning for {label}: {warning}", err=True)
+    return plan
+
+
+def _save(plan: "Plan") -> None:
+    from app.workflows.configuration.applying import save_plan
+
+    has_made_secrets = False
+    for label, made_secrets in save_plan(plan, _show_progress):
+        step = plan[label]
+        _say(f"Created {label}" if step.is_new else f"Changed {label}: {', '.join(step.changes)}")
+        for name, secret in made_secrets.items():
+            _say(f"New {name} of {label}: {secret}")
+            has_made_secrets = True
+    if has_made_secrets:
+        _say("The new secrets are not shown again. Give each to its receiver.", err=True)
+
+
+@click.command()
+@reaches_stack
+@click.argument("file", type=click.File("rb"))
+@click.option("--dry-run", is_flag=True, help="Check the file and show the difference, but change nothing.")
+def apply(file: IO[bytes], dry_run: bool) -> None:
+    """Create or change what FILE lists, in YAML or JSON. Nothing is deleted. With -, read standard input."""
+    from app.workflows.configuration.applying import one_at_a_time
+    from app.workflows.configuration.documents import MAX_FILE_BYTES
+
+    content = file.read(MAX_FILE_BYTES + 1)
+    with _on_the_database():
+        if dry_run:
+            plan = _check(content)
+            for label, step in plan.items():
+                if step.is_needed:
+                    _show_difference(label, step)
+        else:
+            with one_at_a_time(lambda: _say("Waiting for another apply to end.", err=True)):
+                plan = _check(content)
+                _save(plan)
+    counts = Counter("new" if step.is_new else "changed" if step.changes else "same" for step in plan.values())
+    created, changed = ("to create", "to change") if dry_run else ("created", "changed")
+    _say(f"{counts['new']:,} {created}, {counts['changed']:,} {changed}, {counts['same']:,} unchanged.")
+
+
+@click.command()
+@reaches_stack
+def export() -> None:
+    """Print the event types, Kafka sources, partners and subscriptions as a file for apply, without secrets."""
+    from app.workflows.configuration.applying import export_file
+
+    with _on_the_database():
+        click.echo(export_file(), nl=False)

@@ -1,0 +1,49 @@
+"""Saving a checked file's entries, by the workflows that the API uses, and writing such a file."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from sqlalchemy import func, text
+
+from app.errors import Problem
+from app.foundation.database import db
+from app.workflows.configuration.documents import write_document
+from app.workflows.configuration.planning import Plan, Progress, describe_problem, read_sections
+from app.workflows.configuration.steps import MadeSecrets
+
+_LOCK_NAME = "hooklane apply"
+_LOCK_RETRY_SECONDS = 0.5
+
+
+@contextmanager
+def one_at_a_time(on_wait: Callable[[], None]) -> Iterator[None]:
+    """So that a second apply plans against what the first has saved.
+
+    The lock is a transaction's, which a pooler respects. That transaction holds no snapshot and no row.
+    """
+    take_lock = func.pg_try_advisory_xact_lock(func.hashtext(_LOCK_NAME)).select()
+    with db.engine.connect() as connection:
+        connection.execute(text("SET LOCAL idle_in_transaction_session_timeout = 0"))
+        if not connection.scalar(take_lock):
+            on_wait()
+            while not connection.scalar(take_lock):
+                time.sleep(_LOCK_RETRY_SECONDS)
+        yield
+
+
+def save_plan(plan: Plan, progress: Progress) -> Iterator[tuple[str, MadeSecrets]]:
+    """Yields each label once its entry is committed. One long transaction would hold up every other change."""
+    needed = [(label, step) for label, step in plan.items() if step.is_needed]
+    for count, (label, step) in enumerate(needed, 1):
+        try:
+            made_secrets = step.save()
+        except Problem as problem:  # Someone has changed the installation since the check.
+            cause = describe_problem(step.place, problem)[0]
+            raise Problem(f"{cause} The entries before it are saved. Apply the file again for the rest.") from None
+        yield label, made_secrets
+        progress("Saving", count, len(needed))
+
+
+def export_file() -> bytes:
+    return write_document({section.name: section.export() for section in read_sections()})

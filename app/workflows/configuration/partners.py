@@ -1,0 +1,55 @@
+"""The file's `partners`."""
+
+from sqlalchemy import select
+
+from app.domain.partners.inputs import NewPartner, PartnerChange
+from app.domain.partners.models import Partner
+from app.domain.partners.queries import settings_of
+from app.domain.subscriptions.models import Actor
+from app.foundation.database import db
+from app.foundation.fields import validate
+from app.foundation.ids import Kind
+from app.workflows.configuration.documents import as_text
+from app.workflows.configuration.steps import Entry, MadeSecrets, Section, Step, by_key, compare, key_of
+from app.workflows.management.partners import change_partner, create_partner, find_partner_changes
+
+
+class Partners(Section):
+    name, noun, key = "partners", "partner", "external_id"
+
+    def __init__(self) -> None:
+        self._rows = db.session.scalars(select(Partner).where(Partner.deleted_at.is_(None)).order_by(Partner.id)).all()
+        self._by_key = by_key(self._rows, Kind.PARTNER)
+        self.ids = {key: row.id for key, row in self._by_key.items()}
+        """One that is still to be created has a negative number until then."""
+        self.keys = {row.id: key_of(row, Kind.PARTNER) for row in self._rows}
+
+    def _remember(self, key: str, number: int) -> None:
+        self.ids[key], self.keys[number] = number, key
+
+    def plan(self, key: str, entry: Entry) -> Step:
+        values = as_text(entry)
+        if key in self._by_key:
+            del values[self.key]
+            return self._plan_change(self._by_key[key], validate(PartnerChange, values))
+        self._remember(key, -1 - len(self.ids))  # Even if the entry is at fault, since those that name it are not.
+        fields = validate(NewPartner, values)
+        new = find_partner_changes(Partner(), fields)
+
+        def save() -> MadeSecrets:
+            self._remember(key, create_partner(fields, Actor.API).id)
+            return {}
+
+        return Step(True, compare({}, new, new), save)
+
+    def _plan_change(self, row: Partner, fields: PartnerChange) -> Step:
+        new = find_partner_changes(row, fields)
+
+        def save() -> MadeSecrets:
+            change_partner(row.id, fields, Actor.API)
+            return {}
+
+        return Step(False, compare(settings_of(row), new, new), save)
+
+    def export(self) -> list[Entry]:
+        return [settings_of(row) | {self.key: self.keys[row.id]} for row in self._rows]

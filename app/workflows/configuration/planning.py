@@ -1,0 +1,129 @@
+"""Checking a whole file against the installation, and finding what would change. Nothing is written."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from difflib import get_close_matches
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from app.domain.event_types.registry import assuming_codes
+from app.domain.subscriptions.revision import check_address
+from app.errors import Invalid, Problem
+from app.foundation.database import db
+from app.foundation.fields import ProducerId, describe_errors
+from app.wire.outbound.urls import origin_of
+from app.workflows.configuration.documents import read_document
+from app.workflows.configuration.event_types import EventTypes
+from app.workflows.configuration.partners import Partners
+from app.workflows.configuration.sources import Sources
+from app.workflows.configuration.steps import Entry, Section, Step
+from app.workflows.configuration.subscriptions import Subscriptions
+
+Progress = Callable[[str, int, int], None]
+"""Takes what is being done, to how many so far, and of how many."""
+Plan = dict[str, Step]
+"""By a label such as `subscription acme-live`, in the order of saving."""
+
+_LISTS = [section.name for section in (EventTypes, Sources, Partners, Subscriptions)]
+_IGNORED_PREFIX = "x-"
+_LOOKUPS_AT_ONCE = 8
+_read_key = TypeAdapter(ProducerId).validate_python
+
+
+class FaultyFile(Invalid):
+    def __init__(self, faults: list[str]) -> None:
+        super().__init__(faults[0])
+        self.faults = faults
+
+
+def read_sections() -> tuple[EventTypes, Sources, Partners, Subscriptions]:
+    """Each may name what is in those before it."""
+    db.session.connection(execution_options={"isolation_level": "REPEATABLE READ"})
+    event_types, sources, partners = EventTypes(), Sources(), Partners()
+    sections = event_types, sources, partners, Subscriptions(partners)
+    db.session.close()
+    return sections
+
+
+def describe_problem(label: str, problem: Problem) -> list[str]:
+    errors: Any = problem.extra.get("errors") or [{"field": problem.field, "detail": problem.detail}]
+    return [": ".join(filter(None, (label, error["field"], error["detail"]))) for error in errors]
+
+
+def _read_lists(content: bytes) -> dict[str, list[Any]]:
+    document = read_document(content)
+    if not isinstance(document, dict) or not document:
+        raise Invalid(f"The file must hold one or more of the lists {', '.join(_LISTS)}, each under its name.")
+    lists = {name: value for name, value in document.items() if not name.startswith(_IGNORED_PREFIX)}
+    for name, entries in lists.items():
+        if name not in _LISTS:
+            nearest = get_close_matches(name[:60].lower(), _LISTS, n=1) or _LISTS
+            raise Invalid(f"{name[:60]} is not a list that is read. Did you mean {' or '.join(nearest)}?")
+        if entries is not None and not isinstance(entries, list):
+            raise Invalid(f"{name} must be a list. In YAML, start each entry with a dash.")
+    return {name: lists.get(name) or [] for name in _LISTS}
+
+
+def _key_in(entry: Entry, section: Section) -> str:
+    if not isinstance(entry, dict):
+        raise Invalid(f"must be a mapping of fields, such as {section.key}: ...")
+    if entry.get(section.key) is None:
+        raise Invalid("is required: the entry is known by it.", section.key)
+    try:
+        return _read_key(entry[section.key])
+    except ValidationError as error:
+        raise Invalid(describe_errors(error)[0][1], section.key) from None
+
+
+def _plan_section(section: Section, entries: list[Any], plan: Plan, progress: Progress) -> list[str]:
+    """Adds to `plan`, and returns the faults."""
+    faults, positions = [], dict[str, int]()
+    for position, entry in enumerate(entries, 1):
+        place = f"{section.name}, entry {position}"
+        try:
+            key = _key_in(entry, section)
+            place += f" ({key})"
+            first = positions.setdefault(key.lower() if section.is_key_caseless else key, position)
+            if first != position:
+                raise Invalid(f"Entry {first} has it too.", section.key)
+            step = plan[f"{section.noun} {key}"] = section.plan(key, entry)
+            step.place = place
+        except Problem as problem:
+            faults += describe_problem(place, problem)
+        progress(f"Checking {section.name}", position, len(entries))
+    return faults
+
+
+def _find_refusal(url: str) -> str | None:
+    try:
+        check_address(url, "url", exempt=True)
+    except Invalid as problem:
+        return problem.detail
+    return None
+
+
+def _check_addresses(plan: Plan, progress: Progress) -> list[str]:
+    """Once for each origin, and several at a time: one after another, thousands of lookups would take minutes."""
+    uses = [(step.place, field, origin_of(url)) for step in plan.values() for field, url in step.new_urls.items()]
+    origins = list({origin for *_, origin in uses})
+    refusals = {}
+    with ThreadPoolExecutor(_LOOKUPS_AT_ONCE) as pool:
+        for origin, refusal in zip(origins, pool.map(_find_refusal, origins), strict=True):
+            refusals[origin] = refusal
+            progress("Looking up hosts", len(refusals), len(origins))
+    return [f"{place}: {field}: {refusals[origin]}" for place, field, origin in uses if refusals[origin]]
+
+
+def plan_file(content: bytes, progress: Progress) -> Plan:
+    """Raises FaultyFile, with every entry that is at fault."""
+    lists, plan = _read_lists(content), Plan()
+    event_types, *others = read_sections()
+    faults = _plan_section(event_types, lists[event_types.name], plan, progress)
+    with assuming_codes(event_types.codes):
+        for section in others:
+            faults += _plan_section(section, lists[section.name], plan, progress)
+    faults += _check_addresses(plan, progress)
+    if faults:
+        raise FaultyFile(faults)
+    return plan

@@ -1,0 +1,70 @@
+"""What each of the file's lists provides, and what applying one of its entries would do."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, NamedTuple, TypeVar
+
+from app.domain.partners.models import Partner
+from app.domain.subscriptions.models import Subscription
+from app.foundation.ids import Kind
+
+Row = TypeVar("Row", Partner, Subscription)
+Entry = dict[str, Any]
+MadeSecrets = Mapping[str, str]
+"""By field. They are never shown again."""
+
+
+class Change(NamedTuple):
+    """Neither side holds a secret."""
+
+    old: Any
+    new: Any
+
+
+@dataclass
+class Step:
+    is_new: bool
+    changes: dict[str, Change]
+    save: Callable[[], MadeSecrets] = field(repr=False)
+    warnings: list[str] = field(default_factory=list)
+    new_urls: dict[str, str] = field(default_factory=dict)
+    """By field. Their hosts are looked up later, many at a time."""
+    place: str = ""
+    """Where it is in the file."""
+
+    @property
+    def is_needed(self) -> bool:
+        return self.is_new or bool(self.changes)
+
+
+class Section(ABC):
+    """One of the file's lists. It reads what is stored once, when it is made."""
+
+    name: ClassVar[str]
+    noun: ClassVar[str]
+    key: ClassVar[str]
+    """The field by which an entry is known."""
+    is_key_caseless: ClassVar[bool] = False
+
+    @abstractmethod
+    def plan(self, key: str, entry: Entry) -> Step:
+        """Writes nothing. Raises the Problem that saving the entry would raise."""
+
+    @abstractmethod
+    def export(self) -> list[Entry]: ...
+
+
+def key_of(row: Partner | Subscription, kind: Kind) -> str:
+    """Our own id stands in for a missing external id, so that an export can name everything."""
+    return row.external_id or kind.show(row.id)
+
+
+def by_key(rows: Sequence[Row], kind: Kind) -> dict[str, Row]:
+    """Our own id still finds a row that has been given an external id since it was exported."""
+    return {kind.show(row.id): row for row in rows} | {key_of(row, kind): row for row in rows}
+
+
+def compare(old: Entry, new: Entry, names: Iterable[str]) -> dict[str, Change]:
+    """`old` is empty for what is to be created."""
+    return {name: Change(old.get(name), new[name]) for name in names if old.get(name) != new[name]}

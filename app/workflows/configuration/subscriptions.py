@@ -1,0 +1,184 @@
+"""The file's `subscriptions`."""
+
+import logging
+from typing import Any
+
+import msgspec
+from sqlalchemy import select
+from sqlalchemy.orm import raiseload
+
+from app.domain.event_types.codes import covers
+from app.domain.subscriptions.auth_inputs import OAuth2Auth
+from app.domain.subscriptions.authentication import unsent_warnings
+from app.domain.subscriptions.credentials import MASK, Credentials, new_secret
+from app.domain.subscriptions.inputs import NewSubscription, SubscriptionChange
+from app.domain.subscriptions.models import Actor, Subscription
+from app.domain.subscriptions.queries import show_settings
+from app.domain.subscriptions.revision import Revision, revise
+from app.domain.subscriptions.snapshot import BLANK, Snapshot
+from app.errors import Conflict, Invalid
+from app.foundation.database import db
+from app.foundation.fields import validate
+from app.foundation.ids import Kind
+from app.wire.protocols import PROTOCOLS
+from app.wire.protocols.base import Secret
+from app.workflows.configuration import variables
+from app.workflows.configuration.documents import as_text
+from app.workflows.configuration.masks import drop_unbacked_masks
+from app.workflows.configuration.partners import Partners
+from app.workflows.configuration.steps import Change, Entry, MadeSecrets, Section, Step, by_key, key_of
+from app.workflows.management import subscriptions as workflows
+from app.workflows.management.differences import changed_fields, check_secret, find_difference
+from app.workflows.management.versions import salvage
+
+log = logging.getLogger(__name__)
+
+_WITH_SECRETS = ("secret", "headers", "auth", "tls", "protocol_options")
+_KEY_NAMES = {name for protocol in PROTOCOLS.values() for name in protocol.key_names}
+_NOTHING = Revision(BLANK, Credentials())
+
+
+def _read_values(entry: Entry) -> Entry:
+    values: Entry = as_text(entry)
+    if "webhook_url" in values:
+        values["webhook_url"] = variables.refuse_variables(values["webhook_url"], "webhook_url")
+    values |= {name: variables.expand(values[name], name) for name in _WITH_SECRETS if name in values}
+    if isinstance(options := values.get("protocol_options"), dict):
+        # In the API a null key asks for a new one. Here every run would then make another.
+        options |= {name: MASK for name in _KEY_NAMES & options.keys() if options[name] is None}
+    return values
+
+
+def _new_urls(old: Snapshot, fields: NewSubscription | SubscriptionChange) -> dict[str, str]:
+    urls = {}
+    if fields.webhook_url not in ("", old.webhook_url):
+        urls["webhook_url"] = fields.webhook_url
+    if isinstance(fields.auth, OAuth2Auth) and fields.auth.token_url != (old.auth or {}).get("token_url"):
+        urls["auth.token_url"] = fields.auth.token_url
+    return urls
+
+
+def _secret_warnings(snapshot: Snapshot, secret: Secret) -> list[str]:
+    check_secret(snapshot, secret)
+    return PROTOCOLS[snapshot.protocol].secret_warnings(snapshot.protocol_options, secret.shared)
+
+
+def _place_of(settings: Snapshot | Subscription) -> tuple[Any, ...]:
+    return tuple(getattr(settings, name) for name in workflows.UNIQUE_TOGETHER)
+
+
+def _has_withdrawn_events(snapshot: Snapshot) -> bool:
+    is_beyond = not all(covers(snapshot.allowed_events, entry) for entry in snapshot.events)
+    return is_beyond and bool(snapshot.withdrawn_events)
+
+
+class Subscriptions(Section):
+    name, noun, key = "subscriptions", "subscription", "external_id"
+
+    def __init__(self, partners: Partners) -> None:
+        current = select(Subscription).where(Subscription.deleted_at.is_(None)).order_by(Subscription.id)
+        self._rows = db.session.scalars(current.options(raiseload(Subscription.lane))).all()
+        self._by_key = by_key(self._rows, Kind.SUBSCRIPTION)
+        self._partners = partners
+        unique = (row for row in self._rows if row.is_active and not row.shares_url)
+        self._holders = {_place_of(row): key_of(row, Kind.SUBSCRIPTION) for row in unique}
+        """Follows the table's unique index, as it will be after the entries so far."""
+
+    def plan(self, key: str, entry: Entry) -> Step:
+        row, values = self._by_key.get(key), _read_values(entry)
+        old = salvage(row) if row else _NOTHING
+        dropped = drop_unbacked_masks(values, old.snapshot)
+        partner = self._take_partner(values)
+        fields: NewSubscription | SubscriptionChange
+        if row:
+            del values[self.key]
+            fields = validate(SubscriptionChange, values)
+        else:
+            fields = validate(NewSubscription, values)
+        if fields.partner_id is not None and fields.partner_id not in self._partners.keys:
+            raise Invalid(Kind.PARTNER.missing().detail, "partner_id")
+        sent = fields.sent() | partner
+        new = revise(old.snapshot, old.credentials, sent, Actor.API)
+        step = self._plan_change(row, new, sent) if row else self._plan_creation(new, sent)
+        self._take_place(key, row, new.snapshot)
+        step.new_urls = _new_urls(old.snapshot, fields)
+        step.warnings += [f"{name} is masked and none is stored, so it is left out." for name in dropped]
+        return step
+
+    def _take_partner(self, values: Entry) -> dict[str, int | None]:
+        if "partner" not in values:
+            return {}
+        if "partner_id" in values:
+            raise Invalid("Give partner or partner_id, not both.", "partner")
+        named = values.pop("partner")
+        number = None if named is None else self._partners.ids.get(str(named).strip())
+        if named is not None and number is None:
+            raise Invalid("No partner has this external_id, in the file or stored.", "partner")
+        return {"partner_id": number}
+
+    def _take_place(self, key: str, row: Subscription | None, new: Snapshot) -> None:
+        place = _place_of(new)
+        if row and place == _place_of(row) and (row.shares_url or row.is_active == new.is_active):
+            return
+        if row and row.is_active and not row.shares_url:
+            self._holders.pop(_place_of(row), None)
+        if new.is_active and (holder := self._holders.setdefault(place, key)) != key:
+            advice = "If the file moves that one or switches it off, put its entry first."
+            raise Conflict(
+                f"The active subscription {holder} has this franchise, store and URL. {advice}", "webhook_url"
+            )
+
+    def _saved_partner_id(self, planned: int | None) -> int | None:
+        return None if planned is None else self._partners.ids[self._partners.keys[planned]]
+
+    def _show(self, snapshot: Snapshot) -> Entry:
+        partner = None if snapshot.partner_id is None else self._partners.keys[snapshot.partner_id]
+        return show_settings(snapshot) | {"partner": partner}
+
+    def _changes(self, old: Snapshot, new: Snapshot, names: list[str]) -> dict[str, Change]:
+        before, after = self._show(old), self._show(new)
+        names = ["partner" if name == "partner_id" else name for name in names]
+        return {name: Change(before.get(name, MASK), after.get(name, MASK)) for name in names}
+
+    def _plan_creation(self, new: Revision, sent: dict[str, Any]) -> Step:
+        given = None if sent.get("secret") == MASK else sent.get("secret")
+        secret = new_secret(given)
+
+        def save() -> MadeSecrets:
+            partner_id = self._saved_partner_id(new.snapshot.partner_id)
+            new.snapshot = msgspec.structs.replace(new.snapshot, partner_id=partner_id)
+            saved = workflows.save_new(new, secret, Actor.API)
+            return saved.keys if given else {"secret": secret.shared} | saved.keys
+
+        changes = self._changes(BLANK, new.snapshot, [name for name in changed_fields(_NOTHING, new) if name in sent])
+        changes["secret"] = Change(None, MASK if given else "(to be made up)")
+        return Step(True, changes, save, _secret_warnings(new.snapshot, secret))
+
+    def _plan_change(self, row: Subscription, new: Revision, sent: dict[str, Any]) -> Step:
+        changed, secrets, is_repair = find_difference(row, new, sent)
+        warnings = _secret_warnings(new.snapshot, secrets[0]) if secrets and changed else []
+
+        def save() -> MadeSecrets:
+            partner = {"partner_id": self._saved_partner_id(sent["partner_id"])} if "partner_id" in sent else {}
+            return workflows.change_without_lookup(row.id, sent | partner, Actor.API).keys
+
+        changes = self._changes(row.snapshot, new.snapshot, changed)
+        if is_repair:
+            changes["health"] = Change("damaged", "repaired")
+        return Step(False, changes, save, warnings + unsent_warnings(new.snapshot))
+
+    def export(self) -> list[Entry]:
+        return [self._describe(key_of(row, Kind.SUBSCRIPTION), row.snapshot) for row in self._rows]
+
+    def _describe(self, key: str, snapshot: Snapshot) -> Entry:
+        if _has_withdrawn_events(snapshot):
+            log.warning("Narrow the events of subscription %s: elsewhere, those withdrawn from it would match.", key)
+        shown = self._show(snapshot) | {self.key: key}
+        names = dict.fromkeys((self.key, "partner", "subscriber_name", *shown))
+        entry = {name: shown[name] for name in names if name in NewSubscription.model_fields or name == "partner"}
+        del entry["partner_id"]
+        by_default = ["*"] if snapshot.partner_id else snapshot.events
+        if not snapshot.has_own_allowed_events and snapshot.allowed_events == by_default:
+            entry["allowed_events"] = None
+        escaped = (name for name in (*_WITH_SECRETS, "webhook_url") if name in entry)
+        return entry | {name: variables.escape(entry[name]) for name in escaped}

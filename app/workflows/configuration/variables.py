@@ -1,0 +1,41 @@
+"""`${NAME}` in a field that may hold a secret. `$${NAME}` stands for that text itself."""
+
+import os
+import re
+from typing import Any
+
+from app.errors import Invalid
+
+_REFERENCE = re.compile(r"\$(\$?)\{([^{}]{0,200})\}")
+_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+
+
+def _read_variable(reference: re.Match[str], field: str) -> str:
+    is_escaped, name = reference[1], reference[2].strip()
+    if is_escaped:
+        return reference[0][1:]
+    if not _NAME.fullmatch(name):
+        raise Invalid("Only a variable's name may stand in ${ }. For that text itself, write $${ }.", field)
+    value = os.environ.get(name, "")
+    if not value.strip():  # It would be taken for no secret, and one would be made up.
+        raise Invalid(f"The environment variable {name} is empty or not set.", field)
+    return value
+
+
+def expand(value: Any, field: str) -> Any:
+    if isinstance(value, dict):
+        return {name: expand(member, f"{field}.{name}") for name, member in value.items()}
+    return _REFERENCE.sub(lambda found: _read_variable(found, field), value) if isinstance(value, str) else value
+
+
+def refuse_variables(value: Any, field: str) -> Any:
+    """For a field that is shown to others, but in which people are used to putting secrets."""
+    if isinstance(value, str) and any(not found[1] for found in _REFERENCE.finditer(value)):
+        raise Invalid("Only secrets read the environment. Put credentials in auth or headers.", field)
+    return expand(value, field)
+
+
+def escape(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: escape(member) for name, member in value.items()}
+    return re.sub(r"\$(?=\{[^{}]{0,200}\})", "$$", value) if isinstance(value, str) else value
