@@ -32,7 +32,8 @@ _COPY_SUBSCRIPTION = """
     ), lanes AS (INSERT INTO webhook_lanes (subscription_id) SELECT id FROM wanted)
     INSERT INTO webhook_subscription_versions (id, subscription_id, actor, action, changed, franchise_id, settings)
     SELECT w.version_id, w.id, actor, action, changed, franchise, v.settings || w.settings || jsonb_build_object(
-        'franchise_id', franchise, 'webhook_url', url, 'operator_origin', substring(url FROM '.*?:[0-9]+(?=/)'))
+        'franchise_id', franchise, 'webhook_url', url, 'operator_url', url,
+        'operator_origin', substring(url FROM '.*?:[0-9]+(?=/)'))
     FROM wanted w, webhook_subscription_versions v WHERE v.subscription_id = %(model)s"""
 
 
