@@ -37,6 +37,8 @@ _MAILBOX = re.compile(
     """,
     re.VERBOSE,
 )
+_RFC_3339 = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)")
+"""Nearly every record's time is this, and needs no tidying."""
 _OFFSET_OF_HOURS = re.compile(r"(?<=:\d\d)((?:\.\d+)?[+-]\d\d)$")
 _FINE_UNITS = ((10**18, 10**9), (10**15, 10**6))
 """Unix time in nanoseconds and in microseconds: the least that it is since 2001, and how many make a second."""
@@ -133,7 +135,7 @@ def _split_zone(text: str, zone: tzinfo) -> tuple[str, tzinfo | None]:
 def read_time(value: object, zone: tzinfo) -> datetime:
     """A time from RFC 3339, `2026-01-31 09:30`, a date, or Unix time in seconds down to nanoseconds."""
     own_zone: tzinfo | None = zone
-    if isinstance(value, str):
+    if isinstance(value, str) and not _RFC_3339.fullmatch(value):
         if value.rstrip().endswith("]"):
             value, own_zone = _split_zone(value, zone)
         value = re.sub(r"^(\d{4})[/.](\d\d)[/.](\d\d)", r"\1-\2-\3", value.strip().upper())

@@ -1,6 +1,7 @@
 """Reading the next of the buffered records into a batch for intake, and counting what became of them."""
 
 import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from app.domain.events.incoming import Rejection
@@ -54,7 +55,7 @@ class Batch:
 
     def finish(self, outcomes: Sequence[Outcome], counts: PendingCounts) -> int:
         """Given the outcomes of its first candidates, which are in the database. Answers how many records are done."""
-        done, remaining = [], iter(outcomes)
+        done, keys, remaining = [], [], iter(outcomes)
         for waiting, source_id in self._records:
             if not isinstance(waiting.reading, Candidate):
                 counted = RecordOutcome.SKIPPED
@@ -62,7 +63,9 @@ class Batch:
                 break
             else:
                 counted = RecordOutcome.REJECTED if isinstance(outcome, Rejection) else RecordOutcome.ACCEPTED
-            counts.add(source_id, waiting.partition.topic, counted)
+            keys.append((source_id, waiting.partition.topic, counted))
             done.append(waiting)
+        for key, count in Counter(keys).items():
+            counts.add(*key, count)
         self._buffers.remove(done)
         return len(done)
