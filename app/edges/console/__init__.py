@@ -2,9 +2,29 @@
 
 from flask import Flask, redirect, url_for
 
-from app.edges.console import access, deliveries, event_types, events, kafka_sources, overview, reports, subscriptions
+from app.edges.console import (
+    access,
+    deliveries,
+    event_types,
+    events,
+    kafka_sources,
+    overview,
+    partners,
+    reports,
+    subscriptions,
+)
 
-__all__ = ["deliveries", "event_types", "events", "kafka_sources", "overview", "register", "reports", "subscriptions"]
+__all__ = [
+    "deliveries",
+    "event_types",
+    "events",
+    "kafka_sources",
+    "overview",
+    "partners",
+    "register",
+    "reports",
+    "subscriptions",
+]
 
 
 def register(app: Flask) -> None:

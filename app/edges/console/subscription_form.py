@@ -7,6 +7,7 @@ from app.domain.subscriptions.queries import show_settings
 from app.domain.subscriptions.snapshot import BLANK, Snapshot
 from app.edges.pages.authentication import authentication_values, read_authentication
 from app.edges.pages.forms import Form
+from app.edges.pages.subscriptions import read_headers, show_headers
 from app.errors import Invalid
 from app.wire.protocols import PROTOCOLS
 
@@ -42,22 +43,11 @@ def form_for(snapshot: Snapshot) -> Form:
     values = {name: settings.get(name) for name in _FIELDS} | {
         "no_franchise": snapshot.franchise_id is None and snapshot is not BLANK,
         "allowed_events": snapshot.allowed_events if snapshot.has_own_allowed_events else None,
-        "headers": "\n".join(f"{name}: {mask}" for name, mask in settings["headers"].items()),
+        "headers": show_headers(snapshot.header_names),
     }
     for options in protocol_options().values():
         values |= {option.field: snapshot.protocol_options.get(option.name, option.default) for option in options}
     return Form(values | authentication_values(snapshot))
-
-
-def _read_headers(text: str) -> dict[str, str]:
-    headers = {}
-    for number, line in enumerate(text.split("\n"), 1):
-        name, colon, value = line.partition(":")
-        if colon:
-            headers[name.strip()] = value.strip()
-        elif line.strip():
-            raise Invalid(f"Line {number} is not of the form Name: value.", "headers")
-    return headers
 
 
 def read_fields(form: Form, *, is_new: bool) -> dict[str, Any]:
@@ -70,10 +60,7 @@ def read_fields(form: Form, *, is_new: bool) -> dict[str, Any]:
             raise Invalid("Leave this empty to take the events that have no franchise.", "franchise_id")
         fields["franchise_id"] = None if form["no_franchise"] == "true" else form["franchise_id"]
     if "headers" in texts:
-        typed = _read_headers(form["headers"])
-        kept = {name.lower() for name in typed}
-        removed = [name for name in _read_headers(form.shown["headers"]) if name.lower() not in kept]
-        fields["headers"] = dict.fromkeys(removed) | typed
+        fields["headers"] = read_headers(form)
     option_texts = form.values if "protocol" in texts else texts
     options = {
         option.name: option_texts[option.field]

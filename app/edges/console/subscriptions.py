@@ -14,12 +14,11 @@ from app.domain.subscriptions.snapshot import BLANK
 from app.edges.console.access import blueprint
 from app.edges.console.subscription_form import form_for, protocol_options, read_fields
 from app.edges.pages.areas import done
-from app.edges.pages.forms import Form, read_posted
+from app.edges.pages.forms import Form, read_page_query, read_posted
 from app.edges.pages.subscriptions import event_choices, read_replay, recent_counts, replay_form
 from app.errors import Invalid, NotFound
 from app.foundation.fields import validate
 from app.foundation.ids import Kind
-from app.foundation.paging import PageQuery
 from app.workflows.management import portal_links, previews, targeted
 from app.workflows.management import subscriptions as workflows
 from app.workflows.management.portal_links import Owner
@@ -31,10 +30,6 @@ _number = Kind.SUBSCRIPTION.require
 def _known(id: str) -> Subscription:
     """History stays readable after a subscription is deleted."""
     return queries.get_subscription(_number(id), deleted_too=True)
-
-
-def _page_query() -> PageQuery:
-    return validate(PageQuery, {"cursor": request.args.get("cursor", "")})
 
 
 def _reveal(saved: workflows.Saved, title: str) -> str:
@@ -80,7 +75,7 @@ def subscriptions() -> ResponseReturnValue:
 @blueprint.route("/subscriptions/new", methods=["GET", "POST"])
 def new_subscription() -> ResponseReturnValue:
     form, preview = form_for(BLANK), None
-    form.values["franchise_id"] = request.args.get("franchise_id", "")
+    form.values |= {name: request.args.get(name, "") for name in ("franchise_id", "partner_id")}
     if form.is_submitted():
         with form.catching():
             if not form["preview"]:
@@ -125,14 +120,15 @@ def subscription(id: str) -> str:
 @blueprint.get("/subscriptions/<id>/history")
 def history(id: str) -> str:
     row = _known(id)
-    page = queries.list_changes(row.id, _page_query())
+    page = queries.list_changes(row.id, read_page_query())
     return render_template("console/history.html", sub=show_subscription(row), page=page)
 
 
 @blueprint.post("/subscriptions/<id>/switch")
 def switch(id: str) -> ResponseReturnValue:
     row = workflows.change_subscription(_number(id), read_posted(SubscriptionChange), Actor.CONSOLE).subscription
-    state = "on, and what waited is being sent" if row.is_on else "suspended" if row.is_suspended else "paused"
+    is_suspended = row.is_suspended or row.is_partner_suspended
+    state = "on, and what waited is being sent" if row.is_on else "suspended" if is_suspended else "paused"
     return done(f"The subscription is {state}.", url_for(".subscription", id=id))
 
 
@@ -166,7 +162,7 @@ def replay(id: str) -> ResponseReturnValue:
         with form.catching():
             replays.start_replay(row.id, read_replay(form), Actor.CONSOLE)
             return done("The replay has started.", url_for(".replay", id=id))
-    page = replays.list_replays(row.id, _page_query())
+    page = replays.list_replays(row.id, read_page_query())
     return form.render("console/replays.html", sub=show_subscription(row), page=page)
 
 
@@ -183,7 +179,7 @@ def links(id: str) -> str:
     if request.method == "POST":
         fields = read_posted(portal_links.NewPortalLink)
         created = portal_links.create_portal_link(Owner(row.id), fields, Actor.CONSOLE, request.root_url)
-    page = portal_links.list_portal_links(Owner(row.id), _page_query())
+    page = portal_links.list_portal_links(Owner(row.id), read_page_query())
     return render_template("console/links.html", sub=show_subscription(row), page=page, created=created)
 
 

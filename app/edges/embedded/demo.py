@@ -20,6 +20,7 @@ from app.edges.embedded.stack import Stack, running_stack
 
 _SETTINGS = {
     "WEBHOOK_ALLOWED_NETWORKS": "127.0.0.1",
+    "PORTAL_ALLOWED_NETWORKS": "127.0.0.1",
     "WEBHOOK_RETRY_BACKOFF_SECONDS": "1,2,4",
     "WEBHOOK_RETRY_MAX_ATTEMPTS": "4",
     "WEBHOOK_SWEEP_SECONDS": "3",

@@ -13,6 +13,7 @@ from flask.typing import ResponseReturnValue
 from app.errors import NotFound, Problem
 from app.foundation.database import db
 from app.foundation.fields import Model, split_list, validate
+from app.foundation.paging import PageQuery
 
 _LISTS = ("events", "include")
 """Fields that are a group of checkboxes."""
@@ -42,6 +43,10 @@ def posted() -> dict[str, str]:
 def read_posted(model: type[Model]) -> Model:
     """For a button's hidden fields, which have no place to show an error. A blank field is left out."""
     return validate(model, {name: value for name, value in posted().items() if value.strip()})
+
+
+def read_page_query() -> PageQuery:
+    return validate(PageQuery, {"cursor": request.args.get("cursor", "")})
 
 
 class Form:

@@ -7,9 +7,11 @@ from typing import Any
 from flask import request, url_for
 from flask.typing import ResponseReturnValue
 
+from app.domain.subscriptions.credentials import MASK
 from app.edges.pages.areas import done
 from app.edges.pages.formatting import counted
 from app.edges.pages.forms import Form
+from app.errors import Invalid
 from app.foundation.fields import validate
 from app.foundation.ids import Kind
 from app.workflows.management.deliveries import Bulk
@@ -39,6 +41,29 @@ def event_choices(codes: Iterable[str]) -> list[str]:
         cut = max(code.rfind("."), code.rfind(":"))
         choices += [f"{code[: cut + 1].lower()}*", code] if cut > 0 else [code]
     return list(dict.fromkeys(choices))
+
+
+def show_headers(names: Iterable[str]) -> str:
+    return "\n".join(f"{name}: {MASK}" for name in names)
+
+
+def _split_headers(text: str) -> dict[str, str]:
+    headers = {}
+    for number, line in enumerate(text.split("\n"), 1):
+        name, colon, value = line.partition(":")
+        if colon:
+            headers[name.strip()] = value.strip()
+        elif line.strip():
+            raise Invalid(f"Line {number} is not of the form Name: value.", "headers")
+    return headers
+
+
+def read_headers(form: Form) -> dict[str, str | None]:
+    """Those that were shown, and are no longer there, are null."""
+    typed = _split_headers(form["headers"])
+    kept = {name.lower() for name in typed}
+    removed = [name for name in _split_headers(form.shown.get("headers", "")) if name.lower() not in kept]
+    return {**dict.fromkeys(removed), **typed}
 
 
 def replay_form() -> Form:

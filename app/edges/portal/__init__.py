@@ -1,10 +1,10 @@
-"""A subscriber's own pages. A partner is not trusted: every view works on the subscription of their link alone."""
+"""A subscriber's own pages. A partner is not trusted: every view works only on what their link opens."""
 
 from flask import Flask
 
-from app.edges.portal import access, deliveries, guides, subscription
+from app.edges.portal import access, deliveries, guides, partner, subscription
 
-__all__ = ["deliveries", "guides", "register", "subscription"]
+__all__ = ["deliveries", "guides", "partner", "register", "subscription"]
 
 
 def register(app: Flask) -> None:

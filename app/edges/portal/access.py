@@ -1,34 +1,150 @@
-"""Coming in by a link. The link is looked up on every request, so revoking it or its expiry signs out at once."""
+"""Coming in by a link, and which partner or subscription a page is about.
 
-from flask import g, redirect, render_template, request, session, url_for
-from flask.typing import ResponseReturnValue
+A browser may hold several links, so each URL names what it is about. The links are looked up on every request, so
+revoking one, or its expiry, signs out at once.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from flask import current_app, g, redirect, render_template, request, session, url_for
+from flask.typing import ResponseReturnValue, RouteCallable
+from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import Unauthorized
 
-from app.domain.subscriptions.models import Subscription
+from app.domain.partners.models import Partner
+from app.domain.partners.queries import get_partner
+from app.domain.subscriptions.models import PortalLink, Subscription
 from app.domain.subscriptions.queries import get_subscription, show_subscription
 from app.edges.pages.areas import new_area
 from app.edges.pages.sign_ins import try_sign_in
-from app.workflows.management.portal_links import open_link_by_id, open_link_by_token
+from app.foundation.ids import Kind
+from app.workflows.management.portal_links import open_link_by_token, open_links_by_id
+
+View = TypeVar("View", bound=RouteCallable)
 
 _ASK = "Ask whoever sends you these webhooks for a new one."
+_MOST_LINKS = 50
+_NAMES = ("sub", "partner")
+_ABOUT_NOTHING = ("portal.enter", "portal.asset", "portal.sign_out")
+
+
+def _link_ids() -> list[int]:
+    """The last one entered comes last. A cookie from before there could be several has `link`."""
+    return list(session.get("links") or ([session["link"]] if "link" in session else []))
+
+
+def _refuse() -> Unauthorized:
+    return Unauthorized(f"The portal opens by a link. If yours has expired or was revoked: {_ASK.lower()}")
 
 
 def _admit() -> None:
-    if request.endpoint == "portal.enter":
-        return
-    link = open_link_by_id(session["link"]) if "link" in session else None
-    if link is None or link.subscription_id is None:
-        raise Unauthorized(f"The portal opens by a link. If yours has expired or was revoked: {_ASK.lower()}")
-    g.subscription = get_subscription(link.subscription_id)
-    g.sub, g.expires_at, g.is_signed_in = show_subscription(g.subscription), link.expires_at, True
+    if request.endpoint != "portal.enter":
+        g.links = open_links_by_id(_link_ids())
+        if not g.links:
+            raise _refuse()
 
 
 blueprint = new_area("portal", __name__, _admit)
 
 
+def _route(prefixes: Sequence[str], rule: str, methods: Sequence[str]) -> Callable[[View], View]:
+    def register(view: View) -> View:
+        for prefix in prefixes:
+            blueprint.add_url_rule(prefix + rule, view_func=view, methods=methods)
+        return view
+
+    return register
+
+
+def subscription_route(rule: str, *methods: str) -> Callable[[View], View]:
+    """It is served without a name too, for the link that was entered last."""
+    return _route(("/subscriptions/<sub>", ""), rule, methods)
+
+
+def partner_route(rule: str, *methods: str) -> Callable[[View], View]:
+    return _route(("/partners/<partner>",), rule, methods)
+
+
+@blueprint.url_value_preprocessor
+def _take_names(_endpoint: str | None, values: dict[str, Any] | None) -> None:
+    g.named = {name: values.pop(name) for name in _NAMES if values and name in values}
+    g.subscription, g.partner, g.scope = None, None, {}
+
+
+@blueprint.url_defaults
+def _give_name(endpoint: str, values: dict[str, Any]) -> None:
+    """A link or a form is about what its page is about, unless it names something else."""
+    if not any(values.get(name) for name in _NAMES):
+        fitting = (name for name in g.scope if current_app.url_map.is_endpoint_expecting(endpoint, name))
+        if name := next(fitting, None):
+            values[name] = g.scope[name]
+
+
+def _open(link: PortalLink, subscription: Subscription | None) -> None:
+    if subscription is not None:
+        g.subscription, g.sub = subscription, show_subscription(subscription)
+        g.scope["sub"] = g.sub.id
+    if link.partner_id is not None:
+        g.partner = get_partner(link.partner_id)
+        g.scope["partner"] = Kind.PARTNER.show(link.partner_id)
+    g.expires_at, g.is_signed_in = link.expires_at, True
+
+
+def _open_owner(link: PortalLink) -> None:
+    _open(link, get_subscription(link.subscription_id) if link.subscription_id else None)
+
+
+def _open_named(links: Sequence[PortalLink]) -> None:
+    """What no link of this browser opens is as good as missing."""
+    subscription, kind = None, Kind.SUBSCRIPTION if "sub" in g.named else Kind.PARTNER
+    if kind == Kind.SUBSCRIPTION:
+        subscription = get_subscription(kind.require(g.named["sub"]))
+    partner_id = subscription.partner_id if subscription else kind.require(g.named["partner"])
+    fitting = [link for link in links if partner_id and link.partner_id == partner_id]
+    fitting += [link for link in links if subscription and link.subscription_id == subscription.id]
+    if not fitting:
+        raise kind.missing()
+    _open(fitting[0], subscription)
+
+
+def _open_unnamed(links: Sequence[PortalLink]) -> ResponseReturnValue | None:
+    last = next((link for link in links if link.id == _link_ids()[-1]), None)
+    if last is None:
+        raise _refuse()
+    _open_owner(last)
+    if request.endpoint == "portal.unknown":
+        return None
+    if request.method == "POST":
+        if len(_link_ids()) > 1 or g.subscription is None:
+            raise CSRFError  # We cannot tell which subscription the form was opened for.
+        return None
+    if g.subscription is None:
+        return redirect(url_for(".overview"))
+    query = f"?{request.query_string.decode(errors='replace')}" if request.query_string else ""
+    return redirect(url_for(str(request.endpoint), **request.view_args or {}) + query)
+
+
+@blueprint.before_request
+def _open_scope() -> ResponseReturnValue | None:
+    if request.endpoint in _ABOUT_NOTHING:
+        return None
+    if not g.named:
+        return _open_unnamed(g.links)
+    _open_named(g.links)
+    return None
+
+
 def own() -> Subscription:
+    """On a subscription's page."""
     subscription: Subscription = g.subscription
     return subscription
+
+
+def own_partner() -> Partner:
+    """On a partner's page."""
+    partner: Partner = g.partner
+    return partner
 
 
 @blueprint.get("/enter")
@@ -37,15 +153,13 @@ def enter() -> ResponseReturnValue:
     link = try_sign_in(lambda: open_link_by_token(request.args.get("token", "")))
     if link is None:
         raise Unauthorized(f"It has expired, was revoked, or was not copied whole. {_ASK}")
-    if session.get("link") != link.id:
-        # With the CSRF token gone, a form still open for another subscription cannot act on this one.
-        session.clear()
-        session["link"] = link.id
+    others = [number for number in _link_ids() if number != link.id]
+    session["links"] = [*others, link.id][-_MOST_LINKS:]
+    _open_owner(link)
     return redirect(url_for(".overview"), 303)
 
 
 @blueprint.post("/sign-out")
 def sign_out() -> str:
     session.clear()
-    g.is_signed_in = False
     return render_template("portal/signed_out.html")

@@ -1,24 +1,31 @@
 """What a partner needs to write a receiver: the events they may get, and code that verifies them."""
 
-from flask import render_template
+from flask import g, render_template
 
 from app.domain.event_types.codes import covers
 from app.domain.event_types.models import EventType
-from app.domain.event_types.registry import event_types_in
-from app.edges.portal.access import blueprint, own
+from app.domain.event_types.registry import all_event_types, event_types_in
+from app.domain.partners.queries import current_grant
+from app.domain.subscriptions.choices import may_receive
+from app.edges.portal.access import own, own_partner, partner_route, subscription_route
 
 
 def own_event_types() -> list[EventType]:
-    return event_types_in([*own().snapshot.allowed_events, *own().events])
+    if g.subscription is None:
+        return event_types_in(own_partner().allowed_events)
+    grant = current_grant(own())
+    return [found for found in all_event_types() if may_receive(found.code, own().snapshot, grant)]
 
 
-@blueprint.get("/events")
+@partner_route("/events", "GET")
+@subscription_route("/events", "GET")
 def catalogue() -> str:
-    types = [(found, covers(own().events, found.code)) for found in own_event_types()]
+    chosen = own().events if g.subscription else []
+    types = [(found, covers(chosen, found.code)) for found in own_event_types()]
     return render_template("portal/catalogue.html", types=types)
 
 
-@blueprint.get("/verify")
+@subscription_route("/verify", "GET")
 def verify() -> str:
     snapshot = own().snapshot
     # Rendered apart from the page, which then escapes it like any other text.

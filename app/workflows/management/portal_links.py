@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Annotated, NamedTuple
 
@@ -95,19 +96,20 @@ def revoke_portal_links(owner: Owner, link_id: int | None = None) -> None:
     db.session.commit()
 
 
-def _find_open(condition: ColumnElement[bool]) -> PortalLink | None:
-    return db.session.scalar(
+def _find_open(condition: ColumnElement[bool]) -> Sequence[PortalLink]:
+    return db.session.scalars(
         select(PortalLink)
         .outerjoin(Subscription, Subscription.id == PortalLink.subscription_id)
         .outerjoin(Partner, Partner.id == PortalLink.partner_id)
         .where(condition, PortalLink.revoked_at.is_(None), PortalLink.expires_at > func.now())
         .where(Subscription.deleted_at.is_(None), Partner.deleted_at.is_(None))
-    )
+        .order_by(PortalLink.expires_at.desc())
+    ).all()
 
 
 def open_link_by_token(token: str) -> PortalLink | None:
-    return _find_open(PortalLink.token_hash == _hash(token.strip()))
+    return next(iter(_find_open(PortalLink.token_hash == _hash(token.strip()))), None)
 
 
-def open_link_by_id(link_id: int) -> PortalLink | None:
-    return _find_open(PortalLink.id == link_id)
+def open_links_by_id(link_ids: Sequence[int]) -> Sequence[PortalLink]:
+    return _find_open(PortalLink.id.in_(link_ids))

@@ -109,8 +109,10 @@ def test_an_operator_follows_an_email_into_the_console_and_on_to_the_docs_and_fl
 
 
 def test_a_partner_enters_by_a_link_and_uses_the_portal(site, page, receiver):
-    page.goto(site.act(site.subscribe(receiver, timeout_ms=60_000), "portal-link")["url"])
-    expect(page).to_have_url(f"{site.public}/portal/")
+    subscription = site.subscribe(receiver, timeout_ms=60_000)
+    home = f"{site.public}/portal/subscriptions/{subscription['id']}/"
+    page.goto(site.act(subscription, "portal-link")["url"])
+    expect(page).to_have_url(home)
     assert_cookie_is_kept_to(page, f"{PREFIX}/portal")
     is_shown = threading.Event()
     receiver.answer = lambda _: is_shown.wait(60) and 200
@@ -124,7 +126,7 @@ def test_a_partner_enters_by_a_link_and_uses_the_portal(site, page, receiver):
     press(page, "Rotate secret")
     page.locator("#confirm-yes").click()
     expect(page.get_by_role("heading", name="The secret is rotated")).to_be_visible()
-    expect(page).to_have_url(f"{site.public}/portal/")
+    expect(page).to_have_url(home)
 
 
 def prefix_of_sign_in(site, url, path, headers):

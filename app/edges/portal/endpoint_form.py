@@ -1,0 +1,41 @@
+"""The form for a subscription. A partner's link shows more of its fields than a link to it alone does."""
+
+from typing import Any
+
+from flask import g
+from flask.typing import ResponseReturnValue
+
+from app.domain.event_types.registry import all_codes
+from app.domain.subscriptions.choices import may_choose
+from app.domain.subscriptions.matching import Grant
+from app.domain.subscriptions.snapshot import Snapshot
+from app.edges.pages.authentication import authentication_values, read_authentication
+from app.edges.pages.forms import Form
+from app.edges.pages.subscriptions import event_choices, read_headers, show_headers
+
+
+def form_for(snapshot: Snapshot) -> Form:
+    values: dict[str, object] = {name: getattr(snapshot, name) for name in ("webhook_url", "events", "contact_email")}
+    if g.partner:
+        values |= {"subscriber_name": snapshot.subscriber_name, "franchise_id": snapshot.franchise_id}
+        values |= {"headers": show_headers(snapshot.partner_header_names)} | authentication_values(snapshot)
+    return Form(values)
+
+
+def read_fields(form: Form, *, is_new: bool) -> dict[str, Any]:
+    """Whatever was posted goes to the workflow, which alone knows what a partner may change."""
+    texts = form.values if is_new else form.changed()
+    fields = {
+        name: text for name, text in texts.items() if not name.startswith(("auth.", "tls."))
+    } | read_authentication(form)
+    if "headers" in fields:
+        fields["headers"] = read_headers(form)
+        if not fields["headers"]:
+            del fields["headers"]
+    return fields
+
+
+def render_form(form: Form, snapshot: Snapshot, grant: Grant | None) -> ResponseReturnValue:
+    entries = [*event_choices(all_codes()), *snapshot.allowed_events, *(grant.allowed_events if grant else ())]
+    choices = [entry for entry in dict.fromkeys(entries) if may_choose(entry, snapshot, grant)]
+    return form.render("portal/settings.html", choices=choices, snapshot=snapshot)
