@@ -1,12 +1,11 @@
 """Debezium's own records, through Kafka and the bridge to a receiver."""
 
-from tests.conftest import QUICK
 from tests.support.waiting import wait_for
 from tests.wire.records.test_debezium import debezium_records
 
 
 def test_changes_and_outbox_rows_that_debezium_sends_again_are_delivered_once(new_site, receiver):
-    site = new_site(**QUICK)
+    site = new_site(KAFKA_TOPIC_PATTERN="none")
     site.create_topics("shop.public.orders", "outbox.event.order")
     site.start("web", "worker")
     subscription = site.subscribe(receiver, franchise_id="f-1", ordered=True)

@@ -197,14 +197,15 @@ def test_a_filter_that_blows_up_does_not_stop_intake(capped, filter):
 
 
 def test_any_kafka_record_is_accepted_or_kept_and_its_partition_moves_on(site, receiver):
-    created, records = site.subscribe(receiver), []
+    created, records = site.subscribe(receiver), {}
     leaves = st.none() | st.booleans() | st.integers() | st.floats() | st.text(st.characters())
     values = st.recursive(leaves, lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner), max_leaves=4)
     names = st.sampled_from(["event_id", "franchise_id", "storeId", "order_id", "occurred_at", "payload", "data"])
 
     @given(st.binary(min_size=1) | st.dictionaries(names, values).map(lambda value: json.dumps(value).encode()))
     def produce(value):
-        records.append(site.produce("order.closed", value, key=value[:9], partition=0))
+        if value not in records:  # With an event_id, it would be a repeat.
+            records[value] = site.produce("order.closed", value, key=value[:9], partition=0)
 
     produce()
     site.produce("order.closed", order(created), partition=0)
@@ -213,7 +214,7 @@ def test_any_kafka_record_is_accepted_or_kept_and_its_partition_moves_on(site, r
         "SELECT source_position FROM webhook_events UNION SELECT source_position FROM webhook_rejected_events"
     )
     kept = {row["source_position"] for row in rows}
-    assert {f"order.closed:0:{record.offset}:{record.timestamp}" for record in records} <= kept
+    assert {f"order.closed:0:{record.offset}:{record.timestamp}" for record in records.values()} <= kept
 
 
 def assert_stable(url):

@@ -39,7 +39,7 @@ def run_sql(url, statement, parameters=None):
         connection.autocommit = True
         cursor = connection.cursor(cursor_factory=psycopg2.extras.RealDictCursor)
         cursor.execute(statement, parameters)
-        return cursor.fetchall() if cursor.description else None
+        return cursor.fetchall() if cursor.description is not None else None
 
 
 def number(public_id):

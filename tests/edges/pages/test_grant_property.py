@@ -13,9 +13,9 @@ TYPES = ["order.paid", "order.ready", "order.closed"]
 STEPS = 150
 HIDING = "{data: {mark: data.mark}}"
 IS_BUSY = """
-    SELECT FROM webhook_subscriptions s JOIN webhook_lanes l ON l.subscription_id = s.id
+    SELECT s.id FROM webhook_subscriptions s JOIN webhook_lanes l ON l.subscription_id = s.id
     WHERE partner_id = ANY (%s) AND (narrowed_at IS NOT NULL OR is_retargeting OR is_on AND (
-        EXISTS (SELECT FROM webhook_queue WHERE subscription_id = s.id AND due_at <= now())
+        EXISTS (SELECT FROM webhook_queue WHERE subscription_id = s.id AND due_at <= clock_timestamp())
         OR EXISTS (SELECT FROM webhook_replays WHERE subscription_id = s.id AND state = 'running')))"""
 
 

@@ -42,9 +42,6 @@ def test_an_operator_invites_a_partner_who_adds_tests_and_deletes_an_endpoint(si
         assert console.evaluate("document.documentElement.scrollWidth <= innerWidth"), console.url
         expect(console.locator("[data-planted]")).to_have_count(0)
         console.set_viewport_size({"width": 1280, "height": 800})
-        console.screenshot(
-            path=f"/tmp/pshots/{len(__import__('os').listdir('/tmp/pshots'))}.png", full_page=True
-        )  # SHOT
 
     follow(console, "Partners")
     follow(console, "New partner")

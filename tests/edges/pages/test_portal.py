@@ -38,7 +38,8 @@ def test_no_route_shows_or_touches_what_is_another_subscribers(site, receiver, n
     other = site.subscribe(other_receiver, subscriber_name=unique("Rival"), max_attempts=1)
     delivery = site.delivery(site.publish(other), state="dead")
     their_replay = stalled_replay(site, other, "portal")
-    partner = partner_of(site.subscribe(receiver, franchise_id=other["franchise_id"]))
+    own = site.subscribe(receiver, franchise_id=other["franchise_id"])
+    partner = partner_of(own)
     before = settings_of(site, other)
     ids = (other["id"], delivery["id"], delivery["event_id"], their_replay)
     named = ({}, {"subscription_id": other["id"]}, {"id": delivery["id"]}, {"ids": delivery["id"]})
@@ -46,7 +47,10 @@ def test_no_route_shows_or_touches_what_is_another_subscribers(site, receiver, n
     for method, rule in sorted(routes_of("portal") - {("POST", "/sign-out"), ("GET", "/enter")}):
         send = partner.get if method == "GET" else partner.post
         if "<" in rule:
-            answers = [send(re.sub("<.*>", their_id, rule)) for their_id in ids]
+            answers = [send(re.sub("<.*?>", their_id, rule)) for their_id in ids]
+            if "<sub>" in rule and "<id>" in rule:
+                own_rule = rule.replace("<sub>", own["id"])
+                answers += [send(own_rule.replace("<id>", their_id)) for their_id in ids]
             assert {answer.status_code for answer in answers} == {404}, rule
         else:
             answers = [send(rule, **fields) for fields in named]
