@@ -11,7 +11,7 @@ from hypothesis import settings as hypothesis_settings
 
 from app.edges.embedded.servers import Kafka, Postgres, Redis, start_all, stop_all
 from tests.support.receivers import Receiver
-from tests.support.site import Site, run_sql, unique
+from tests.support.site import QuickSite, run_sql, unique
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -38,7 +38,7 @@ class Servers:
         self._folders = folders
         root = folders.mktemp("servers")
         self.postgres, self.redis, self.kafka = (
-            Postgres(root / "postgres"),
+            Postgres(root / "postgres", settings={"fsync": "off"}),
             Redis(root / "redis"),
             Kafka(root / "kafka"),
         )
@@ -51,7 +51,7 @@ class Servers:
 
     def migrate_template(self):
         self._template = self.create_database()
-        site = Site(self._folders.mktemp("template"), self.postgres.url_for(self._template), self.redis.url)
+        site = QuickSite(self._folders.mktemp("template"), self.postgres.url_for(self._template), self.redis.url)
         migrated = site.run("migrate")
         assert migrated.returncode == 0, migrated.stderr
 
@@ -60,7 +60,7 @@ class Servers:
         redis_url = f"{self.redis.url.rpartition('/')[0]}/{redis_number or next(self._redis_numbers)}"
         redis.Redis.from_url(redis_url).flushdb()
         database_url = self.postgres.url_for(self.create_database(self._template))
-        return Site(self._folders.mktemp("site"), database_url, redis_url, self.kafka.url, **settings)
+        return QuickSite(self._folders.mktemp("site"), database_url, redis_url, self.kafka.url, **settings)
 
 
 @pytest.fixture(scope="session")
@@ -91,7 +91,9 @@ def site(servers, authority):
         authority.cert_pem.write_to_path(site.folder / "ca.pem")
         site.settings["WEBHOOK_CA_FILE"] = str(site.folder / "ca.pem")
         site.create_topics(*ORDER_TOPICS)
+        site.forks = False
         site.start("web", "worker", "worker", "beat", "bridge")
+        site.forks = True
         yield site
         assert "Traceback" not in site.logs(), site.logs().partition("Traceback")[2][:4000]
 

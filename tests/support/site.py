@@ -1,6 +1,7 @@
 """One installation of Hooklane, with a database of its own, run as users run it: as processes."""
 
 import json
+import os
 import secrets
 import signal
 import subprocess
@@ -8,6 +9,7 @@ import sys
 import uuid
 from contextlib import closing, contextmanager, suppress
 from functools import cached_property
+from tempfile import TemporaryFile
 
 import psycopg2
 import psycopg2.extras
@@ -18,6 +20,7 @@ from kafka import KafkaAdminClient, KafkaProducer
 from app.edges.embedded.environment import child_environment
 from app.edges.embedded.orphans import family_of, kill_all
 from app.edges.embedded.ports import claim_free_port
+from tests.support.forking import Forked, can_fork
 from tests.support.waiting import wait_for
 
 SUBSCRIPTIONS = "/internal/webhook-subscriptions"
@@ -53,13 +56,8 @@ def path_of(item):
 
 
 class Process:
-    def __init__(self, command, env, log_path, cwd=None):
-        self.log_path = log_path
-        with log_path.open("wb") as log:
-            self.popen = subprocess.Popen(
-                command, env=env, cwd=cwd, stdin=subprocess.DEVNULL, stdout=log, stderr=subprocess.STDOUT
-            )
-        self.pid = self.popen.pid
+    def __init__(self, popen, log_path):
+        self.popen, self.pid, self.log_path = popen, popen.pid, log_path
 
     @property
     def log(self):
@@ -85,6 +83,8 @@ class Process:
 
 
 class Site:
+    forks = False
+
     def __init__(self, folder, database_url, redis_url, kafka=None, **settings):
         self.folder, self.processes, self.url = folder, [], None
         self.settings = {
@@ -108,8 +108,16 @@ class Site:
     def env(self, **settings):
         return child_environment(self.settings | settings)
 
+    def _launch(self, command, env, cwd, files):
+        """`files` are its input, output and errors."""
+        if self.forks and command[: len(HOOKLANE)] == HOOKLANE and can_fork(env):
+            return Forked(command[len(HOOKLANE) :], env, cwd, files)
+        return subprocess.Popen(command, env=env, cwd=cwd, stdin=files[0], stdout=files[1], stderr=files[2])
+
     def spawn(self, name, command, cwd=None, **settings):
-        process = Process(command, self.env(**settings), self.folder / f"{name}-{len(self.processes)}.log", cwd)
+        log_path = self.folder / f"{name}-{len(self.processes)}.log"
+        with open(os.devnull) as nothing, log_path.open("wb") as log:
+            process = Process(self._launch(command, self.env(**settings), cwd, (nothing, log, log)), log_path)
         self.processes.append(process)
         return process
 
@@ -144,15 +152,17 @@ class Site:
     def run(self, *arguments, input=None, **settings):
         """Run a `hooklane` command to its end."""
         command = [*HOOKLANE, *arguments]
-        return subprocess.run(
-            command,
-            env=self.env(**settings),
-            input=input,
-            capture_output=True,
-            text=True,
-            timeout=120,
-            cwd=self.folder,
-        )
+        with TemporaryFile("w+") as given, TemporaryFile("w+") as output, TemporaryFile("w+") as errors:
+            given.write(input or "")
+            given.seek(0)
+            popen = self._launch(command, self.env(**settings), self.folder, (given, output, errors))
+            try:
+                status = popen.wait(120)
+            finally:
+                popen.kill()
+            output.seek(0)
+            errors.seek(0)
+            return subprocess.CompletedProcess(command, status, output.read(), errors.read())
 
     def logs(self):
         return "".join(process.log for process in self.processes)
@@ -296,3 +306,7 @@ def order(subscription, **fields):
     """A Kafka record's value, for the subscription's franchise."""
     scope = {"franchise_id": subscription["franchise_id"], "store_id": subscription.get("store_id") or "s-7"}
     return {"event_id": str(uuid.uuid4()), **scope, "order_id": unique("o"), **fields}
+
+
+class QuickSite(Site):
+    forks = True

@@ -3,9 +3,10 @@ import time
 
 def wait_for(condition, seconds=30, what=None):
     """The first true value of `condition()`."""
-    deadline = time.monotonic() + seconds
+    deadline, pause = time.monotonic() + seconds, 0.02
     while not (value := condition()):
         if time.monotonic() > deadline:
             raise AssertionError(f"Waited {seconds} s in vain for {what or condition}; it was {value!r}")
-        time.sleep(0.03)
+        time.sleep(pause)
+        pause = min(1.3 * pause, 0.25)  # Asking takes the cores from what is waited for.
     return value
