@@ -50,7 +50,7 @@ _EVENTS = """
     CREATE INDEX ix_webhook_events_id ON webhook_events (id);
     CREATE INDEX ix_webhook_events_type ON webhook_events (type, hashtext(COALESCE(franchise_id, ''::text)));
     CREATE INDEX ix_webhook_events_franchise ON webhook_events (hashtext(COALESCE(franchise_id, ''::text)), created_at);
-    CREATE INDEX ix_webhook_events_ordering_key ON webhook_events (hashtext(ordering_key))
+    CREATE INDEX ix_webhook_events_ordering_key ON webhook_events (hashtext(lower(ordering_key)))
         WHERE ordering_key IS NOT NULL;
     CREATE INDEX ix_webhook_events_target ON webhook_events (target_subscription_id, created_at)
         WHERE target_subscription_id IS NOT NULL;
@@ -209,7 +209,9 @@ _SUMS = f"""
 
 _COUNT_DELIVERIES = """
     INSERT INTO webhook_sum_changes
-    SELECT date_trunc('day', accepted_at, 'UTC'), subscription_id, sum(sign), sum(sign * attempt_number),
+    SELECT date_trunc(
+            CASE WHEN accepted_at > now() - interval '2 days' THEN 'minute' ELSE 'day' END, accepted_at, 'UTC'),
+        subscription_id, sum(sign), sum(sign * attempt_number),
         coalesce(sum(sign * date_part('epoch', coalesce(delivered_at, finished_at) - accepted_at))
             FILTER (WHERE state = 'delivered'), 0),
         '{name}', state, event_type

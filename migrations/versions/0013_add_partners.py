@@ -3,6 +3,7 @@
 from alembic import op
 
 from app.errors import SetupError
+from migrations.sharing import share_rights
 
 revision = "0013"
 down_revision = "0012"
@@ -75,20 +76,7 @@ _SUBSCRIPTIONS = """
         ADD partner_id bigint REFERENCES webhook_partners ON DELETE CASCADE;
     CREATE INDEX ix_webhook_portal_links_partner ON webhook_portal_links (partner_id)"""
 
-# Where the processes run as another role than the migrations do, they must go on working.
-_SHARE_RIGHTS = """
-    DO $$
-    DECLARE
-        statement text;
-    BEGIN
-        FOR statement IN
-            SELECT format('GRANT %s ON webhook_partners, webhook_partner_versions, webhook_granted_franchises TO %s',
-                string_agg(privilege_type, ', '), coalesce(nullif(grantee, 0)::regrole::text, 'PUBLIC'))
-            FROM pg_class c, aclexplode(c.relacl) WHERE c.oid = 'webhook_subscriptions'::regclass GROUP BY grantee
-        LOOP
-            EXECUTE statement;
-        END LOOP;
-    END $$"""
+_SHARE_RIGHTS = share_rights("webhook_partners", "webhook_partner_versions", "webhook_granted_franchises")
 
 
 def upgrade() -> None:
