@@ -5,7 +5,7 @@ import select
 import sys
 import termios
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -28,7 +28,8 @@ _ALWAYS = {
 _FOR_EACH_HOST = ("host", "hostaddr", "port")
 _LEAST_PROMPT_SECONDS = 2
 
-_last_writable: "_Host | None" = None
+_last_writable: "dict[str, _Host]" = {}
+"""By the setting that names it."""
 
 
 def _prompt_seconds() -> int:
@@ -96,15 +97,15 @@ def limit_database_waits() -> None:
     pq.set_wait_callback(wait_for_server)
 
 
-def _read_url() -> dict[str, Any]:
-    seconds = _prompt_seconds()
+def _read_url(setting: str) -> dict[str, Any]:
+    seconds, url = _prompt_seconds(), getattr(get_settings(), setting.lower())
     # So that the kernel soon finds a machine gone, even in the middle of a long statement.
     keepalives = {"keepalives_idle": seconds - 1, "keepalives_interval": 1, "tcp_user_timeout": seconds * 1000}
     try:
-        _, given = PGDialect_psycopg2().create_connect_args(make_url(get_settings().database_url))  # type: ignore[no-untyped-call]
+        _, given = PGDialect_psycopg2().create_connect_args(make_url(url))  # type: ignore[no-untyped-call]
         return dict(pq.parse_dsn(pq.make_dsn(**keepalives | given | _ALWAYS)))
     except (exc.ArgumentError, psycopg2.ProgrammingError) as error:
-        raise SetupError(f"DATABASE_URL: {first_line(error)}") from None
+        raise SetupError(f"{setting}: {first_line(error)}") from None
 
 
 class _Host(NamedTuple):
@@ -121,24 +122,50 @@ def _as_host(options: dict[str, Any]) -> _Host:
 
 
 @cache
-def _hosts() -> list[_Host]:
+def _hosts(setting: str) -> list[_Host]:
     """libpq could try them in turn, but when we do the waiting it never leaves one that is silent."""
-    options = _read_url()
+    options = _read_url(setting)
     lists = {name: options[name].split(",") for name in _FOR_EACH_HOST if "," in options.get(name, "")}
     each = [dict(zip(lists, values, strict=True)) for values in zip(*lists.values(), strict=False)]
     return [_as_host(options | own) for own in each or [{}]]
 
 
-def connect() -> Connection:
-    """To a host of DATABASE_URL that takes writes. The one that did so last is tried first."""
-    global _last_writable
+def is_behind_pooler() -> bool:
+    """Then each transaction may get another session, so nothing may be left in one for later."""
+    return get_settings().database_direct_url is not None
+
+
+def connect(*, direct: bool = False) -> Connection:
+    """To a host that takes writes, and first to the one that did so last. With `direct`, past any pooler."""
+    setting = "DATABASE_DIRECT_URL" if direct and is_behind_pooler() else "DATABASE_URL"
     failures = []
-    for host in sorted(_hosts(), key=lambda host: host != _last_writable):
+    for host in sorted(_hosts(setting), key=lambda host: host != _last_writable.get(setting)):
         try:
             connection = Connection(host.dsn, host.seconds_to_connect)
         except psycopg2.OperationalError as error:
             failures.append(f"{host.name}: {first_line(error)}")
         else:
-            _last_writable = host
+            _last_writable[setting] = host
             return connection
     raise psycopg2.OperationalError("; ".join(failures))
+
+
+def _session_of(connection: Connection) -> int:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_backend_pid()")
+        (number,) = cursor.fetchall()[0]
+        return int(number)
+
+
+def shares_sessions() -> bool:
+    """Whether a pooler in transaction mode stands where we need a session of our own."""
+    with closing(connect(direct=True)) as first:
+        first.autocommit = True
+        session = _session_of(first)
+        if session == first.info.backend_pid:  # A pooler of any kind makes that number up.
+            return False
+        with closing(connect(direct=True)) as second:
+            # The second's transaction takes the session that the first had, if that was given back.
+            is_shared = _session_of(second) == session or _session_of(first) != session
+            second.rollback()
+            return is_shared

@@ -1,7 +1,6 @@
 """The database, and the bare Flask app that gives every kind of process its connection."""
 
 import time
-from collections.abc import Mapping
 from datetime import datetime
 from functools import cache, partial
 from pathlib import Path
@@ -10,10 +9,10 @@ from typing import Annotated, Any, ClassVar
 import psycopg2
 from flask import Flask
 from flask_sqlalchemy import SQLAlchemy
-from sqlalchemy import BigInteger, DateTime, Engine, MetaData, Text, create_engine, exc, func, text
+from sqlalchemy import BigInteger, DateTime, Engine, MetaData, Text, create_engine, event, exc, func, text
 from sqlalchemy.orm import DeclarativeBase, mapped_column
 
-from app.foundation.connections import Connection, connect, limit_database_waits
+from app.foundation.connections import Connection, connect, is_behind_pooler, limit_database_waits
 from app.foundation.settings import get_settings
 
 MIGRATIONS = Path(__file__).parents[2] / "migrations"
@@ -31,6 +30,8 @@ _AUTOCOMMIT_CONNECTIONS = 8
 _REFUSALS = ("57014", "22", "23", "54", "P0", "53200", "XX")
 _TRUSTED_SECONDS = 1
 """A connection that has been idle for longer is tried first, as the server may have restarted."""
+# So that the sessions of a machine that is gone end in a minute, not in hours.
+_KEEPALIVES = {"tcp_keepalives_idle": "30s", "tcp_keepalives_interval": "10s", "tcp_user_timeout": "60s"}
 # The server may be a replica that was promoted a moment ago. Before the migration there is nothing to call.
 _ADVANCE_IDS = """
     DO $$ BEGIN IF to_regclass('webhook_ids_server') IS NOT NULL THEN PERFORM webhook_advance_ids(); END IF; END $$"""
@@ -72,7 +73,47 @@ def try_lock(name: str) -> bool:
     return bool(db.session.scalar(func.pg_try_advisory_xact_lock(func.hashtext(name)).select()))
 
 
-def _set_up(connection: Connection, _record: object, settings: Mapping[str, object]) -> None:
+def wait_for_lock(name: str) -> None:
+    """As `try_lock`, but it waits its turn."""
+    db.session.execute(func.pg_advisory_xact_lock(func.hashtext(name)).select())
+
+
+def _server_settings(*, by_index: bool) -> dict[str, object]:
+    """`by_index` is for the statements that every event passes.
+
+    A queue is often empty when they are planned, and long when they run. So the planner may neither read a whole
+    table nor compare every row with every other: they reach rows by `= ANY` or LATERAL, and join the rest by hash.
+    Nor may it sort all of a lane's rows, dead ones too, to find the first that an index would give.
+    """
+    seconds = get_settings().database_timeout_seconds
+    unwanted = ("enable_seqscan", "enable_bitmapscan", "enable_nestloop", "enable_sort") if by_index else ()
+    return {
+        "statement_timeout": int(seconds * 900),
+        # Shorter, so that waiting for someone's lock is never taken for a statement that is too big.
+        "lock_timeout": int(seconds * 600),
+        # So that a frozen process does not keep its locks.
+        "idle_in_transaction_session_timeout": int(seconds * 900),
+        "timezone": "UTC",
+        "jit": "off",
+        "plan_cache_mode": "force_generic_plan",
+        **dict.fromkeys(unwanted, "off"),
+    }
+
+
+@cache
+def transaction_set_up(*, by_index: bool) -> str:
+    """Behind a pooler, what each transaction begins with in place of what a session would."""
+    settings = _server_settings(by_index=by_index)
+    return "".join(f"SET LOCAL {name} = '{value}';" for name, value in settings.items()) + f"{_ADVANCE_IDS};"
+
+
+def _set_up_transaction(connection: Any) -> None:
+    with connection.connection.driver_connection.cursor() as cursor:
+        cursor.execute(transaction_set_up(by_index=False))
+
+
+def _set_up_session(connection: Connection, _record: object, by_index: bool) -> None:
+    settings = _server_settings(by_index=by_index) | _KEEPALIVES
     with connection, connection.cursor() as cursor:
         cursor.execute("".join(f"SET {name} = '{value}';" for name, value in settings.items()) + _ADVANCE_IDS)
 
@@ -89,32 +130,17 @@ def _check_out(connection: Connection, record: Any, _pooled: object, trusted_sec
         raise exc.InvalidatePoolError(str(error)) from None
 
 
-def _engine_options(kept: int, more: int, trusted_seconds: float, **server_settings: object) -> dict[str, Any]:
-    seconds = get_settings().database_timeout_seconds
-    server_settings |= {
-        "statement_timeout": int(seconds * 900),
-        # Shorter, so that waiting for someone's lock is never taken for a statement that is too big.
-        "lock_timeout": int(seconds * 600),
-        # So that a frozen process does not keep its locks.
-        "idle_in_transaction_session_timeout": int(seconds * 900),
-        # So that the sessions of a machine that is gone end in a minute, not in hours.
-        "tcp_keepalives_idle": "30s",
-        "tcp_keepalives_interval": "10s",
-        "tcp_user_timeout": "60s",
-        "timezone": "UTC",
-        "jit": "off",
-        "plan_cache_mode": "force_generic_plan",
-    }
+def _engine_options(kept: int, more: int, trusted_seconds: float, *, by_index: bool) -> dict[str, Any]:
+    pool_events: list[tuple[Any, str]] = [(partial(_check_out, trusted_seconds=trusted_seconds), "checkout")]
+    if not is_behind_pooler():
+        pool_events.append((partial(_set_up_session, by_index=by_index), "connect"))
     return {
-        "creator": connect,
+        "creator": lambda: connect(),
         "pool_size": kept,
         "max_overflow": more,
-        "pool_timeout": seconds,
+        "pool_timeout": get_settings().database_timeout_seconds,
         "pool_use_lifo": True,
-        "pool_events": [
-            (partial(_set_up, settings=server_settings), "connect"),
-            (partial(_check_out, trusted_seconds=trusted_seconds), "checkout"),
-        ],
+        "pool_events": pool_events,
         "hide_parameters": True,
     }
 
@@ -122,22 +148,26 @@ def _engine_options(kept: int, more: int, trusted_seconds: float, **server_setti
 def connect_database(app: Flask, *, trusted_seconds: float = 0) -> None:
     """A connection that has been idle for longer than `trusted_seconds` is tried before it is used."""
     app.config["SQLALCHEMY_DATABASE_URI"] = _DIALECT
-    app.config["SQLALCHEMY_ENGINE_OPTIONS"] = _engine_options(8, 8, trusted_seconds)
+    app.config["SQLALCHEMY_ENGINE_OPTIONS"] = _engine_options(8, 8, trusted_seconds, by_index=False)
     db.init_app(app)
     limit_database_waits()
+    if is_behind_pooler():
+        with app.app_context():
+            event.listen(db.engine, "begin", _set_up_transaction)
 
 
 @cache
 def autocommit_engine() -> Engine:
-    """A pool apart, for the statements that every event passes.
-
-    A queue is often empty when they are planned, and long when they run. So the planner may neither read a whole
-    table nor compare every row with every other: they reach rows by `= ANY` or LATERAL, and join the rest by hash.
-    Nor may it sort all of a lane's rows, dead ones too, to find the first that an index would give.
-    """
-    by_index = dict.fromkeys(("enable_seqscan", "enable_bitmapscan", "enable_nestloop", "enable_sort"), "off")
-    options = _engine_options(_AUTOCOMMIT_CONNECTIONS, 0, _TRUSTED_SECONDS, **by_index)
+    """A pool apart, for the statements that every event passes."""
+    options = _engine_options(_AUTOCOMMIT_CONNECTIONS, 0, _TRUSTED_SECONDS, by_index=True)
     return create_engine(_DIALECT, isolation_level="AUTOCOMMIT", pool_reset_on_return=None, **options)
+
+
+def open_session(*, by_index: bool) -> Connection:
+    """One that is the caller's alone until it is closed, as LISTEN and the migrations need."""
+    connection = connect(direct=True)
+    _set_up_session(connection, None, by_index)
+    return connection
 
 
 @cache

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Callable
 from decimal import Decimal, localcontext
 from functools import lru_cache
 from typing import Any
@@ -206,6 +207,25 @@ def _names_read(node: Any) -> list[str]:
 def top_level_names(expression: str) -> list[str]:
     """The members that it looks for in the document itself."""
     return _names_read(_compile(expression))
+
+
+def _literals(node: Any) -> list[str]:
+    if node["type"] == "literal":
+        return [str(node["value"])] if isinstance(node["value"], str | int) else []
+    return [text for child in node["children"] if isinstance(child, dict) for text in _literals(child)]
+
+
+def _may_hold(node: Any, is_present: Callable[[str], bool]) -> bool:
+    if node["type"] in ("and_expression", "or_expression"):
+        sides = [_may_hold(child, is_present) for child in node["children"]]
+        return all(sides) if node["type"] == "and_expression" else any(sides)
+    is_negative = node["type"] == "not_expression" or node.get("value") == "ne"
+    return not is_negative and any(map(is_present, _literals(node)))
+
+
+def may_hold(expression: str, is_present: Callable[[str], bool]) -> bool:
+    """For what cannot be parsed: whether the values that the expression asks for are present in it."""
+    return _may_hold(_compile(expression), is_present)
 
 
 def evaluate(expression: str, document: Any) -> Any:

@@ -9,6 +9,7 @@ from typing import Annotated, Any, TypeVar
 from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, TypeAdapter, ValidationError, WithJsonSchema
+from pydantic_core import ErrorDetails
 
 from app.errors import Invalid
 
@@ -42,6 +43,7 @@ _RFC_3339 = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\
 _OFFSET_OF_HOURS = re.compile(r"(?<=:\d\d)((?:\.\d+)?[+-]\d\d)$")
 _FINE_UNITS = ((10**18, 10**9), (10**15, 10**6))
 """Unix time in nanoseconds and in microseconds: the least that it is since 2001, and how many make a second."""
+_RULES: dict[str, str] = {}
 _datetime = TypeAdapter(datetime).validate_python
 
 
@@ -106,10 +108,17 @@ def read_duration(value: Any) -> Any:
     return sum(float(number) * _SECONDS_IN[unit] for number, unit in parts)
 
 
+def _join_if_one_wait(pair: re.Match[str]) -> str:
+    """`1h 30m` is one wait, and `30s 2m` is two."""
+    first, second = (_SECONDS_IN.get(unit.lower(), 0) for unit in pair.groups())
+    return pair[1] if first > second > 0 else pair[0]
+
+
 def _split_waits(value: Any) -> Any:
-    if isinstance(value, str):
-        return split_list(re.sub(r"(?<=\d) (?=[A-Za-z])", "", " ".join(value.split())))
-    return value
+    if not isinstance(value, str):
+        return value
+    text = re.sub(r"(?<=\d) (?=[A-Za-z])", "", " ".join(value.replace("\n", ",").split()))
+    return split_list(re.sub(r"(?<=\d)([A-Za-z]+) (?=[\d.]{1,22}([A-Za-z]+))", _join_if_one_wait, text))
 
 
 def _whole_if_possible(seconds: float) -> float:
@@ -214,10 +223,25 @@ Waits = Annotated[
 ]
 
 
+def pattern_of(pattern: str, rule: str) -> str:
+    """For `Field(pattern=)`. `rule` is what a person is told instead, as in "must be digits"."""
+    _RULES[pattern] = rule
+    return pattern
+
+
+ONE_WORD = pattern_of(r"^[!-~]+$", "must be ASCII letters, digits and punctuation, without spaces")
+
+
+def _message_of(item: ErrorDetails) -> str:
+    if item["type"] == "string_pattern_mismatch":
+        return _RULES.get(item["ctx"]["pattern"], "has a character that is not allowed here")
+    return item["msg"].removeprefix("Value error, ")
+
+
 def describe_errors(error: ValidationError) -> list[tuple[str, str]]:
     """Each failure as (field, message). The input is left out, as it may be a secret."""
     return [
-        (storable(".".join(map(str, item["loc"]))), storable(item["msg"].removeprefix("Value error, ")))
+        (storable(".".join(map(str, item["loc"]))), storable(_message_of(item)))
         for item in error.errors(include_input=False, include_url=False)
     ]
 

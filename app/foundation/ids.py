@@ -18,6 +18,9 @@ class Kind(StrEnum):
     PORTAL_LINK = "lnk"
     KAFKA_SOURCE = "src"
     PARTNER = "ptn"
+    USER = "usr"
+    API_KEY = "key"
+    ERASURE = "era"
 
     def show(self, number: int) -> str:
         return f"{self.value}_{number:x}"
@@ -35,3 +38,10 @@ class Kind(StrEnum):
 
     def missing(self) -> NotFound:
         return NotFound(f"There is no {self.name.lower().replace('_', ' ')} with this id.")
+
+
+def read_any_id(text: str) -> int | None:
+    text = text.strip()
+    if text.isascii() and text.isdecimal() and len(text) <= 18:
+        return int(text)  # As an mdp receiver knows an event.
+    return next((number for kind in Kind if (number := kind.read(text)) is not None), None)

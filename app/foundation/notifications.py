@@ -2,13 +2,14 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from typing import Any, NoReturn
 
 import gevent
 import psycopg2
 from gevent.socket import wait_read
 
-from app.foundation.database import DATABASE_UNAVAILABLE, autocommit_engine
+from app.foundation.database import DATABASE_UNAVAILABLE, open_session
 from app.foundation.logs import first_line
 from app.foundation.statements import execute
 
@@ -45,14 +46,11 @@ def listen_forever(channels: Sequence[str], attend: Callable[[Listening], None])
     """`attend` is called for each new connection, and must assume that it has missed anything before."""
     while True:
         try:
-            pooled = autocommit_engine().raw_connection()
-            listening = Listening(pooled.driver_connection)
-            pooled.detach()
-            try:
+            with closing(open_session(by_index=True)) as connection:
+                connection.autocommit = True
+                listening = Listening(connection)
                 listening.run(";".join(f"LISTEN {channel}" for channel in channels))
                 attend(listening)
-            finally:
-                pooled.invalidate()
         except (*DATABASE_UNAVAILABLE, psycopg2.Error, OSError) as error:
             log.warning("Not listening to PostgreSQL for now: %s", first_line(error))
             gevent.sleep(1)

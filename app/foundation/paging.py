@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
-from typing import Annotated, Any, Generic, Self, TypeVar
+from typing import Annotated, Any, Generic, NamedTuple, Self, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema, model_validator
-from sqlalchemy import Select, literal, tuple_
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr, WithJsonSchema, model_validator
+from sqlalchemy import BindParameter, Select, func, literal, select, tuple_
 from sqlalchemy.orm import InstrumentedAttribute
 
 from app.errors import Invalid
@@ -17,20 +17,22 @@ from app.foundation.settings import Moment
 Item = TypeVar("Item")
 Statement = TypeVar("Statement", bound=Select[*tuple[Any, ...]])
 _MOST_MEMBERS = 50
+MOST_COUNTED = 10_000
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
 
 
-def id_of(kind: Kind) -> tuple[BeforeValidator, WithJsonSchema]:
+def id_of(*kinds: Kind) -> tuple[BeforeValidator, WithJsonSchema]:
     """Annotates a field that is one of our ids outside, and its number inside."""
 
     def read(value: object) -> int:
-        number = kind.read(value) if isinstance(value, str) else None
-        if number is None:
-            raise ValueError(f"is not an id such as {kind.show(0x65A1C0FFEE123)}")
-        return number
+        for kind in kinds:
+            if isinstance(value, str) and (number := kind.read(value)) is not None:
+                return number
+        raise ValueError(f"is not an id such as {kinds[0].show(0x65A1C0FFEE123)}")
 
-    return BeforeValidator(read), WithJsonSchema({"type": "string", "pattern": f"^{kind}_[0-9a-f]{{1,15}}$"})
+    pattern = f"^({'|'.join(kinds)})_[0-9a-f]{{1,15}}$"
+    return BeforeValidator(read), WithJsonSchema({"type": "string", "pattern": pattern})
 
 
 SubscriptionId = Annotated[int, *id_of(Kind.SUBSCRIPTION)]
@@ -87,31 +89,72 @@ class PageQuery(Query):
         return statement.where(*(column == value for column, value in given if value is not None))
 
 
+class Surroundings(NamedTuple):
+    total: int
+    """Counting stops at one more than MOST_COUNTED."""
+    previous_cursor: str | None
+    """Null for the first page."""
+
+
 class Page(BaseModel, Generic[Item]):
     data: list[Item]
     next_cursor: str | None
+    _find_surroundings: Callable[[], Surroundings] = PrivateAttr()
+
+    def surroundings(self) -> Surroundings:
+        """This takes further queries, so only the pages ask."""
+        return self._find_surroundings()
 
 
 Order = tuple[InstrumentedAttribute[datetime], InstrumentedAttribute[int]]
+
+
+def _read_cursor(cursor: str) -> tuple[BindParameter[datetime], BindParameter[int]]:
+    found = re.fullmatch(r"([0-9a-f]{1,14})-([0-9a-f]{1,15})", cursor.strip())
+    if found is None:
+        raise Invalid("is not a next_cursor that this list gave", "cursor")
+    return literal(_EPOCH + int(found[1], 16) * _MICROSECOND), literal(int(found[2], 16))
+
+
+def _cursor_of(row: Any, order: Order) -> str:
+    time, number = order
+    return f"{(getattr(row, time.key) - _EPOCH) // _MICROSECOND:x}-{getattr(row, number.key):x}"
 
 
 def select_page(statement: Statement, query: PageQuery, order: Order) -> Statement:
     """The rows of the page, and the first of the next."""
     time, number = order
     if query.cursor:
-        found = re.fullmatch(r"([0-9a-f]{1,14})-([0-9a-f]{1,15})", query.cursor.strip())
-        if found is None:
-            raise Invalid("is not a next_cursor that this list gave", "cursor")
-        position = literal(_EPOCH + int(found[1], 16) * _MICROSECOND), literal(int(found[2], 16))
+        position = _read_cursor(query.cursor)
         statement = statement.where(time <= position[0], tuple_(time, number) < tuple_(*position))
     return statement.order_by(time.desc(), number.desc()).limit(query.limit + 1)
 
 
-def read_page(statement: Select[Any], query: PageQuery, order: Order, show: Callable[[Any], Item]) -> Page[Item]:
-    time, number = order
-    rows: Sequence[Any] = db.session.scalars(select_page(statement, query, order)).all()
-    cursor = None
-    if len(rows) > query.limit:
-        last = rows[query.limit - 1]
-        cursor = f"{(getattr(last, time.key) - _EPOCH) // _MICROSECOND:x}-{getattr(last, number.key):x}"
-    return Page(data=[show(row) for row in rows[: query.limit]], next_cursor=cursor)
+def _find_surroundings(statement: Select[Any], query: PageQuery, order: Order) -> Surroundings:
+    positions, previous = statement.with_only_columns(*order), None
+    if query.cursor:
+        position = _read_cursor(query.cursor)
+        newer = positions.where(order[0] >= position[0], tuple_(*order) >= tuple_(*position)).order_by(*order)
+        previous = db.session.execute(newer.offset(query.limit).limit(1)).first()
+    total = db.session.scalar(select(func.count()).select_from(positions.limit(MOST_COUNTED + 1).subquery()))
+    return Surroundings(total or 0, _cursor_of(previous, order) if previous else None)
+
+
+def read_page(
+    statement: Select[Any],
+    query: PageQuery,
+    order: Order,
+    show: Callable[[Any], Item],
+    shortcut: Select[Any] | None = None,
+) -> Page[Item]:
+    """`shortcut` gives the same page as `statement` does, more quickly."""
+    rows: Sequence[Any] = db.session.scalars(
+        select_page(statement if shortcut is None else shortcut, query, order)
+    ).all()
+    cursor = _cursor_of(rows[query.limit - 1], order) if len(rows) > query.limit else None
+    page = Page(data=[show(row) for row in rows[: query.limit]], next_cursor=cursor)
+    is_whole = not cursor and not query.cursor
+    page._find_surroundings = lambda: (
+        Surroundings(len(rows), None) if is_whole else _find_surroundings(statement, query, order)
+    )
+    return page

@@ -12,7 +12,7 @@ from celery import Celery
 from kombu import Exchange, Queue
 
 from app.foundation.ids import Kind
-from app.foundation.redis_client import describe_failure, redis_server
+from app.foundation.redis_client import describe_failure, for_celery, redis_server
 
 log = logging.getLogger(__name__)
 
@@ -20,6 +20,7 @@ DELIVER = "hooklane.deliver"
 SWEEP = "hooklane.sweep"
 CLEANUP = "hooklane.cleanup"
 REPLAY = "hooklane.replay"
+ERASE = "hooklane.erase"
 SETTLE = "hooklane.settle"
 SEND_EMAILS = "hooklane.send_emails"
 DELIVERY_QUEUE = "hooklane.delivery"
@@ -58,13 +59,13 @@ def get_celery() -> Celery:
     """Knows enough to send. A worker or beat adds `celeryconfig`."""
     for name in _FOREIGN_VARIABLES:
         os.environ.pop(name, None)
-    server = redis_server()
+    url, options = for_celery()
     return Celery(
         "hooklane",
-        broker=server.url,
-        broker_use_ssl=server.tls or False,
+        broker=url,
+        broker_use_ssl=redis_server().tls or False,
         broker_pool_limit=10,
-        broker_transport_options=_TRANSPORT_OPTIONS | server.options,
+        broker_transport_options=_TRANSPORT_OPTIONS | options,
         task_ignore_result=True,
         task_publish_retry_policy={"max_retries": 1, "interval_start": 0, "interval_step": 0},
         task_default_queue=DELIVERY_QUEUE,

@@ -2,14 +2,18 @@
 
 from typing import Any
 
-from redis import Redis, RedisError
+from redis import Redis, RedisError, Sentinel
+from redis.backoff import NoBackoff
+from redis.connection import parse_url
+from redis.retry import Retry
 
 from app.errors import SetupError
 from app.foundation.logs import first_line
-from app.foundation.server_urls import RedisServer, read_redis_url
+from app.foundation.server_urls import RedisServer, Sentinels, read_redis_url
 from app.foundation.settings import get_settings
 
 _PING_SECONDS = 3
+_SENTINEL_SECONDS = 1
 _UNTRUSTED = "CERTIFICATE_VERIFY_FAILED"
 _HOW_TO_TRUST = (
     "Name its CA in REDIS_URL, with ?ssl_ca_certs=/path/to/ca.pem, and a host that the certificate is for. "
@@ -21,10 +25,33 @@ def redis_server() -> RedisServer:
     return read_redis_url(get_settings().redis_url)
 
 
-def client_options(seconds: float) -> dict[str, Any]:
-    """For redis-py, beside the server's `url`. It waits `seconds`, unless REDIS_URL says otherwise."""
+def _options_for_sentinels(sentinels: Sentinels) -> dict[str, Any]:
+    tls = redis_server().tls
+    waits = {"socket_timeout": _SENTINEL_SECONDS, "socket_connect_timeout": _SENTINEL_SECONDS}
+    return waits | {"retry": Retry(NoBackoff(), 0), "ssl": bool(tls)} | sentinels.login | tls
+
+
+def for_celery() -> tuple[str, dict[str, Any]]:
+    """The broker's URL, and the transport's options."""
     server = redis_server()
-    return {"socket_timeout": seconds, "socket_connect_timeout": seconds} | server.options | server.tls
+    if server.sentinels is None:
+        return server.url, server.options
+    start, _, database = server.url.partition("://")[2].rpartition("master")
+    hosts = (f"[{host}]:{port}" if ":" in host else f"{host}:{port}" for host, port in server.sentinels.addresses)
+    options = {"master_name": server.sentinels.master_name, "sentinel_kwargs": _options_for_sentinels(server.sentinels)}
+    return ";".join(f"sentinel://{start}{host}{database}" for host in hosts), server.options | options
+
+
+def open_client(seconds: float) -> Redis:
+    """It waits `seconds`, unless REDIS_URL says otherwise."""
+    server = redis_server()
+    options = {"socket_timeout": seconds, "socket_connect_timeout": seconds} | server.options | server.tls
+    if server.sentinels is None:
+        return Redis.from_url(server.url, **options)
+    in_url = {name: value for name, value in parse_url(server.url).items() if name in ("username", "password", "db")}  # type: ignore[no-untyped-call]
+    finder: Any = Sentinel(server.sentinels.addresses, sentinel_kwargs=_options_for_sentinels(server.sentinels))  # type: ignore[no-untyped-call]
+    client: Redis = finder.master_for(server.sentinels.master_name, ssl=bool(server.tls), **in_url, **options)
+    return client
 
 
 def describe_failure(error: BaseException) -> str:
@@ -33,7 +60,7 @@ def describe_failure(error: BaseException) -> str:
 
 
 def ping() -> None:
-    with Redis.from_url(redis_server().url, **client_options(_PING_SECONDS)) as client:
+    with open_client(_PING_SECONDS) as client:
         client.ping()
 
 

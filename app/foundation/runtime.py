@@ -4,7 +4,11 @@ import gc
 import resource
 import socket
 import sys
+from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
+from typing import TypeVar
+
+Result = TypeVar("Result")
 
 _HIGHEST_PRIORITY = 2
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 10_000
@@ -18,6 +22,14 @@ def let_others_run() -> None:
     """One pass of the event loop, so that whatever has arrived is seen to. It never waits. Threads need none."""
     if is_under_gevent():
         sys.modules["gevent"].idle(_HIGHEST_PRIORITY)
+
+
+def in_a_thread(work: Callable[[], Result]) -> Result:
+    """For long work in C, which under gevent would hold up every other request."""
+    if not is_under_gevent():
+        return work()
+    result: Result = sys.modules["gevent"].get_hub().threadpool.apply(work)
+    return result
 
 
 def time_limit(seconds: float, error: type[Exception]) -> AbstractContextManager[object]:

@@ -7,9 +7,10 @@ from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, DirectoryPath, Field, FilePath, ValidationError
 
-from app.foundation.fields import describe_errors
+from app.foundation.fields import ONE_WORD, describe_errors
 
 _SEVERAL_HOSTS = re.compile(r"(?P<start>[\w+]+://([^/?]*@)?)(?P<hosts>[^/?@]*,[^/?@]*)(?P<rest>[/?].*)?")
+_SENTINEL_PORT = 26379
 # Other clients of the same Redis may need these. They would break Celery, or mean nothing to it.
 _NOT_FOR_US = (
     *("decode_responses", "encoding", "encoding_errors", "protocol", "max_connections", "timeout"),
@@ -44,7 +45,9 @@ class _RedisOptions(BaseModel):
     db: int = Field(default=0, ge=0)
     username: str | None = None
     password: str | None = None
-    client_name: str | None = Field(default=None, pattern=r"^[!-~]+$")
+    sentinel_username: str | None = None
+    sentinel_password: str | None = None
+    client_name: str | None = Field(default=None, pattern=ONE_WORD)
     socket_timeout: float | None = Field(default=None, gt=0)
     socket_connect_timeout: float | None = Field(default=None, gt=0)
     socket_keepalive: bool | None = None
@@ -71,6 +74,27 @@ class RedisServer(NamedTuple):
     options: dict[str, Any]
     tls: dict[str, Any]
     """Empty without TLS."""
+    sentinels: "Sentinels | None" = None
+    """If so, `url` has no address of use, and they say where the server is."""
+
+
+class Sentinels(NamedTuple):
+    addresses: list[tuple[str, int]]
+    master_name: str
+    login: dict[str, str]
+
+
+def _read_sentinels(netloc: str, path: str) -> tuple[list[tuple[str, int]], str, str]:
+    """Their addresses, the master's name, and the database."""
+    master_name, _, database = path.strip("/").partition("/")
+    try:
+        hosts = [urlsplit(f"//{text.strip()}") for text in re.split("[,;]", netloc.rpartition("@")[2]) if text.strip()]
+        addresses = [(host.hostname or "", host.port or _SENTINEL_PORT) for host in hosts]
+    except ValueError:
+        addresses = []
+    if not addresses or not master_name:
+        raise ValueError("must be of the form sentinel://host:port,host:port/master-name")
+    return addresses, unquote(master_name), database
 
 
 def _check_options(given: dict[str, Any]) -> dict[str, Any]:
@@ -87,7 +111,10 @@ def _check_options(given: dict[str, Any]) -> dict[str, Any]:
 def read_redis_url(url: str) -> RedisServer:
     """Celery, Flower and redis-py each read a URL's options in their own way, so none is given them in the URL."""
     parts = urlsplit(url)
-    in_place = {"db": parts.path.strip("/"), "username": parts.username, "password": parts.password}
+    addresses, master_name, database = [], "", parts.path.strip("/")
+    if parts.scheme == "sentinel":
+        addresses, master_name, database = _read_sentinels(parts.netloc, parts.path)
+    in_place = {"db": database, "username": parts.username, "password": parts.password}
     given = {name: unquote(value) for name, value in in_place.items() if value}
     given |= {name.strip().lower(): value for name, value in parse_qsl(parts.query)}
     options = _check_options({name: value for name, value in given.items() if name not in _NOT_FOR_US})
@@ -96,6 +123,11 @@ def read_redis_url(url: str) -> RedisServer:
     has_tls = options.pop("ssl") or parts.scheme == "rediss" or any(name.startswith("ssl_") for name in given)
     username, password = (quote(options.pop(name, ""), safe="") for name in ("username", "password"))
     login = f"{username}:{password}@" if username or password else ""
-    address = parts.netloc.rpartition("@")[2]
+    address = "master" if addresses else parts.netloc.rpartition("@")[2]
+    own_login = {
+        name: options.pop(f"sentinel_{name}") for name in ("username", "password") if f"sentinel_{name}" in options
+    }
     plain_url = f"{'rediss' if has_tls else 'redis'}://{login}{address}/{options.pop('db')}"
-    return RedisServer(plain_url, options, tls if has_tls else {})
+    return RedisServer(
+        plain_url, options, tls if has_tls else {}, Sentinels(addresses, master_name, own_login) if addresses else None
+    )

@@ -46,25 +46,28 @@ def _split_on_commas(value: Any) -> Any:
     return [item.strip() for item in value.split(",") if item.strip()] if isinstance(value, str) else value
 
 
-def _url_of(*schemes: str) -> AfterValidator:
-    def check(url: str) -> str:
-        try:
-            parts = urlsplit(url)
-            _ = parts.port
-        except ValueError:
-            raise ValueError("is not a URL; percent-encode any punctuation in its password") from None
-        if parts.scheme not in schemes or "://" not in url:
-            raise ValueError(f"must start with {' or '.join(f'{scheme}://' for scheme in schemes)}")
-        return parts.scheme + url[len(parts.scheme) :]
+def _check_url(url: str, schemes: tuple[str, ...]) -> str:
+    try:
+        parts = urlsplit(url)
+        _ = parts.port
+    except ValueError:
+        raise ValueError("is not a URL; percent-encode any punctuation in its password") from None
+    if parts.scheme not in schemes or "://" not in url:
+        raise ValueError(f"must start with {' or '.join(f'{scheme}://' for scheme in schemes)}")
+    return parts.scheme + url[len(parts.scheme) :]
 
-    return AfterValidator(check)
+
+def _url_of(*schemes: str) -> AfterValidator:
+    return AfterValidator(lambda url: _check_url(url, schemes))
 
 
 def _with_driver(url: str) -> str:
     return "postgresql+psycopg2://" + url.split("://", 1)[1]
 
 
-def _check_redis_options(url: str) -> str:
+def _check_redis_url(url: str) -> str:
+    if not url.lower().startswith("sentinel://"):
+        url = _check_url(url, ("redis", "rediss", "sentinel"))
     read_redis_url(url)
     return url
 
@@ -96,8 +99,12 @@ Key = Annotated[bytes, BeforeValidator(_read_key)]
 Tokens = Annotated[list[str], NoDecode, BeforeValidator(_split_on_commas)]
 Path = Annotated[str, AfterValidator(_check_path)]
 HttpUrl = Annotated[str, _url_of("http", "https"), AfterValidator(lambda url: url.rstrip("/"))]
-
-
+DatabaseUrl = Annotated[
+    str,
+    AfterValidator(move_hosts_to_query),
+    _url_of("postgresql", "postgres", "postgresql+psycopg2"),
+    AfterValidator(_with_driver),
+]
 Networks = Annotated[list[Annotated[str, AfterValidator(_check_network)]], NoDecode, BeforeValidator(split_hosts)]
 
 
@@ -106,14 +113,10 @@ class Settings(BaseSettings):
         env_ignore_empty=True, env_file_encoding="utf-8-sig", extra="ignore", str_strip_whitespace=True
     )
 
-    database_url: Annotated[
-        str,
-        AfterValidator(move_hosts_to_query),
-        _url_of("postgresql", "postgres", "postgresql+psycopg2"),
-        AfterValidator(_with_driver),
-    ]
+    database_url: DatabaseUrl
+    database_direct_url: DatabaseUrl | None = None
     database_timeout_seconds: Annotated[Seconds, Field(ge=2)] = 15
-    redis_url: Annotated[str, _url_of("redis", "rediss"), AfterValidator(_check_redis_options)]
+    redis_url: Annotated[str, AfterValidator(_check_redis_url)]
 
     kafka_bootstrap_servers: Annotated[list[str], NoDecode, BeforeValidator(split_hosts)] = []
     kafka_group_id: str = "aggregator-webhook-dispatcher"
@@ -146,6 +149,13 @@ class Settings(BaseSettings):
     publish_token: Tokens = []
     metrics_token: Tokens = []
     console_password: str | None = None
+    oidc_issuer: HttpUrl | None = None
+    oidc_client_id: str | None = None
+    oidc_client_secret: str | None = None
+    oidc_groups_claim: str = "groups"
+    oidc_admin_groups: Tokens = []
+    oidc_support_groups: Tokens = []
+    oidc_viewer_groups: Tokens = []
     public_url: HttpUrl | None = None
     flower_url: HttpUrl | None = None
     trusted_proxies: int = Field(default=0, ge=0, le=10)
@@ -160,10 +170,13 @@ class Settings(BaseSettings):
     webhook_lease_seconds: Annotated[Seconds, Field(ge=2)] = 15
     webhook_stall_seconds: Annotated[Seconds, Field(gt=0)] = 60
     webhook_attempts_retention_days: float = Field(default=30, gt=0, le=36_500)
+    webhook_payload_retention_days: float | None = Field(default=None, gt=0, le=36_500)
+    webhook_audit_retention_days: float = Field(default=365, gt=0, le=36_500)
     webhook_timezone: Annotated[ZoneInfo, BeforeValidator(_read_zone)] = ZoneInfo("UTC")
     webhook_allowed_networks: Networks = []
     portal_allowed_networks: Networks = []
     webhook_https_only: Annotated[bool, AnyCase] = False
+    webhook_send_traceparent: Annotated[bool, AnyCase] = False
     webhook_ca_file: FilePath | None = None
     webhook_proxy_url: HttpUrl | None = None
     webhook_max_event_bytes: int = Field(default=1_048_576, ge=1, le=64 * 1_048_576)

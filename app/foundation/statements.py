@@ -4,29 +4,29 @@ In such a file `-- name: x` begins a statement, `{{x}}` stands for one that came
 Semicolons stand only between statements. Rows come back as named tuples.
 """
 
+import hashlib
 import math
 import re
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cache
-from itertools import count
 from pathlib import Path
 from typing import Any, Protocol
 
 import psycopg2
-from psycopg2.errors import DiskFull
+from psycopg2.errors import DiskFull, InvalidSqlStatementName
 from psycopg2.extras import NamedTupleCursor
 
 from app.foundation import jsontext
-from app.foundation.database import autocommit_engine, db
+from app.foundation.connections import is_behind_pooler
+from app.foundation.database import autocommit_engine, db, transaction_set_up
 
 _PARAMETER = re.compile(r"%\((\w+)\)s")
 _SLOW_SECONDS = 0.05
 _PLAN_SECONDS = 2
 """After a slow statement, plans that are this old are made again: they may have suited an empty table."""
 
-_numbers = count()
 disk_full_at = -math.inf
 """When a statement of this process last found no room."""
 
@@ -73,17 +73,18 @@ def run_in_session(sql: str, /, **parameters: object) -> list[Any]:
 
 
 @cache
-def _split(sql: str) -> tuple[list[str], str]:
-    """The PREPARE statements, and the text that runs them."""
-    preparations, calls = [], []
+def _split(sql: str) -> tuple[dict[str, str], str]:
+    """The PREPARE statements by name, and the text that runs them. A name is the same in every process."""
+    preparations, calls = {}, []
     for statement in filter(None, map(str.strip, sql.split(";"))):
         if statement.startswith("SET "):
             calls.append(statement)
             continue
-        name, parameters = f"hooklane_{next(_numbers)}", list(dict.fromkeys(_PARAMETER.findall(statement)))
+        name = f"hooklane_{hashlib.sha256(statement.encode()).hexdigest()[:20]}"
+        parameters = list(dict.fromkeys(_PARAMETER.findall(statement)))
         for number, parameter in enumerate(parameters, 1):
             statement = statement.replace(f"%({parameter})s", f"${number}")
-        preparations.append(f"PREPARE {name} AS {statement}")
+        preparations[name] = f"PREPARE {name} AS {statement}"
         arguments = ", ".join(f"%({parameter})s" for parameter in parameters)
         calls.append(f"EXECUTE {name}({arguments})" if arguments else f"EXECUTE {name}")
     return preparations, ";".join(calls)
@@ -97,13 +98,23 @@ class _Connection:
         self.driver: Any = self._pooled.driver_connection
         self._notes = self._pooled.info
 
+    def begin(self) -> None:
+        if not is_behind_pooler():
+            execute(self.driver, "BEGIN")
+            return
+        begin = f"BEGIN;{transaction_set_up(by_index=True)}SELECT name FROM pg_prepared_statements"
+        self._notes["prepared"] = {row.name for row in execute(self.driver, begin)}
+
     def run(self, sql: str, /, **parameters: object) -> list[Any]:
         preparations, calls = _split(sql)
         prepared = self._notes.setdefault("prepared", set())
-        for preparation in preparations:
-            if preparation not in prepared:
+        for name, preparation in preparations.items():
+            if name not in prepared:
                 execute(self.driver, preparation)
-                prepared.add(preparation)
+                prepared.add(name)
+        return self.call(calls, parameters)
+
+    def call(self, calls: str, parameters: Mapping[str, object]) -> list[Any]:
         started_at = time.monotonic()
         if self._notes.get("was_slow") and started_at - self._notes.get("planned_at", 0) > _PLAN_SECONDS:
             self._notes["planned_at"], calls = started_at, f"DISCARD PLANS;{calls}"
@@ -124,9 +135,14 @@ def run_alone(sql: str, /, **parameters: object) -> list[Any]:
     """As one transaction and one round trip, so a process that freezes holds no lock."""
     connection = _Connection()
     try:
-        return connection.run(sql, **parameters)
+        if not is_behind_pooler():
+            return connection.run(sql, **parameters)
+        with suppress(InvalidSqlStatementName):  # The pooler may hand us a session that lacks them yet.
+            return connection.call(transaction_set_up(by_index=True) + _split(sql)[1], parameters)
     finally:
         connection.close()
+    with transaction() as run:
+        return run(sql, **parameters)
 
 
 @contextmanager
@@ -134,7 +150,7 @@ def transaction() -> Iterator[Runner]:
     """Commits at the end of the block, unless it raises."""
     connection = _Connection()
     try:
-        execute(connection.driver, "BEGIN")
+        connection.begin()
         yield connection.run
         execute(connection.driver, "COMMIT")
     finally:

@@ -1,11 +1,34 @@
+-- name: is_same_trouble
+-- As the alert `earlier`, of the same kind and subject: rejections of the same type, or the same error of a receiver.
+CASE earlier.kind
+    WHEN 'event_rejected' THEN split_part(earlier.last_error, ': ', 1) = split_part(later.last_error, ': ', 1)
+    WHEN 'delivery_dead' THEN earlier.last_error = later.last_error END
+
 -- name: raise_troubles
 -- Raises an alert for each row of `troubles`, or adds it to the one that is still open.
-INSERT INTO webhook_alerts AS alert (kind, subject, subscription_id, subscriber_name, webhook_url, last_error, count)
-SELECT kind, subject, subscription_id, subscriber_name, webhook_url, last_error, count
-FROM troubles ORDER BY kind, subject
+-- Trouble that was acknowledged stays so, unless it stopped for a day or the receiver has worked since.
+INSERT INTO webhook_alerts AS alert (
+    kind, subject, subscription_id, subscriber_name, webhook_url, last_error, count, acknowledged_at, acknowledged_by)
+SELECT kind, subject, subscription_id, subscriber_name, webhook_url, last_error, count, acknowledged_at, acknowledged_by
+FROM troubles later LEFT JOIN LATERAL (
+    SELECT acknowledged_at, acknowledged_by FROM (
+        SELECT * FROM webhook_alerts WHERE kind = later.kind AND subject = later.subject
+        ORDER BY announced_at DESC LIMIT 1) earlier
+    WHERE updated_at > now() - interval '1 day' AND {{is_same_trouble}}
+      AND ((SELECT failing_since FROM webhook_lanes WHERE subscription_id = later.subscription_id) > acknowledged_at)
+          IS NOT TRUE
+    OFFSET 0) seen ON true
+ORDER BY kind, subject
 ON CONFLICT (kind, subject) WHERE announced_at IS NULL DO UPDATE
 SET count = alert.count + excluded.count, last_error = excluded.last_error, webhook_url = excluded.webhook_url,
-    updated_at = excluded.updated_at, acknowledged_at = NULL, acknowledged_by = NULL
+    updated_at = excluded.updated_at, acknowledged_at = excluded.acknowledged_at,
+    acknowledged_by = excluded.acknowledged_by
+
+-- name: acknowledge
+-- One alert, and any other that has been counting the same trouble.
+UPDATE webhook_alerts later SET acknowledged_at = now(), acknowledged_by = %(actor)s FROM webhook_alerts earlier
+WHERE earlier.id = %(id)s AND later.kind = earlier.kind AND later.subject = earlier.subject
+  AND later.acknowledged_at IS NULL AND (later.id = earlier.id OR {{is_same_trouble}})
 
 -- name: raise_alert
 WITH troubles AS (

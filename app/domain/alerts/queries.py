@@ -6,7 +6,9 @@ from typing import Annotated
 from pydantic import BaseModel, Field
 from sqlalchemy import select
 
+from app.domain.access.hiding import shown_error, shown_quote, shown_url
 from app.domain.alerts.models import Alert, AlertKind
+from app.domain.events.models import REASON_WORDS
 from app.foundation.database import db
 from app.foundation.fields import AnyCase
 from app.foundation.ids import Kind
@@ -40,7 +42,7 @@ def _summarize(alert: Alert) -> str:
     if alert.kind == AlertKind.DELIVERY_DEAD:
         return f"{alert.count:,} dead letter{s} for {alert.subscriber_name}"
     if alert.kind == AlertKind.EVENT_REJECTED:
-        return f"{alert.count:,} event{s} rejected as {alert.subject}"
+        return f"{alert.count:,} event{s} rejected: {REASON_WORDS.get(alert.subject, alert.subject)}"
     if alert.kind == AlertKind.RECORDS_MISSED:
         return f"{alert.count:,} record{s} of {alert.subject} missed"
     if alert.kind == AlertKind.WORK_STALLED:
@@ -53,11 +55,14 @@ def _summarize(alert: Alert) -> str:
 
 
 def show_alert(alert: Alert) -> AlertView:
+    is_rejection = alert.kind == AlertKind.EVENT_REJECTED
     derived = {
         "id": Kind.ALERT.show(alert.id),
         "summary": _summarize(alert),
         "subscription_id": alert.subscription_id and Kind.SUBSCRIPTION.show(alert.subscription_id),
-        "reason": alert.subject if alert.kind == AlertKind.EVENT_REJECTED else None,
+        "reason": alert.subject if is_rejection else None,
+        "webhook_url": shown_url(alert.webhook_url),
+        "last_error": shown_quote(alert.last_error) if is_rejection else shown_error(alert.last_error),
     }
     return AlertView(
         **{name: getattr(alert, name) for name in AlertView.model_fields if name not in derived}, **derived

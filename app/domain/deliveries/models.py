@@ -1,11 +1,12 @@
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import JSON, Index
-from sqlalchemy.orm import Mapped, foreign, mapped_column, relationship
+from sqlalchemy import JSON, Index, select, text
+from sqlalchemy.orm import Mapped, column_property, foreign, mapped_column, relationship
 
+from app.domain.access.models import ActorName
 from app.domain.events.models import Event
-from app.domain.subscriptions.models import SubscriptionVersion
+from app.domain.subscriptions.models import Subscription, SubscriptionVersion
 from app.foundation.database import Base, Id, Now, View
 
 
@@ -38,7 +39,7 @@ class Delivery(View):
 
     id: Mapped[int] = mapped_column(primary_key=True)
     event_id: Mapped[int]
-    subscription_id: Mapped[int]
+    subscription_id: Mapped[int] = mapped_column()
     version_id: Mapped[int]
     accepted_at: Mapped[datetime]
     created_at: Mapped[datetime]
@@ -54,6 +55,12 @@ class Delivery(View):
     error_kind: Mapped[str | None]
     order_key: Mapped[str | None]
 
+    subscriber_name: Mapped[str] = column_property(
+        select(Subscription.subscriber_name)
+        .where(Subscription.id == subscription_id)
+        .correlate_except(Subscription)
+        .scalar_subquery()
+    )
     event: Mapped[Event] = relationship(
         Event, primaryjoin=lambda: foreign(Delivery.event_id) == Event.id, viewonly=True
     )
@@ -93,10 +100,15 @@ class DeliveryAction(Base):
     """Who asked for a retry or an end."""
 
     __tablename__ = "webhook_delivery_actions"
-    __table_args__ = (Index("ix_webhook_delivery_actions_delivery", "delivery_id"),)
+    __table_args__ = (
+        Index("ix_webhook_delivery_actions_delivery", "delivery_id"),
+        Index("ix_webhook_delivery_actions_replay", "replay_id", postgresql_where=text("replay_id IS NOT NULL")),
+    )
 
     id: Mapped[Id]
     delivery_id: Mapped[int]
     created_at: Mapped[Now]
     actor: Mapped[str]
+    actor_name: Mapped[ActorName]
     action: Mapped[str]
+    replay_id: Mapped[int | None]

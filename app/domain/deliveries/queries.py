@@ -1,5 +1,6 @@
 """Reading deliveries, and the exchange of each attempt."""
 
+from collections.abc import Collection
 from datetime import datetime, timedelta
 from typing import Annotated, Any
 from urllib.parse import urlsplit
@@ -8,16 +9,18 @@ from pydantic import BaseModel, Field
 from sqlalchemy import ColumnElement, Select, false, select, true
 from sqlalchemy.orm import selectinload
 
+from app.domain.access.hiding import sees_content, shown_error, shown_url
+from app.domain.access.rights import Actor
 from app.domain.deliveries.messages import Route
 from app.domain.deliveries.models import Attempt, Delivery, DeliveryAction, ErrorKind, State
 from app.domain.events.models import Event
 from app.domain.events.queries import registered_spelling
-from app.domain.subscriptions.models import Actor, Subscription, SubscriptionVersion
+from app.domain.subscriptions.models import Subscription, SubscriptionVersion
 from app.domain.subscriptions.opening import OpenVersion, Unreadable
 from app.domain.sums.queries import days_with
 from app.foundation.database import db
 from app.foundation.fields import AnyCase, Name
-from app.foundation.ids import Kind
+from app.foundation.ids import Kind, read_any_id
 from app.foundation.paging import EventId, Page, PageQuery, PartnerId, Period, SubscriptionId, read_page, select_page
 
 _ORDER = Delivery.accepted_at, Delivery.id
@@ -41,6 +44,7 @@ class DeliveryView(BaseModel):
     error_kind: ErrorKind | None
     accepted_at: datetime
     created_at: datetime
+    erased_at: datetime | None = Field(description="When its event's content was erased.")
 
 
 class RequestView(BaseModel):
@@ -72,6 +76,7 @@ class AttemptView(BaseModel):
 class ActionView(BaseModel):
     created_at: datetime
     actor: Actor
+    actor_name: str | None
     action: str
 
 
@@ -89,15 +94,18 @@ class DeliveryQuery(LaneDeliveryQuery):
     subscription_id: SubscriptionId | None = None
     partner_id: PartnerId | None = None
     event_id: EventId | None = None
+    subscriber: Name | None = Field(default=None, description="Part of the subscriber's name.")
 
 
 def show_delivery(row: Delivery) -> DeliveryView:
     derived = {
         "id": Kind.DELIVERY.show(row.id),
         "subscription_id": Kind.SUBSCRIPTION.show(row.subscription_id),
-        "subscriber_name": row.version.snapshot.subscriber_name,
         "event_id": Kind.EVENT.show(row.event_id),
         "ordering_key": row.event.ordering_key,
+        "erased_at": row.event.erased_at,
+        "webhook_url": shown_url(row.webhook_url),
+        "error": shown_error(row.error),
         "exec_status": list(State).index(State(row.state)),
     }
     stored = {name: getattr(row, name) for name in DeliveryView.model_fields if name not in derived}
@@ -107,26 +115,37 @@ def show_delivery(row: Delivery) -> DeliveryView:
 def _show_request(delivery: Delivery, attempt: Attempt) -> RequestView | None:
     if attempt.request_headers is None:
         return None
+    if not sees_content():
+        return RequestView(url=shown_url(attempt.request_url), headers={}, body="")
+    without_body = RequestView(url=attempt.request_url, headers=attempt.request_headers, body="")
+    if delivery.event.erased_at:
+        return without_body
     try:
         version, keyed = (
             OpenVersion.of(db.session.get_one(SubscriptionVersion, number))
             for number in (attempt.version_id, attempt.keys_version_id)
         )
     except Unreadable:
-        return RequestView(url=attempt.request_url, headers=attempt.request_headers, body="")
+        return without_body
     route = Route.of(version, keyed)
     message = route.message(delivery.id, attempt.attempt_number, delivery.event.envelope(), ())
     body = route.protocol.body_as_sent(message, urlsplit(attempt.request_url).query)
     return RequestView(url=attempt.request_url, headers=attempt.request_headers, body=body.decode())
 
 
+def _show_response(attempt: Attempt) -> ResponseView | None:
+    if attempt.response_status is None:
+        return None
+    if not sees_content():
+        return ResponseView(status=attempt.response_status, headers={}, body="")
+    body = (attempt.response_body or b"").decode(errors="replace")
+    return ResponseView(status=attempt.response_status, headers=attempt.response_headers or {}, body=body)
+
+
 def _show_attempt(delivery: Delivery, attempt: Attempt) -> AttemptView:
-    response = None
-    if attempt.response_status is not None:
-        body = (attempt.response_body or b"").decode(errors="replace")
-        response = ResponseView(status=attempt.response_status, headers=attempt.response_headers or {}, body=body)
     stored = {name: getattr(attempt, name) for name in AttemptView.model_fields if hasattr(Attempt, name)}
-    return AttemptView(**stored, request=_show_request(delivery, attempt), response=response)
+    stored["error"] = shown_error(attempt.error)
+    return AttemptView(**stored, request=_show_request(delivery, attempt), response=_show_response(attempt))
 
 
 def attempts_of(delivery: Delivery) -> list[Attempt]:
@@ -158,18 +177,32 @@ def get_delivery(delivery_id: int, *, subscription_id: int | None = None) -> Del
     return row
 
 
-def _keep_to_partner(statement: Select[Any], query: DeliveryQuery) -> Select[Any]:
-    """A page from each of its subscriptions' own index: else a quiet partner takes a search of all deliveries."""
+def find_by_sent_id(text: str, subscription_ids: Collection[int]) -> Delivery:
+    """By what a receiver was given: a `webhook-id`, an event's id, or an mdp `eventTriggerId` or `callLogId`."""
+    number = read_any_id(text) or 0
+    is_named = select(Delivery).where(Delivery.subscription_id.in_(subscription_ids)).limit(1)
+    row = db.session.scalar(is_named.where(Delivery.id == number))
+    row = row or db.session.scalar(is_named.where(is_of_event(number)))
+    if row is None:
+        raise Kind.DELIVERY.missing()
+    return row
+
+
+def _whose(query: DeliveryQuery) -> list[ColumnElement[bool]]:
+    """What must hold of the subscriptions."""
+    conditions = [Subscription.subscriber_name.icontains(query.subscriber, autoescape=True)] if query.subscriber else []
+    if query.partner_id is not None:
+        conditions += [Subscription.partner_id == query.partner_id, Subscription.deleted_at.is_(None)]
+    return conditions
+
+
+def _page_of_each(statement: Select[Any], query: DeliveryQuery) -> Select[Any]:
+    """A page from each subscription's own index: else a quiet partner takes a search of all deliveries."""
     own = statement.with_only_columns(Delivery.id, Delivery.accepted_at).where(
         Delivery.subscription_id == Subscription.id
     )
     newest = select_page(own.correlate(Subscription), query, _ORDER).lateral()
-    merged = (
-        select(newest.c.id)
-        .select_from(Subscription)
-        .join(newest, true())
-        .where(Subscription.partner_id == query.partner_id, Subscription.deleted_at.is_(None))
-    )
+    merged = select(newest.c.id).select_from(Subscription).join(newest, true()).where(*_whose(query))
     ids = db.session.scalars(merged.order_by(newest.c.accepted_at.desc(), newest.c.id.desc()).limit(query.limit + 1))
     return statement.where(Delivery.id.in_(ids.all()))
 
@@ -192,7 +225,8 @@ def list_deliveries(query: LaneDeliveryQuery, subscription_id: int | None = None
     statement = query.match(
         query.narrow(statement, Delivery.accepted_at), state=Delivery.state, event_type=Delivery.event_type
     )
-    if isinstance(query, DeliveryQuery) and query.partner_id is not None:
-        statement = _keep_to_partner(statement, query)
-    statement = statement.options(selectinload(Delivery.event), selectinload(Delivery.version))
-    return read_page(statement, query, _ORDER, show_delivery)
+    statement, shortcut = statement.options(selectinload(Delivery.event), selectinload(Delivery.version)), None
+    if isinstance(query, DeliveryQuery) and (conditions := _whose(query)):
+        shortcut = _page_of_each(statement, query)
+        statement = statement.where(Delivery.subscription_id.in_(select(Subscription.id).where(*conditions)))
+    return read_page(statement, query, _ORDER, show_delivery, shortcut)

@@ -1,6 +1,7 @@
 """What may be sent again from the portal, and by which settings. It never shows more than the first send did."""
 
-from sqlalchemy import select
+from sqlalchemy import func, select
+from sqlalchemy.dialects.postgresql import array
 
 from app.domain.deliveries.models import Delivery, State
 from app.domain.deliveries.tables import queue
@@ -9,7 +10,10 @@ from app.domain.subscriptions.choices import may_receive
 from app.domain.subscriptions.matching import Grant, is_callback, is_forbidden
 from app.domain.subscriptions.models import Subscription, SubscriptionVersion
 from app.foundation.database import db
+from app.foundation.paging import MOST_COUNTED
 
+KEPT_SETTINGS = frozenset(("webhook_url", "protocol", "protocol_options", "headers", "payload_format", "transform"))
+"""Those that a delivery keeps from when it was made."""
 CONTENT_CHANGED = "The operator has since changed what is sent of each event."
 
 
@@ -31,6 +35,8 @@ def version_to_resend_by(first: SubscriptionVersion, subscription: Subscription)
 
 def find_refusal(delivery: Delivery, subscription: Subscription, grant: Grant | None) -> str | None:
     """Why a partner may not have this delivery sent again, if they may not."""
+    if delivery.event.erased_at:
+        return "The operator has erased this event's content."
     if subscription.is_suspended or subscription.is_partner_suspended:
         return "The operator has suspended this subscription."
     if is_withheld(delivery.event, subscription, grant):
@@ -52,3 +58,15 @@ def would_retarget_show_more(subscription: Subscription) -> bool:
     return bool(
         hiding and db.session.scalar(select(queue.c.id).where(is_waiting, queue.c.version_id.in_(hiding)).limit(1))
     )
+
+
+def count_outdated(subscription: Subscription) -> int:
+    """The waiting deliveries that keep a setting which has been changed since, up to one more than MOST_COUNTED."""
+    table = SubscriptionVersion
+    changes = select(func.max(table.id)).filter_by(subscription_id=subscription.id, action="changed")
+    latest = db.session.scalar(changes.where(table.changed.has_any(array(sorted(KEPT_SETTINGS)))))
+    if latest is None or latest <= (subscription.lane.retargeted_version_id or 0):
+        return 0
+    is_outdated = queue.c.finished_at.is_(None) & (queue.c.version_id < latest)
+    some = select(queue.c.id).where(queue.c.subscription_id == subscription.id, is_outdated).limit(MOST_COUNTED + 1)
+    return db.session.execute(select(func.count()).select_from(some.subquery())).scalar_one()

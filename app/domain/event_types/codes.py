@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from app.foundation.fields import Trimmed
+from app.foundation.fields import Trimmed, pattern_of
 
 MAX_CODE_LENGTH = 200
 _WORDS = r"[A-Za-z0-9_-]+([.:][A-Za-z0-9_-]+)*"
@@ -29,7 +29,14 @@ SYSTEM_CODES = (
     CERTIFICATE_EXPIRING,
 )
 
-Code = Annotated[str, Field(max_length=MAX_CODE_LENGTH, pattern=f"^{_WORDS}$"), Trimmed]
+Code = Annotated[
+    str,
+    Field(
+        max_length=MAX_CODE_LENGTH,
+        pattern=pattern_of(f"^{_WORDS}$", "must be words joined by dots or colons, such as order.paid"),
+    ),
+    Trimmed,
+]
 
 
 def is_pattern(entry: str) -> bool:

@@ -14,6 +14,7 @@ class EventType(Base):
     schema: Mapped[str | None]
     example: Mapped[str | None]
     max_content_length: Mapped[int | None]
+    is_active: Mapped[bool] = mapped_column(server_default="true")
     is_system: Mapped[Flag]
     """Raised by Hooklane itself: nobody else may publish or delete it."""
     created_at: Mapped[Now]

@@ -27,6 +27,7 @@ class EventTypeView(BaseModel):
     schema_: Any
     example: Any
     max_content_length: int | None
+    is_active: bool
     is_system: bool
     created_at: datetime
     updated_at: datetime

@@ -4,6 +4,8 @@ from dataclasses import dataclass, fields
 from datetime import datetime
 from typing import Any, NamedTuple, Self
 
+import msgspec
+
 from app.domain.event_types.schemas import find_mismatch
 from app.domain.events.digests import Digest, digest_of
 from app.domain.events.models import Reason, Source
@@ -27,9 +29,17 @@ def as_problem(rejection: Rejection, prefix: str = "") -> Problem:
         extra["rejected_event_id"] = Kind.REJECTED_EVENT.show(rejection.rejected_event_id)
     if rejection.reason == Reason.ID_CONFLICT:
         return Conflict(rejection.detail, f"{prefix}source_event_id", **extra)
-    if rejection.reason == Reason.UNREGISTERED_TYPE:
+    if rejection.reason in (Reason.UNREGISTERED_TYPE, Reason.DISABLED_TYPE):
         return Invalid(rejection.detail, f"{prefix}type", **extra)
     return (TooLarge if rejection.reason == Reason.TOO_LARGE else Invalid)(rejection.detail, f"{prefix}data", **extra)
+
+
+class _Order(msgspec.Struct, gc=False):
+    order_id: Any = None
+    orderId: Any = None
+
+
+_decode_order = msgspec.json.Decoder(_Order).decode
 
 
 class TypeRules(NamedTuple):
@@ -37,6 +47,7 @@ class TypeRules(NamedTuple):
     schema: str | None
     max_content_length: int | None
     is_system: bool
+    is_active: bool = True
 
 
 @dataclass(slots=True)
@@ -57,6 +68,8 @@ class Incoming:
     callback_version: str | None = None
     notify_url: str | None = None
     id: int | None = None
+    traceparent: str | None = None
+    """Kept with an accepted event alone."""
 
     @classmethod
     def from_row(cls, row: Any) -> Self:
@@ -75,6 +88,14 @@ class Incoming:
         scope = self.type, self.franchise_id, self.store_id, self.target_subscription_id
         return None if self.source_event_id is None else digest_of(self.source_event_id, scope, salt)
 
+    def order_id(self) -> str | None:
+        """That of its data, if that is a JSON object."""
+        try:
+            found = _decode_order(self.data)
+        except (ValueError, RecursionError):
+            return None
+        return id_from(found.order_id) or id_from(found.orderId)
+
     def stream(self) -> str:
         return stream_of(self.source_position)
 
@@ -84,7 +105,7 @@ class Incoming:
         return Envelope(self.id or 0, self.type, self.occurred_at, *scope, self.data, format, self.callback_version)
 
 
-_COLUMNS = [column.name for column in fields(Incoming)]
+_COLUMNS = [column.name for column in fields(Incoming) if column.name != "traceparent"]
 
 
 def stream_of(source_position: str | None) -> str:

@@ -6,7 +6,7 @@ from pydantic import AfterValidator, Field
 
 from app.domain.events.incoming import Incoming
 from app.domain.events.models import Source
-from app.foundation.fields import BlankIsNone, Name, ProducerId, ScopeId, Trimmed
+from app.foundation.fields import ONE_WORD, BlankIsNone, Name, ProducerId, ScopeId, Trimmed
 from app.foundation.paging import Input, SubscriptionId
 from app.foundation.settings import Moment
 from app.wire.outbound.urls import normalize_url
@@ -25,19 +25,19 @@ class EventInput(Input):
     ordering_key: Annotated[ProducerId | None, BlankIsNone] = None
     occurred_at: Annotated[Moment | None, BlankIsNone] = None
 
-    def incoming(self, data: bytes, source: Source) -> Incoming:
-        return Incoming(**self.model_dump(exclude={"data"}), data=data, source=source)
+    def incoming(self, data: bytes, source: Source, traceparent: str | None = None) -> Incoming:
+        return Incoming(**self.model_dump(exclude={"data"}), data=data, source=source, traceparent=traceparent)
 
 
 class CallbackInput(Input):
     subscription_id: SubscriptionId
-    method: Annotated[str, Field(max_length=200, pattern=r"^[!-~]+$"), Trimmed]
+    method: Annotated[str, Field(max_length=200, pattern=ONE_WORD), Trimmed]
     data: Any
     version: ProducerId = "1.0"
     notify_url: Annotated[Url | None, BlankIsNone] = None
     source_event_id: Annotated[ProducerId | None, BlankIsNone] = None
 
-    def incoming(self, data: bytes, source: Source) -> Incoming:
+    def incoming(self, data: bytes, source: Source, traceparent: str | None = None) -> Incoming:
         return Incoming(
             type=self.method,
             data=data,
@@ -46,4 +46,5 @@ class CallbackInput(Input):
             target_subscription_id=self.subscription_id,
             callback_version=self.version,
             notify_url=self.notify_url,
+            traceparent=traceparent,
         )

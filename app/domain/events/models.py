@@ -34,6 +34,24 @@ class Reason(StrEnum):
     NO_TYPE = "no_type"
     UNDECODABLE = "undecodable"
     FILTER_ERROR = "filter_error"
+    DISABLED_TYPE = "disabled_type"
+
+
+REASON_WORDS: dict[str, str] = {
+    Reason.NOT_JSON: "not JSON",
+    Reason.NO_FRANCHISE: "no franchise",
+    Reason.UNREGISTERED_TYPE: "unregistered type",
+    Reason.SCHEMA_MISMATCH: "does not fit the schema",
+    Reason.TOO_LARGE: "too large",
+    Reason.ID_CONFLICT: "id already used",
+    Reason.UNSTORABLE: "could not be stored",
+    Reason.NO_TYPE: "no type",
+    Reason.UNDECODABLE: "could not be decoded",
+    Reason.FILTER_ERROR: "the source's filter failed",
+    Reason.DISABLED_TYPE: "type switched off",
+}
+UNPARSED = (Reason.NOT_JSON, Reason.TOO_LARGE, Reason.NO_TYPE, Reason.FILTER_ERROR, Reason.UNDECODABLE)
+"""No id may have been read from such a record."""
 
 
 class _Announcement(Base):
@@ -78,8 +96,11 @@ class Event(_Announcement):
         Index("ix_webhook_events_type", "type", text(_FRANCHISE_HASH)),
         Index(
             "ix_webhook_events_ordering_key",
-            text("hashtext(ordering_key)"),
+            text("hashtext(lower(ordering_key))"),
             postgresql_where=text("ordering_key IS NOT NULL"),
+        ),
+        Index(
+            "ix_webhook_events_order", text("hashtext(lower(order_id))"), postgresql_where=text("order_id IS NOT NULL")
         ),
         Index(
             "ix_webhook_events_target",
@@ -101,6 +122,12 @@ class Event(_Announcement):
     """The subscriptions whose deliveries the cleanup has removed, while another's kept the event."""
     note: Mapped[str | None]
     """For the explanation: what in its Kafka record could not be used."""
+    traceparent: Mapped[str | None]
+    """The span that its attempts belong under."""
+    order_id: Mapped[str | None]
+    """The one in its data, for searches. Null if that is its ordering key too."""
+    erased_at: Mapped[datetime | None]
+    """From then on its content is JSON's null."""
 
     @property
     def data(self) -> bytes:
@@ -157,6 +184,9 @@ class RejectedEvent(_Announcement):
     reprocessed_at: Mapped[datetime | None]
     event_id: Mapped[int | None]
     """The event that reprocessing made of it."""
+    dismissed_at: Mapped[datetime | None]
+    erased_at: Mapped[datetime | None]
+    """It is dismissed then, too."""
 
 
 class OutboxEntry(_Announcement):

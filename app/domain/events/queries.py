@@ -7,7 +7,9 @@ from typing import Annotated, Any
 import msgspec
 from pydantic import BaseModel, Field
 from sqlalchemy import ColumnElement, any_, case, func, literal, select, true, tuple_
+from sqlalchemy.orm import InstrumentedAttribute
 
+from app.domain.access.hiding import sees_content, shown_quote
 from app.domain.event_types.registry import find_event_type
 from app.domain.events.digests import digest_of
 from app.domain.events.models import Event, EventDigest, Reason, RejectedEvent, Source
@@ -34,6 +36,7 @@ class _AnnouncementView(BaseModel):
     target_subscription_id: str | None
     occurred_at: datetime | None
     created_at: datetime
+    erased_at: datetime | None = Field(description="When its content was erased.")
 
 
 class EventView(_AnnouncementView):
@@ -41,7 +44,7 @@ class EventView(_AnnouncementView):
 
 
 class EventDetail(EventView):
-    data: Any
+    data: Any = Field(description="Null if it was erased, or the caller may not read content.")
 
 
 class RecordHeader(BaseModel):
@@ -54,6 +57,7 @@ class RejectedEventView(_AnnouncementView):
     reason: Reason
     detail: str
     reprocessed_at: datetime | None
+    dismissed_at: datetime | None
     event_id: str | None = Field(description="The event that reprocessing made of it.")
     size: int
     content: str = Field(description="The bytes as text. A list gives the first 16 KiB.")
@@ -73,6 +77,7 @@ class EventQuery(PageQuery, Period):
 class RejectedEventQuery(EventQuery):
     reason: Annotated[Reason, AnyCase] | None = None
     reprocessed: bool = Field(default=False, description="List those that reprocessing has since accepted.")
+    dismissed: bool = Field(default=False, description="List those that were dismissed or erased.")
 
 
 def _common(row: Event | RejectedEvent, kind: Kind) -> dict[str, Any]:
@@ -88,7 +93,8 @@ def show_event(event: Event) -> EventView:
 
 
 def show_event_detail(event: Event) -> EventDetail:
-    return EventDetail(**_common(event, Kind.EVENT), data=msgspec.Raw(event.envelope().data_as_json()))
+    data = msgspec.Raw(event.envelope().data_as_json()) if sees_content() else None
+    return EventDetail(**_common(event, Kind.EVENT), data=data)
 
 
 def _as_text(raw: bytes | None) -> str | None:
@@ -113,11 +119,14 @@ def show_rejected_event(row: RejectedEvent, most_bytes: int | None = LISTED_CONT
         parts = func.substr(table.data, 1, most_bytes), func.substr(table.record_key, 1, most_bytes), few_headers
     statement = select(func.octet_length(table.data), *parts).where(table.id == row.id)
     size, content, key, headers = db.session.execute(statement).one()
+    if not sees_content():
+        content, key, headers = b"", None, None
     return RejectedEventView(
         **_common(row, Kind.REJECTED_EVENT),
         reason=Reason(row.reason),
-        detail=row.detail,
+        detail=shown_quote(row.detail),
         reprocessed_at=row.reprocessed_at,
+        dismissed_at=row.dismissed_at,
         event_id=Kind.EVENT.show(row.event_id) if row.event_id else None,
         size=size,
         content=str(content, "utf-8", "replace"),
@@ -137,8 +146,21 @@ def is_of_franchise(franchise_id: str | None) -> ColumnElement[bool]:
     return (func.hashtext(franchise_id or "") == _FRANCHISE_HASH) & (Event.franchise_id == franchise_id)
 
 
-def has_ordering_key(*keys: str) -> ColumnElement[bool]:
-    return func.hashtext(Event.ordering_key).in_(map(func.hashtext, keys)) & Event.ordering_key.in_(keys)
+def _is_in_any_case(column: InstrumentedAttribute[str | None], key: str) -> ColumnElement[bool]:
+    stored, wanted = func.lower(column), func.lower(key)
+    return (func.hashtext(stored) == func.hashtext(wanted)) & (stored == wanted) & column.is_not(None)
+
+
+def has_ordering_key(key: str) -> ColumnElement[bool]:
+    return _is_in_any_case(Event.ordering_key, key) & (Event.ordering_key == key)
+
+
+def may_be_of_order(key: str) -> ColumnElement[bool]:
+    return _is_in_any_case(Event.ordering_key, key) | _is_in_any_case(Event.order_id, key)
+
+
+def is_of_order(key: str) -> ColumnElement[bool]:
+    return may_be_of_order(key) & ((Event.ordering_key == key) | (Event.order_id == key))
 
 
 def has_source_event_id(*ids: str) -> ColumnElement[bool]:
@@ -179,6 +201,8 @@ def list_rejected_events(query: RejectedEventQuery) -> Page[RejectedEventView]:
         ordering_key=table.ordering_key,
         reason=table.reason,
     ).where(table.reprocessed_at.is_not(None) if query.reprocessed else table.reprocessed_at.is_(None))
+    if not query.reprocessed:
+        statement = statement.where(table.dismissed_at.is_not(None) == query.dismissed)
     return read_page(statement, query, (RejectedEvent.created_at, RejectedEvent.id), show_rejected_event)
 
 
@@ -190,7 +214,7 @@ def get_event(event_id: int) -> Event:
 
 
 def get_rejected_event(rejected_event_id: int) -> RejectedEvent:
-    row = db.session.get(RejectedEvent, rejected_event_id)
+    row = db.session.get(RejectedEvent, rejected_event_id, populate_existing=True)
     if row is None:
         raise Kind.REJECTED_EVENT.missing()
     return row

@@ -5,6 +5,7 @@ from sqlalchemy import ForeignKey, Index, text
 from sqlalchemy.dialects.postgresql import JSONB
 from sqlalchemy.orm import Mapped, mapped_column
 
+from app.domain.access.models import ActorName
 from app.domain.subscriptions.matching import Grant
 from app.foundation.database import Base, Id, Now
 
@@ -45,6 +46,7 @@ class PartnerVersion(Base):
     partner_id: Mapped[int] = mapped_column(ForeignKey(_OF_PARTNER, ondelete="CASCADE"))
     created_at: Mapped[Now]
     actor: Mapped[str]
+    actor_name: Mapped[ActorName]
     action: Mapped[str]
     changed: Mapped[list[str]] = mapped_column(JSONB)
     settings: Mapped[dict[str, Any]] = mapped_column(JSONB)

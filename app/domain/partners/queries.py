@@ -10,8 +10,8 @@ from sqlalchemy import Select, func, or_, select
 from app.domain.partners.inputs import NewPartner
 from app.domain.partners.models import Partner, PartnerVersion
 from app.domain.subscriptions.matching import Grant
-from app.domain.subscriptions.models import Actor, Lane, Subscription
-from app.domain.subscriptions.queries import FieldChange, VersionView
+from app.domain.subscriptions.models import Lane, Subscription
+from app.domain.subscriptions.queries import FieldChange, VersionView, show_version
 from app.domain.subscriptions.snapshot import Snapshot
 from app.foundation.database import db
 from app.foundation.fields import Name, ProducerId
@@ -110,9 +110,7 @@ def _show_version(version: PartnerVersion) -> VersionView:
     earlier = _version_at(version.partner_id, version.created_at)
     old = earlier.settings if earlier else {}
     changes = {name: FieldChange(old=old.get(name), new=version.settings[name]) for name in version.changed}
-    return VersionView(
-        created_at=version.created_at, actor=Actor(version.actor), action=version.action, changes=changes
-    )
+    return show_version(version, changes)
 
 
 def list_partner_changes(partner_id: int, query: PageQuery) -> Page[VersionView]:

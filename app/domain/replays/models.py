@@ -5,6 +5,7 @@ from sqlalchemy import ForeignKey, Index
 from sqlalchemy.dialects.postgresql import JSONB
 from sqlalchemy.orm import Mapped, mapped_column
 
+from app.domain.access.models import ActorName
 from app.foundation.database import Base, Count, Id, Now
 
 
@@ -28,7 +29,9 @@ class Replay(Base):
     id: Mapped[Id]
     subscription_id: Mapped[int] = mapped_column(ForeignKey("webhook_subscriptions.id", ondelete="CASCADE"))
     actor: Mapped[str]
+    actor_name: Mapped[ActorName]
     include: Mapped[list[str]] = mapped_column(JSONB)
+    event_type: Mapped[str | None]
     since: Mapped[datetime | None]
     until: Mapped[datetime]
     state: Mapped[str] = mapped_column(server_default=ReplayState.RUNNING)

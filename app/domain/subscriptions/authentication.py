@@ -6,9 +6,9 @@ from typing import Any
 
 import msgspec
 
+from app.domain.access.rights import Actor
 from app.domain.subscriptions.auth_inputs import BasicAuth, OAuth2Auth, Tls
 from app.domain.subscriptions.credentials import MASK, Bound, Credentials
-from app.domain.subscriptions.models import Actor
 from app.domain.subscriptions.queries import SubscriptionView
 from app.domain.subscriptions.snapshot import Snapshot
 from app.errors import Invalid

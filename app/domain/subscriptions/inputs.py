@@ -8,6 +8,7 @@ from app.domain.events.inputs import Url
 from app.domain.subscriptions.auth_inputs import Auth, Tls, move_login_to_auth
 from app.foundation import expressions
 from app.foundation.fields import (
+    ONE_WORD,
     AnyCase,
     BlankIsNone,
     Name,
@@ -17,6 +18,7 @@ from app.foundation.fields import (
     Storable,
     Trimmed,
     Waits,
+    pattern_of,
     split_list,
 )
 from app.foundation.paging import Input, PartnerId
@@ -61,14 +63,22 @@ Entries = Annotated[list[Name], Field(min_length=1, max_length=MAX_EVENT_ENTRIES
 Expression = Annotated[
     str, Field(max_length=expressions.MAX_LENGTH), Trimmed, Storable, AfterValidator(expressions.check)
 ]
-SecretText = Annotated[str, Field(min_length=8, max_length=255, pattern=r"^[^\x00-\x1f]+$"), Trimmed]
+SecretText = Annotated[
+    str,
+    Field(
+        min_length=8,
+        max_length=255,
+        pattern=pattern_of(r"^[^\x00-\x1f]+$", "must be on one line, with no control characters"),
+    ),
+    Trimmed,
+]
 Headers = Annotated[
     dict[str, str | None],
     Field(max_length=MAX_HEADERS),
     BeforeValidator(_count_headers),
     AfterValidator(_check_headers),
 ]
-Email = Annotated[str, Field(max_length=250, pattern=r"^[!-~]+$"), Trimmed, AfterValidator(_check_email)]
+Email = Annotated[str, Field(max_length=250, pattern=ONE_WORD), Trimmed, AfterValidator(_check_email)]
 
 
 class _OptionalFields(Input):

@@ -1,5 +1,4 @@
 from datetime import datetime
-from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
@@ -7,18 +6,12 @@ from sqlalchemy import BigInteger, Column, Computed, Double, ForeignKey, Index, 
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
+from app.domain.access.models import ActorName
 from app.domain.subscriptions.snapshot import Snapshot, salvage_snapshot
 from app.foundation.database import Base, Count, Flag, Id, Now
 
 _OF_SUBSCRIPTION = "webhook_subscriptions.id"
 _OF_PARTNER = "webhook_partners.id"
-
-
-class Actor(StrEnum):
-    API = "api"
-    CONSOLE = "console"
-    PORTAL = "portal"
-    SYSTEM = "system"
 
 
 class SubscriptionVersion(Base):
@@ -35,6 +28,7 @@ class SubscriptionVersion(Base):
     subscription_id: Mapped[int] = mapped_column(ForeignKey(_OF_SUBSCRIPTION, ondelete="CASCADE"))
     created_at: Mapped[Now]
     actor: Mapped[str]
+    actor_name: Mapped[ActorName]
     action: Mapped[str]
     changed: Mapped[list[str]] = mapped_column(JSONB)
     franchise_id: Mapped[str | None]

@@ -7,8 +7,10 @@ import msgspec
 from pydantic import BaseModel, Field
 from sqlalchemy import func, or_, select, union_all
 
+from app.domain.access.hiding import ORIGIN, sees_content, shown_error, shown_url
+from app.domain.access.rights import Actor
 from app.domain.subscriptions.credentials import MASK
-from app.domain.subscriptions.models import Actor, Lane, Subscription, SubscriptionVersion
+from app.domain.subscriptions.models import Lane, Subscription, SubscriptionVersion
 from app.domain.subscriptions.opening import find_damage
 from app.domain.subscriptions.snapshot import Snapshot
 from app.foundation import vault
@@ -81,6 +83,7 @@ class FieldChange(BaseModel):
 class VersionView(BaseModel):
     created_at: datetime
     actor: Actor
+    actor_name: str | None
     action: str
     changes: dict[str, FieldChange]
 
@@ -95,17 +98,20 @@ class SubscriptionQuery(PageQuery):
 
 
 def show_settings(snapshot: Snapshot) -> dict[str, Any]:
-    values = msgspec.structs.asdict(snapshot)
+    values, auth = msgspec.structs.asdict(snapshot), snapshot.auth
     return {name: value for name, value in values.items() if name in SubscriptionView.model_fields} | {
         "partner_id": snapshot.partner_id and Kind.PARTNER.show(snapshot.partner_id),
         "protocol_options": snapshot.protocol_options | dict.fromkeys(snapshot.key_names, MASK),
         "headers": dict.fromkeys(snapshot.header_names, MASK),
+        "webhook_url": shown_url(snapshot.webhook_url),
+        "auth": auth | {"token_url": shown_url(auth["token_url"])} if auth and "token_url" in auth else auth,
+        "disabled_reason": shown_error(snapshot.disabled_reason),
     }
 
 
 def show_subscription(row: Subscription) -> SubscriptionView:
     health = Health.model_validate(row.lane, from_attributes=True)
-    health.problem = find_damage(row) or health.problem
+    health.problem, health.last_error = find_damage(row) or health.problem, shown_error(health.last_error)
     return SubscriptionView(
         **show_settings(row.snapshot),
         id=Kind.SUBSCRIPTION.show(row.id),
@@ -143,7 +149,8 @@ def list_subscriptions(query: SubscriptionQuery) -> Page[SubscriptionView]:
         is_active=Subscription.is_active,
     )
     if query.q:
-        searched = (Subscription.subscriber_name, Subscription.webhook_url)
+        url = Subscription.webhook_url
+        searched = (Subscription.subscriber_name, url if sees_content() else func.substring(url, ORIGIN))
         statement = statement.where(or_(*(column.icontains(query.q, autoescape=True) for column in searched)))
     return read_page(statement, query, (Subscription.created_at, Subscription.id), show_subscription)
 
@@ -184,15 +191,19 @@ def find_operator_url(row: Subscription) -> str:
     return db.session.scalar(by_operator.order_by(table.id.desc()).limit(1)) or ""
 
 
+def show_version(version: Any, changes: dict[str, FieldChange]) -> VersionView:
+    """Of a subscription or of a partner."""
+    stored = {name: getattr(version, name) for name in VersionView.model_fields if name != "changes"}
+    return VersionView(**stored, changes=changes)
+
+
 def _show_version(version: SubscriptionVersion) -> VersionView:
     earlier = version_at(version.subscription_id, version.created_at)
     old, new = show_settings(earlier.snapshot) if earlier else {}, show_settings(version.snapshot)
     changes = {
         name: FieldChange(old=old.get(name, earlier and MASK), new=new.get(name, MASK)) for name in version.changed
     }
-    return VersionView(
-        created_at=version.created_at, actor=Actor(version.actor), action=version.action, changes=changes
-    )
+    return show_version(version, changes)
 
 
 def list_changes(subscription_id: int, query: PageQuery) -> Page[VersionView]:

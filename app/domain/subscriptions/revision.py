@@ -6,12 +6,12 @@ from typing import Any
 import msgspec
 from pydantic import ValidationError
 
+from app.domain.access.rights import Actor
 from app.domain.event_types.codes import covers
 from app.domain.event_types.registry import resolve_entries
 from app.domain.subscriptions.authentication import revise_authentication
 from app.domain.subscriptions.credentials import MASK, Credentials, Header
 from app.domain.subscriptions.inputs import MAX_HEADERS
-from app.domain.subscriptions.models import Actor
 from app.domain.subscriptions.snapshot import Snapshot
 from app.errors import Invalid
 from app.foundation.fields import describe_errors

@@ -84,12 +84,22 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     def key_names(self) -> tuple[str, ...]:
         return _defaults_of(self.protocol).key_names
 
+    @property
+    def signs_with_secret(self) -> bool:
+        """And not with keys of the protocol's own, or a key pair."""
+        return not self.key_names and self.protocol_options.get("signing") != "ed25519"
+
     def waits(self, protocol: str) -> Sequence[float]:
         default = _defaults_of(protocol).retry_backoff or get_settings().webhook_retry_backoff_seconds
         return self.retry_backoff or default
 
     def attempts(self, protocol: str) -> int:
         return self.max_attempts or _defaults_of(protocol).max_attempts or get_settings().webhook_retry_max_attempts
+
+    def schedule(self) -> list[float]:
+        """The waits that a delivery really gets: one less than its attempts, with the last repeated."""
+        waits = self.waits(self.protocol)
+        return [waits[min(place, len(waits) - 1)] for place in range(self.attempts(self.protocol) - 1)]
 
     def timeout(self, protocol: str) -> int:
         return self.timeout_ms or _defaults_of(protocol).timeout_ms or get_settings().webhook_http_timeout_ms

@@ -44,7 +44,9 @@ def delivery_sums() -> Subquery:
     """Rows that add up to the deliveries of each subscription, day (`at`), event type and state (`label`)."""
     names = [column.name for column in sum_changes.c]
     folded = select(*(sums.c[name] for name in names)).where(sums.c.grain == "day", sums.c.subscription_id > 0)
-    return union_all(folded, select(sum_changes).where(sum_changes.c.subscription_id > 0)).subquery()
+    day = func.date_trunc("day", sum_changes.c.at, "UTC", type_=sum_changes.c.at.type)
+    changes = select(*(day if name == "at" else sum_changes.c[name] for name in names))
+    return union_all(folded, changes.where(sum_changes.c.subscription_id > 0)).subquery()
 
 
 def days_with(subscription_id: int, event_type: str, state: str | None) -> list[datetime]:
@@ -54,3 +56,10 @@ def days_with(subscription_id: int, event_type: str, state: str | None) -> list[
     if state:
         statement = statement.where(rows.label == state)
     return list(db.session.scalars(statement.group_by(rows.at).having(func.sum(rows["count"]) > 0).order_by(rows.at)))
+
+
+def backlog_of(subscription_ids: list[int]) -> dict[int, int]:
+    rows = delivery_sums().c
+    is_unfinished = rows.subscription_id.in_(subscription_ids) & rows.label.in_(("pending", "retrying"))
+    counts = select(rows.subscription_id, func.sum(rows["count"])).where(is_unfinished).group_by(rows.subscription_id)
+    return {number: int(count) for number, count in db.session.execute(counts)}

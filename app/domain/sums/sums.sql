@@ -26,6 +26,9 @@ WITH moved AS (
     UNION ALL
     SELECT grain, 0, date_trunc(grain, at, 'UTC'), name, label, '', count, attempts, seconds
     FROM moved, unnest(ARRAY['minute', 'hour']) AS grain WHERE subscription_id = 0
+    UNION ALL
+    SELECT grain, 0, date_trunc(grain, at, 'UTC'), 'arrived', '', '', count, 0, seconds
+    FROM moved, unnest(ARRAY['minute', 'hour', 'day']) AS grain WHERE subscription_id > 0 AND label = 'delivered'
 ), folded AS (
     INSERT INTO webhook_sums AS old (grain, subscription_id, at, name, label, event_type, count, attempts, seconds)
     SELECT grain, subscription_id, at, name, label, event_type, sum(count), sum(attempts), sum(seconds)
@@ -47,7 +50,9 @@ SELECT at, name, label, sum(count)::bigint AS number, sum(seconds) AS seconds FR
     SELECT at, name, label, count, seconds FROM webhook_sums
     WHERE grain = %(grain)s AND subscription_id = 0 AND at >= %(since)s
     UNION ALL SELECT date_trunc(%(grain)s, at, 'UTC'), name, label, count, seconds FROM webhook_sum_changes
-    WHERE subscription_id = 0 AND at >= %(since)s) rows
+    WHERE subscription_id = 0 AND at >= %(since)s
+    UNION ALL SELECT date_trunc(%(grain)s, at, 'UTC'), 'arrived', '', count, seconds FROM webhook_sum_changes
+    WHERE subscription_id > 0 AND label = 'delivered' AND at >= %(since)s) rows
 GROUP BY 1, 2, 3
 
 -- name: forget_history

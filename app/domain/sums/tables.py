@@ -9,10 +9,12 @@ rejected    rejected events               the reason
 missed      records that Kafka removed
 attempts    sends                         delivered, or the error    spent sending
 delivered   successful sends              the histogram's bound      since acceptance
+arrived     delivered deliveries                                     from acceptance to delivery
 queued      deliveries in the queue       the state                  from acceptance to delivery
 finished    deliveries in the history     the state                  from acceptance to delivery
 
-The last two are kept by subscription, event type and UTC day of acceptance, with their attempts. The others have
+`arrived` repeats the last two for the charts, by the time of acceptance.
+Those two are kept by subscription, event type and UTC day of acceptance, with their attempts. The others have
 the subscription 0, and are kept by minute, hour and day. All have a total too, whose grain is `all`.
 """
 

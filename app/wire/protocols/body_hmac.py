@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, StringConstraints
 
-from app.foundation.fields import AnyCase
+from app.foundation.fields import AnyCase, pattern_of
 from app.wire.protocols.base import Message, Options, Protocol, Request, common_headers
 from app.wire.protocols.headers import check_name
 
@@ -17,7 +17,8 @@ class HmacOptions(Options):
         "X-Webhook-Signature"
     )
     prefix: Annotated[str, StringConstraints(strip_whitespace=False)] = Field(
-        default="sha256=", pattern=r"^([!-~][ -~]{0,63})?$"
+        default="sha256=",
+        pattern=pattern_of(r"^([!-~][ -~]{0,63})?$", "must be at most 64 ASCII characters, and not start with a space"),
     )
     encoding: Annotated[Literal["hex", "base64"], AnyCase] = "hex"
 

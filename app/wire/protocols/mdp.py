@@ -13,7 +13,7 @@ from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 from pydantic import Field
 
 from app.foundation import jsontext
-from app.foundation.fields import ProducerId
+from app.foundation.fields import ProducerId, pattern_of
 from app.wire.protocols.base import Failure, Message, Options, Protocol, Request, alphanumerics
 
 PLAIN, COMPATIBLE, SECURE = 0, 1, 2
@@ -24,7 +24,10 @@ class MdpOptions(Options):
     app_key: ProducerId
     token: ProducerId = Field(default_factory=lambda: alphanumerics(32))
     # 43 characters hold two bits too many. Ending in "A" leaves them zero, as strict decoders demand.
-    encoding_aes_key: str = Field(default_factory=lambda: alphanumerics(42) + "A", pattern=r"^[A-Za-z0-9+/]{43}$")
+    encoding_aes_key: str = Field(
+        default_factory=lambda: alphanumerics(42) + "A",
+        pattern=pattern_of(r"^[A-Za-z0-9+/]{43}$", "must be exactly 43 letters and digits"),
+    )
     encryption: Annotated[int, Field(ge=PLAIN, le=SECURE)] = SECURE
 
 

@@ -1,0 +1,20 @@
+-- name: audit
+INSERT INTO webhook_audit (actor, actor_name, action, target_id)
+SELECT %(actor)s, %(name)s, %(action)s, unnest(%(targets)s::text[])
+
+-- name: audit_unless_recent
+INSERT INTO webhook_audit (actor, actor_name, action, target_id)
+SELECT %(actor)s, %(name)s, %(action)s, %(target)s WHERE NOT EXISTS (
+    SELECT FROM webhook_audit
+    WHERE created_at > now() - interval '5 minutes' AND action = %(action)s AND actor = %(actor)s
+      AND actor_name IS NOT DISTINCT FROM %(name)s AND target_id IS NOT DISTINCT FROM %(target)s)
+
+-- name: use_key
+-- Its use is written down once a minute at most.
+WITH found AS (
+    SELECT * FROM webhook_api_keys WHERE key_hash = %(hash)s AND (expires_at IS NULL OR expires_at > now())
+), noted AS (
+    UPDATE webhook_api_keys SET last_used_at = now()
+    WHERE id = (SELECT id FROM found) AND (last_used_at IS NULL OR last_used_at < now() - interval '1 minute')
+)
+SELECT name, role, date_part('epoch', expires_at - now()) AS seconds_left FROM found

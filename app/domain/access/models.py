@@ -1,0 +1,86 @@
+from datetime import datetime
+from typing import Annotated
+
+from sqlalchemy import ForeignKey, Index, text
+from sqlalchemy.orm import Mapped, mapped_column
+
+from app.domain.access.rights import current_caller
+from app.foundation.database import Base, Id, Now
+
+ActorName = Annotated[str | None, mapped_column(default=lambda: current_caller().name)]
+"""Who made the row."""
+
+
+class User(Base):
+    __tablename__ = "webhook_users"
+    __table_args__ = (
+        Index("uq_webhook_users_email", text("lower(email)"), unique=True),
+        Index("uq_webhook_users_subject", "oidc_subject", unique=True),
+    )
+
+    id: Mapped[Id]
+    email: Mapped[str]
+    name: Mapped[str | None]
+    role: Mapped[str]
+    is_active: Mapped[bool] = mapped_column(server_default="true")
+    password_hash: Mapped[str | None]
+    oidc_subject: Mapped[str | None]
+    """The issuer, a space, and its id for them."""
+    invite_hash: Mapped[bytes | None]
+    invite_expires_at: Mapped[datetime | None]
+    last_sign_in_at: Mapped[datetime | None]
+    created_at: Mapped[Now]
+
+
+class Session(Base):
+    """One sign-in to the console."""
+
+    __tablename__ = "webhook_sessions"
+    __table_args__ = (Index("uq_webhook_sessions_token", "token_hash", unique=True),)
+
+    id: Mapped[Id]
+    token_hash: Mapped[bytes]
+    user_id: Mapped[int | None] = mapped_column(ForeignKey("webhook_users.id", ondelete="CASCADE"))
+    """Null for CONSOLE_PASSWORD."""
+    created_at: Mapped[Now]
+    expires_at: Mapped[datetime]
+
+
+class ApiKey(Base):
+    __tablename__ = "webhook_api_keys"
+    __table_args__ = (Index("uq_webhook_api_keys_hash", "key_hash", unique=True),)
+
+    id: Mapped[Id]
+    name: Mapped[str]
+    role: Mapped[str]
+    key_hash: Mapped[bytes]
+    created_at: Mapped[Now]
+    expires_at: Mapped[datetime | None]
+    last_used_at: Mapped[datetime | None]
+
+
+class AuditEntry(Base):
+    __tablename__ = "webhook_audit"
+    __table_args__ = (
+        Index("ix_webhook_audit_created", "created_at", "id"),
+        Index("ix_webhook_audit_actor", text("lower(actor_name)"), "created_at"),
+        Index("ix_webhook_audit_target", text("lower(target_id)"), "created_at"),
+    )
+
+    id: Mapped[Id]
+    created_at: Mapped[Now]
+    actor: Mapped[str]
+    actor_name: Mapped[str | None]
+    action: Mapped[str]
+    target_id: Mapped[str | None]
+
+
+class Submission(Base):
+    """For a short while: the answer to a form, in case it comes twice, or what was typed when a sign-in ran out."""
+
+    __tablename__ = "webhook_submissions"
+
+    key: Mapped[bytes] = mapped_column(primary_key=True)
+    expires_at: Mapped[datetime]
+    sealed: Mapped[str | None]
+    """Null until there is an answer."""

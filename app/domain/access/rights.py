@@ -1,0 +1,72 @@
+"""Roles, the rights that they give, and who is calling."""
+
+from enum import StrEnum
+from typing import NamedTuple, Self
+
+from flask import g
+
+
+class Actor(StrEnum):
+    API = "api"
+    CONSOLE = "console"
+    PORTAL = "portal"
+    SYSTEM = "system"
+
+
+class Role(StrEnum):
+    VIEWER = "viewer"
+    SUPPORT = "support"
+    ADMIN = "admin"
+    PUBLISHER = "publisher"
+
+
+class Right(StrEnum):
+    """Each value completes "may not …"."""
+
+    NONE = "do what anyone may"
+    READ = "read"
+    READ_METRICS = "read metrics"
+    READ_CONTENT = "read the content of events"
+    OPERATE = "retry, end, replay, reprocess, test or acknowledge"
+    MANAGE = "change settings, manage access or erase"
+    PUBLISH = "publish"
+    USE_PORTAL = "use the portal"
+
+
+_VIEWING = frozenset((Right.READ, Right.READ_METRICS))
+_SUPPORTING = _VIEWING | {Right.READ_CONTENT, Right.OPERATE}
+RIGHTS = {
+    Role.VIEWER: _VIEWING,
+    Role.SUPPORT: _SUPPORTING,
+    Role.ADMIN: _SUPPORTING | {Right.MANAGE, Right.PUBLISH},
+    Role.PUBLISHER: frozenset((Right.PUBLISH,)),
+}
+
+
+class Caller(NamedTuple):
+    actor: Actor
+    rights: frozenset[Right] = frozenset()
+    name: str | None = None
+    """A user's email, a key's name, a portal link's id or a command. Null for a shared token or password."""
+
+    @classmethod
+    def in_role(cls, actor: Actor, role: str, name: str | None = None) -> Self:
+        return cls(actor, RIGHTS[Role(role)], name)
+
+    def may(self, right: Right | None) -> bool:
+        """Null is the right of a route that declares none, which nobody has."""
+        return right == Right.NONE or right in self.rights
+
+
+_HOOKLANE = Caller.in_role(Actor.SYSTEM, Role.ADMIN)
+
+
+def act_as(caller: Caller) -> None:
+    """For the rest of this request or command."""
+    g.caller = caller
+
+
+def current_caller() -> Caller:
+    """Hooklane itself, unless a request or a command has said otherwise."""
+    caller: Caller = g.get("caller", _HOOKLANE)
+    return caller

@@ -1,0 +1,1 @@
+"""Requests to erase the content of some events."""

@@ -1,0 +1,74 @@
+-- `times` and `ids` name events in pairs. `quoting` finds the errors that quote content.
+
+-- name: is_of_the_events
+(accepted_at, event_id) IN (SELECT * FROM unnest(%(times)s::timestamptz[], %(ids)s::bigint[]))
+AND accepted_at = ANY (%(times)s::timestamptz[])
+
+-- name: without_quotes
+-- A replacement for regexp_replace, and its flag that lets a dot match a line's end.
+%(quoting)s, '\1 [erased]', 's'
+
+-- name: find_deliveries
+-- The lock keeps replays from giving these events another delivery.
+SELECT pg_advisory_xact_lock(hashtext('webhook_cleanup'));
+SELECT id, event_id, subscription_id, finished_at, retry_requested_at FROM webhook_deliveries WHERE {{is_of_the_events}}
+
+-- name: erase_events
+UPDATE webhook_events SET content = 'null', size = 4, format = 'json', note = NULL, erased_at = now()
+WHERE (created_at, id) IN (SELECT * FROM unnest(%(times)s::timestamptz[], %(ids)s::bigint[]))
+  AND created_at = ANY (%(times)s::timestamptz[]) AND erased_at IS NULL
+RETURNING id
+
+-- name: erase_replies
+-- Of the deliveries in `deliveries`, whose lanes are locked. Gives those whose errors quoted something.
+WITH quoted AS (
+    SELECT DISTINCT delivery_id FROM webhook_attempts
+    WHERE delivery_id = ANY (%(deliveries)s::bigint[]) AND accepted_at BETWEEN %(earliest)s AND %(latest)s
+      AND error ~ %(quoting)s
+), attempts AS (
+    UPDATE webhook_attempts
+    SET response_headers = NULL, response_body = NULL, error = regexp_replace(error, {{without_quotes}})
+    WHERE delivery_id = ANY (%(deliveries)s::bigint[]) AND accepted_at BETWEEN %(earliest)s AND %(latest)s
+), history AS (
+    UPDATE webhook_history
+    SET response_headers = NULL, response_body = NULL, error = regexp_replace(error, {{without_quotes}})
+    WHERE id = ANY (%(deliveries)s::bigint[]) AND accepted_at BETWEEN %(earliest)s AND %(latest)s
+      AND (duration_ms IS NOT NULL OR error IS NOT NULL)
+)
+SELECT delivery_id FROM quoted
+
+-- name: find_erased_deliveries
+SELECT id, subscription_id, accepted_at FROM webhook_history d
+WHERE id = ANY (%(ids)s::bigint[])
+  AND (SELECT erased_at FROM webhook_events WHERE id = d.event_id AND created_at = d.accepted_at) IS NOT NULL
+
+-- name: erase_rejected
+UPDATE webhook_rejected_events
+SET data = '', record_key = NULL, record_headers = NULL, detail = 'Its content was erased.', erased_at = now(),
+    dismissed_at = coalesce(dismissed_at, now())
+WHERE id = ANY (%(ids)s::bigint[]) AND erased_at IS NULL
+RETURNING id
+
+-- name: is_of_the_subjects
+-- With null for `subjects`, any is.
+coalesce(subject = ANY (%(subjects)s::text[]), true)
+
+-- name: erase_quotes
+-- From where an error is copied to. What is older than `before` only, if that is set.
+UPDATE webhook_lanes SET last_error = regexp_replace(last_error, {{without_quotes}})
+WHERE subscription_id = ANY (ARRAY(
+    SELECT subscription_id FROM webhook_lanes, CAST(subscription_id AS text) AS subject
+    WHERE {{is_of_the_subjects}} AND last_error ~ %(quoting)s AND coalesce(last_failure_at < %(before)s::timestamptz, true)
+    ORDER BY 1 FOR NO KEY UPDATE OF webhook_lanes));
+UPDATE webhook_subscription_versions
+SET settings = jsonb_set(settings, '{disabled_reason}',
+    to_jsonb(regexp_replace(settings ->> 'disabled_reason', {{without_quotes}})))
+WHERE coalesce(subscription_id::text = ANY (%(subjects)s::text[]), true) AND coalesce(created_at < %(before)s::timestamptz, true)
+  AND settings ->> 'disabled_reason' ~ %(quoting)s;
+UPDATE webhook_alerts
+SET last_error = CASE WHEN kind = 'event_rejected' THEN '[erased]'
+    ELSE regexp_replace(last_error, {{without_quotes}}) END
+WHERE {{is_of_the_subjects}} AND coalesce(updated_at < %(before)s::timestamptz, true) AND last_error NOT LIKE '%%[erased]'
+  AND (kind = 'event_rejected' OR last_error ~ %(quoting)s);
+UPDATE webhook_emails SET body = regexp_replace(body, '(  Last error: ).*?(\n  Count: )', '\1[erased]\2', 'gs')
+WHERE coalesce(created_at < %(before)s::timestamptz, true)

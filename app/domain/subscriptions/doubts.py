@@ -1,0 +1,23 @@
+"""Settings that are valid, and probably not what was meant."""
+
+import re
+from collections.abc import Collection
+
+from app.domain.subscriptions.snapshot import Snapshot
+
+SEVERAL_FRANCHISES = (
+    "A subscription has one franchise, or * for all. For several, create a partner that is granted them, "
+    "and give it a subscription to *."
+)
+
+
+def looks_like_a_list(text: str | None) -> bool:
+    return re.search(r"[,;\n]", text or "") is not None
+
+
+def find_doubts(snapshot: Snapshot, changed: Collection[str]) -> list[str]:
+    doubts = [SEVERAL_FRANCHISES] if "franchise_id" in changed and looks_like_a_list(snapshot.franchise_id) else []
+    given, used = len(snapshot.retry_backoff or ()), len(snapshot.schedule())
+    if given > used and not {"retry_backoff", "max_attempts", "protocol"}.isdisjoint(changed):
+        doubts.append(f"With at most {used + 1} attempts, only {used} of the {given} waits are used.")
+    return doubts
