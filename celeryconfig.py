@@ -22,8 +22,7 @@ worker_send_task_events = True
 worker_cancel_long_running_tasks_on_connection_loss = False
 
 timezone = _settings.webhook_timezone.key
-# No schedule file: beat keeps no state, so any number can run, from any folder.
-beat_scheduler = "celery.beat:Scheduler"
+beat_scheduler = "tasks.scheduler:Scheduler"
 beat_schedule = {
     "sweep": {
         "task": queue.SWEEP,

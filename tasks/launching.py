@@ -9,6 +9,8 @@ from gevent import monkey
 
 from app.errors import SetupError
 
+_FLOWERS_OWN_LOGINS = ("FLOWER_BASIC_AUTH", "FLOWER_AUTH")
+
 
 def exit_with(error: SetupError | ConnectionError) -> NoReturn:
     print(error, file=sys.stderr)
@@ -38,9 +40,11 @@ def _guard_flower() -> None:
     from app.foundation.settings import get_settings
 
     settings = get_settings()
-    settings.require("console_password", "Flower")
+    if not any(os.environ.get(name) for name in _FLOWERS_OWN_LOGINS):
+        if not settings.console_password:
+            raise SetupError("CONSOLE_PASSWORD is not set; Flower needs it, or FLOWER_BASIC_AUTH or FLOWER_AUTH.")
+        options.basic_auth = [f"admin:{settings.console_password}"]
     check_certificate()
-    options.basic_auth = [f"admin:{settings.console_password}"]
     options.address = "127.0.0.1"
     options.max_tasks = 10_000
 

@@ -15,6 +15,7 @@ from app.foundation.runtime import allow_open_files, settle_memory
 from app.foundation.settings import get_settings
 from app.workflows.maintenance.watchdog import start_watchdog
 from app.workflows.monitoring.heartbeats import keep_beating
+from app.workflows.monitoring.probes import pulse
 from app.workflows.startup import start_process
 from tasks.launching import exit_with
 
@@ -80,6 +81,7 @@ def _announce_worker(**_: Any) -> None:
     # Takes up what waited without waiting for beat, and pays the ORM's cost of first use before any send.
     queue.get_celery().tasks[queue.SWEEP].run()
     settle_memory()
+    pulse.find_obstacle = worker.dispatcher.find_obstacle
     log.info("The worker is ready")
 
 
@@ -99,4 +101,5 @@ def _start_beat(**_: Any) -> None:
     _start_or_exit()
     atexit.register(keep_beating("beat"))
     start_watchdog(is_beat=True)
+    pulse.find_obstacle = lambda: None
     log.info("Beat is ready")

@@ -9,13 +9,14 @@ from sqlalchemy import text
 from sqlalchemy.exc import ProgrammingError
 
 from app.domain.deliveries import tables as _deliveries  # noqa: F401 - the models that nothing else here imports.
+from app.domain.erasures import models as _erasures  # noqa: F401
 from app.domain.operations import models as _operations  # noqa: F401
 from app.domain.partners import models as _partners  # noqa: F401
 from app.domain.sources import models as _sources  # noqa: F401
 from app.errors import SetupError
 from app.foundation.database import DATABASE_UNAVAILABLE, MIGRATIONS, background_app, db
 from app.foundation.logs import first_line
-from app.workflows.startup import read_revision, unreachable
+from app.workflows.startup import check_pooling, read_revision, unreachable
 
 MIGRATION_OPTIONS: dict[str, Any] = {
     "version_table": "webhook_schema_version",
@@ -52,6 +53,7 @@ def migrate() -> str | None:
     offer_migrations(app)
     with app.app_context():
         try:
+            check_pooling()
             read_revision()  # Flask-Migrate would turn an outage into a traceback.
             db.session.close()
             upgrade()

@@ -9,8 +9,10 @@ from sqlalchemy.exc import ProgrammingError
 from app.domain.subscriptions.queries import key_names_in_use
 from app.errors import SetupError
 from app.foundation import vault
+from app.foundation.connections import is_behind_pooler, shares_sessions
 from app.foundation.database import DATABASE_UNAVAILABLE, MIGRATIONS, background_app, db
 from app.foundation.logs import configure_logging, first_line
+from app.foundation.tracing import start_tracing
 
 
 def unreachable(error: Exception) -> ConnectionError:
@@ -42,6 +44,20 @@ def check_schema() -> None:
         raise SetupError("The schema at DATABASE_URL is missing or out of date; run: hooklane migrate")
 
 
+def check_pooling() -> None:
+    """Before anything else is asked of the database, which would leave our settings in others' sessions."""
+    if not shares_sessions():
+        return
+    if is_behind_pooler():
+        raise SetupError(
+            "DATABASE_DIRECT_URL leads to a pooler in transaction mode; it must lead to PostgreSQL itself."
+        )
+    raise SetupError(
+        "DATABASE_URL leads to a pooler in transaction mode, such as PgBouncer; "
+        "set DATABASE_DIRECT_URL to PostgreSQL itself as well."
+    )
+
+
 def check_key() -> None:
     """With the wrong key nothing could be sent. One subscription that names an unknown key is taken for damaged."""
     try:
@@ -58,8 +74,10 @@ def check_key() -> None:
 def start_process() -> None:
     """Raises SetupError if this process must not run, and ConnectionError if that cannot be told."""
     configure_logging()
+    start_tracing()
     with background_app().app_context():
         try:
+            check_pooling()
             check_schema()
             check_key()
         except DATABASE_UNAVAILABLE as error:

@@ -2,10 +2,10 @@
 
 from sqlalchemy import select
 
+from app.domain.access.rights import Actor
 from app.domain.partners.inputs import NewPartner, PartnerChange
 from app.domain.partners.models import Partner
 from app.domain.partners.queries import settings_of
-from app.domain.subscriptions.models import Actor
 from app.foundation.database import db
 from app.foundation.fields import validate
 from app.foundation.ids import Kind

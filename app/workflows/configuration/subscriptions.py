@@ -7,12 +7,13 @@ import msgspec
 from sqlalchemy import select
 from sqlalchemy.orm import raiseload
 
+from app.domain.access.rights import Actor
 from app.domain.event_types.codes import covers
 from app.domain.subscriptions.auth_inputs import OAuth2Auth
 from app.domain.subscriptions.authentication import unsent_warnings
 from app.domain.subscriptions.credentials import MASK, Credentials, new_secret
 from app.domain.subscriptions.inputs import NewSubscription, SubscriptionChange
-from app.domain.subscriptions.models import Actor, Subscription
+from app.domain.subscriptions.models import Subscription
 from app.domain.subscriptions.queries import show_settings
 from app.domain.subscriptions.revision import Revision, revise
 from app.domain.subscriptions.snapshot import BLANK, Snapshot

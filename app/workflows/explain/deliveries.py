@@ -4,8 +4,10 @@ from datetime import datetime
 
 from sqlalchemy import func, select
 
+from app.domain.access.hiding import shown_error, shown_url
 from app.domain.deliveries.models import Attempt, Delivery, ErrorKind, State
 from app.domain.deliveries.queries import attempts_of
+from app.domain.deliveries.resending import KEPT_SETTINGS
 from app.domain.deliveries.statements import TRANSITIONS
 from app.domain.partners.queries import current_grant
 from app.domain.subscriptions.authentication import unsent_warnings
@@ -16,10 +18,11 @@ from app.domain.subscriptions.snapshot import Snapshot
 from app.foundation.database import db
 from app.foundation.ids import Kind
 from app.foundation.statements import run_in_session
-from app.workflows.explain.verdicts import Action, Finding, partner_route, subscription_route, when
+from app.workflows.explain.verdicts import Action, Finding, after_erasure, partner_route, subscription_route, when
 from app.workflows.lanes.scheduling.health import BREAKER_FAILURES
 from app.workflows.monitoring.heartbeats import health_of
 
+_UNSUSPENDED = '"is_suspended": false'
 _REMEDIES = {
     ErrorKind.DNS: "Check the host name's spelling and its DNS record",
     ErrorKind.CONNECT: "Ask the receiver whether their server is up, on that port, and open to our addresses",
@@ -60,8 +63,7 @@ def _diagnose_authentication(attempt: Attempt, snapshot: Snapshot) -> tuple[str,
 
 def _diagnose(attempt: Attempt, snapshot: Snapshot, timeout_ms: int) -> tuple[str, str]:
     """What went wrong, and its remedy."""
-    cause = f"Attempt {attempt.attempt_number}, at {when(attempt.created_at)}, failed "
-    cause += f"({attempt.error_kind}): {attempt.error}."
+    cause = f"Attempt {attempt.attempt_number}, at {when(attempt.created_at)}, failed: {shown_error(attempt.error)}."
     if found := _diagnose_authentication(attempt, snapshot):
         return cause + found[0], found[1]
     kind = ErrorKind(attempt.error_kind or "")
@@ -88,15 +90,14 @@ def _outdated(delivery: Delivery, subscription: Subscription) -> str | None:
     if delivery.event.notify_url is None and then.webhook_url != now.webhook_url:
         return (
             f"It keeps the snapshot of the settings from when it was created, so it goes to the old URL "
-            f"{then.webhook_url}, and not to the current {now.webhook_url}."
+            f"{shown_url(then.webhook_url)}, and not to the current {shown_url(now.webhook_url)}."
         )
     changed = select(func.jsonb_array_elements_text(SubscriptionVersion.changed)).where(
         SubscriptionVersion.subscription_id == subscription.id,
         SubscriptionVersion.id > delivery.version_id,
         SubscriptionVersion.action == "changed",
     )
-    kept = {"protocol", "protocol_options", "headers", "payload_format", "transform"}
-    if names := sorted(kept & set(db.session.scalars(changed))):
+    if names := sorted((KEPT_SETTINGS - {"webhook_url"}) & set(db.session.scalars(changed))):
         return f"It keeps the snapshot of the settings from when it was created, with the old {' and '.join(names)}."
     return None
 
@@ -108,19 +109,21 @@ def _obstacle(delivery: Delivery, subscription: Subscription, now: datetime) -> 
     if snapshot.is_deleted:
         return Finding("The subscription was deleted, so it is being ended.", "Nothing.")
     if subscription.is_partner_suspended:
-        step = f"Set the partner's is_suspended to false ({partner_route(subscription.partner_id)})."
+        step = f"Lift the partner's suspension ({partner_route(subscription.partner_id)} with {_UNSUSPENDED})."
         return Finding("It waits: the partner is suspended.", step, Action.EDIT_PARTNER)
     if lane.narrowed_at:
         return Finding("It waits while the deliveries that are no longer allowed are ended.", "Wait a moment.")
     if snapshot.is_suspended:
         return Finding(
             "It waits: the subscription is suspended.",
-            f"Set is_suspended to false ({change}).",
+            f"Lift the suspension ({change} with {_UNSUSPENDED}).",
             Action.SWITCH_ON,
         )
     if not snapshot.is_active:
-        detail = f"It waits: the subscription is switched off. {snapshot.disabled_reason or ''}".strip()
-        return Finding(detail, f"Set is_active to true ({change}); what waits is then sent.", Action.SWITCH_ON)
+        detail = f"It waits: the subscription is switched off. {shown_error(snapshot.disabled_reason) or ''}".strip()
+        return Finding(
+            detail, f'Switch it on ({change} with "is_active": true); what waits is then sent.', Action.SWITCH_ON
+        )
     if problem := find_damage(subscription) or lane.problem:
         detail = f"It waits, and uses no attempt: the subscription cannot be read. {problem}"
         return Finding(
@@ -157,6 +160,11 @@ def _schedule(delivery: Delivery, subscription: Subscription, now: datetime) -> 
 
 
 def explain_delivery(delivery: Delivery, subscription: Subscription) -> Finding:
+    finding = _explain_state(delivery, subscription)
+    return after_erasure(finding.detail, delivery.event.erased_at) if delivery.event.erased_at else finding
+
+
+def _explain_state(delivery: Delivery, subscription: Subscription) -> Finding:
     attempts = attempts_of(delivery)
     retry = f"POST /internal/webhook-deliveries/{Kind.DELIVERY.show(delivery.id)}/retry"
     outdated = _outdated(delivery, subscription)
@@ -170,18 +178,18 @@ def explain_delivery(delivery: Delivery, subscription: Subscription) -> Finding:
             else ""
         )
         moment = when(delivery.delivered_at or delivery.created_at)
-        detail = f"It was delivered to {delivery.webhook_url} at {moment}{answer}."
+        detail = f"It was delivered to {shown_url(delivery.webhook_url)} at {moment}{answer}."
         step = f"Nothing. The receiver can look for it in their logs; to send it again, retry it ({retry})."
         return Finding(" ".join(filter(None, (detail, outdated))), step, again if outdated else None)
 
-    parts, remedy = [f"It has not been sent to {delivery.webhook_url} yet."], None
+    parts, remedy = [f"It has not been sent to {shown_url(delivery.webhook_url)} yet."], None
     if attempts and attempts[-1].error and delivery.state != State.PENDING:
         timeout_ms = subscription.snapshot.timeout(delivery.version.snapshot.protocol)
         cause, remedy = _diagnose(attempts[-1], subscription.snapshot, timeout_ms)
-        parts = [f"It has not reached {delivery.webhook_url}.", cause]
+        parts = [f"It has not reached {shown_url(delivery.webhook_url)}.", cause]
     if delivery.state == State.ENDED:
         parts = [
-            f"It was ended at {when(delivery.finished_at or delivery.created_at)}. {delivery.error}",
+            f"It was ended at {when(delivery.finished_at or delivery.created_at)}. {shown_error(delivery.error)}",
             *parts[1:],
         ]
         parts += ["A send that was already in flight did arrive."] if success and success is attempts[-1] else []
@@ -200,8 +208,10 @@ def explain_delivery(delivery: Delivery, subscription: Subscription) -> Finding:
         ):
             return Finding(" ".join(parts), "Nothing, unless it should be allowed again; then replay what was ended.")
         first = f"{remedy}; then retry" if remedy and not outdated else "Retry"
-        switch = "" if subscription.is_on else " It goes once the subscription is switched on."
-        return Finding(" ".join(parts), f"{first} it ({retry}).{switch}", again)
+        if subscription.is_on:
+            return Finding(" ".join(parts), f"{first} it ({retry}).", again)
+        switch = Action.EDIT_PARTNER if subscription.is_partner_suspended else Action.SWITCH_ON
+        return Finding(" ".join(parts), f"{first} it ({retry}). It goes once the subscription is switched on.", switch)
 
     now: datetime = db.session.execute(select(func.clock_timestamp())).scalar_one()
     obstacle = _obstacle(delivery, subscription, now)
@@ -209,7 +219,8 @@ def explain_delivery(delivery: Delivery, subscription: Subscription) -> Finding:
     if outdated:
         retarget = subscription_route(Kind.SUBSCRIPTION.show(subscription.id), "retarget")
         step = f"Retarget the subscription ({retarget}) to redirect all that waits, or retry this one alone ({retry})."
-        return Finding(detail, f"{step} {obstacle.next_step}" if obstacle else step, Action.RETARGET)
+        action = obstacle.action if obstacle and not subscription.is_on else Action.RETARGET
+        return Finding(detail, f"{step} {obstacle.next_step}" if obstacle else step, action)
     if obstacle:
         return Finding(detail, f"{remedy}. {obstacle.next_step}" if remedy else obstacle.next_step, obstacle.action)
     step = f"{remedy}. Then wait for the next try, or retry it now ({retry})." if remedy else "Wait a moment."

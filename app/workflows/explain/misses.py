@@ -2,18 +2,34 @@
 
 from datetime import timedelta
 
+from app.domain.access.hiding import shown_error, shown_quote
 from app.domain.events.models import Event
 from app.domain.partners.queries import current_grant, grant_at, grant_version_at
-from app.domain.subscriptions.matching import Filters, Grant, Miss, find_content_miss, find_miss, is_too_old
+from app.domain.subscriptions.matching import Filtered, Filters, Grant, Miss, find_content_miss, find_miss, is_too_old
 from app.domain.subscriptions.models import Subscription, SubscriptionVersion
 from app.domain.subscriptions.past import has_expired
 from app.domain.subscriptions.queries import version_at
 from app.domain.subscriptions.snapshot import Snapshot
 from app.foundation.ids import Kind
-from app.workflows.explain.verdicts import EXPIRED, Action, Finding, partner_route, subscription_route, when
+from app.workflows.explain.verdicts import (
+    EXPIRED,
+    Action,
+    Finding,
+    after_erasure,
+    partner_route,
+    subscription_route,
+    when,
+)
 
 _COMMIT_TIME = timedelta(seconds=20)
 """A change takes its time a moment before it commits. If it would have matched, intake had not yet seen it."""
+
+
+class _FiltersWithoutContent(Filters):
+    """An erased event that has no delivery, and met every other condition, was stopped by the filter."""
+
+    def run(self, expression: str) -> Filtered:
+        return Filtered(False)
 
 
 def _named(kind: str, value: str | None) -> str:
@@ -40,18 +56,21 @@ def _cause(miss: Miss, event: Event, then: Snapshot, grant: Grant | None, filter
             return f"The partner's grant allowed {granted} at the time, and this is {event.type}."
         case Miss.NOT_ALLOWED:
             return f"The operator had withdrawn {event.type} from the subscription's allowed_events at the time."
+        case Miss.FILTERED_OUT if event.erased_at:
+            return f"The subscription had a filter at the time, {then.filter}, which can no longer be tried on it."
         case Miss.FILTERED_OUT:
             error = filters.run(then.filter or "@").error
-            outcome = f"failed on this event, so it was not sent: {error}" if error else "was false for this event"
+            failure = error and f"failed on this event, so it was not sent: {shown_quote(error)}"
+            outcome = failure or "was false for this event"
             return f"The subscription's filter at the time, {then.filter}, {outcome}."
         case Miss.SUSPENDED if not then.is_suspended:
             return "The operator had suspended the partner at the time."
         case Miss.SUSPENDED:
             return "The operator had suspended the subscription at the time."
         case Miss.INACTIVE if then.disabled_reason:
-            return f"Hooklane had disabled the subscription at the time. {then.disabled_reason}"
+            return f"Hooklane had disabled the subscription at the time. {shown_error(then.disabled_reason)}"
         case Miss.INACTIVE:
-            return "The subscription was switched off (is_active was false) at the time."
+            return "The subscription was switched off at the time."
     return "The subscription had been deleted."
 
 
@@ -59,6 +78,8 @@ def _advise(detail: str, event: Event, subscription: Subscription, filters: Filt
     """The next step depends on the subscription as it is now."""
     public_id, now = Kind.SUBSCRIPTION.show(subscription.id), subscription.snapshot
     replay = f'replay what is missing ({subscription_route(public_id, "replay")} with "include": ["missing"])'
+    if event.erased_at:
+        return after_erasure(detail, event.erased_at)
     if now.is_deleted:
         return Finding(detail, "The subscription is deleted. Create a new one, and replay what it is missing.")
     if event.target_subscription_id not in (None, subscription.id):
@@ -99,7 +120,8 @@ def _judge(event: Event, version: SubscriptionVersion, filters: Filters) -> tupl
 
 def explain_miss(event: Event, subscription: Subscription) -> tuple[str, Finding]:
     """The verdict, and what goes with it."""
-    version, filters = version_at(subscription.id, event.created_at), Filters(event.envelope)
+    version = version_at(subscription.id, event.created_at)
+    filters = _FiltersWithoutContent(event.envelope) if event.erased_at else Filters(event.envelope)
     if has_expired(event, subscription, version, filters):
         detail = "It matched. Its delivery finished, and has since been removed by retention."
         return EXPIRED, Finding(detail, "Nothing: a replay does not send it again. To send it, publish it anew.")

@@ -1,43 +1,37 @@
-"""From any id that a person has to the events that it names, each explained."""
+"""Explaining what became of the events that an id names."""
 
-from collections.abc import Sequence
 from typing import Literal
 
 from pydantic import BaseModel, Field
-from sqlalchemy import ColumnElement, func, or_, select
-from sqlalchemy.orm import aliased
+from sqlalchemy import ColumnElement, or_, select
 
-from app.domain.alerts.models import Alert, AlertKind
+from app.domain.access.hiding import sees_content
+from app.domain.alerts.models import AlertKind
 from app.domain.alerts.queries import unacknowledged
 from app.domain.deliveries.models import Delivery
-from app.domain.events.models import Event, OutboxEntry, Reason, RejectedEvent, Source
+from app.domain.events.models import REASON_WORDS, Event, Reason, RejectedEvent, Source
 from app.domain.events.queries import (
     EventView,
     RejectedEventView,
-    has_ordering_key,
-    has_source_event_id,
     show_event,
     show_rejected_event,
 )
 from app.domain.partners.models import GrantedFranchise, Partner
-from app.domain.replays.models import Replay
 from app.domain.subscriptions.models import Subscription, SubscriptionVersion
 from app.domain.subscriptions.queries import get_subscription
 from app.domain.subscriptions.snapshot import ALL_FRANCHISES
 from app.foundation.database import db
 from app.foundation.fields import id_from
-from app.foundation.ids import Kind
+from app.foundation.ids import Kind, read_any_id
 from app.workflows.explain.deliveries import explain_delivery
+from app.workflows.explain.lookup import describe_search, find_events, find_rejected, is_in_outbox
 from app.workflows.explain.misses import explain_miss
 from app.workflows.explain.topics import TopicsExplained, explain_topics
 from app.workflows.explain.verdicts import Verdict
 from app.workflows.monitoring.heartbeats import PartHealth, health_of
 
-MOST_EVENTS = 50
 MOST_SUBSCRIPTIONS = 200
 _MOST_NOT_GRANTED = 20
-_UNREADABLE_SEARCHED = 200
-_UNPARSED = (Reason.NOT_JSON, Reason.TOO_LARGE, Reason.NO_TYPE, Reason.FILTER_ERROR)
 _REJECTION_REMEDIES = {
     Reason.NOT_JSON: "Have the producer send it again as a JSON object in UTF-8",
     Reason.NO_FRANCHISE: "Have the producer add franchise_id, or set franchise_path or EVENT_FRANCHISE_PATH and",
@@ -49,6 +43,7 @@ _REJECTION_REMEDIES = {
     Reason.NO_TYPE: "Have the producer add the type, or correct its source's format or type_path and",
     Reason.UNDECODABLE: "Have the producer send it again, or point SCHEMA_REGISTRY_URL to its schema and",
     Reason.FILTER_ERROR: "Correct its source's filter, and",
+    Reason.DISABLED_TYPE: "If such events are wanted after all, switch the type on and",
 }
 _RECORD_REMEDIES = _REJECTION_REMEDIES | {
     Reason.NOT_JSON: "Have the producer send it again as a JSON object in UTF-8, or correct its Kafka source and",
@@ -72,6 +67,7 @@ class Explanation(BaseModel):
     events: list[ExplainedEvent] = Field(description="Oldest first.")
     rejected_events: list[ExplainedRejection]
     bridge: PartHealth
+    searched: str | None = Field(default=None, description="Set if nothing was found.")
     topics: TopicsExplained | None = Field(default=None, description="Set if nothing was found, and Kafka is used.")
 
 
@@ -143,12 +139,15 @@ def _explained(event: Event, subscription_id: int | None) -> ExplainedEvent:
     else:
         scope = f"the franchise {event.franchise_id}" if event.franchise_id else "events without a franchise"
         summary = f"No subscription exists for {scope}. Create one, and replay what it is missing."
-    summary += f" {event.note}" if event.note else ""
+    summary += f" {event.note}" if event.note and sees_content() else ""
+    summary += " Its content has been erased." if event.erased_at else ""
     return ExplainedEvent(**dict(show_event(event)), summary=summary, verdicts=verdicts)
 
 
 def explain_rejection(row: RejectedEvent) -> ExplainedRejection:
     view = show_rejected_event(row)
+    if view.erased_at:
+        return ExplainedRejection(**dict(view), next_step="Nothing: it cannot be reprocessed.")
     is_record = view.source == Source.KAFKA
     step = (_RECORD_REMEDIES if is_record else _REJECTION_REMEDIES)[view.reason]
     step += (
@@ -159,70 +158,8 @@ def explain_rejection(row: RejectedEvent) -> ExplainedRejection:
     return ExplainedRejection(**dict(view), next_step=step)
 
 
-def _our_number(text: str) -> int | None:
-    if text.isascii() and text.isdecimal() and len(text) <= 18:
-        return int(text)  # As an mdp receiver knows an event.
-    return next((number for kind in Kind if (number := kind.read(text)) is not None), None)
-
-
-def _spellings(text: str) -> set[str]:
-    return {id_from(spelling) or "" for spelling in (text, text.lower(), text.upper())}
-
-
-def _named_by(table: type[OutboxEntry] | type[RejectedEvent], text: str, number: int | None) -> ColumnElement[bool]:
-    spellings = _spellings(text)
-    return or_(table.source_event_id.in_(spellings), table.ordering_key.in_(spellings), table.id == (number or 0))
-
-
-def _subscription_named(number: int) -> int | None:
-    for column, key in (
-        (Subscription.id, Subscription.id),
-        (Replay.subscription_id, Replay.id),
-        (Alert.subscription_id, Alert.id),
-    ):
-        if found := db.session.scalar(select(column).where(key == number)):
-            return found
-    return None
-
-
-def _find_events(text: str, number: int | None) -> tuple[Sequence[Event], int | None]:
-    """The events, and the one subscription that was asked about, if any."""
-    spellings, subscription_id = _spellings(text), None
-    condition: ColumnElement[bool]
-    condition = has_source_event_id(*spellings) | has_ordering_key(*spellings) | (Event.id == (number or 0))
-    if number is not None:
-        if delivery := db.session.get(Delivery, number):
-            condition, subscription_id = Event.id == delivery.event_id, delivery.subscription_id
-        elif subscription_id := _subscription_named(number):
-            own = select(Delivery.event_id).where(Delivery.subscription_id == subscription_id)
-            condition = Event.id.in_(db.session.scalars(own.order_by(Delivery.accepted_at.desc()).limit(10)).all())
-        elif event_id := db.session.scalar(select(RejectedEvent.event_id).where(RejectedEvent.id == number)):
-            condition = Event.id == event_id
-    # Ordered outside, or the planner may walk the whole table by time in the hope of an early match.
-    named = aliased(Event, select(Event).where(condition).limit(10_000).subquery())
-    newest = select(named).order_by(named.created_at.desc(), named.id.desc())
-    return db.session.scalars(newest.limit(MOST_EVENTS)).all()[::-1], subscription_id
-
-
-def _find_rejected(text: str, number: int | None) -> list[RejectedEvent]:
-    table = RejectedEvent
-    still_rejected = select(table).where(table.reprocessed_at.is_(None)).order_by(table.id).limit(MOST_EVENTS)
-    found = list(db.session.scalars(still_rejected.where(_named_by(table, text, number))))
-    # No id can be read from a record that was not parsed, so the latest of those are searched for the text.
-    for reason in _UNPARSED if len(text) >= 4 else ():
-        latest = select(table.id).where(table.reprocessed_at.is_(None), table.reason == reason)
-        mentions = func.substr(table.data, 1, 16_384).op("LIKE")(b"%" + _like(f'"{text}"'.encode()) + b"%")
-        searched = table.id.in_(latest.order_by(table.created_at.desc()).limit(_UNREADABLE_SEARCHED))
-        found += db.session.scalars(still_rejected.where(searched, mentions))
-    return list(dict.fromkeys(found))
-
-
-def _like(text: bytes) -> bytes:
-    return text.replace(b"\\", b"\\\\").replace(b"%", b"\\%").replace(b"_", b"\\_")
-
-
 def _never_arrived(bridge: PartHealth) -> tuple[str, str]:
-    summary = "No event with this id has reached Hooklane, or it is older than the retention period."
+    summary = "No event with this id was found."
     ask = "Ask the producer whether it was sent and committed, to which topic or route, and with which id."
     if not bridge.is_alive:
         return (
@@ -260,14 +197,14 @@ def _not_found(bridge: PartHealth, topics: TopicsExplained | None) -> tuple[str,
 def explain(query: str) -> Explanation:
     """`query` is any of our ids, a `source_event_id` or an ordering key."""
     text = (id_from(query.strip().strip("\"'")) or "").strip()
-    number = _our_number(text)
-    events, subscription_id = _find_events(text, number)
+    number = read_any_id(text)
+    events, subscription_id = find_events(text, number)
     answer = Explanation(
         outcome="accepted",
         summary="",
         next_step=None,
         events=[_explained(event, subscription_id) for event in events],
-        rejected_events=[explain_rejection(row) for row in _find_rejected(text, number)],
+        rejected_events=[explain_rejection(row) for row in find_rejected(text, number)],
         bridge=health_of("bridge"),
     )
     rejected = answer.rejected_events
@@ -280,12 +217,15 @@ def explain(query: str) -> Explanation:
         answer.next_step = steps[0] if steps else None
     elif rejected:
         answer.outcome, answer.next_step = "rejected", rejected[0].next_step
-        answer.summary = f"It reached Hooklane, and was rejected as {rejected[0].reason}. {rejected[0].detail}"
-    elif db.session.scalar(select(OutboxEntry.id).where(_named_by(OutboxEntry, text, number)).limit(1)):
+        answer.summary = (
+            f"It reached Hooklane, and was rejected: {REASON_WORDS[rejected[0].reason]}. {rejected[0].detail}"
+        )
+    elif is_in_outbox(text, number):
         answer.summary = "Its publisher has committed it, and it waits in the outbox for a worker."
         answer.next_step = "If it stays there, run hooklane doctor: no worker may be running."
     else:
         answer.outcome = "not_found"
         answer.topics = explain_topics()
         answer.summary, answer.next_step = _not_found(answer.bridge, answer.topics)
+        answer.searched = describe_search(text)
     return answer

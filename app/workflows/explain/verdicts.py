@@ -47,6 +47,10 @@ def when(moment: datetime) -> str:
     return moment.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
+def after_erasure(detail: str, erased_at: datetime) -> Finding:
+    return Finding(f"{detail} The event's content was erased at {when(erased_at)}.", "Nothing: it cannot be sent.")
+
+
 def partner_route(partner_id: int | None) -> str:
     return f"PATCH /internal/partners/{Kind.PARTNER.show(partner_id or 0)}"
 

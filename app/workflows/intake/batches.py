@@ -15,7 +15,7 @@ from app.foundation.fields import storable
 from app.foundation.logs import first_line
 from app.foundation.statements import Runner, as_array, run_alone, transaction
 from app.workflows.intake.preparing import Batch, Candidate, prepare
-from app.workflows.intake.writing import Outcome, StaleCatalog, Written, write_all
+from app.workflows.intake.writing import Outcome, StaleCatalog, Written, end_spans, write_all
 from app.workflows.wake_ups import wake_lanes
 
 log = logging.getLogger(__name__)
@@ -77,6 +77,7 @@ class Intake:
         except StaleCatalog:
             written = self._take(prepare(candidates, self._most_rows, afresh=True))
         self.behind_seconds = wake_lanes(written.lane_ids, written.accepted_at)
+        end_spans(candidates, written.outcomes)
         return written.outcomes
 
     def _take(self, batch: Batch) -> Written:

@@ -124,6 +124,8 @@ class Catalog:
             raise Rejection(Reason.UNREGISTERED_TYPE, self._describe_unregistered(item.type))
         if rules.is_system and item.source != Source.ALERT:
             raise Rejection(Reason.UNREGISTERED_TYPE, f"Only Hooklane itself can publish {rules.code}.")
+        if not rules.is_active:
+            raise Rejection(Reason.DISABLED_TYPE, f"The event type {rules.code} is switched off.")
         return rules
 
     def candidates(self, item: Incoming) -> list[Subscriber]:

@@ -35,7 +35,7 @@ WITH scopes AS (
 )
 SELECT (SELECT version FROM webhook_catalog),
     (SELECT json_agg(t)::text FROM (
-        SELECT code, schema, max_content_length, is_system FROM webhook_event_types
+        SELECT code, schema, max_content_length, is_system, is_active FROM webhook_event_types
         WHERE lower(code) = ANY (%(codes)s::text[])) t) AS event_types,
     ARRAY(
         SELECT row_to_json(s)::text FROM (
@@ -73,7 +73,7 @@ WITH catalog AS (
 ), given AS MATERIALIZED (
     SELECT *, coalesce(id, nextval('webhook_ids')) AS event_id
     FROM json_to_recordset(%(events)s) AS e({{event_fields}}, position int, format text, size int, content text,
-        note text, id_hash bigint, scope_hash bigint, stream text, order_at timestamptz,
+        note text, order_id text, traceparent text, id_hash bigint, scope_hash bigint, stream text, order_at timestamptz,
         subscription_ids bigint[], version_ids bigint[], are_ordered bool[])
     WHERE (SELECT is_current FROM catalog)
 ), claimed AS (
@@ -85,8 +85,9 @@ WITH catalog AS (
 ), fresh AS NOT MATERIALIZED (
     SELECT * FROM given WHERE id_hash IS NULL OR event_id IN (SELECT event_id FROM claimed)
 ), stored AS (
-    INSERT INTO webhook_events (id, {{event_columns}}, format, size, content, note)
-    SELECT event_id, {{event_columns}}, format, size, decode(content, 'base64'), note FROM fresh
+    INSERT INTO webhook_events (id, {{event_columns}}, format, size, content, note, order_id, traceparent)
+    SELECT event_id, {{event_columns}}, format, size, decode(content, 'base64'), note, order_id, traceparent
+    FROM fresh
 ), matched AS (
     SELECT event_id, s.subscription_id, s.version_id, type AS event_type, statement_timestamp() AS accepted_at,
         false AS is_replay, CASE WHEN s.is_ordered THEN ordering_key END AS order_key,
@@ -105,7 +106,8 @@ FROM json_to_recordset(%(repeats)s) AS r(position int, id_hash bigint, scope_has
 CROSS JOIN LATERAL (
     SELECT * FROM webhook_event_digests WHERE id_hash = r.id_hash AND scope_hash = r.scope_hash OFFSET 0) d
 LEFT JOIN LATERAL (
-    SELECT source_event_id, franchise_id, ordering_key, size, CASE WHEN size = r.size THEN content END AS content
+    SELECT source_event_id, franchise_id, ordering_key, size, erased_at,
+        CASE WHEN size = r.size THEN content END AS content
     FROM webhook_events WHERE id = d.event_id AND created_at = d.accepted_at OFFSET 0) e ON true
 
 -- name: forget_digests
@@ -153,12 +155,14 @@ WITH candidates AS (
         AS size
     FROM webhook_rejected_events
     WHERE id > %(after)s AND id <= %(last)s AND reprocessed_at IS NULL AND reason = %(reason)s
+      AND erased_at IS NULL AND (dismissed_at IS NULL OR id = %(last)s)
       AND lower(type) = coalesce(lower(%(type)s), lower(type))
     ORDER BY id LIMIT 500)
 {{first_that_fit}}
 
 -- name: claim_rejected
 SELECT id FROM webhook_rejected_events WHERE id = ANY (%(ids)s::bigint[]) AND reprocessed_at IS NULL
+  AND erased_at IS NULL
 ORDER BY id FOR UPDATE
 
 -- name: note_reprocessed

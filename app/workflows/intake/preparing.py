@@ -5,6 +5,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from typing import TYPE_CHECKING
 
 from app.domain.events.digests import Digest
 from app.domain.events.incoming import Incoming, Rejection, check_against, parse
@@ -14,10 +15,14 @@ from app.foundation.database import DATABASE_UNAVAILABLE
 from app.foundation.runtime import let_others_run
 from app.foundation.settings import get_settings
 from app.foundation.statements import Runner, run_alone
+from app.foundation.tracing import start_span
 from app.wire.protocols.envelope import Envelope, Format
 from app.wire.records import Record
 from app.workflows.intake.catalog import Catalog, Subscriber, catalog_for
 from app.workflows.intake.statements import SQL
+
+if TYPE_CHECKING:
+    from opentelemetry.trace import Span
 
 log = logging.getLogger(__name__)
 
@@ -44,6 +49,7 @@ class Candidate:
     note: str | None = None
     rejection_if_registered: Rejection | None = None
     """A type that is not registered is the better reason to give."""
+    span: "Span | None" = None
 
     def digest(self) -> Digest | None:
         salt = self.item.data if self.despite_conflict else b""
@@ -137,6 +143,7 @@ def prepare(candidates: Sequence[Candidate], most_rows: int, *, afresh: bool = F
         if candidate.format is None and candidate.rejection is None:
             _parse(candidate)
         candidate.item.occurred_at = candidate.item.occurred_at or now
+        candidate.span = candidate.span or start_span("hooklane.intake", "CONSUMER", candidate.item.traceparent)
     items = [candidate.item for candidate in candidates]
     catalog = catalog_for(items, afresh=afresh)
     batch = Batch(None if afresh else catalog.version)

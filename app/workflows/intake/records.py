@@ -6,6 +6,7 @@ from app.domain.events.incoming import Incoming, Rejection
 from app.domain.events.models import Reason, Source
 from app.domain.sources.routing import SourceRules, source_of
 from app.foundation.fields import id_from
+from app.foundation.tracing import read_traceparent
 from app.wire.protocols.envelope import Format
 from app.wire.records import (
     Event,
@@ -25,6 +26,13 @@ class NotReadableNow(Exception):
     """No fault of the record's, which is to be read again later. The message is a sentence."""
 
 
+def _traceparent_of(record: Record) -> str | None:
+    for name, value in record.headers:
+        if value and name.lower() in ("traceparent", "ce_traceparent"):
+            return read_traceparent(value.decode("latin-1"))
+    return None
+
+
 def _as_candidate(event: Event, record: Record) -> Candidate:
     item = Incoming(
         type=event.type,
@@ -37,6 +45,7 @@ def _as_candidate(event: Event, record: Record) -> Candidate:
         ordering_key=event.ordering_key,
         occurred_at=event.occurred_at,
         produced_at=event.produced_at,
+        traceparent=_traceparent_of(record),
     )
     candidate = Candidate(item, format=Format.JSON, record=record, id_scope=event.id_scope)
     if event.unread_time is not None:

@@ -5,13 +5,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from app.domain.access.audit import audit_each
 from app.domain.events.incoming import Incoming, Rejection, as_problem
 from app.domain.events.models import Reason, Source
 from app.domain.events.queries import get_rejected_event
 from app.domain.events.records import from_columns
 from app.domain.sources.routing import read_sources
-from app.errors import Unavailable
+from app.errors import Conflict, Unavailable
 from app.foundation.database import db
+from app.foundation.ids import Kind
 from app.foundation.statements import as_array, as_rows, run_alone
 from app.wire.records import Skipped
 from app.workflows.intake.batches import AlreadyTaken, Intake, claiming
@@ -36,10 +38,11 @@ def _commit(batch: Batch) -> Written:
             else:
                 rows.append(row | {"event_id": outcome.event_id})
         run(SQL["note_reprocessed"], rows=as_rows(rows), ids=as_array(batch.ids()))
+        audit_each(run, "rejected_event.reprocessed", [Kind.REJECTED_EVENT.show(number) for number in batch.ids()])
     return written
 
 
-def _read_again(row: Any, sources: Sources) -> Candidate:
+def read_again(row: Any, sources: Sources) -> Candidate:
     """By its topic's source, on or off, or else as the built-in source would."""
     record = from_columns(row)
     reading = read_record(sources.reader(sources.of(record.topic) or sources.rules[-1]), record)
@@ -57,7 +60,7 @@ def _first_candidates(rows: Sequence[Any]) -> Iterator[Candidate]:
     size, deadline = 0, time.monotonic() + MOST_SECONDS
     for row in rows:
         try:
-            candidate = _read_again(row, sources) if row.source == Source.KAFKA else Candidate(Incoming.from_row(row))
+            candidate = read_again(row, sources) if row.source == Source.KAFKA else Candidate(Incoming.from_row(row))
         except NotReadableNow as error:
             raise Unavailable(str(error)) from None
         candidate.despite_conflict = row.reason == Reason.ID_CONFLICT
@@ -87,6 +90,8 @@ def reprocess(rejected_event_id: int) -> Accepted:
         db.session.commit()
         if row.event_id is not None:
             return Accepted(row.event_id, is_repeat=True)
+        if row.erased_at:
+            raise Conflict("Its content was erased.")
         for _, (outcome,) in _reprocess(row.reason, None, row.id - 1, row.id):
             if isinstance(outcome, Rejection):
                 raise as_problem(outcome)

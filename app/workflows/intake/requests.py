@@ -13,7 +13,7 @@ from app.foundation.runtime import let_others_run
 from app.foundation.statements import run_alone, transaction
 from app.workflows.intake.batches import MOST_ROWS, Intake
 from app.workflows.intake.preparing import Batch, Candidate, prepare
-from app.workflows.intake.writing import Accepted, Outcome, StaleCatalog, Written, keep_rejected, write
+from app.workflows.intake.writing import Accepted, Outcome, StaleCatalog, Written, end_spans, keep_rejected, write
 from app.workflows.wake_ups import wake_lanes
 
 MOST_DELIVERIES = 250_000
@@ -145,6 +145,8 @@ def accept_all(items: Sequence[Incoming], field: str) -> list[Accepted]:
         keep_rejected(run_alone, batch, [next(outcomes) for _ in batch.candidates])
     for position, outcome in enumerate(written.outcomes):
         if isinstance(outcome, Rejection):
+            end_spans([candidates[position]], [outcome])
             raise as_problem(outcome, f"{field}.{position}.")
+    end_spans(candidates, written.outcomes)
     _push_back(written.deliveries, wake_lanes(written.lane_ids, written.accepted_at))
     return [outcome for outcome in written.outcomes if isinstance(outcome, Accepted)]

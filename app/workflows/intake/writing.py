@@ -12,6 +12,7 @@ from app.domain.events.content import pack, unpack
 from app.domain.events.incoming import Rejection
 from app.domain.events.models import Reason
 from app.domain.events.records import as_columns
+from app.foundation import tracing
 from app.foundation.ids import Kind
 from app.foundation.statements import Runner, as_array, as_rows
 from app.workflows.intake.preparing import Batch, Candidate, draw_ids
@@ -59,8 +60,12 @@ def _as_row(position: int, candidate: Candidate, last_times: dict[tuple[str, str
         "size": len(item.data),
         "content": pack(row.pop("data"), item),
     }
+    if traceparent := (tracing.traceparent_of(candidate.span) if candidate.span else item.traceparent):
+        row["traceparent"] = traceparent
     if candidate.note:
         row["note"] = candidate.note
+    if (order_id := item.order_id()) not in (None, item.ordering_key):
+        row["order_id"] = order_id
     if digest := candidate.digest():
         row["id_hash"], row["scope_hash"] = digest
     row["subscription_ids"] = as_array(subscriber.id for subscriber in subscribers)
@@ -100,6 +105,10 @@ def write(run: Runner, batch: Batch) -> Written:
             return written
 
 
+def _has_content(event: Any, data: bytes) -> bool:
+    return event.content is not None and unpack(event.content, event.size, event) == data
+
+
 def _judge_repeats(run: Runner, repeats: dict[int, Candidate]) -> dict[int, Outcome]:
     digests = {position: digest for position, candidate in repeats.items() if (digest := candidate.digest())}
     if not digests:
@@ -113,9 +122,7 @@ def _judge_repeats(run: Runner, repeats: dict[int, Candidate]) -> dict[int, Outc
     for first in run(SQL["find_firsts"], repeats=as_rows(wanted)):
         if first.size is None:
             removed.append(digests[first.position].id_hash)
-        elif (
-            first.content is not None and unpack(first.content, first.size, first) == repeats[first.position].item.data
-        ):
+        elif first.erased_at or _has_content(first, repeats[first.position].item.data):
             outcomes[first.position] = Accepted(first.event_id, is_repeat=True)
         else:
             detail = f"The event {Kind.EVENT.show(first.event_id)} has the same source_event_id, with other content."
@@ -155,3 +162,17 @@ def keep_rejected(run: Runner, batch: Batch, outcomes: Sequence[Outcome]) -> Non
             rejection.rejected_event_id = item.id
             ids = {"rejected_event_id": Kind.REJECTED_EVENT.show(item.id or 0)}
             log.warning("Rejected an event of type %s as %s", item.type, rejection.reason, extra=ids)
+
+
+def end_spans(candidates: Sequence[Candidate], outcomes: Sequence[Outcome]) -> None:
+    """Of the first candidates, once their outcomes are committed."""
+    for candidate, outcome in zip(candidates, outcomes, strict=False):
+        if candidate.span is None:
+            return
+        about: dict[str, str | int | None] = {"hooklane.source": str(candidate.item.source)}
+        if isinstance(outcome, Rejection):
+            tracing.end_span(candidate.span, about, outcome.reason)
+            continue
+        about |= {"hooklane.event.id": Kind.EVENT.show(outcome.event_id), "hooklane.event.type": candidate.item.type}
+        about["hooklane.deliveries"] = 0 if outcome.is_repeat else len(candidate.subscribers)
+        tracing.end_span(candidate.span, about | {"hooklane.is_repeat": outcome.is_repeat}, None)

@@ -12,9 +12,11 @@ from app.domain.deliveries.models import ErrorKind, State
 from app.domain.deliveries.retry_rules import next_wait, read_retry_after
 from app.domain.events.content import unpack
 from app.domain.subscriptions.credentials import MASK
+from app.foundation import tracing
 from app.foundation.expressions import ExpressionError
 from app.foundation.fields import storable
 from app.foundation.ids import Kind
+from app.foundation.settings import get_settings
 from app.wire.outbound.client import Client, Reply
 from app.wire.outbound.echoes import hide
 from app.wire.outbound.oauth2 import Tokens
@@ -74,6 +76,8 @@ class Attempt:
         self._route: Route = route
         self.url: str = (event and event.notify_url) or destination.url
         self._retry_after = 0.0
+        self._traceparent: str | None = event and event.traceparent
+        self._span = tracing.start_span("hooklane.attempt", "CLIENT", self._traceparent)
         self.result = Result(
             id=row.id,
             epoch=self._delivery.epoch,
@@ -100,6 +104,7 @@ class Attempt:
         seconds = time.monotonic() - started_at
         result.duration_ms = round(seconds * 1000)
         self._decide()
+        self._end_span()
         if result.send_error_kind == ErrorKind.TRANSFORM:
             return Sent(error=result.send_error)
         has_timed_out = result.send_error_kind == ErrorKind.TIMEOUT
@@ -149,6 +154,9 @@ class Attempt:
         headers = request.headers
         if not any(name.lower() == "user-agent" for name in custom):
             headers |= _USER_AGENT
+        traceparent = tracing.traceparent_of(self._span) if self._span else self._traceparent
+        if traceparent and get_settings().webhook_send_traceparent:
+            headers[tracing.HEADER] = traceparent
         url = with_query(self.url, request.query)
         if request.query:
             result.url, result.query = self.url, url[len(self.url) :]
@@ -194,6 +202,19 @@ class Attempt:
         outlook = f"next in {result.wait:.0f} s" if result.wait is not None else f"it is {result.outcome}"
         details = row.attempt_number + 1, self._start.job.origin, kind, result.send_error, outlook
         log.log(level, "Attempt %d to %s failed as %s (%s); %s", *details, extra=self._ids())
+
+    def _end_span(self) -> None:
+        if self._span is None:
+            return
+        result, ids = self.result, {f"hooklane.{name.replace('_', '.')}": value for name, value in self._ids().items()}
+        about = {
+            "hooklane.attempt": result.attempts_before + 1,
+            "hooklane.delivery.state": str(result.outcome),
+            "server.address": self._start.job.origin.host,
+            "http.request.method": "POST",
+            "http.response.status_code": result.response_status,
+        }
+        tracing.end_span(self._span, ids | about, result.send_error_kind)
 
     def _ids(self) -> dict[str, str]:
         return {

@@ -25,6 +25,7 @@ from app.workflows.lanes.scheduling.budgets import Budgets
 from app.workflows.lanes.scheduling.scheduler import Scheduler
 from app.workflows.lanes.scheduling.values import WakeUp
 from app.workflows.lanes.sender import Sender
+from app.workflows.monitoring.probes import pulse
 
 log = logging.getLogger(__name__)
 
@@ -91,6 +92,9 @@ class Dispatcher:
         self._is_stopping = True
         self._has_news.set()
 
+    def find_obstacle(self) -> str | None:
+        return "It is stopping." if self._is_stopping else None
+
     def join(self, seconds: float) -> None:
         self._loop.join(seconds)
         self._leases.messages.join(timeout=3)
@@ -125,6 +129,7 @@ class Dispatcher:
             self._tidy_at = now + _TIDY_SECONDS
             self._scheduler.end_time_slices(now, is_saturated=self._load.is_saturated)
             self._budgets.forget_unused_origins()
+            pulse.note_turn()
             self._sender.close_idle_connections()
 
     def _begin(self, name: str, work: Callable[[], None]) -> None:

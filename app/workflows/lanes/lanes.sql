@@ -77,7 +77,7 @@ RETURNING r.id, CASE WHEN r.needs_task THEN date_part('epoch', r.wake_at - r.now
 
 -- name: event_columns
 type, occurred_at, source_event_id, franchise_id, store_id, ordering_key, format, callback_version, notify_url, size,
-CASE WHEN octet_length(content) <= %(most_bytes)s THEN content END AS content
+erased_at, traceparent, CASE WHEN octet_length(content) <= %(most_bytes)s THEN content END AS content
 
 -- name: due_columns
 w.lane, w.tier, k.id, k.due_at, date_part('epoch', now() - k.due_at) AS late_by, k.event_id, k.accepted_at,

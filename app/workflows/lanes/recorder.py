@@ -10,10 +10,11 @@ from typing import Any
 import gevent
 from gevent.event import Event
 
+from app.domain.erasures.erasing import erase_late_replies
 from app.domain.event_types.codes import SYSTEM_CODES
 from app.domain.sums.tables import DELIVERY_SECONDS_BOUNDS
 from app.foundation.logs import first_line
-from app.foundation.statements import as_array, as_rows, run_alone
+from app.foundation.statements import Runner, as_array, as_rows, run_alone, transaction
 from app.workflows.lanes.attempts import Result
 from app.workflows.lanes.scheduling.lane import HeldLane
 from app.workflows.lanes.scheduling.scheduler import Scheduler
@@ -43,11 +44,11 @@ class Finished:
     """It was part of a write whose outcome we did not hear."""
 
 
-def _run(name: str, batch: Sequence[Finished], **parameters: object) -> list[Any]:
+def _run(name: str, batch: Sequence[Finished], run: Runner = run_alone, **parameters: object) -> list[Any]:
     now = time.monotonic()
     for finished in batch:
         finished.result.ended_ago = now - finished.ended_at
-    return run_alone(
+    return run(
         SQL[name],
         owner=OWNER,
         lanes=as_array({finished.lane.id for finished in batch}),
@@ -139,7 +140,9 @@ class Recorder:
         rows = self._write_with_lanes(batch)
         self._wake_for(rows)
         if absent := {row.absent_id for row in rows} - {None}:
-            self._wake_for(_run("record_late_attempts", [one for one in batch if one.job.id in absent]))
+            with transaction() as run:
+                self._wake_for(_run("record_late_attempts", [one for one in batch if one.job.id in absent], run))
+                erase_late_replies(run, absent)
 
     def _write_with_lanes(self, batch: Sequence[Finished]) -> list[Any]:
         lanes = {one.lane: one.behind_seconds for one in batch if one.behind_seconds or one.lane.health.changes}

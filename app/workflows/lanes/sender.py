@@ -85,7 +85,7 @@ class Sender:
                 log.warning("Could not read an event's content: %s", first_line(error))
                 gevent.sleep(1)
                 return False
-        return True
+        return not (delivery.event and delivery.event.erased_at)  # Then the delivery has been ended.
 
 
 def _disable(subscription_id: int, url: str) -> None:

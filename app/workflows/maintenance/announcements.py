@@ -90,7 +90,8 @@ def announce_alerts() -> int:
         return 0
     views = [show_alert(alert) for alert in alerts]
     if settings.alert_smtp_url:
-        _email_operators(views)
+        if unseen := [view for view in views if view.acknowledged_at is None]:
+            _email_operators(unseen)
         for alert, view in zip(alerts, views, strict=True):
             _email_subscriber(alert, view)
     for alert in alerts:

@@ -19,6 +19,7 @@ from app.foundation import queue
 from app.foundation.database import db
 from app.foundation.settings import get_settings
 from app.foundation.statements import run_in_session
+from app.workflows.erasure.retention import erase_old_content
 from app.workflows.maintenance.partitions import empty_old_partitions
 from app.workflows.maintenance.shrinking import shrink_tables
 from app.workflows.maintenance.statements import CLEANUP_SQL
@@ -42,6 +43,7 @@ _EXPIRING = {
     "webhook_alerts": "announced_at < :cutoff",
     "webhook_emails": "true",
     "webhook_replays": "finished_at < :cutoff",
+    "webhook_erasures": "finished_at < :cutoff",
     "webhook_portal_links": "expires_at < :cutoff",
     "webhook_subscriptions": "deleted_at < :cutoff AND " + _NO_DELIVERY.format("d.subscription_id = t.id"),
     "webhook_partners": "deleted_at < :cutoff AND " + _NO_SUBSCRIPTION,
@@ -86,7 +88,7 @@ def _walk_digests(cutoff: datetime) -> Iterator[Counter[str]]:
         yield Counter()
 
 
-def _walk_table(table: str, cutoff: datetime) -> Iterator[Counter[str]]:
+def _walk_table(table: str, condition: str, cutoff: datetime) -> Iterator[Counter[str]]:
     # Each batch looks at a bounded window, however many of its rows must stay.
     statement = text(f"""
         WITH seen AS (
@@ -94,7 +96,7 @@ def _walk_table(table: str, cutoff: datetime) -> Iterator[Counter[str]]:
         ), removed AS (
             DELETE FROM {table} WHERE id = ANY (ARRAY(
                 SELECT id FROM {table} t
-                WHERE id = ANY (ARRAY(SELECT id FROM seen)) AND created_at < :cutoff AND ({_EXPIRING[table]}) IS TRUE
+                WHERE id = ANY (ARRAY(SELECT id FROM seen)) AND created_at < :cutoff AND ({condition}) IS TRUE
                 FOR UPDATE SKIP LOCKED))
             RETURNING id)
         SELECT max(id) AS id, (SELECT count(*) FROM removed) AS removed FROM seen""")
@@ -114,7 +116,8 @@ def _trim_figures(cutoff: datetime) -> None:
 
 def clean_up() -> dict[str, int]:
     """How many rows went from each table."""
-    days, started_at = get_settings().webhook_attempts_retention_days, _now()
+    settings, started_at = get_settings(), _now()
+    days, content_days = settings.webhook_attempts_retention_days, settings.webhook_payload_retention_days
     cutoff = started_at - timedelta(days=days)
     set_due(_JOB, started_at + timedelta(seconds=_RETRY_SECONDS))
     db.session.commit()
@@ -126,7 +129,9 @@ def clean_up() -> dict[str, int]:
         _walk_history("remove_deliveries", cutoff),
         _walk_history("remove_events", cutoff),
         _walk_digests(cutoff),
-        *(_walk_table(table, cutoff) for table in _EXPIRING),
+        *(_walk_table(table, condition, cutoff) for table, condition in _EXPIRING.items()),
+        _walk_table("webhook_audit", "true", started_at - timedelta(days=settings.webhook_audit_retention_days)),
+        erase_old_content(started_at - timedelta(days=content_days)) if content_days else (),
     )
     removed: Counter[str] = Counter()
     reported_at = time.monotonic()

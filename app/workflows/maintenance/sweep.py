@@ -4,14 +4,16 @@ import logging
 import time
 from collections.abc import Callable
 from datetime import timedelta
+from functools import partial
 
 from sqlalchemy import func, select
 
 from app.domain.deliveries.models import State
 from app.domain.deliveries.tables import queue as waiting
+from app.domain.erasures.models import Erasure
 from app.domain.events.models import OUTBOX_CHANNEL, OutboxEntry
 from app.domain.operations.schedule import take_if_due
-from app.domain.replays.models import Replay, ReplayState
+from app.domain.replays.models import Replay
 from app.domain.subscriptions.models import Lane, Subscription
 from app.domain.sums.queries import SUM_SQL
 from app.foundation import queue
@@ -20,6 +22,7 @@ from app.foundation.ids import Kind
 from app.foundation.logs import first_line
 from app.foundation.settings import get_settings
 from app.foundation.statements import run_in_session
+from app.workflows.access.submissions import forget_expired
 from app.workflows.maintenance.announcements import announce_alerts
 from app.workflows.maintenance.cleanup import request_missed_cleanup
 from app.workflows.maintenance.emails import request_mailing
@@ -61,14 +64,12 @@ def _resume_settling() -> int:
     return len(ids)
 
 
-def _resume_replays() -> int:
-    stalled = select(Replay.id).where(
-        Replay.state == ReplayState.RUNNING, Replay.updated_at < func.now() - _half_a_sweep()
-    )
+def _resume(table: type[Replay] | type[Erasure], task: str, kind: Kind) -> int:
+    stalled = select(table.id).where(table.finished_at.is_(None), table.updated_at < func.now() - _half_a_sweep())
     ids = db.session.scalars(stalled).all()
     db.session.commit()
     for number in ids:
-        queue.send(queue.REPLAY, Kind.REPLAY.show(number))
+        queue.send(task, kind.show(number))
     return len(ids)
 
 
@@ -126,13 +127,15 @@ _STEPS: dict[str, Callable[[], int]] = {
     "lanes woken": _wake_lanes,
     "outbox woken": _wake_outbox,
     "subscriptions to settle": _resume_settling,
-    "replays resumed": _resume_replays,
+    "replays resumed": partial(_resume, Replay, queue.REPLAY, Kind.REPLAY),
+    "erasures resumed": partial(_resume, Erasure, queue.ERASE, Kind.ERASURE),
     "subscriptions disabled": _disable_failing,
     "certificates expiring": _alert_of_certificates,
     "alerts announced": announce_alerts,
     "emails due": request_mailing,
     "cleanups missed": request_missed_cleanup,
     "partitions added": _add_partitions,
+    "forms forgotten": forget_expired,
     "ids advanced": _advance_ids,
     "sums folded": _fold_sums,
 }

@@ -1,11 +1,12 @@
 """Acknowledging alerts."""
 
-from sqlalchemy import func
-
+from app.domain.access.audit import audit
+from app.domain.access.rights import Actor
 from app.domain.alerts.models import Alert
-from app.domain.subscriptions.models import Actor
+from app.domain.alerts.writes import ALERT_SQL
 from app.foundation.database import db
 from app.foundation.ids import Kind
+from app.foundation.statements import run_in_session
 
 
 def acknowledge_alert(alert_id: int, actor: Actor) -> Alert:
@@ -13,6 +14,8 @@ def acknowledge_alert(alert_id: int, actor: Actor) -> Alert:
     if alert is None:
         raise Kind.ALERT.missing()
     if alert.acknowledged_at is None:
-        alert.acknowledged_at, alert.acknowledged_by = func.now(), actor
+        run_in_session(ALERT_SQL["acknowledge"], id=alert_id, actor=actor)
+        db.session.refresh(alert)
+        audit("alert.acknowledged", Kind.ALERT.show(alert_id))
     db.session.commit()
     return alert

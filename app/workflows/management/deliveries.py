@@ -1,19 +1,23 @@
 """Retrying and ending deliveries by hand. Both are safe against a send in flight."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
-from app.domain.deliveries.models import Delivery, DeliveryAction
+from sqlalchemy import func, select
+
+from app.domain.access.audit import audit
+from app.domain.access.rights import Actor
+from app.domain.deliveries.models import Delivery, DeliveryAction, State
 from app.domain.deliveries.queries import get_delivery
 from app.domain.deliveries.resending import find_refusal, version_to_resend_by
 from app.domain.deliveries.statements import TRANSITIONS
 from app.domain.partners.queries import current_grant
-from app.domain.subscriptions.models import Actor
 from app.domain.subscriptions.queries import get_subscription
 from app.domain.subscriptions.signals import signal_change
 from app.errors import Conflict, Forbidden, Problem
 from app.foundation import queue
 from app.foundation.database import db
+from app.foundation.ids import Kind
 from app.foundation.paging import Input
 from app.foundation.statements import as_array, run_in_session
 
@@ -32,6 +36,7 @@ def _change(delivery: Delivery, transition: str, actor: Actor, action: str, **va
     lanes, ids = as_array([delivery.subscription_id]), as_array([delivery.id])
     run_in_session(TRANSITIONS[transition], lanes=lanes, ids=ids, **values)
     db.session.add(DeliveryAction(delivery_id=delivery.id, actor=actor, action=action))
+    audit(f"delivery.{action}", Kind.DELIVERY.show(delivery.id))
     signal_change(delivery.subscription_id)
     delivery = get_delivery(delivery.id)
     db.session.commit()
@@ -47,6 +52,9 @@ def retry_delivery(
     subscription = get_subscription(delivery.subscription_id, deleted_too=True, afresh=True)
     if subscription.deleted_at:
         raise Conflict("Its subscription was deleted.")
+    db.session.refresh(delivery.event, ["erased_at"])
+    if delivery.event.erased_at:
+        raise Conflict("Its event's content was erased.")
     version = subscription.version_id if use_current_config else None
     if actor == Actor.PORTAL:
         if refusal := find_refusal(delivery, subscription, current_grant(subscription)):
@@ -64,6 +72,19 @@ def end_delivery(delivery_id: int, actor: Actor) -> Delivery:
         return delivery
     reason = f"Ended by hand, from the {'API' if actor == Actor.API else actor}."
     return _change(delivery, "end_deliveries", actor, "ended", reason=reason)
+
+
+def count_delivered(delivery_ids: Collection[int], *, among: Collection[int] | None = None) -> int:
+    """With `among`, only the deliveries of those subscriptions count."""
+    found = select(func.count()).where(Delivery.id.in_(delivery_ids), Delivery.state == State.DELIVERED)
+    return db.session.execute(found if among is None else found.where(Delivery.subscription_id.in_(among))).scalar_one()
+
+
+def end_unfinished(delivery_id: int, actor: Actor) -> Delivery:
+    """As `end_delivery`, but a finished one is refused."""
+    if _lock(delivery_id, None).finished_at:
+        raise Conflict("Those had already finished.")
+    return end_delivery(delivery_id, actor)
 
 
 class Bulk(NamedTuple):

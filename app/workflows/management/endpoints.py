@@ -5,13 +5,14 @@ from typing import Any
 import msgspec
 from sqlalchemy import func, select
 
+from app.domain.access.rights import Actor
 from app.domain.partners.models import Partner
 from app.domain.partners.queries import get_partner, select_subscriptions, subscriptions_of
 from app.domain.partners.restrictions import check_may_delete, check_may_widen, restriction_to_inherit
 from app.domain.subscriptions.choices import PARTNER_FIELDS, SUBSCRIBER_FIELDS, check_choices, check_fields, is_widened
 from app.domain.subscriptions.credentials import Credentials, new_secret
 from app.domain.subscriptions.inputs import NewSubscription, SubscriptionChange
-from app.domain.subscriptions.models import Actor, Subscription, SubscriptionVersion
+from app.domain.subscriptions.models import Subscription, SubscriptionVersion
 from app.domain.subscriptions.queries import find_operator_url, get_subscription
 from app.domain.subscriptions.revision import Revision, check_address, is_public, revise
 from app.domain.subscriptions.snapshot import BLANK

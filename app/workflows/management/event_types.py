@@ -1,12 +1,13 @@
 """Registering, changing and deleting event types."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field
 from sqlalchemy import func, or_, select
 from sqlalchemy.exc import IntegrityError
 
+from app.domain.access.audit import audit
 from app.domain.event_types.codes import Code
 from app.domain.event_types.models import EventType
 from app.domain.event_types.registry import get_event_type
@@ -22,12 +23,15 @@ from app.foundation.ids import Kind
 from app.foundation.paging import Input
 from app.foundation.settings import get_settings
 
+MOST_NAMERS = 20
+
 
 class EventTypeChange(Input):
     description: Annotated[str, Field(max_length=2000), Trimmed, Storable] | None = None
     schema_: Any = Field(default=None, alias="schema", description="A JSON Schema that events must fit.")
     example: Any = Field(default=None, description="What a test event carries.")
     max_content_length: int | None = Field(default=None, ge=1, le=2**31 - 1, description="In characters.")
+    is_active: bool = Field(default=True, description="While it is off, its events are rejected.")
 
 
 class NewEventType(EventTypeChange):
@@ -39,6 +43,8 @@ def revise_event_type(row: EventType, fields: EventTypeChange, documents: Mappin
         row.description = fields.description or ""
     if "max_content_length" in fields.model_fields_set:
         row.max_content_length = fields.max_content_length
+    if "is_active" in fields.model_fields_set or row.is_active is None:
+        row.is_active = fields.is_active
     for name in documents.keys() & {"schema", "example"}:
         text = documents[name].decode().strip()
         setattr(row, name, None if text in ("null", "") else text)
@@ -64,6 +70,7 @@ def create_event_type(fields: NewEventType, documents: Mapping[str, bytes]) -> E
     row = EventType(code=fields.code)
     revise_event_type(row, fields, documents)
     db.session.add(row)
+    audit("event_type.created", row.code)
     try:
         db.session.commit()
     except IntegrityError:
@@ -91,23 +98,37 @@ def change_event_type(code: str, fields: EventTypeChange, documents: Mapping[str
         db.session.rollback()
         raise
     row.updated_at = func.now()
+    audit("event_type.changed", row.code)
     db.session.commit()
     return row
 
 
+class Namer(NamedTuple):
+    id: str
+    name: str
+
+
+def find_namers(code: str) -> list[Namer]:
+    """The first subscriptions and partners that name the type. One that only has a pattern for it does not."""
+    names_it = or_(Subscription.events.has_key(code), SubscriptionVersion.settings["allowed_events"].has_key(code))
+    subscriptions = select(Subscription.id, Subscription.subscriber_name).join(Subscription.version)
+    subscriptions = subscriptions.where(Subscription.deleted_at.is_(None), names_it)
+    partners = select(Partner.id, Partner.name).where(
+        Partner.deleted_at.is_(None), Partner.allowed_events.has_key(code)
+    )
+    return [
+        Namer(kind.show(number), name)
+        for kind, statement in ((Kind.SUBSCRIPTION, subscriptions), (Kind.PARTNER, partners))
+        for number, name in db.session.execute(statement.order_by("id").limit(MOST_NAMERS))
+    ]
+
+
 def delete_event_type(code: str) -> None:
     row = _get_own(code)
-    names_it = or_(
-        Subscription.events.has_key(row.code),
-        SubscriptionVersion.settings["allowed_events"].has_key(row.code),
-    )
-    user = db.session.scalar(
-        select(Subscription.id).join(Subscription.version).where(Subscription.deleted_at.is_(None), names_it).limit(1)
-    )
-    if user is not None:
-        raise Conflict(f"The subscription {Kind.SUBSCRIPTION.show(user)} names {row.code}.")
-    granted = select(Partner.id).where(Partner.deleted_at.is_(None), Partner.allowed_events.has_key(row.code))
-    if partner := db.session.scalar(granted.limit(1)):
-        raise Conflict(f"The partner {Kind.PARTNER.show(partner)} names {row.code}.")
+    if namers := find_namers(row.code):
+        named = ", ".join(f"{namer.name} ({namer.id})" for namer in namers)
+        more = ", and perhaps others" if len(namers) >= MOST_NAMERS else ""
+        raise Conflict(f"{row.code} is named by {named}{more}. Take it out of those, or switch it off instead.")
     db.session.delete(row)
+    audit("event_type.deleted", row.code)
     db.session.commit()

@@ -6,15 +6,18 @@ from typing import Any
 from sqlalchemy import BigInteger, Select, case, delete, func, insert, literal, select, update
 from sqlalchemy.exc import IntegrityError
 
+from app.domain.access.audit import audit
+from app.domain.access.rights import Actor
 from app.domain.deliveries.statements import TRANSITIONS
 from app.domain.event_types.registry import resolve_entries
 from app.domain.partners.inputs import NewPartner, PartnerChange
 from app.domain.partners.models import GrantedFranchise, Partner, PartnerVersion
 from app.domain.partners.queries import get_partner, select_subscriptions, settings_of
-from app.domain.subscriptions.models import Actor, Lane, Subscription
+from app.domain.subscriptions.models import Lane, Subscription
 from app.domain.subscriptions.signals import signal_change
 from app.errors import Conflict
 from app.foundation.database import db
+from app.foundation.ids import Kind
 from app.foundation.statements import as_array, run_in_session
 from app.workflows.management.bulk_changes import settle_soon
 from app.workflows.management.narrowing import start_narrowing
@@ -40,6 +43,7 @@ def _add_version(row: Partner, values: dict[str, Any], actor: Actor, action: str
         raise Conflict("Another partner has this external_id.", "external_id") from None
     changed = [name for name, value in values.items() if value is not None or action != "created"]
     db.session.add(PartnerVersion(partner_id=row.id, actor=actor, action=action, changed=changed, settings=settings))
+    audit(f"partner.{action}", Kind.PARTNER.show(row.id))
 
 
 def _index_franchises(partner_id: int, old: set[str], new: set[str]) -> None:

@@ -1,7 +1,5 @@
 """Links that open the portal for one subscription, or for a partner. Only a hash of each token is stored."""
 
-import hashlib
-import secrets
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Annotated, NamedTuple
@@ -9,15 +7,19 @@ from typing import Annotated, NamedTuple
 from pydantic import BaseModel, Field
 from sqlalchemy import ColumnElement, func, select, update
 
+from app.domain.access.audit import audit, audit_each
+from app.domain.access.rights import Actor, Caller, Right, act_as
+from app.domain.access.tokens import hash_token, new_token
 from app.domain.partners.models import Partner
 from app.domain.partners.queries import get_partner
-from app.domain.subscriptions.models import Actor, PortalLink, Subscription
+from app.domain.subscriptions.models import PortalLink, Subscription
 from app.domain.subscriptions.queries import get_subscription
 from app.foundation.database import db
 from app.foundation.fields import Seconds
 from app.foundation.ids import Kind
 from app.foundation.paging import Input, Page, PageQuery, read_page
 from app.foundation.settings import get_settings
+from app.foundation.statements import run_in_session
 
 ENTRY_PATH = "/portal/enter"
 
@@ -45,10 +47,6 @@ class CreatedPortalLink(PortalLinkView):
     url: str = Field(description="Shown this once.")
 
 
-def _hash(token: str) -> bytes:
-    return hashlib.sha256(token.encode(errors="replace")).digest()
-
-
 def _show(link: PortalLink) -> PortalLinkView:
     fields = {name: getattr(link, name) for name in PortalLinkView.model_fields}
     return PortalLinkView(**fields | {"id": Kind.PORTAL_LINK.show(link.id)})
@@ -67,14 +65,16 @@ def _is_of(owner: Owner) -> ColumnElement[bool]:
 
 def create_portal_link(owner: Owner, fields: NewPortalLink, actor: Actor, own_url: str) -> CreatedPortalLink:
     """`own_url` is the web server's, which serves when PUBLIC_URL is not set."""
-    token = secrets.token_urlsafe(32)
+    token = new_token()
     link = PortalLink(
         **_require(owner)._asdict(),
-        token_hash=_hash(token),
+        token_hash=hash_token(token),
         actor=actor,
         expires_at=func.now() + timedelta(seconds=fields.expires_in_seconds),
     )
     db.session.add(link)
+    db.session.flush()
+    audit("portal_link.created", Kind.PORTAL_LINK.show(link.id))
     db.session.commit()
     base = get_settings().public_url or own_url.rstrip("/")
     return CreatedPortalLink(**dict(_show(link)), url=f"{base}{ENTRY_PATH}?token={token}")
@@ -91,8 +91,10 @@ def revoke_portal_links(owner: Owner, link_id: int | None = None) -> None:
     if link_id is not None:
         statement = statement.where(PortalLink.id == link_id)
     revoked = statement.values(revoked_at=func.coalesce(PortalLink.revoked_at, func.now())).returning(PortalLink.id)
-    if not db.session.scalars(revoked).all() and link_id is not None:
+    ids = [Kind.PORTAL_LINK.show(number) for number in db.session.scalars(revoked)]
+    if not ids and link_id is not None:
         raise Kind.PORTAL_LINK.missing()
+    audit_each(run_in_session, "portal_link.revoked", ids)
     db.session.commit()
 
 
@@ -107,8 +109,18 @@ def _find_open(condition: ColumnElement[bool]) -> Sequence[PortalLink]:
     ).all()
 
 
-def open_link_by_token(token: str) -> PortalLink | None:
-    return next(iter(_find_open(PortalLink.token_hash == _hash(token.strip()))), None)
+def caller_with_link(link: PortalLink) -> Caller:
+    return Caller(Actor.PORTAL, frozenset((Right.USE_PORTAL, Right.READ_CONTENT)), Kind.PORTAL_LINK.show(link.id))
+
+
+def enter_by_token(token: str) -> PortalLink | None:
+    for link in _find_open(PortalLink.token_hash == hash_token(token)):
+        act_as(caller_with_link(link))
+        owner = Kind.PARTNER if link.partner_id else Kind.SUBSCRIPTION
+        audit("portal_link.signed_in", owner.show(link.partner_id or link.subscription_id or 0))
+        db.session.commit()
+        return link
+    return None
 
 
 def open_links_by_id(link_ids: Sequence[int]) -> Sequence[PortalLink]:

@@ -11,10 +11,12 @@ from app.domain.events.incoming import parse
 from app.domain.events.queries import get_event
 from app.domain.subscriptions.inputs import Expression
 from app.domain.subscriptions.matching import Filtered, Filters
+from app.domain.subscriptions.models import Subscription
 from app.domain.subscriptions.queries import get_subscription
+from app.domain.subscriptions.snapshot import ALL_FRANCHISES
 from app.errors import Invalid
 from app.foundation import expressions
-from app.foundation.fields import BlankIsNone, Name
+from app.foundation.fields import BlankIsNone, Name, ScopeId
 from app.foundation.paging import EventId, Input, SubscriptionId
 from app.foundation.settings import get_settings
 from app.wire.protocols.envelope import Envelope
@@ -25,6 +27,8 @@ class PreviewInput(Input):
     event_id: EventId | None = None
     event_type: Name | None = Field(default=None, description="Its example is used, in place of a stored event.")
     subscription_id: SubscriptionId | None = Field(default=None, description="Gives what is not sent below.")
+    franchise_id: Annotated[ScopeId | None, BlankIsNone] = Field(default=None, description="For the example.")
+    store_id: Annotated[ScopeId | None, BlankIsNone] = None
     filter: Annotated[Expression | None, BlankIsNone] = None
     transform: Annotated[Expression | None, BlankIsNone] = None
 
@@ -37,6 +41,13 @@ class Preview(BaseModel):
     transform_error: str | None
 
 
+def _takes_franchises(fields: PreviewInput, subscription: Subscription | None) -> bool:
+    """Null, here as in a subscription, stands for events without one."""
+    if "franchise_id" in fields.model_fields_set:
+        return fields.franchise_id is not None
+    return subscription is None or subscription.franchise_id is not None
+
+
 def preview(fields: PreviewInput) -> Preview:
     subscription = get_subscription(fields.subscription_id) if fields.subscription_id else None
     envelope: Envelope
@@ -45,7 +56,11 @@ def preview(fields: PreviewInput) -> Preview:
     elif fields.event_type and fields.event_id is None:
         item = example_event(get_event_type(fields.event_type), subscription)
         item.id, item.occurred_at = 0, datetime.now(UTC)
-        envelope = item.envelope(parse(item, max(len(item.data), get_settings().webhook_max_event_bytes))[0])
+        if _takes_franchises(fields, subscription):
+            franchise = fields.franchise_id if fields.franchise_id != ALL_FRANCHISES else None
+            item.franchise_id = franchise or item.franchise_id or "example-franchise"
+            item.store_id = fields.store_id or item.store_id or "example-store"
+        envelope = item.envelope(parse(item, max(len(item.data), get_settings().webhook_max_event_bytes)))
     else:
         raise Invalid("Give either event_id or event_type.", "event_id")
     saved = subscription.snapshot if subscription else None

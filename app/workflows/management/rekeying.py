@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from sqlalchemy import select, text
 
+from app.domain.access.audit import audit
 from app.domain.subscriptions.models import Subscription, SubscriptionVersion
 from app.errors import SetupError
 from app.foundation import vault
@@ -18,6 +19,8 @@ _BATCH = 200
 def rekey() -> Iterator[int]:
     """Yields how many are done, after each batch. Safe beside running workers, and safe to run again."""
     done = 0
+    audit("secrets.rekeyed")
+    db.session.commit()
     for table, column in (
         (Subscription, Subscription.secret_encrypted),
         (SubscriptionVersion, SubscriptionVersion.credentials_encrypted),

@@ -1,11 +1,12 @@
 """Creating, changing and retiring subscriptions. Every change is a new version."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from typing import Any
 
 from sqlalchemy import func
 
+from app.domain.access.rights import Actor
 from app.domain.alerts.models import AlertKind
 from app.domain.alerts.writes import raise_alert
 from app.domain.deliveries.resending import CONTENT_CHANGED, would_retarget_show_more
@@ -14,8 +15,9 @@ from app.domain.partners.models import Partner
 from app.domain.partners.queries import get_partner
 from app.domain.subscriptions.authentication import unsent_warnings
 from app.domain.subscriptions.credentials import MASK, Credentials, new_secret, seal_secrets
+from app.domain.subscriptions.doubts import find_doubts
 from app.domain.subscriptions.inputs import NewSubscription, Rotation, SubscriptionChange
-from app.domain.subscriptions.models import Actor, Lane, Subscription
+from app.domain.subscriptions.models import Lane, Subscription
 from app.domain.subscriptions.opening import find_damage
 from app.domain.subscriptions.queries import get_subscription
 from app.domain.subscriptions.revision import Revision, check_address, revise
@@ -92,10 +94,13 @@ def save_new(revision: Revision, secret: Secret, actor: Actor) -> Saved:
     if partner := _lock_partner(row.partner_id):
         row.is_partner_suspended = partner.is_suspended
     _set_secrets(row, revision.snapshot, [secret])
+    changed = changed_fields(Revision(BLANK, Credentials()), revision)
     with saving(row, actor):
-        add_version(row, revision, actor, "created", changed_fields(Revision(BLANK, Credentials()), revision))
+        add_version(row, revision, actor, "created", changed)
         db.session.add(Lane(subscription_id=row.id))
-    return _with_secret(row, revision, secret)
+    saved = _with_secret(row, revision, secret)
+    saved.warnings += find_doubts(revision.snapshot, changed)
+    return saved
 
 
 def change_subscription(subscription_id: int, fields: SubscriptionChange, actor: Actor) -> Saved:
@@ -106,6 +111,17 @@ def change_subscription(subscription_id: int, fields: SubscriptionChange, actor:
         check_address(fields.webhook_url, "webhook_url", exempt=True)  # It looks the name up, so before any lock.
     check_token_url(fields.auth, actor, subscription_id)
     return change_without_lookup(subscription_id, sent, actor)
+
+
+def change_and_reveal(subscription_id: int, fields: SubscriptionChange, actor: Actor) -> Saved:
+    """For the console, which shows no secret that is not in use. One that comes into use is made anew, to be shown."""
+    old = salvage(get_subscription(subscription_id))
+    new = revise(old.snapshot, old.credentials, fields.sent(), actor)
+    if old.snapshot.signs_with_secret or not new.snapshot.signs_with_secret or fields.secret:
+        return change_subscription(subscription_id, fields, actor)
+    secret = new_secret()
+    saved = change_subscription(subscription_id, fields.model_copy(update={"secret": secret.shared}), actor)
+    return replace(_with_secret(saved.subscription, new, secret), warnings=saved.warnings)
 
 
 def change_without_lookup(subscription_id: int, sent: dict[str, Any], actor: Actor) -> Saved:
@@ -162,7 +178,11 @@ def save_change(row: Subscription, new: Revision, sent: dict[str, Any], actor: A
     queue.wake([row.id])
     is_newly_used = bool(secrets and {"secret", "protocol", "protocol_options"}.intersection(changed))
     warnings = _with_secret(row, new, secrets[0]).warnings if is_newly_used else []
-    return Saved(row, keys=new.generated_keys, warnings=warnings + unsent_warnings(new.snapshot))
+    return Saved(
+        row,
+        keys=new.generated_keys,
+        warnings=warnings + unsent_warnings(new.snapshot) + find_doubts(new.snapshot, changed),
+    )
 
 
 def delete_subscription(subscription_id: int, actor: Actor) -> None:

@@ -2,6 +2,8 @@
 
 from sqlalchemy import select
 
+from app.domain.access.audit import audit
+from app.domain.access.rights import Actor
 from app.domain.deliveries.models import Delivery
 from app.domain.deliveries.queries import is_of_event
 from app.domain.event_types.models import EventType
@@ -12,13 +14,14 @@ from app.domain.events.models import Source
 from app.domain.partners.queries import current_grant
 from app.domain.subscriptions.choices import may_receive
 from app.domain.subscriptions.matching import find_type_ban
-from app.domain.subscriptions.models import Actor, Subscription
+from app.domain.subscriptions.models import Subscription
 from app.domain.subscriptions.queries import get_subscription
 from app.domain.subscriptions.revision import check_address
 from app.domain.subscriptions.snapshot import ALL_FRANCHISES
 from app.errors import Conflict, Forbidden, Invalid
 from app.foundation.database import db
 from app.foundation.fields import Name
+from app.foundation.ids import Kind
 from app.foundation.paging import Input
 from app.workflows.intake.requests import accept
 
@@ -46,14 +49,14 @@ def _send(subscription: Subscription, item: Incoming) -> tuple[Delivery, bool]:
     return delivery, accepted.is_repeat
 
 
-def send_callback(fields: CallbackInput, data: bytes) -> tuple[Delivery, bool]:
+def send_callback(fields: CallbackInput, data: bytes, traceparent: str | None) -> tuple[Delivery, bool]:
     """The delivery, and whether the callback was a repeat."""
     if fields.notify_url:
         check_address(fields.notify_url, "notify_url", exempt=True)
     subscription = get_subscription(fields.subscription_id)
     if subscription.snapshot.protocol == "mdp" and not isinstance(fields.data, dict):
         raise Invalid("An mdp callback's data must be a JSON object.", "data")
-    return _send(subscription, fields.incoming(data, Source.HTTP))
+    return _send(subscription, fields.incoming(data, Source.HTTP, traceparent))
 
 
 def example_event(event_type: EventType, subscription: Subscription | None) -> Incoming:
@@ -80,4 +83,5 @@ def send_test_event(subscription_id: int, code: str | None, actor: Actor) -> Del
         types = [found for found in types if not find_type_ban(found.code, snapshot, grant)]
     if not types:
         raise Invalid("No registered event type matches; name one.", "event_type")
+    audit("subscription.tested", Kind.SUBSCRIPTION.show(subscription_id))
     return _send(subscription, example_event(types[0], subscription))[0]

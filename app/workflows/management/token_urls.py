@@ -1,7 +1,7 @@
 """The address guard's early word on a token URL."""
 
+from app.domain.access.rights import Actor
 from app.domain.subscriptions.auth_inputs import BasicAuth, OAuth2Auth
-from app.domain.subscriptions.models import Actor
 from app.domain.subscriptions.queries import get_subscription
 from app.domain.subscriptions.revision import check_address
 from app.foundation.database import db

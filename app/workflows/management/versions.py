@@ -9,8 +9,11 @@ from psycopg2.errors import UniqueViolation
 from sqlalchemy import Sequence, func, update
 from sqlalchemy.exc import IntegrityError
 
+from app.domain.access.audit import audit
+from app.domain.access.rights import Actor
+from app.domain.alerts.models import Alert
 from app.domain.subscriptions.credentials import Credentials
-from app.domain.subscriptions.models import Actor, Lane, Subscription, SubscriptionVersion
+from app.domain.subscriptions.models import Lane, Subscription, SubscriptionVersion
 from app.domain.subscriptions.opening import (
     OpenVersion,
     Unreadable,
@@ -20,6 +23,7 @@ from app.domain.subscriptions.revision import Revision
 from app.domain.subscriptions.signals import signal_change
 from app.errors import Conflict
 from app.foundation.database import db
+from app.foundation.ids import Kind
 
 IDS = Sequence("webhook_ids")
 _REPEATED_IN_COLUMNS = (
@@ -64,6 +68,9 @@ def add_version(row: Subscription, revision: Revision, actor: Actor, action: str
         credentials_encrypted=revision.credentials.seal(),
     )
     row.version_id = version.id
+    if row.subscriber_name not in (None, snapshot.subscriber_name):
+        renaming = update(Alert).where(Alert.subscription_id == row.id).values(subscriber_name=snapshot.subscriber_name)
+        db.session.execute(renaming, execution_options={"autoflush": False})
     for name in _REPEATED_IN_COLUMNS:
         setattr(row, name, getattr(snapshot, name))
     is_on = snapshot.is_on and not row.is_partner_suspended
@@ -71,6 +78,7 @@ def add_version(row: Subscription, revision: Revision, actor: Actor, action: str
     db.session.add(row)
     db.session.flush()
     db.session.add(version)
+    audit(f"subscription.{action}", Kind.SUBSCRIPTION.show(row.id))
 
 
 def set_lane(row: Subscription, **values: Any) -> None:

@@ -48,10 +48,15 @@ def _settings() -> str:
     settings.require("service_token", "the API")
     if settings.alert_email_to:
         settings.require("alert_smtp_url", "ALERT_EMAIL_TO")
-    return "valid" if settings.console_password else "valid; without CONSOLE_PASSWORD there is no console or Flower"
+    if settings.oidc_issuer:
+        settings.require("oidc_client_id", "single sign-on")
+        if not (settings.oidc_admin_groups or settings.oidc_support_groups or settings.oidc_viewer_groups):
+            raise SetupError("Single sign-on would refuse everyone; set OIDC_ADMIN_GROUPS.")
+    return "valid"
 
 
 def _schema() -> str:
+    startup.check_pooling()
     startup.check_schema()
     return "up to date"
 

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 from sqlalchemy import ColumnElement, func, select
 
 from app.domain.deliveries.statements import DUE
+from app.domain.erasures.models import Erasure
 from app.domain.events.models import OutboxEntry
 from app.domain.operations.models import ScheduledJob
 from app.domain.replays.models import Replay, ReplayState
@@ -30,6 +31,7 @@ class Work(StrEnum):
     OUTBOX = "outbox"
     KAFKA = "kafka"
     REPLAYS = "replays"
+    ERASURES = "erasures"
 
 
 class Stall(BaseModel):
@@ -85,20 +87,33 @@ def _kafka() -> Wait | None:
     return None if waited is None else (waited, "Records wait in Kafka, and no bridge is running.")
 
 
+def _stopped(job: str, seconds: float) -> Wait:
+    return seconds, f"{job} is running, and fails or {_NO_TASK}" if details_of_living("worker") else _NO_WORKER
+
+
 def _replays() -> Wait | None:
     running = select(
         Replay.id, _seconds_since(func.greatest(Replay.updated_at, Subscription.updated_at)).label("waited")
     )
     running = running.join(Subscription).where(Replay.state == ReplayState.RUNNING, Subscription.is_on)
     replay = db.session.execute(running.order_by(Replay.updated_at).limit(1)).first()
-    if replay is None:
-        return None
-    cause = f"{Kind.REPLAY.show(replay.id)} is running, and fails or {_NO_TASK}"
-    return replay.waited, cause if details_of_living("worker") else _NO_WORKER
+    return _stopped(Kind.REPLAY.show(replay.id), replay.waited) if replay else None
+
+
+def _erasures() -> Wait | None:
+    running = select(Erasure.id, _seconds_since(Erasure.updated_at).label("waited"))
+    erasure = db.session.execute(running.where(Erasure.finished_at.is_(None)).order_by(Erasure.updated_at)).first()
+    return _stopped(Kind.ERASURE.show(erasure.id), erasure.waited) if erasure else None
 
 
 def find_stalls() -> list[Stall]:
-    waits = {Work.DELIVERIES: _deliveries(), Work.OUTBOX: _outbox(), Work.KAFKA: _kafka(), Work.REPLAYS: _replays()}
+    waits = {
+        Work.DELIVERIES: _deliveries(),
+        Work.OUTBOX: _outbox(),
+        Work.KAFKA: _kafka(),
+        Work.REPLAYS: _replays(),
+        Work.ERASURES: _erasures(),
+    }
     return [
         Stall(work=work, seconds=wait[0], cause=wait[1])
         for work, wait in waits.items()

@@ -52,6 +52,16 @@ def _lags() -> Counter[str]:
     return lags
 
 
+def lag_by_source() -> dict[str, int]:
+    """By name, as the bridges that are running last measured it."""
+    sources = read_sources(run_in_session)
+    lags = dict.fromkeys((source.name for source in sources), 0)
+    for topic, lag in _lags().items():
+        if source := source_of(topic, sources):
+            lags[source.name] += lag
+    return lags
+
+
 def _describe(name: str, source: SourceRules, counts: TopicCount | None, lag: int | None) -> Topic:
     return Topic(
         name=name,

@@ -7,12 +7,15 @@ from typing import Any
 
 from sqlalchemy import func, select, update
 
+from app.domain.access.audit import audit
+from app.domain.access.rights import Actor, current_caller
 from app.domain.deliveries.statements import TRANSITIONS
+from app.domain.events.models import Event
 from app.domain.events.queries import get_event
 from app.domain.partners.queries import current_grant
-from app.domain.replays.models import Include, Replay, ReplayState
+from app.domain.replays.models import Replay, ReplayState
 from app.domain.subscriptions.matching import Grant
-from app.domain.subscriptions.models import Actor, Subscription
+from app.domain.subscriptions.models import Subscription
 from app.domain.subscriptions.opening import find_damage
 from app.domain.subscriptions.queries import get_subscription
 from app.errors import Conflict
@@ -25,7 +28,7 @@ from app.workflows.replay.candidates import (
     Choice,
     Position,
     candidates_after,
-    choose_again,
+    choose,
     choose_missing,
     read_with_deliveries,
 )
@@ -54,10 +57,13 @@ def replay_event(event_id: int, subscription_id: int, actor: Actor) -> None:
     subscription, event = get_subscription(subscription_id), get_event(event_id)
     require_switched_on(subscription)
     grant = current_grant(subscription)
+    if event.erased_at:
+        raise Conflict("The event's content was erased.")
     choice = choose_missing(event, subscription, grant, actor)
-    if choice is None or not _lock_if_unchanged(subscription, grant):
+    if choice is None or not _lock_if_unchanged([choice], subscription, grant):
         raise Conflict("The subscription does not take this event, or has had it already.")
-    _queue([choice], subscription, actor, [])
+    _queue([choice], subscription, Replay(actor=actor, actor_name=current_caller().name, include=[]))
+    audit("event.replayed", Kind.EVENT.show(event_id))
     db.session.commit()
     wake_lanes([subscription.id])
 
@@ -79,7 +85,7 @@ def _run_batch(replay_id: int) -> bool:
     positions = [Position(*row) for row in db.session.execute(candidates_after(cursor, replay, subscription, _BATCH))]
     grant = current_grant(subscription)
     chosen, looked_at = _choose(positions, replay, subscription, grant)
-    if chosen and not _lock_if_unchanged(subscription, grant):
+    if chosen and not _lock_if_unchanged(chosen, subscription, grant):
         db.session.commit()
         return True
     changes |= _move_cursor(replay, looked_at, is_last=len(looked_at) == len(positions) < _BATCH)
@@ -87,7 +93,7 @@ def _run_batch(replay_id: int) -> bool:
         db.session.commit()
         return False
     if chosen:
-        queued = _queue(chosen, subscription, replay.actor, replay.include)
+        queued = _queue(chosen, subscription, replay)
         counts = {"reopened": Replay.reopened + queued.reopened, "created": Replay.created + queued.created}
         db.session.execute(update(Replay).where(Replay.id == replay.id).values(counts))
     db.session.commit()
@@ -95,9 +101,13 @@ def _run_batch(replay_id: int) -> bool:
     return "state" not in changes
 
 
-def _lock_if_unchanged(subscription: Subscription, grant: Grant | None) -> bool:
+def _lock_if_unchanged(chosen: Chosen, subscription: Subscription, grant: Grant | None) -> bool:
     """Whether what was chosen by these is still allowed. A later narrowing waits for the lock, and then finds it."""
     run_in_session(_SQL["lock_for_replay"], lanes=as_array([subscription.id]))
+    is_in_period = Event.created_at.between(chosen[0].event.created_at, chosen[-1].event.created_at)
+    is_chosen = Event.id.in_(choice.event.id for choice in chosen) & is_in_period
+    if db.session.scalar(select(Event.id).where(is_chosen, Event.erased_at.is_not(None)).limit(1)):
+        return False
     version_id = db.session.scalar(select(Subscription.version_id).where(Subscription.id == subscription.id))
     return version_id == subscription.version_id and current_grant(subscription) == grant
 
@@ -121,12 +131,7 @@ def _choose(
     chosen: Chosen = []
     deadline = time.monotonic() + _CHOOSING_SECONDS
     for event, delivery in found:
-        choice = None
-        if delivery is not None and delivery.state in replay.include:
-            choice = choose_again(event, delivery, subscription, grant, replay.actor)
-        elif delivery is None and Include.MISSING in replay.include:
-            choice = choose_missing(event, subscription, grant, replay.actor)
-        if choice:
+        if choice := choose(event, delivery, replay, subscription, grant):
             chosen.append(choice)
         if time.monotonic() > deadline:
             return chosen, positions[: positions.index(Position(event.created_at, event.id)) + 1]
@@ -148,7 +153,7 @@ def _save(replay: Replay, changes: dict[str, Any]) -> bool:
     return db.session.scalar(statement, execution_options={"synchronize_session": False}) is not None
 
 
-def _queue(chosen: Chosen, subscription: Subscription, actor: str, states: list[str]) -> Any:
+def _queue(chosen: Chosen, subscription: Subscription, replay: Replay) -> Any:
     """After `_lock_if_unchanged`."""
     rows = [
         {
@@ -165,8 +170,10 @@ def _queue(chosen: Chosen, subscription: Subscription, actor: str, states: list[
     (queued,) = run_in_session(
         _SQL["queue_replayed"],
         lane=subscription.id,
-        actor=actor,
-        states=states,
+        actor=replay.actor,
+        actor_name=replay.actor_name,
+        replay=replay.id,
+        states=replay.include,
         ids=as_array(delivery.id for _, delivery, _ in chosen if delivery),
         rows=as_rows(rows),
         earliest=chosen[0].event.created_at,

@@ -5,9 +5,10 @@ from datetime import datetime
 from typing import NamedTuple
 
 import msgspec
-from sqlalchemy import ColumnElement, Select, literal, select, tuple_, union
+from sqlalchemy import ColumnElement, Select, literal, select, true, tuple_, union
 from sqlalchemy.orm import InstrumentedAttribute
 
+from app.domain.access.rights import Actor
 from app.domain.deliveries.models import Delivery
 from app.domain.deliveries.resending import is_withheld, version_to_resend_by
 from app.domain.events.models import Event
@@ -15,7 +16,7 @@ from app.domain.events.queries import is_of_franchise
 from app.domain.partners.queries import grant_at
 from app.domain.replays.models import Include, Replay
 from app.domain.subscriptions.matching import Filters, Grant, find_content_miss, find_miss, is_forbidden, is_too_old
-from app.domain.subscriptions.models import Actor, Subscription, SubscriptionVersion
+from app.domain.subscriptions.models import Subscription, SubscriptionVersion
 from app.domain.subscriptions.past import has_expired, may_have_expired
 from app.domain.subscriptions.queries import version_at
 from app.domain.subscriptions.snapshot import ALL_FRANCHISES
@@ -49,6 +50,8 @@ def candidates_after(
         return statement.order_by(at, number).limit(most)
 
     own = Delivery.subscription_id == subscription.id
+    own &= Delivery.event_type == replay.event_type if replay.event_type else true()
+    of_type = Event.type == replay.event_type if replay.event_type else true()
     states = [state for state in replay.include if state != Include.MISSING]
     sources = [following(Delivery.accepted_at, Delivery.event_id, own, Delivery.state == state) for state in states]
     if Include.MISSING in replay.include:
@@ -57,23 +60,33 @@ def candidates_after(
         scopes = [[]] if franchise == ALL_FRANCHISES else [[is_of_franchise(franchise)]]
         if franchise not in (None, ALL_FRANCHISES):
             scopes.append([Event.target_subscription_id == subscription.id])
-        sources += (following(Event.created_at, Event.id, *scope) for scope in scopes)
+        sources += (following(Event.created_at, Event.id, of_type, *scope) for scope in scopes)
     merged = union(*sources).subquery()
     return select(merged).order_by(merged.c.at, merged.c.id).limit(most)
 
 
 def read_with_deliveries(positions: Sequence[Position], subscription_id: int) -> list[tuple[Event, Delivery | None]]:
-    """In order."""
+    """In order, and without those that were erased."""
     if not positions:
         return []
     ids, first, last = [position.id for position in positions], positions[0].at, positions[-1].at
     own = select(Delivery).where(Delivery.subscription_id == subscription_id, Delivery.event_id.in_(ids))
     deliveries = {row.event_id: row for row in db.session.scalars(own.where(Delivery.accepted_at.between(first, last)))}
-    events = select(Event).where(Event.id.in_(ids), Event.created_at.between(first, last))
+    events = select(Event).where(Event.id.in_(ids), Event.created_at.between(first, last), Event.erased_at.is_(None))
     return [(row, deliveries.get(row.id)) for row in db.session.scalars(events.order_by(Event.created_at, Event.id))]
 
 
-def choose_again(
+def choose(
+    event: Event, delivery: Delivery | None, replay: Replay, subscription: Subscription, grant: Grant | None
+) -> Choice | None:
+    if delivery is None:
+        return choose_missing(event, subscription, grant, replay.actor) if Include.MISSING in replay.include else None
+    return (
+        _choose_again(event, delivery, subscription, grant, replay.actor) if delivery.state in replay.include else None
+    )
+
+
+def _choose_again(
     event: Event, delivery: Delivery, subscription: Subscription, grant: Grant | None, actor: str
 ) -> Choice | None:
     """For a finished delivery, unless its event is no longer allowed."""

@@ -33,7 +33,7 @@ WITH given AS (
 ), created AS (
     {{create}} RETURNING id
 ), logged AS (
-    INSERT INTO webhook_delivery_actions (delivery_id, actor, action)
-    SELECT id, %(actor)s, 'replayed' FROM (TABLE changed UNION ALL TABLE created) queued
+    INSERT INTO webhook_delivery_actions (delivery_id, actor, actor_name, replay_id, action)
+    SELECT id, %(actor)s, %(actor_name)s, %(replay)s, 'replayed' FROM (TABLE changed UNION ALL TABLE created) queued
 )
 SELECT (SELECT count(*) FROM changed) AS reopened, (SELECT count(*) FROM created) AS created

@@ -1,21 +1,33 @@
 """Starting, following and cancelling replays."""
 
+import time
+from collections import Counter
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated
 
 from pydantic import BaseModel, Field
 from sqlalchemy import func, select
 
+from app.domain.access.audit import audit
+from app.domain.access.rights import Actor
+from app.domain.deliveries.models import Delivery, DeliveryAction, State
+from app.domain.events.queries import registered_spelling
+from app.domain.partners.queries import current_grant
 from app.domain.replays.models import Include, Replay, ReplayState
-from app.domain.subscriptions.models import Actor
+from app.domain.subscriptions.models import Subscription
 from app.domain.subscriptions.queries import get_subscription
 from app.errors import Forbidden
 from app.foundation import queue
 from app.foundation.database import db
-from app.foundation.fields import AnyCase, CommaSeparated
+from app.foundation.fields import AnyCase, BlankIsNone, CommaSeparated, Name
 from app.foundation.ids import Kind
 from app.foundation.paging import Page, PageQuery, Period, read_page
 from app.workflows.management.targeted import require_switched_on
+from app.workflows.replay.candidates import Position, candidates_after, choose, read_with_deliveries
+
+_COUNTING_SECONDS = 2
+_COUNTED_AT_ONCE = 500
 
 
 class NewReplay(Period):
@@ -23,6 +35,7 @@ class NewReplay(Period):
         Include.DEAD,
         Include.MISSING,
     ]
+    event_type: Annotated[Name | None, BlankIsNone] = None
 
 
 class ReplayView(BaseModel):
@@ -30,43 +43,91 @@ class ReplayView(BaseModel):
     subscription_id: str
     state: ReplayState = Field(description="Done means that all are queued, not yet that all have arrived.")
     actor: Actor
+    actor_name: str | None
     include: list[Include]
+    event_type: str | None
     since: datetime | None
     until: datetime
     total: int | None = Field(description="Events to look at. Null until they are counted.")
     scanned: int
     reopened: int
     created: int
+    waiting: int = Field(description="Of those reopened or created: pending or retrying now.")
+    delivered: int
+    failed: int = Field(description="Dead or ended.")
     created_at: datetime
     finished_at: datetime | None
 
 
 def show_replay(replay: Replay) -> ReplayView:
-    ids = {
+    undelivered = select(Delivery.state, func.count()).join(DeliveryAction, DeliveryAction.delivery_id == Delivery.id)
+    undelivered = undelivered.where(DeliveryAction.replay_id == replay.id, Delivery.state != State.DELIVERED)
+    undelivered = undelivered.where(Delivery.subscription_id == replay.subscription_id).group_by(Delivery.state)
+    counts = Counter(dict(db.session.execute(undelivered).tuples().all()))
+    derived = {
+        "waiting": counts[State.PENDING] + counts[State.RETRYING],
+        "delivered": max(0, replay.reopened + replay.created - counts.total()),
+        "failed": counts[State.DEAD] + counts[State.ENDED],
         "id": Kind.REPLAY.show(replay.id),
         "subscription_id": Kind.SUBSCRIPTION.show(replay.subscription_id),
     }
-    return ReplayView(**{name: getattr(replay, name) for name in ReplayView.model_fields} | ids)
+    return ReplayView(
+        **{name: getattr(replay, name) for name in ReplayView.model_fields if name not in derived}, **derived
+    )
 
 
-def start_replay(subscription_id: int, fields: NewReplay, actor: Actor) -> Replay:
-    subscription = get_subscription(subscription_id)
+def _draft(subscription: Subscription, fields: NewReplay, actor: Actor) -> Replay:
     since = fields.since
     if actor == Actor.PORTAL:
         if Include.ENDED in fields.include:
             raise Forbidden("What the operator ended cannot be replayed.", "include")
         since = max(since or subscription.created_at, subscription.created_at)
     require_switched_on(subscription)
-    replay = Replay(
-        subscription_id=subscription_id,
+    return Replay(
+        subscription_id=subscription.id,
         actor=actor,
         include=sorted(set(fields.include)),
+        event_type=registered_spelling(fields.event_type),
         since=since,
-        until=func.least(fields.until, func.statement_timestamp()),
+        until=db.session.scalar(select(func.least(fields.until, func.statement_timestamp()))),
     )
+
+
+@dataclass
+class ReplayCount:
+    missing: int = 0
+    older: int = 0
+    """Of the missing: those from before the subscription was created."""
+    again: int = 0
+    is_whole: bool = False
+    """If not, counting took too long, and there may be more."""
+
+
+def count_replay(subscription_id: int, fields: NewReplay, actor: Actor) -> ReplayCount:
+    """What such a replay would queue now."""
+    subscription = get_subscription(subscription_id)
+    replay, grant = _draft(subscription, fields, actor), current_grant(subscription)
+    count, cursor, deadline = ReplayCount(), Position(None, 0), time.monotonic() + _COUNTING_SECONDS
+    while rows := db.session.execute(candidates_after(cursor, replay, subscription, _COUNTED_AT_ONCE)).all():
+        positions = [Position(*row) for row in rows]
+        for event, delivery in read_with_deliveries(positions, subscription_id):
+            if time.monotonic() > deadline:
+                return count
+            if choose(event, delivery, replay, subscription, grant):
+                count.again += delivery is not None
+                count.missing += delivery is None
+                count.older += delivery is None and event.created_at < subscription.created_at
+        cursor = positions[-1]
+    count.is_whole = True
+    return count
+
+
+def start_replay(subscription_id: int, fields: NewReplay, actor: Actor) -> Replay:
+    replay = _draft(get_subscription(subscription_id), fields, actor)
     db.session.add(replay)
     db.session.flush()
     db.session.refresh(replay)
+    audit("replay.started", Kind.REPLAY.show(replay.id))
     db.session.commit()
     queue.send(queue.REPLAY, Kind.REPLAY.show(replay.id))
     return replay
@@ -92,5 +153,6 @@ def cancel_replay(replay_id: int, actor: Actor, *, subscription_id: int | None =
     db.session.refresh(replay, with_for_update=True)
     if replay.state == ReplayState.RUNNING:
         replay.state, replay.finished_at = ReplayState.CANCELLED, func.now()
+        audit("replay.cancelled", Kind.REPLAY.show(replay.id))
     db.session.commit()
     return replay

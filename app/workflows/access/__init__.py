@@ -1,0 +1,1 @@
+"""Letting staff and services in: users, their sessions, and API keys."""

@@ -1,0 +1,134 @@
+"""Which of the next events, or rejected events, an erasure is about. No filter runs in a transaction."""
+
+import time
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, Row, case, func, literal, null, select, tuple_
+
+from app.domain.erasures.models import Erasure
+from app.domain.events.content import unpack
+from app.domain.events.incoming import Incoming
+from app.domain.events.mentions import mentions
+from app.domain.events.models import UNPARSED, Event, RejectedEvent, Source
+from app.domain.events.queries import is_of_franchise, is_of_order
+from app.domain.sources.routing import read_sources
+from app.domain.subscriptions.matching import Filters
+from app.foundation import expressions
+from app.foundation.database import db
+from app.foundation.runtime import let_others_run
+from app.foundation.statements import run_alone
+from app.wire.protocols.envelope import Envelope, Format
+from app.workflows.intake.records import NotReadableNow, Sources
+from app.workflows.intake.reprocessing import read_again
+
+_LOOKED_AT_ONCE = 1000
+_ERASED_AT_ONCE = 250
+_BYTES_READ_AHEAD = 8192
+_CHOOSING_SECONDS = 0.5
+_YIELD_SECONDS = 0.001
+_OF_THE_ENVELOPE = ("id", "type", "occurred_at", "franchise_id", "store_id", "ordering_key")
+
+
+class Chosen(NamedTuple):
+    rows: list[Row[Any]]
+    looked_at: Sequence[Row[Any]]
+    """Empty once there is no more to look at."""
+
+
+def _choose(rows: Sequence[Row[Any]], is_wanted: Callable[[Row[Any]], bool]) -> Chosen:
+    """From the first of them, for a moment, while this process goes on with its other work."""
+    db.session.commit()
+    chosen, started_at = [], time.monotonic()
+    yielded_at = started_at
+    for count, row in enumerate(rows, 1):
+        if is_wanted(row):
+            chosen.append(row)
+        now = time.monotonic()
+        if len(chosen) == _ERASED_AT_ONCE or now - started_at > _CHOOSING_SECONDS:
+            return Chosen(chosen, rows[:count])
+        if now - yielded_at > _YIELD_SECONDS:
+            let_others_run()
+            yielded_at = time.monotonic()
+    return Chosen(chosen, rows)
+
+
+def _within(erasure: Erasure, table: type[Event] | type[RejectedEvent]) -> list[ColumnElement[bool]]:
+    conditions = [table.id < erasure.id, table.erased_at.is_(None)]
+    conditions += [table.created_at >= erasure.since] if erasure.since else []
+    return conditions + ([table.created_at < erasure.until] if erasure.until else [])
+
+
+def _read_envelope(row: Row[Any]) -> Envelope:
+    content = row.content
+    if content is None:
+        is_it = (Event.id == row.id) & (Event.created_at == row.created_at) & Event.erased_at.is_(None)
+        content = db.session.scalar(select(Event.content).where(is_it))
+        db.session.commit()
+    data = b"null" if content is None else unpack(content, row.size, row)
+    about = row.id, row.type, row.occurred_at, row.franchise_id, row.store_id, row.ordering_key
+    return Envelope(*about, data, row.format)
+
+
+def next_events(erasure: Erasure) -> Chosen:
+    names = (*_OF_THE_ENVELOPE, "created_at", "source_event_id", "size", "format")
+    content = case((func.octet_length(Event.content) <= _BYTES_READ_AHEAD, Event.content)) if erasure.filter else null()
+    statement = select(*(getattr(Event, name) for name in names), content.label("content"))
+    statement = statement.where(*_within(erasure, Event))
+    if erasure.event_ids:
+        statement = statement.where(Event.id.in_(erasure.event_ids))
+    if erasure.ordering_key:
+        statement = statement.where(is_of_order(erasure.ordering_key))
+    if erasure.franchise_id:
+        statement = statement.where(is_of_franchise(erasure.franchise_id))
+    if at := erasure.cursor_at:
+        is_later = tuple_(Event.created_at, Event.id) > tuple_(literal(at), literal(erasure.cursor_id))
+        statement = statement.where(Event.created_at >= at, is_later)
+    rows = db.session.execute(statement.order_by(Event.created_at, Event.id).limit(_LOOKED_AT_ONCE)).all()
+    condition = erasure.filter
+    return _choose(rows, lambda row: not condition or Filters(lambda: _read_envelope(row)).run(condition).passes)
+
+
+def _passes(item: Incoming, record: Any, condition: str) -> bool:
+    item.occurred_at = item.occurred_at or record.created_at
+    try:
+        return Filters(lambda: item.envelope(Format.JSON)).run(condition).passes
+    except ValueError:
+        return False
+
+
+def _has_content_of(erasure: Erasure, rejected_id: int, sources: Sources) -> bool:
+    """A record that could not be parsed is searched for the key, or for the values that the filter names."""
+    record = db.session.execute(select(RejectedEvent.__table__).where(RejectedEvent.id == rejected_id)).first()
+    db.session.commit()
+    if record is None:
+        return False
+    item, is_parsed = Incoming.from_row(record), record.reason not in UNPARSED
+    raw = b" ".join((item.data, record.record_key or b""))
+    if erasure.ordering_key:
+        return erasure.ordering_key in (item.ordering_key, item.order_id()) or (
+            not is_parsed and mentions(raw, erasure.ordering_key)
+        )
+    if item.source == Source.KAFKA:
+        try:
+            item = read_again(record, sources).item
+        except NotReadableNow:
+            is_parsed = False
+    known, condition = (item.type, item.franchise_id, item.store_id), erasure.filter or ""
+    is_mentioned = not is_parsed and expressions.may_hold(condition, lambda text: text in known or mentions(raw, text))
+    return is_mentioned or _passes(item, record, condition)
+
+
+def next_rejected(erasure: Erasure) -> Chosen:
+    table = RejectedEvent
+    statement = select(table.id).where(table.id > erasure.rejected_cursor, *_within(erasure, table))
+    if erasure.franchise_id:  # That of a broken record is not known.
+        statement = statement.where(func.coalesce(table.franchise_id, erasure.franchise_id) == erasure.franchise_id)
+    if ids := erasure.event_ids:
+        is_same = (Event.source_event_id == table.source_event_id) & (Event.type == table.type)
+        is_same &= Event.franchise_id.is_not_distinct_from(table.franchise_id)
+        is_in_conflict = select(Event.id).where(Event.id.in_(ids), is_same).exists()
+        statement = statement.where(table.id.in_(ids) | table.event_id.in_(ids) | is_in_conflict)
+    rows = db.session.execute(statement.order_by(table.id).limit(_LOOKED_AT_ONCE)).all()
+    sources = Sources(read_sources(run_alone))
+    return _choose(rows, lambda row: bool(ids) or _has_content_of(erasure, row.id, sources))

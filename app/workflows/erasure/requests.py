@@ -1,0 +1,89 @@
+"""Starting and following erasures."""
+
+from datetime import datetime
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, Field, model_validator
+from sqlalchemy import func, select
+
+from app.domain.access.audit import audit
+from app.domain.access.rights import Actor, current_caller
+from app.domain.erasures.models import Erasure
+from app.domain.events.models import Event
+from app.domain.subscriptions.inputs import Expression
+from app.errors import Invalid
+from app.foundation.database import db
+from app.foundation.fields import BlankIsNone, CommaSeparated, ProducerId, ScopeId
+from app.foundation.ids import Kind
+from app.foundation.paging import Page, PageQuery, Period, id_of, read_page
+from app.workflows.erasure.batches import run_erasure
+
+MOST_EVENT_IDS = 1000
+_WHILE_ANSWERING_SECONDS = 1
+
+_EventIds = list[Annotated[int, *id_of(Kind.EVENT, Kind.REJECTED_EVENT)]]
+
+
+class NewErasure(Period):
+    event_ids: Annotated[_EventIds, Field(min_length=1, max_length=MOST_EVENT_IDS), CommaSeparated] | None = None
+    ordering_key: Annotated[ProducerId | None, BlankIsNone] = None
+    filter: Annotated[Expression | None, BlankIsNone] = Field(default=None, description="JMESPath over the envelope.")
+    franchise_id: Annotated[ScopeId | None, BlankIsNone] = None
+    dry_run: bool = Field(default=False, description="Only count.")
+
+    @model_validator(mode="after")
+    def _chooses_in_one_way(self) -> Self:
+        if sum(way is not None for way in (self.event_ids, self.ordering_key, self.filter)) != 1:
+            raise Invalid("Choose the events in exactly one way: by event_ids, ordering_key or filter.")
+        return self
+
+
+class ErasureView(BaseModel):
+    id: str
+    state: Literal["running", "done"]
+    dry_run: bool
+    actor: Actor
+    actor_name: str | None
+    events_erased: int = Field(description="In a dry run, those that would be.")
+    rejected_erased: int
+    events_scanned: int
+    progress: float = Field(description="From 0 to 1, by the time of acceptance that it has reached.")
+    created_at: datetime
+    finished_at: datetime | None
+
+
+def _progress(row: Erasure) -> float:
+    if row.finished_at or row.cursor_at is None:
+        return float(bool(row.finished_at))
+    first = db.session.scalar(select(func.min(Event.created_at))) or row.cursor_at
+    start, end = max(first, row.since or first), min(row.created_at, row.until or row.created_at)
+    return round(min(max((row.cursor_at - start) / (end - start), 0), 0.99), 2) if end > start else 0
+
+
+def show_erasure(row: Erasure) -> ErasureView:
+    state = "done" if row.finished_at else "running"
+    derived = {"id": Kind.ERASURE.show(row.id), "state": state, "progress": _progress(row)}
+    stored = {name: getattr(row, name) for name in ErasureView.model_fields if name not in derived}
+    return ErasureView(**stored, **derived)
+
+
+def get_erasure(erasure_id: int) -> Erasure:
+    row = db.session.get(Erasure, erasure_id, populate_existing=True)
+    if row is None:
+        raise Kind.ERASURE.missing()
+    return row
+
+
+def list_erasures(query: PageQuery) -> Page[ErasureView]:
+    return read_page(select(Erasure).where(~Erasure.dry_run), query, (Erasure.created_at, Erasure.id), show_erasure)
+
+
+def start_erasure(fields: NewErasure) -> Erasure:
+    """A small one is done on return. A worker goes on with any other."""
+    row = Erasure(**fields.model_dump(), actor=current_caller().actor)
+    db.session.add(row)
+    db.session.flush()
+    audit("erasure.counted" if fields.dry_run else "erasure.started", Kind.ERASURE.show(row.id))
+    db.session.commit()
+    run_erasure(row.id, _WHILE_ANSWERING_SECONDS)
+    return get_erasure(row.id)

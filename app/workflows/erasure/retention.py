@@ -1,0 +1,54 @@
+"""Erasing the content that is past WEBHOOK_PAYLOAD_RETENTION_DAYS, a batch at a time."""
+
+from collections import Counter
+from collections.abc import Iterator
+from datetime import datetime
+
+from sqlalchemy import literal, select, tuple_
+
+from app.domain.erasures.erasing import (
+    EventKey,
+    erase_events,
+    erase_quotes,
+    erase_rejected,
+    is_waiting,
+    lock_deliveries,
+)
+from app.domain.events.models import Event, RejectedEvent
+from app.foundation.database import db
+from app.foundation.statements import run_in_session
+
+_LOOKED_AT_ONCE = 5000
+_ERASED_AT_ONCE = 250
+
+
+def _erase_if_finished(events: list[EventKey], cutoff: datetime) -> int:
+    deliveries = lock_deliveries(events)
+    needed = {row.event_id for row in deliveries if is_waiting(row) or row.finished_at >= cutoff}
+    old = [event for event in events if event.id not in needed]
+    erased = erase_events(old, [row for row in deliveries if row.event_id not in needed])
+    db.session.commit()
+    return erased.events
+
+
+def erase_old_content(cutoff: datetime) -> Iterator[Counter[str]]:
+    order = Event.created_at, Event.id
+    following = first = (
+        select(*order, Event.erased_at).where(Event.created_at < cutoff).order_by(*order).limit(_LOOKED_AT_ONCE)
+    )
+    while rows := db.session.execute(following).all():
+        events = [EventKey(row.created_at, row.id) for row in rows if row.erased_at is None]
+        for start in range(0, len(events), _ERASED_AT_ONCE):
+            yield Counter(event_contents=_erase_if_finished(events[start : start + _ERASED_AT_ONCE], cutoff))
+        db.session.commit()
+        at, number = rows[-1].created_at, rows[-1].id
+        following = first.where(Event.created_at >= at, tuple_(*order) > tuple_(literal(at), literal(number)))
+    rejected = select(RejectedEvent.id).where(RejectedEvent.created_at < cutoff, RejectedEvent.erased_at.is_(None))
+    after = 0
+    first_rejected = rejected.order_by(RejectedEvent.id).limit(_ERASED_AT_ONCE)
+    while ids := db.session.scalars(first_rejected.where(RejectedEvent.id > after)).all():
+        after, erased = ids[-1], erase_rejected(ids)
+        db.session.commit()
+        yield Counter(rejected_contents=erased)
+    erase_quotes(run_in_session, None, cutoff)
+    db.session.commit()

@@ -1,0 +1,33 @@
+"""Dismissing rejected events that nobody means to reprocess."""
+
+from sqlalchemy import ColumnElement, func, select, update
+
+from app.domain.access.audit import audit_each
+from app.domain.events.models import Reason, RejectedEvent
+from app.domain.events.queries import get_rejected_event
+from app.foundation.database import db
+from app.foundation.ids import Kind
+from app.foundation.statements import run_in_session
+
+MOST_DISMISSED = 10_000
+"""At a time."""
+
+
+def _dismiss(*conditions: ColumnElement[bool]) -> int:
+    table = RejectedEvent
+    still_open = select(table.id).where(table.reprocessed_at.is_(None), table.dismissed_at.is_(None), *conditions)
+    change = update(table).where(table.id.in_(still_open.limit(MOST_DISMISSED))).values(dismissed_at=func.now())
+    ids = db.session.scalars(change.returning(table.id), execution_options={"synchronize_session": False}).all()
+    audit_each(run_in_session, "rejected_event.dismissed", [Kind.REJECTED_EVENT.show(number) for number in ids])
+    db.session.commit()
+    return len(ids)
+
+
+def dismiss(rejected_event_id: int) -> RejectedEvent:
+    _dismiss(RejectedEvent.id == rejected_event_id)
+    return get_rejected_event(rejected_event_id)
+
+
+def dismiss_all(reason: Reason, event_type: str | None) -> int:
+    of_type = [func.lower(RejectedEvent.type) == event_type.lower()] if event_type else []
+    return _dismiss(RejectedEvent.reason == reason, *of_type)
