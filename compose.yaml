@@ -8,7 +8,7 @@ x-settings: &settings
   KAFKA_BOOTSTRAP_SERVERS: ${KAFKA_BOOTSTRAP_SERVERS:-kafka:9092}
   WEBHOOK_SECRET_KEY: ${WEBHOOK_SECRET_KEY:?set it in .env}
   SERVICE_TOKEN: ${SERVICE_TOKEN:?set it in .env}
-  CONSOLE_PASSWORD: ${CONSOLE_PASSWORD:?set it in .env}
+  CONSOLE_PASSWORD: ${CONSOLE_PASSWORD:-}
   PUBLIC_URL: ${PUBLIC_URL:-http://127.0.0.1:${WEB_PORT:-8000}}
   FLOWER_URL: ${FLOWER_URL:-http://127.0.0.1:${FLOWER_PORT:-5555}}
 
@@ -16,8 +16,11 @@ x-part: &part
   build: .
   init: true
   restart: unless-stopped
-  # Time for the sends in flight to finish and be recorded.
-  stop_grace_period: 30s
+  # A send may take 60 s, and must then be recorded.
+  stop_grace_period: 75s
+  # Name these files in the settings as /certs/NAME. User 10001 must be able to read them.
+  volumes:
+    - ${CERTS_DIR:-./certs}:/certs:ro
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
   # Any other setting in .env reaches every part.
@@ -36,6 +39,10 @@ x-check: &check
   timeout: 10s
   retries: 4
   start_period: 60s
+
+x-probe: &probe
+  <<: *check
+  test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8001/readyz')"]
 
 services:
   postgres:
@@ -113,28 +120,22 @@ services:
 
   worker:
     <<: *part
-    command: [worker]
-    healthcheck:
-      <<: *check
-      test: [CMD, hooklane, doctor, --part, worker]
+    command: [worker, --health-port, "8001"]
+    healthcheck: *probe
 
   beat:
     <<: *part
-    command: [beat]
-    healthcheck:
-      <<: *check
-      test: [CMD, hooklane, doctor, --part, beat]
+    command: [beat, --health-port, "8001"]
+    healthcheck: *probe
 
   bridge:
     <<: *part
-    command: [bridge]
+    command: [bridge, --health-port, "8001"]
     depends_on:
       <<: *migrated
       kafka:
         condition: service_healthy
-    healthcheck:
-      <<: *check
-      test: [CMD, hooklane, doctor, --part, bridge]
+    healthcheck: *probe
 
   flower:
     <<: *part

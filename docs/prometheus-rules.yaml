@@ -7,6 +7,11 @@ groups:
         for: 2m
         annotations:
           summary: The web server is down, or cannot reach PostgreSQL.
+      - alert: HooklaneNotScraped
+        expr: absent(up{job="hooklane"})
+        for: 2m
+        annotations:
+          summary: Prometheus has no target for Hooklane, so no other rule here can fire.
       - alert: HooklanePartMissing
         # Leave the bridge out, with {part!="bridge"}, if you run without Kafka.
         expr: max by (part) (hooklane_processes) == 0
@@ -39,6 +44,10 @@ groups:
         expr: max by (reason) (increase(hooklane_events_rejected_total[10m])) > 0
         annotations:
           summary: "Events are being rejected as {{ $labels.reason }}."
+      - alert: HooklaneSubscriptionFailing
+        expr: max by (subscription_id, subscriber_name) (hooklane_subscription_failing_seconds) > 3600
+        annotations:
+          summary: "Every send to {{ $labels.subscriber_name }} has failed for an hour."
       - alert: HooklaneMostSendsFail
         expr: >-
           sum(rate(hooklane_attempts_total{outcome!="delivered"}[10m]))
