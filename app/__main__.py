@@ -17,7 +17,8 @@ def main() -> None:
     try:
         commands(prog_name="hooklane")
     except (SetupError, ConnectionError, Problem) as error:
-        print(error, file=sys.stderr)
+        field = getattr(error, "field", None)
+        print(f"{field}: {error}" if field else error, file=sys.stderr)
         statuses = {SetupError: os.EX_CONFIG, ConnectionError: os.EX_UNAVAILABLE}
         sys.exit(statuses.get(type(error), 1))
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from urllib.parse import unquote, urlsplit
 from wsgiref.types import StartResponse, WSGIEnvironment
 
-from flask import Flask
+from flask import Flask, request
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from app.foundation.settings import get_settings
@@ -66,6 +66,12 @@ class _UnderPrefix:
     @cached_property
     def _own_segments(self) -> set[str]:
         return {_first_segment(rule.rule) for rule in self._app.url_map.iter_rules()}
+
+
+def own_url() -> str:
+    """Where this request's browser reaches us. PUBLIC_URL may be another host, which serves the portal alone."""
+    public_url = get_settings().public_url
+    return public_url if public_url and urlsplit(public_url).netloc == request.host else request.root_url.rstrip("/")
 
 
 def follow_proxies(app: Flask) -> None:

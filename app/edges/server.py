@@ -8,6 +8,7 @@ from gunicorn.app.base import BaseApplication
 from gunicorn.workers.ggevent import GeventWorker
 
 from app.foundation.runtime import allow_open_files, settle_memory
+from app.foundation.tracing import start_tracing
 
 _CONNECTIONS = 4000
 _OTHER_FILES = 256
@@ -77,5 +78,6 @@ class Server(BaseApplication):  # type: ignore[misc]
 
     def load(self) -> Flask:
         allow_open_files(_CONNECTIONS + _OTHER_FILES)
+        start_tracing()
         settle_memory()
         return self._app

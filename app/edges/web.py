@@ -13,7 +13,7 @@ from app.foundation.database import DATABASE_UNAVAILABLE, connect_database
 from app.foundation.logs import configure_logging
 from app.foundation.settings import get_settings
 from app.workflows.maintenance.watchdog import start_watchdog
-from app.workflows.startup import check_key
+from app.workflows.startup import check_key, check_pooling
 
 
 class _App(Flask):
@@ -33,6 +33,7 @@ def create_app(*, portal_only: bool = False) -> Flask:
     app.before_request(start_watchdog)  # Not at once, since a server may yet fork.
     # During an outage we start all the same, and answer 503 until it is over.
     with app.app_context(), suppress(*DATABASE_UNAVAILABLE):
+        check_pooling()
         check_key()
     api.register_health(app)
     areas.register(app)

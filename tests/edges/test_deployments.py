@@ -16,7 +16,7 @@ from standardwebhooks import Webhook
 from app.edges.embedded.orphans import is_alive
 from app.edges.embedded.servers import Kafka, Postgres, Redis
 from tests.conftest import QUICK
-from tests.support.site import HOOKLANE, Site, order
+from tests.support.site import HOOKLANE, QuickSite, Site, order
 from tests.support.waiting import wait_for
 
 
@@ -25,7 +25,7 @@ def test_postgresql_15_serves_ordered_retries_replay_and_cleanup(tmp_path, new_r
     with (
         Postgres(tmp_path / "postgres", major=15) as postgres,
         Redis(tmp_path / "redis", password="p@ss/word") as redis,
-        closing(Site(tmp_path, postgres.url, redis.url, **QUICK)) as site,
+        closing(QuickSite(tmp_path, postgres.url, redis.url, **QUICK)) as site,
     ):
         assert site.run("migrate").returncode == 0
         site.start("web", "worker", "beat")

@@ -3,8 +3,10 @@
 from flask import Flask
 
 from app.edges.api import (
+    access,
     deliveries,
     docs,
+    erasures,
     event_types,
     events,
     health,
@@ -26,5 +28,7 @@ def register_health(app: Flask) -> None:
 
 def register(app: Flask) -> None:
     app.before_request(tokens.check_token)
-    for module in (subscriptions, partners, deliveries, events, event_types, kafka_sources, operations, mdp, docs):
+    for module in (subscriptions, partners, deliveries, events, event_types, kafka_sources):
+        app.register_blueprint(module.blueprint)
+    for module in (erasures, access, operations, mdp, docs):
         app.register_blueprint(module.blueprint)

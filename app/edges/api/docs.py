@@ -2,15 +2,18 @@
 
 from functools import cache
 from importlib.metadata import distribution
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from flask import Blueprint, Response, current_app, request, send_from_directory
 
+from app.domain.access.rights import Right
 from app.edges.api.openapi import describe
+from app.edges.rights import needs
 from app.foundation import jsontext
 
-blueprint = Blueprint("docs", __name__, static_folder="static", static_url_path="/docs/static")
+blueprint = Blueprint("docs", __name__)
 
 
 @cache
@@ -19,14 +22,22 @@ def _document() -> dict[str, Any]:
 
 
 @blueprint.get("/openapi.json")
+@needs(Right.NONE)
 def openapi() -> Response:
     servers = {"servers": [{"url": quote(request.script_root)}]} if request.script_root else {}
     return Response(jsontext.dumps(_document() | servers), mimetype="application/json")
 
 
+@blueprint.get("/docs/static/<name>")
+@needs(Right.NONE)
+def static_file(name: str) -> Response:
+    return send_from_directory(Path(__file__).with_name("static"), name)
+
+
 @blueprint.get("/docs", strict_slashes=True)
+@needs(Right.NONE)
 def page() -> Response:
-    response = blueprint.send_static_file("docs.html")
+    response = static_file("docs.html")
     response.headers["Content-Security-Policy"] = (
         "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'"
     )
@@ -34,5 +45,6 @@ def page() -> Response:
 
 
 @blueprint.get("/docs/swagger/<any('swagger-ui.css', 'swagger-ui-bundle.js'):name>")
+@needs(Right.NONE)
 def swagger_file(name: str) -> Response:
     return send_from_directory(str(distribution("swagger-ui-py").locate_file("swagger_ui/static")), name)

@@ -1,8 +1,10 @@
 from flask import Blueprint
 
+from app.domain.access.rights import Right
 from app.domain.event_types import registry
 from app.domain.event_types.registry import EventTypeView, show_event_type
 from app.edges.api.routing import raw_members, route
+from app.edges.rights import needs
 from app.foundation.paging import Page, PageQuery
 from app.workflows.management import event_types as workflows
 
@@ -10,30 +12,35 @@ blueprint = Blueprint("event_types", __name__, url_prefix="/internal/event-types
 
 
 @route(blueprint, "POST", EventTypeView, 201)
+@needs(Right.MANAGE)
 def create_event_type(body: workflows.NewEventType) -> EventTypeView:
     """Register an event type."""
     return show_event_type(workflows.create_event_type(body, raw_members()))
 
 
 @route(blueprint, "GET", Page[EventTypeView])
+@needs(Right.READ)
 def list_event_types(query: PageQuery) -> Page[EventTypeView]:
     """List event types."""
     return registry.list_event_types(query)
 
 
 @route(blueprint, "GET /<code>", EventTypeView)
+@needs(Right.READ)
 def read_event_type(code: str) -> EventTypeView:
     """Read an event type."""
     return show_event_type(registry.get_event_type(code))
 
 
 @route(blueprint, "PATCH /<code>", EventTypeView)
+@needs(Right.MANAGE)
 def change_event_type(code: str, body: workflows.EventTypeChange) -> EventTypeView:
     """Change the fields that are sent."""
     return show_event_type(workflows.change_event_type(code, body, raw_members()))
 
 
 @route(blueprint, "DELETE /<code>", None, 204)
+@needs(Right.MANAGE)
 def delete_event_type(code: str) -> None:
     """Delete an event type that no subscription names."""
     workflows.delete_event_type(code)

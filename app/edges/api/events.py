@@ -4,12 +4,14 @@ import msgspec
 from flask import Blueprint, Response
 from pydantic import BaseModel, Field, model_validator
 
+from app.domain.access.rights import Right
 from app.domain.deliveries.queries import DeliveryView, show_delivery
 from app.domain.events import queries
 from app.domain.events.inputs import MAX_BATCH, CallbackInput, EventInput
 from app.domain.events.models import Reason, Source
 from app.domain.events.queries import EventDetail, EventQuery, EventView, RejectedEventQuery, RejectedEventView
-from app.edges.api.routing import raw_members, reply, route
+from app.edges.api.routing import raw_members, reply, route, traceparent
+from app.edges.rights import needs
 from app.errors import TooLarge
 from app.foundation.fields import AnyCase, Name, Trimmed
 from app.foundation.ids import Kind
@@ -18,7 +20,7 @@ from app.workflows.explain import search
 from app.workflows.explain.verdicts import Verdict
 from app.workflows.intake import reprocessing, requests
 from app.workflows.intake.writing import Accepted
-from app.workflows.management import previews, targeted
+from app.workflows.management import previews, rejections, targeted
 
 blueprint = Blueprint("events", __name__, url_prefix="/internal")
 
@@ -74,80 +76,99 @@ def _receipt(accepted: Accepted) -> Receipt:
 
 
 @route(blueprint, "POST /events", Receipt, 202, 200)
+@needs(Right.PUBLISH)
 def publish_event(body: EventInput) -> Response:
     """Publish an event. The answer comes once it is committed; a repeat answers 200."""
-    accepted = requests.accept(body.incoming(raw_members()["data"], Source.HTTP))
+    accepted = requests.accept(body.incoming(raw_members()["data"], Source.HTTP, traceparent()))
     return reply(_receipt(accepted), 200 if accepted.is_repeat else 202)
 
 
 @route(blueprint, "POST /events/batch", Receipts, 202)
+@needs(Right.PUBLISH)
 def publish_batch(body: Batch) -> Receipts:
     """Publish up to 500 events: all, or none."""
     documents = msgspec.json.decode(raw_members()["events"], type=list[msgspec.Raw])
     items = [
-        event.incoming(raw_members(document)["data"], Source.HTTP)
+        event.incoming(raw_members(document)["data"], Source.HTTP, traceparent())
         for event, document in zip(body.events, documents, strict=True)
     ]
     return Receipts(data=[_receipt(accepted) for accepted in requests.accept_all(items, "events")])
 
 
 @route(blueprint, "POST /callbacks", DeliveryView, 202, 200)
+@needs(Right.PUBLISH)
 def send_callback(body: CallbackInput) -> Response:
     """Send a callback to one subscription, whatever its events. A repeat answers 200."""
-    delivery, is_repeat = targeted.send_callback(body, raw_members()["data"])
+    delivery, is_repeat = targeted.send_callback(body, raw_members()["data"], traceparent())
     return reply(show_delivery(delivery), 200 if is_repeat else 202)
 
 
 @route(blueprint, "GET /events", Page[EventView])
+@needs(Right.READ)
 def list_events(query: EventQuery) -> Page[EventView]:
     """List events, without their data."""
     return queries.list_events(query)
 
 
 @route(blueprint, "GET /events/<id>", EventDetail)
+@needs(Right.READ)
 def read_event(id: str) -> EventDetail:
     """Read an event."""
     return queries.show_event_detail(queries.get_event(Kind.EVENT.require(id)))
 
 
 @route(blueprint, "GET /events/<id>/explain", Verdicts)
+@needs(Right.READ)
 def explain_event(id: str, query: VerdictQuery) -> Verdicts:
     """Say, for each subscription, what became of an event and what to do next."""
     return Verdicts(data=search.explain_event(queries.get_event(Kind.EVENT.require(id)), query.subscription_id))
 
 
 @route(blueprint, "GET /explain", search.Explanation)
+@needs(Right.READ)
 def explain(query: Question) -> search.Explanation:
     """Answer "why didn't it arrive?" for any id."""
     return search.explain(query.q)
 
 
 @route(blueprint, "POST /preview", previews.Preview)
+@needs(Right.READ_CONTENT)
 def preview(body: previews.PreviewInput) -> previews.Preview:
     """Try a filter and a transform on a stored event or on a type's example. Nothing is sent."""
     return previews.preview(body)
 
 
 @route(blueprint, "GET /rejected-events", Page[RejectedEventView])
+@needs(Right.READ)
 def list_rejected_events(query: RejectedEventQuery) -> Page[RejectedEventView]:
     """List what could not be used."""
     return queries.list_rejected_events(query)
 
 
 @route(blueprint, "GET /rejected-events/<id>", RejectedEventView)
+@needs(Right.READ)
 def read_rejected_event(id: str) -> RejectedEventView:
     """Read a rejected event, whole."""
     return queries.show_rejected_event(queries.get_rejected_event(Kind.REJECTED_EVENT.require(id)), None)
 
 
 @route(blueprint, "POST /rejected-events/<id>/reprocess", Receipt, 202, 200)
+@needs(Right.OPERATE)
 def reprocess(id: str) -> Response:
     """Put a rejected event through intake again. An id conflict is accepted as a new event."""
     accepted = reprocessing.reprocess(Kind.REJECTED_EVENT.require(id))
     return reply(_receipt(accepted), 200 if accepted.is_repeat else 202)
 
 
+@route(blueprint, "POST /rejected-events/<id>/dismiss", RejectedEventView)
+@needs(Right.OPERATE)
+def dismiss(id: str) -> RejectedEventView:
+    """Take a rejected event off the list. It is kept, and can still be reprocessed by its id."""
+    return queries.show_rejected_event(rejections.dismiss(Kind.REJECTED_EVENT.require(id)))
+
+
 @route(blueprint, "POST /rejected-events/reprocess", Reprocessed)
+@needs(Right.OPERATE)
 def reprocess_all(body: Reprocessing) -> Reprocessed:
     """Reprocess all rejected events of one reason, oldest first, for up to ten seconds."""
     accepted, rejected, after = reprocessing.reprocess_all(body.reason, body.type, body.after or 0)

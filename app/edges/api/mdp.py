@@ -6,12 +6,13 @@ from typing import Annotated
 from flask import Blueprint
 from pydantic import Field
 
+from app.domain.access.rights import Actor, Right
 from app.domain.deliveries.queries import show_delivery
 from app.domain.events.incoming import Incoming
 from app.domain.events.models import Source
-from app.domain.subscriptions.models import Actor
 from app.edges.api.problems import MdpAnswer
-from app.edges.api.routing import SIGNATURES, read_body, route
+from app.edges.api.routing import SIGNATURES, read_body, route, traceparent
+from app.edges.rights import needs
 from app.errors import Invalid, Problem
 from app.foundation.fields import BlankIsNone, Name, ProducerId
 from app.foundation.ids import Kind
@@ -42,11 +43,13 @@ class DeliveryInBody(Input):
 
 
 @route(blueprint, "POST /inner/eventTrigger/save", MdpAnswer)
+@needs(Right.PUBLISH)
 def trigger_event(body: Trigger) -> MdpAnswer:
     """Publish an event that has no franchise. `data` is its id."""
     try:
         content = (body.event_content or "").encode()
-        accepted = accept(Incoming(body.event_code, content, Source.MDP, occurred_at=body.trigger_at))
+        item = Incoming(body.event_code, content, Source.MDP, occurred_at=body.trigger_at, traceparent=traceparent())
+        accepted = accept(item)
     except UnicodeError:
         raise Invalid("must not hold half of a surrogate pair", "eventContent") from None
     except Problem as problem:
@@ -56,6 +59,7 @@ def trigger_event(body: Trigger) -> MdpAnswer:
 
 
 @route(blueprint, "POST /admin/eventTrigger/save", MdpAnswer)
+@needs(Right.PUBLISH)
 def trigger_event_as_admin(body: Trigger) -> MdpAnswer:
     """The same as /inner/eventTrigger/save, where earlier versions of MDP have it."""
     return trigger_event(body)
@@ -69,18 +73,21 @@ def _delivery_number(query: DeliveryInQuery) -> int:
 
 
 @route(blueprint, "POST /admin/eventPush/end", MdpAnswer)
+@needs(Right.OPERATE)
 def end_push(query: DeliveryInQuery) -> MdpAnswer:
     """End a delivery."""
     return MdpAnswer(data=show_delivery(deliveries.end_delivery(_delivery_number(query), Actor.API)))
 
 
 @route(blueprint, "POST /admin/eventPush/push", MdpAnswer)
+@needs(Right.OPERATE)
 def push_again(query: DeliveryInQuery) -> MdpAnswer:
     """Make one new attempt of a delivery now."""
     return MdpAnswer(data=show_delivery(deliveries.retry_delivery(_delivery_number(query), Actor.API)))
 
 
 @route(blueprint, "POST /admin/eventPush/executeImmediately", MdpAnswer)
+@needs(Right.OPERATE)
 def execute_push(query: DeliveryInQuery) -> MdpAnswer:
     """The same as /admin/eventPush/push."""
     return push_again(query)

@@ -10,12 +10,14 @@ from flask import Flask
 from pydantic import BaseModel
 from pydantic.json_schema import JsonSchemaMode, models_json_schema
 
+from app.domain.access.rights import RIGHTS
 from app.edges.api import tokens
 from app.edges.api.problems import MDP_PREFIXES, MdpAnswer, ProblemDocument
 from app.edges.api.routing import SIGNATURES, Signature
+from app.edges.rights import right_needed
 
 _Schemas = dict[tuple[Any, JsonSchemaMode], dict[str, Any]]
-_FAILURES = (401, 404, 409, 413, 422, 503)
+_FAILURES = (401, 403, 404, 409, 413, 422, 503)
 
 
 def _parameters(path: str, signature: Signature, components: dict[str, Any]) -> list[dict[str, Any]]:
@@ -32,16 +34,14 @@ def _parameters(path: str, signature: Signature, components: dict[str, Any]) -> 
     return found
 
 
-def _responses(path: str, signature: Signature, schemas: _Schemas) -> dict[str, Any]:
+def _responses(path: str, signature: Signature, schemas: _Schemas, is_closed: bool) -> dict[str, Any]:
     success = {"application/json": {"schema": schemas[signature.answer, "serialization"]}} if signature.answer else {}
     if signature.other_media:
         success[signature.other_media] = {"schema": {"type": "string"}}
     failure = {"application/problem+json": {"schema": schemas[ProblemDocument, "serialization"]}}
     if path.startswith(MDP_PREFIXES):
         failure = {"application/json": {"schema": schemas[MdpAnswer, "serialization"]}}
-    contents = dict.fromkeys(signature.statuses, success) | dict.fromkeys(
-        _FAILURES if tokens.needs_token(path) else (503,), failure
-    )
+    contents = dict.fromkeys(signature.statuses, success) | dict.fromkeys(_FAILURES if is_closed else (503,), failure)
     if signature.query or "{" in path:
         contents[414] = {}  # The web server's own answer, before the request reaches us.
     return {
@@ -63,19 +63,22 @@ def describe(app: Flask) -> dict[str, Any]:
             continue
         signature, path = SIGNATURES[rule.endpoint], re.sub(r"<(\w+)>", r"{\1}", rule.rule)
         tag, name = rule.endpoint.split(".")
+        (method,) = (rule.methods or set()) - {"HEAD", "OPTIONS"}
+        right = right_needed(rule.endpoint, method)
+        roles = [role for role, rights in RIGHTS.items() if right in rights]
         operation = {
             "operationId": name,
             "tags": [tag.replace("_", " ")],
             "summary": app.view_functions[rule.endpoint].__doc__,
-            "security": [{"token": []}, {"mdp_token": []}] if tokens.needs_token(path) else [],
+            "security": [{"token": []}, {"mdp_token": []}, {"key": []}] if roles else [],
+            "description": f"Roles: {', '.join(roles)}." if roles else "Open to all.",
             "parameters": _parameters(path, signature, components),
-            "responses": _responses(path, signature, schemas),
+            "responses": _responses(path, signature, schemas, bool(roles)),
         }
         if signature.body:
             is_required = any(field.is_required() for field in signature.body.model_fields.values())
             content = {"application/json": {"schema": schemas[signature.body, "validation"]}}
             operation["requestBody"] = {"required": is_required, "content": content}
-        (method,) = (rule.methods or set()) - {"HEAD", "OPTIONS"}
         paths[path][method.lower()] = operation
     queries = {signature.query.__name__ for signature in SIGNATURES.values() if signature.query}
     return {
@@ -87,6 +90,7 @@ def describe(app: Flask) -> dict[str, Any]:
             "securitySchemes": {
                 "token": {"type": "apiKey", "in": "header", "name": tokens.HEADER},
                 "mdp_token": {"type": "apiKey", "in": "header", "name": tokens.MDP_HEADER},
+                "key": {"type": "http", "scheme": "bearer", "description": "An API key."},
             },
         },
     }

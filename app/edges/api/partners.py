@@ -1,11 +1,12 @@
 from flask import Blueprint, request
 
+from app.domain.access.rights import Actor, Right
 from app.domain.partners import queries
 from app.domain.partners.inputs import NewPartner, PartnerChange
 from app.domain.partners.queries import PartnerQuery, PartnerView, show_partner
-from app.domain.subscriptions.models import Actor
 from app.domain.subscriptions.queries import VersionView
 from app.edges.api.routing import route
+from app.edges.rights import needs
 from app.foundation.ids import Kind
 from app.foundation.paging import Page, PageQuery
 from app.workflows.management import partners as workflows
@@ -21,60 +22,70 @@ def _owner(id: str) -> Owner:
 
 
 @route(blueprint, "POST", PartnerView, 201)
+@needs(Right.MANAGE)
 def create_partner(body: NewPartner) -> PartnerView:
     """Create a partner, with the grant that caps what its subscriptions receive."""
     return show_partner(workflows.create_partner(body, Actor.API))
 
 
 @route(blueprint, "GET", Page[PartnerView])
+@needs(Right.READ)
 def list_partners(query: PartnerQuery) -> Page[PartnerView]:
     """List partners. For one's endpoints, list subscriptions by `partner_id`."""
     return queries.list_partners(query)
 
 
 @route(blueprint, "GET /<id>", PartnerView)
+@needs(Right.READ)
 def read_partner(id: str) -> PartnerView:
     """Read a partner."""
     return show_partner(queries.get_partner(_number(id)))
 
 
 @route(blueprint, "PATCH /<id>", PartnerView)
+@needs(Right.MANAGE)
 def change_partner(id: str, body: PartnerChange) -> PartnerView:
     """Change the fields that are sent. A narrower grant ends the waiting deliveries that are outside of it."""
     return show_partner(workflows.change_partner(_number(id), body, Actor.API))
 
 
 @route(blueprint, "DELETE /<id>", None, 204)
+@needs(Right.MANAGE)
 def delete_partner(id: str) -> None:
     """Delete a partner, and its subscriptions."""
     workflows.delete_partner(_number(id), Actor.API)
 
 
 @route(blueprint, "GET /<id>/changes", Page[VersionView])
+@needs(Right.READ)
 def list_partner_changes(id: str, query: PageQuery) -> Page[VersionView]:
     """List a partner's changes, and who made them."""
     return queries.list_partner_changes(queries.get_partner(_number(id), deleted_too=True).id, query)
 
 
 @route(blueprint, "POST /<id>/portal-link", CreatedPortalLink, 201)
+@needs(Right.MANAGE)
 def create_partner_portal_link(id: str, body: NewPortalLink) -> CreatedPortalLink:
     """Make an expiring link to the portal, for all of a partner's subscriptions."""
     return portal_links.create_portal_link(_owner(id), body, Actor.API, request.root_url)
 
 
 @route(blueprint, "GET /<id>/portal-link", Page[PortalLinkView])
+@needs(Right.READ)
 def list_partner_portal_links(id: str, query: PageQuery) -> Page[PortalLinkView]:
     """List a partner's portal links, without their URLs."""
     return portal_links.list_portal_links(_owner(id), query)
 
 
 @route(blueprint, "DELETE /<id>/portal-link", None, 204)
+@needs(Right.MANAGE)
 def revoke_partner_portal_links(id: str) -> None:
     """Revoke all of a partner's portal links."""
     portal_links.revoke_portal_links(_owner(id))
 
 
 @route(blueprint, "DELETE /<id>/portal-link/<link_id>", None, 204)
+@needs(Right.MANAGE)
 def revoke_partner_portal_link(id: str, link_id: str) -> None:
     """Revoke one of a partner's portal links."""
     portal_links.revoke_portal_links(_owner(id), Kind.PORTAL_LINK.require(link_id))

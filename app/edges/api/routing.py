@@ -13,6 +13,7 @@ from pydantic import BaseModel
 from app.errors import Invalid, TooLarge
 from app.foundation import jsontext
 from app.foundation.fields import validate
+from app.foundation.tracing import read_traceparent
 
 Model = TypeVar("Model", bound=BaseModel)
 View = TypeVar("View", bound=Callable[..., Any])
@@ -47,6 +48,10 @@ def raw_members(document: bytes | msgspec.Raw | None = None) -> dict[str, bytes]
         raise Invalid(f"The body is not usable JSON: {error}.") from None
 
 
+def traceparent() -> str | None:
+    return read_traceparent(request.environ.get("HTTP_TRACEPARENT"))
+
+
 def read_body(model: type[Model]) -> Model:
     try:
         # Users' own JSON is taken by `raw_members`. Elsewhere an exact 1e999999999 would be made an integer.
@@ -62,6 +67,13 @@ def read_body(model: type[Model]) -> Model:
 
 def reply(model: BaseModel, status: int = 200, **dump: Any) -> Response:
     return Response(jsontext.dumps(model.model_dump(**dump)), status, mimetype="application/json")
+
+
+def reply_once(model: BaseModel, status: int = 200, **dump: Any) -> Response:
+    """For what holds a secret."""
+    response = reply(model, status, **dump)
+    response.headers["Cache-Control"] = "no-store"
+    return response
 
 
 def route(

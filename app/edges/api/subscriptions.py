@@ -1,12 +1,13 @@
 from flask import Blueprint, Response, request
 from pydantic import Field
 
+from app.domain.access.rights import Actor, Right
 from app.domain.deliveries.queries import DeliveryView, LaneDeliveryQuery, list_deliveries, show_delivery
 from app.domain.subscriptions import queries
 from app.domain.subscriptions.inputs import NewSubscription, Rotation, SubscriptionChange
-from app.domain.subscriptions.models import Actor
 from app.domain.subscriptions.queries import SubscriptionQuery, SubscriptionView, VersionView, show_subscription
-from app.edges.api.routing import reply, route
+from app.edges.api.routing import reply_once, route
+from app.edges.rights import needs
 from app.foundation.ids import Kind
 from app.foundation.paging import Page, PageQuery
 from app.workflows.management import portal_links, targeted
@@ -26,7 +27,7 @@ class RevealedSubscription(SubscriptionView):
     token: str = Field(default_factory=str)
     encoding_aes_key: str = Field(default_factory=str)
     warnings: list[str] = Field(
-        description="Why a receiver might refuse the secret that was just set, or lack `auth` or `tls`."
+        description="What was just set and may not be meant, such as a secret that a receiver might refuse."
     )
 
 
@@ -35,9 +36,7 @@ def _reveal(saved: workflows.Saved, status: int) -> Response:
     view.protocol_options |= saved.keys
     secrets = {"secret": saved.secret, "whsec_secret": saved.whsec_secret, **saved.keys}
     shown = {name: value for name, value in secrets.items() if value}
-    response = reply(RevealedSubscription(**dict(view), **shown, warnings=saved.warnings), status, exclude_unset=True)
-    response.headers["Cache-Control"] = "no-store"
-    return response
+    return reply_once(RevealedSubscription(**dict(view), **shown, warnings=saved.warnings), status, exclude_unset=True)
 
 
 def _known(id: str) -> int:
@@ -46,96 +45,112 @@ def _known(id: str) -> int:
 
 
 @route(blueprint, "POST", RevealedSubscription, 201)
+@needs(Right.MANAGE)
 def create_subscription(body: NewSubscription) -> Response:
     """Create a subscription. Its secret is shown this once."""
     return _reveal(workflows.create_subscription(body, Actor.API), 201)
 
 
 @route(blueprint, "GET", Page[SubscriptionView])
+@needs(Right.READ)
 def list_subscriptions(query: SubscriptionQuery) -> Page[SubscriptionView]:
     """List subscriptions."""
     return queries.list_subscriptions(query)
 
 
 @route(blueprint, "GET /<id>", SubscriptionView)
+@needs(Right.READ)
 def read_subscription(id: str) -> SubscriptionView:
     """Read a subscription."""
     return show_subscription(queries.get_subscription(_number(id)))
 
 
 @route(blueprint, "PATCH /<id>", RevealedSubscription)
+@needs(Right.MANAGE)
 def change_subscription(id: str, body: SubscriptionChange) -> Response:
     """Change the fields that are sent. Deliveries that exist keep their URL, protocol and headers."""
     return _reveal(workflows.change_subscription(_number(id), body, Actor.API), 200)
 
 
 @route(blueprint, "DELETE /<id>", None, 204)
+@needs(Right.MANAGE)
 def delete_subscription(id: str) -> None:
     """Delete a subscription. Its unsent deliveries end, and its history stays until retention."""
     workflows.delete_subscription(_number(id), Actor.API)
 
 
 @route(blueprint, "GET /<id>/deliveries", Page[DeliveryView])
+@needs(Right.READ)
 def list_subscription_deliveries(id: str, query: LaneDeliveryQuery) -> Page[DeliveryView]:
     """List a subscription's deliveries."""
     return list_deliveries(query, _known(id))
 
 
 @route(blueprint, "GET /<id>/changes", Page[VersionView])
+@needs(Right.READ)
 def list_changes(id: str, query: PageQuery) -> Page[VersionView]:
     """List a subscription's changes, and who made them."""
     return queries.list_changes(_known(id), query)
 
 
 @route(blueprint, "POST /<id>/retarget", SubscriptionView, 202)
+@needs(Right.MANAGE)
 def retarget(id: str) -> SubscriptionView:
     """Move all unfinished deliveries to the current settings, due now."""
     return show_subscription(workflows.retarget_subscription(_number(id), Actor.API))
 
 
 @route(blueprint, "POST /<id>/rotate-secret", RevealedSubscription)
+@needs(Right.MANAGE)
 def rotate_secret(id: str, body: Rotation) -> Response:
     """Replace the secret, or the protocol's keys. Waiting deliveries use the new one too."""
     return _reveal(workflows.rotate_secret(_number(id), body, Actor.API), 200)
 
 
 @route(blueprint, "POST /<id>/test", DeliveryView, 202)
+@needs(Right.OPERATE)
 def send_test_event(id: str, body: targeted.TestEvent) -> DeliveryView:
     """Send an event type's example to this subscription alone."""
     return show_delivery(targeted.send_test_event(_number(id), body.event_type, Actor.API))
 
 
 @route(blueprint, "POST /<id>/replay", replays.ReplayView, 202)
+@needs(Right.OPERATE)
 def start_replay(id: str, body: replays.NewReplay) -> replays.ReplayView:
     """Send a period's dead, ended, delivered or missing events again."""
     return replays.show_replay(replays.start_replay(_number(id), body, Actor.API))
 
 
 @route(blueprint, "GET /<id>/replays", Page[replays.ReplayView])
+@needs(Right.READ)
 def list_replays(id: str, query: PageQuery) -> Page[replays.ReplayView]:
     """List a subscription's replays."""
     return replays.list_replays(_known(id), query)
 
 
 @route(blueprint, "POST /<id>/portal-link", CreatedPortalLink, 201)
+@needs(Right.MANAGE)
 def create_portal_link(id: str, body: NewPortalLink) -> CreatedPortalLink:
     """Make an expiring link to the portal, for this subscriber alone."""
     return portal_links.create_portal_link(Owner(_number(id)), body, Actor.API, request.root_url)
 
 
 @route(blueprint, "GET /<id>/portal-link", Page[PortalLinkView])
+@needs(Right.READ)
 def list_portal_links(id: str, query: PageQuery) -> Page[PortalLinkView]:
     """List a subscription's portal links, without their URLs."""
     return portal_links.list_portal_links(Owner(_number(id)), query)
 
 
 @route(blueprint, "DELETE /<id>/portal-link", None, 204)
+@needs(Right.MANAGE)
 def revoke_portal_links(id: str) -> None:
     """Revoke all of a subscription's portal links."""
     portal_links.revoke_portal_links(Owner(_number(id)))
 
 
 @route(blueprint, "DELETE /<id>/portal-link/<link_id>", None, 204)
+@needs(Right.MANAGE)
 def revoke_portal_link(id: str, link_id: str) -> None:
     """Revoke one portal link."""
     portal_links.revoke_portal_links(Owner(_number(id)), Kind.PORTAL_LINK.require(link_id))

@@ -1,39 +1,53 @@
-"""Who may call what. The check goes by path, so a new route is closed unless it is put elsewhere."""
+"""Who is calling the API, and whether they may."""
 
 import hmac
 
 from flask import request
 from werkzeug.exceptions import Unauthorized
 
+from app.domain.access.rights import Actor, Caller, Right, Role, act_as
+from app.edges.rights import require, right_needed
 from app.foundation.settings import get_settings
+from app.workflows.access.keys import caller_with_key
 
 HEADER = "X-Service-Token"
 MDP_HEADER = "X-Inner-Token"
 _CLOSED = ("internal", "inner", "admin", "metrics")
-_PUBLISHING = (
-    "events.publish_event",
-    "events.publish_batch",
-    "events.send_callback",
-    "mdp.trigger_event",
-    "mdp.trigger_event_as_admin",
-)
+_AREAS = ("console", "portal")
+_SERVICE = Caller.in_role(Actor.API, Role.ADMIN)
 
 
-def needs_token(path: str) -> bool:
-    return path.lstrip("/").partition("/")[0] in _CLOSED
+def _is_one_of(given: str, tokens: list[str]) -> bool:
+    # WSGI hands over a header's bytes as Latin-1.
+    return any(hmac.compare_digest(given.encode("latin-1"), token.encode()) for token in tokens)
+
+
+def _find_caller(right: Right | None) -> Caller | None:
+    """A token of the settings is unknown on a route that it does not open."""
+    settings, headers = get_settings(), request.headers
+    in_header = (headers.get(HEADER) or headers.get(MDP_HEADER, "")).strip()
+    given = in_header or (request.authorization and request.authorization.token) or ""
+    if in_header or right == Right.READ_METRICS:
+        if _is_one_of(given, settings.service_token):
+            return _SERVICE
+        if right == Right.PUBLISH and _is_one_of(given, settings.publish_token):
+            return Caller(Actor.API, frozenset((right,)))
+        if right == Right.READ_METRICS and _is_one_of(given, settings.metrics_token):
+            return Caller(Actor.API, frozenset((right,)))
+    return caller_with_key(given)
 
 
 def check_token() -> None:
-    if not needs_token(request.path):
+    """The console and the portal have guards of their own. A stranger is not told which routes there are."""
+    endpoint = request.endpoint
+    right = right_needed(endpoint, request.method)
+    if right == Right.NONE or request.blueprint in _AREAS:
         return
-    settings = get_settings()
-    accepted = list(settings.service_token)
-    given = request.headers.get(HEADER) or request.headers.get(MDP_HEADER, "")
-    if request.endpoint in _PUBLISHING:
-        accepted += settings.publish_token
-    elif request.endpoint == "operations.read_metrics":
-        accepted += settings.metrics_token
-        given = given or (request.authorization and request.authorization.token) or ""
-    # WSGI hands over a header's bytes as Latin-1.
-    if not any(hmac.compare_digest(given.strip().encode("latin-1"), token.encode()) for token in accepted):
+    if endpoint is None and request.path.lstrip("/").partition("/")[0] not in _CLOSED:
+        return
+    caller = _find_caller(right)
+    if caller is None:
         raise Unauthorized(f"{HEADER} is missing, or does not open this route.")
+    act_as(caller)
+    if endpoint is not None:
+        require(right)

@@ -30,6 +30,7 @@ from app.workflows.intake.records import Sources
 from app.workflows.intake.writing import Outcome
 from app.workflows.maintenance.watchdog import start_watchdog
 from app.workflows.monitoring import heartbeats
+from app.workflows.monitoring.probes import pulse
 
 log = logging.getLogger(__name__)
 
@@ -86,7 +87,9 @@ class Bridge:
         settle_memory()
         stop_beating = heartbeats.keep_beating("bridge", self._describe)
         start_watchdog()
+        pulse.find_obstacle = self._find_obstacle
         while not self._stopping.is_set():
+            pulse.note_turn()
             try:
                 self._consume()
             except Exception as error:
@@ -95,6 +98,11 @@ class Bridge:
                 log.warning("Starting again: %s", self._kafka_error, exc_info=not isinstance(error, _OUTAGES))
                 self._stopping.wait(1)
         stop_beating()
+
+    def _find_obstacle(self) -> str | None:
+        if self._kafka_error:
+            return "Kafka is not available."
+        return None if self._measured_at else "It has not reached Kafka yet."
 
     def _has_lag(self) -> bool:
         """A held partition is reported by itself, and one that is switched off is meant to wait."""
@@ -129,6 +137,7 @@ class Bridge:
                 consumer.close(autocommit=False, timeout_ms=KAFKA_WAIT_MS)
 
     def _step(self, consumer: Member) -> None:
+        pulse.note_turn()
         polled = consumer.poll(timeout_ms=0 if self._buffers else 500)
         is_busy = bool(self._buffers) or sum(map(len, polled.values())) >= _BUSY_RECORDS
         consumer.set_fetch_wait(*(_BUSY_FETCH if is_busy else _CALM_FETCH))

@@ -2,7 +2,7 @@
 
 import click
 
-from app.edges.cli import configuration, maintenance, processes, stacks, tools
+from app.edges.cli import configuration, maintenance, processes, stacks, staff, tools
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
@@ -15,3 +15,4 @@ for _module in (stacks, processes, maintenance, configuration, tools):
     for _command in vars(_module).values():
         if isinstance(_command, click.Command):
             commands.add_command(_command)
+commands.add_command(staff.users)

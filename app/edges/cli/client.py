@@ -1,7 +1,8 @@
 """How a command finds the installation that it is about: the settings, or else a running `hooklane up`."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -41,6 +42,22 @@ def reaches_stack(command: Callable[..., None]) -> Callable[..., None]:
         command(**options)
 
     return run
+
+
+@contextmanager
+def on_the_database(command: str) -> Iterator[None]:
+    """The audit names `command`. Whoever can run it has the database, and so every right."""
+    from app.domain.access.rights import Actor, Caller, Role, act_as
+    from app.foundation.database import DATABASE_UNAVAILABLE, background_app
+    from app.workflows.startup import start_process, unreachable
+
+    start_process()
+    with background_app().app_context():
+        act_as(Caller.in_role(Actor.API, Role.ADMIN, command))
+        try:
+            yield
+        except DATABASE_UNAVAILABLE as error:
+            raise unreachable(error) from None
 
 
 def call_api(method: str, path: str, **arguments: Any) -> Any:

@@ -1,13 +1,11 @@
 """Commands that keep an installation's event types, sources, partners and subscriptions in a file."""
 
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import IO, TYPE_CHECKING, Any
 
 import click
 
-from app.edges.cli.client import reaches_stack
+from app.edges.cli.client import on_the_database, reaches_stack
 from app.foundation import jsontext
 
 if TYPE_CHECKING:
@@ -39,19 +37,6 @@ def _show_difference(label: str, step: "Step") -> None:
         is_hidden = old == new
         before = "" if step.is_new or is_hidden else f"{_as_json(old)} -> "
         _say(f"  {name}: {before}{_as_json(new)}{' (another secret value)' if is_hidden else ''}")
-
-
-@contextmanager
-def _on_the_database() -> Iterator[None]:
-    from app.foundation.database import DATABASE_UNAVAILABLE, background_app
-    from app.workflows.startup import start_process, unreachable
-
-    start_process()
-    with background_app().app_context():
-        try:
-            yield
-        except DATABASE_UNAVAILABLE as error:
-            raise unreachable(error) from None
 
 
 def _check(content: bytes) -> "Plan":
@@ -93,7 +78,7 @@ def apply(file: IO[bytes], dry_run: bool) -> None:
     from app.workflows.configuration.documents import MAX_FILE_BYTES
 
     content = file.read(MAX_FILE_BYTES + 1)
-    with _on_the_database():
+    with on_the_database("hooklane apply"):
         if dry_run:
             plan = _check(content)
             for label, step in plan.items():
@@ -112,7 +97,9 @@ def apply(file: IO[bytes], dry_run: bool) -> None:
 @reaches_stack
 def export() -> None:
     """Print the event types, Kafka sources, partners and subscriptions as a file for apply, without secrets."""
+    from app.workflows.access.readings import note_export
     from app.workflows.configuration.applying import export_file
 
-    with _on_the_database():
+    with on_the_database("hooklane export"):
+        note_export("configuration")
         click.echo(export_file(), nl=False)

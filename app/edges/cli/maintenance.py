@@ -2,7 +2,7 @@
 
 import click
 
-from app.edges.cli.client import reaches_stack
+from app.edges.cli.client import on_the_database, reaches_stack
 
 
 @click.command()
@@ -17,13 +17,10 @@ def migrate() -> None:
 @reaches_stack
 def rekey() -> None:
     """Encrypt stored secrets again, under WEBHOOK_SECRET_KEY."""
-    from app.foundation.database import background_app
     from app.workflows.management import rekeying
-    from app.workflows.startup import start_process
 
-    start_process()
     done = 0
-    with background_app().app_context():
+    with on_the_database("hooklane rekey"):
         for done in rekeying.rekey():
             click.echo(f"{done:,} so far", err=True)
     click.echo(f"{done:,} values encrypted again. Every stored secret is now under the current key.")
@@ -33,12 +30,9 @@ def rekey() -> None:
 @reaches_stack
 def cleanup() -> None:
     """Remove history that is past retention now, as beat does at 03:00."""
-    from app.foundation.database import background_app
     from app.workflows.maintenance.cleanup import clean_up
-    from app.workflows.startup import start_process
 
-    start_process()
-    with background_app().app_context():
+    with on_the_database("hooklane cleanup"):
         click.echo(f"Removed {sum(clean_up().values()):,} rows.")
 
 

@@ -3,6 +3,8 @@
 import importlib
 import os
 import socket
+from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 import click
@@ -16,6 +18,23 @@ def _celery() -> Any:
     Workers and beat are started without Celery's command line, which would add 16 MB to each.
     """
     return importlib.import_module("tasks").celery
+
+
+def _with_probes(*, needs_redis: bool) -> Callable[[Callable[[], None]], Callable[..., None]]:
+    def add_options(command: Callable[[], None]) -> Callable[..., None]:
+        @click.option("--health-port", type=PORT, help="Serve /healthz and /readyz on this port.")
+        @click.option("--health-host", "--host", default="127.0.0.1", help="The address to serve them on.")
+        @wraps(command)
+        def run(health_port: int | None, health_host: str) -> None:
+            if health_port is not None:
+                from app.edges.probes import serve_probes
+
+                serve_probes(health_host, health_port, needs_redis=needs_redis)
+            command()
+
+        return run
+
+    return add_options
 
 
 @click.command()
@@ -38,6 +57,7 @@ def web(host: str, port: int, workers: int, portal_only: bool) -> None:
 
 
 @click.command()
+@_with_probes(needs_redis=True)
 def worker() -> None:
     """Send deliveries and do the maintenance. Run one for each core that you want to use."""
     name = f"hooklane-{os.getpid()}@{socket.gethostname()}"
@@ -47,12 +67,14 @@ def worker() -> None:
 
 
 @click.command()
+@_with_probes(needs_redis=True)
 def beat() -> None:
     """Ask for the sweep and the daily cleanup."""
     _celery().Beat(quiet=True).run()
 
 
 @click.command()
+@_with_probes(needs_redis=False)
 def bridge() -> None:
     """Read events from Kafka."""
     from app.edges.bridge.consumer import Bridge

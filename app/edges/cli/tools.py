@@ -104,6 +104,8 @@ def explain(id: str, as_json: bool) -> None:
         _say(f"Next: {rejected['next_step']}", 4)
     if not answer["events"] and not answer["rejected_events"]:
         _say(f"Next: {answer['next_step']}")
+    if searched := answer.get("searched"):
+        _say(searched)
     if topics := answer.get("topics"):
         _say_topics(topics)
 

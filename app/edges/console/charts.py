@@ -23,7 +23,7 @@ class Span(NamedTuple):
 SPANS = {
     "hour": Span("Last hour", "minute", timedelta(minutes=1), 60),
     "day": Span("24 hours", "hour", timedelta(hours=1), 24),
-    "month": Span("30 days", "day", timedelta(days=1), 30),
+    "month": Span("30 days, UTC", "day", timedelta(days=1), 30),
 }
 
 
@@ -93,12 +93,12 @@ def _fit_to_page(root: ElementTree.Element, lines: list[Series]) -> None:
 
 
 def _counts(name: str, tone: str, tallies: list[Tally]) -> Series:
-    return Series(name, tone, [tally.number or None for tally in tallies], _whole(_sum(tallies).number))
+    return Series(name, tone, [max(tally.number, 0) or None for tally in tallies], _whole(_sum(tallies).number))
 
 
 def _means(name: str, tone: str, tallies: list[Tally]) -> Series:
     count, seconds = _sum(tallies)
-    means = [tally.total / tally.number if tally.number else None for tally in tallies]
+    means = [tally.total / tally.number if tally.number > 0 else None for tally in tallies]
     return Series(name, tone, means, duration(seconds / count) if count else "none")
 
 
@@ -118,13 +118,13 @@ def draw_charts(span: Span) -> list[Chart]:
         return [_sum(tally for label, tally in found[start][name].items() if wanted(label)) for start in starts]
 
     answered = ("http_status", "bad_reply")
-    delivered = [_counts("Delivered", "good", over_time("delivered"))]
+    delivered = [_counts("Delivered", "good", over_time("arrived"))]
     failures = [
         _counts("Error replies", "bad", over_time("attempts", lambda label: label in answered)),
         _counts("No reply", "warning", over_time("attempts", lambda label: label not in (*answered, "delivered"))),
     ]
     latency = [
-        _means("To deliver", "neutral", over_time("delivered")),
+        _means("To deliver", "neutral", over_time("arrived")),
         _means("One attempt", "good", over_time("attempts")),
     ]
     return [

@@ -5,19 +5,22 @@ from typing import Any
 from flask import render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from app.domain.access.rights import Right
+from app.domain.event_types.models import EventType
 from app.domain.event_types.registry import all_event_types, get_event_type
 from app.domain.events.models import Reason
 from app.edges.console.access import blueprint
 from app.edges.console.events import reprocess_and_report
 from app.edges.pages.areas import done
 from app.edges.pages.forms import Form
+from app.edges.rights import needs
 from app.errors import Invalid
 from app.foundation import jsontext
 from app.foundation.fields import validate
 from app.workflows.management import event_types as workflows
 
 _DOCUMENTS = ("schema", "example")
-_FIELDS = ("description", "max_content_length")
+_FIELDS = ("description", "max_content_length", "is_active")
 
 
 def _read(texts: dict[str, str]) -> tuple[dict[str, Any], dict[str, bytes]]:
@@ -31,15 +34,25 @@ def _read(texts: dict[str, str]) -> tuple[dict[str, Any], dict[str, bytes]]:
     return {name: texts[name].strip() or None for name in _FIELDS if name in texts}, documents
 
 
+def _form_for(row: EventType) -> Form:
+    return Form({name: getattr(row, name) for name in (*_FIELDS, *_DOCUMENTS)})
+
+
+def _show(form: Form, row: EventType) -> ResponseReturnValue:
+    return form.render("console/event_type.html", type=row, namers=workflows.find_namers(row.code))
+
+
 @blueprint.get("/event-types")
+@needs(Right.READ)
 def event_types() -> str:
     return render_template("console/event_types.html", types=all_event_types())
 
 
 # Not /event-types/new, which a type may be called.
 @blueprint.route("/new-event-type", methods=["GET", "POST"])
+@needs(Right.MANAGE)
 def new_event_type() -> ResponseReturnValue:
-    form = Form({"code": request.args.get("code"), "reprocess": True})
+    form = Form({"code": request.args.get("code"), "is_active": True, "reprocess": True})
     if form.is_submitted():
         with form.catching():
             fields, documents = _read(form.values)
@@ -53,18 +66,24 @@ def new_event_type() -> ResponseReturnValue:
 
 
 @blueprint.route("/event-types/<code>", methods=["GET", "POST"])
+@needs(Right.READ, to_post=Right.MANAGE)
 def event_type(code: str) -> ResponseReturnValue:
     row = get_event_type(code)
-    form = Form({name: getattr(row, name) for name in (*_FIELDS, *_DOCUMENTS)})
+    form = _form_for(row)
     if form.is_submitted():
         with form.catching():
             fields, documents = _read(form.changed())
             workflows.change_event_type(code, validate(workflows.EventTypeChange, fields), documents)
             return done("Saved.", url_for(".event_type", code=row.code))
-    return form.render("console/event_type.html", type=row)
+    return _show(form, row)
 
 
 @blueprint.post("/event-types/<code>/delete")
+@needs(Right.MANAGE)
 def delete_event_type(code: str) -> ResponseReturnValue:
-    workflows.delete_event_type(code)
-    return done(f"Deleted {code}.", url_for(".event_types"))
+    row = get_event_type(code)
+    form = _form_for(row)
+    with form.catching():
+        workflows.delete_event_type(code)
+        return done(f"Deleted {code}.", url_for(".event_types"))
+    return _show(form, row)

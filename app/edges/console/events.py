@@ -5,23 +5,28 @@ from typing import Any
 from flask import redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from app.domain.access.hiding import sees_content
+from app.domain.access.rights import Actor, Right
 from app.domain.event_types.registry import all_codes, find_event_type
 from app.domain.events import queries
-from app.domain.events.models import Reason
-from app.domain.subscriptions.models import Actor
+from app.domain.events.models import REASON_WORDS, Reason
 from app.domain.subscriptions.queries import SubscriptionQuery, list_subscriptions
 from app.edges.console.access import blueprint
 from app.edges.pages.areas import done
 from app.edges.pages.formatting import counted
 from app.edges.pages.forms import Form, read_posted
+from app.edges.rights import needs
 from app.errors import NotFound, Problem
 from app.foundation.fields import Name, storable, validate
 from app.foundation.ids import Kind
 from app.foundation.paging import Input, SubscriptionId
+from app.workflows.access.readings import note_content_opened
 from app.workflows.explain.search import Explanation, explain, explain_rejection
 from app.workflows.explain.timeline import timelines
 from app.workflows.intake import reprocessing
+from app.workflows.management import rejections
 from app.workflows.replay.batches import replay_event
+from app.workflows.replay.resuming import switch_on_for_event
 
 
 class _Recipient(Input):
@@ -44,6 +49,7 @@ def _story(answer: Explanation) -> dict[str, Any]:
 
 
 @blueprint.get("/search")
+@needs(Right.READ)
 def search() -> ResponseReturnValue:
     text = storable(request.args.get("q", "")).strip()[:2000]
     if not text:
@@ -56,6 +62,7 @@ def search() -> ResponseReturnValue:
 
 
 @blueprint.get("/events")
+@needs(Right.READ)
 def events() -> ResponseReturnValue:
     form, page = Form.of_query(), None
     with form.catching():
@@ -64,30 +71,50 @@ def events() -> ResponseReturnValue:
 
 
 @blueprint.get("/events/<id>")
+@needs(Right.READ)
 def event(id: str) -> str:
     row = queries.get_event(Kind.EVENT.require(id))
-    public_id, data = Kind.EVENT.show(row.id), row.data.decode(errors="replace")
-    return render_template("console/event.html", id=public_id, data=data, **_story(explain(public_id)))
+    public_id = Kind.EVENT.show(row.id)
+    data = row.data.decode(errors="replace") if sees_content() and not row.erased_at else None
+    if data is not None:
+        note_content_opened(public_id)
+    return render_template(
+        "console/event.html", id=public_id, data=data, erased_at=row.erased_at, **_story(explain(public_id))
+    )
 
 
 @blueprint.post("/events/<id>/send")
+@needs(Right.OPERATE)
 def send_missing(id: str) -> ResponseReturnValue:
     replay_event(Kind.EVENT.require(id), read_posted(_Recipient).subscription_id, Actor.CONSOLE)
     return done("The event is queued.", url_for(".event", id=id))
 
 
+@blueprint.post("/events/<id>/switch-on")
+@needs(Right.MANAGE)
+def switch_on_and_send(id: str) -> ResponseReturnValue:
+    switch_on_for_event(Kind.EVENT.require(id), read_posted(_Recipient).subscription_id, Actor.CONSOLE)
+    message = "The subscription is on, and this event is queued. To send others that it missed, replay them."
+    return done(message, url_for(".event", id=id))
+
+
 @blueprint.get("/rejected")
+@needs(Right.READ)
 def rejected_events() -> ResponseReturnValue:
     form, page = Form.of_query(), None
     with form.catching():
         page = queries.list_rejected_events(validate(queries.RejectedEventQuery, form.values))
+    if page and page.data:
+        note_content_opened(None)  # The list has an excerpt of each.
     registered = {code.lower() for code in all_codes()}
-    return form.render("console/rejected_events.html", page=page, reasons=list(Reason), registered=registered)
+    return form.render("console/rejected_events.html", page=page, reasons=REASON_WORDS, registered=registered)
 
 
 @blueprint.get("/rejected/<id>")
+@needs(Right.READ)
 def rejected_event(id: str) -> str:
     row = queries.get_rejected_event(Kind.REJECTED_EVENT.require(id))
+    note_content_opened(Kind.REJECTED_EVENT.show(row.id))
     return render_template(
         "console/rejected_event.html",
         rejection=explain_rejection(row),
@@ -97,6 +124,7 @@ def rejected_event(id: str) -> str:
 
 
 @blueprint.post("/rejected/<id>/reprocess")
+@needs(Right.OPERATE)
 def reprocess(id: str) -> ResponseReturnValue:
     try:
         accepted = reprocessing.reprocess(Kind.REJECTED_EVENT.require(id))
@@ -107,7 +135,24 @@ def reprocess(id: str) -> ResponseReturnValue:
     return done("The event is accepted.", url_for(".event", id=Kind.EVENT.show(accepted.event_id)))
 
 
+@blueprint.post("/rejected/<id>/dismiss")
+@needs(Right.OPERATE)
+def dismiss(id: str) -> ResponseReturnValue:
+    rejections.dismiss(Kind.REJECTED_EVENT.require(id))
+    return done("It is dismissed. You can still find it among the dismissed.", url_for(".rejected_events"))
+
+
+@blueprint.post("/rejected/dismiss")
+@needs(Right.OPERATE)
+def dismiss_all() -> ResponseReturnValue:
+    chosen = read_posted(_Rejections)
+    count = rejections.dismiss_all(chosen.reason, chosen.type)
+    more = " More may be left." if count == rejections.MOST_DISMISSED else ""
+    return done(f"Dismissed {counted(count, 'event')}.{more}", url_for(".rejected_events"))
+
+
 @blueprint.post("/rejected/reprocess")
+@needs(Right.OPERATE)
 def reprocess_all() -> ResponseReturnValue:
     chosen = read_posted(_Rejections)
     return reprocess_and_report(chosen.reason, chosen.type, "", url_for(".rejected_events"))

@@ -6,6 +6,7 @@ from typing import Any
 from flask import render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from app.domain.access.rights import Right
 from app.domain.sources.inputs import NewSource, SourceChange, SourceDraft
 from app.domain.sources.queries import get_source, show_source
 from app.domain.sources.routing import read_sources
@@ -13,11 +14,13 @@ from app.edges.console.access import blueprint
 from app.edges.pages.areas import done
 from app.edges.pages.formatting import local_time
 from app.edges.pages.forms import Form
+from app.edges.rights import needs
 from app.errors import Invalid, Unavailable
 from app.foundation.fields import validate
 from app.foundation.ids import Kind
 from app.foundation.statements import run_in_session
 from app.wire.records import FORMATS
+from app.workflows.access.readings import note_content_opened
 from app.workflows.management import sources as workflows
 from app.workflows.monitoring.topics import survey_topics
 from app.workflows.source_previews.trial import preview_source
@@ -56,6 +59,7 @@ def _render_form(form: Form, source_id: int | None) -> ResponseReturnValue:
         with form.catching():
             try:
                 preview = preview_source(validate(SourceDraft, _read_fields(form.values)), source_id=source_id)
+                note_content_opened(Kind.KAFKA_SOURCE.show(source_id) if source_id else None)
             except Unavailable as error:
                 outage = error.detail
     return form.render(
@@ -68,6 +72,7 @@ def _render_form(form: Form, source_id: int | None) -> ResponseReturnValue:
 
 
 @blueprint.get("/kafka-sources")
+@needs(Right.READ)
 def kafka_sources() -> str:
     sources, topics = read_sources(run_in_session), survey_topics()
     by_source = defaultdict(list)
@@ -83,6 +88,7 @@ def kafka_sources() -> str:
 
 
 @blueprint.route("/kafka-sources/new", methods=["GET", "POST"])
+@needs(Right.MANAGE)
 def new_kafka_source() -> ResponseReturnValue:
     topic = request.args.get("topic", "")
     suggested = {"name": topic, "topic_pattern": topic.replace(".", r"\.")}
@@ -95,6 +101,7 @@ def new_kafka_source() -> ResponseReturnValue:
 
 
 @blueprint.route("/kafka-sources/<id>", methods=["GET", "POST"])
+@needs(Right.READ, to_post=Right.MANAGE)
 def kafka_source(id: str) -> ResponseReturnValue:
     row = get_source(Kind.KAFKA_SOURCE.require(id))
     values = show_source(row).model_dump(include=set(NewSource.model_fields))
@@ -110,6 +117,7 @@ def kafka_source(id: str) -> ResponseReturnValue:
 
 
 @blueprint.post("/kafka-sources/<id>/delete")
+@needs(Right.MANAGE)
 def delete_kafka_source(id: str) -> ResponseReturnValue:
     workflows.delete_source(Kind.KAFKA_SOURCE.require(id))
     return done("The source is deleted.", url_for(".kafka_sources"))

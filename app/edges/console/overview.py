@@ -3,13 +3,14 @@
 from flask import render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from app.domain.access.rights import Actor, Right
 from app.domain.alerts.queries import AlertQuery, list_alerts
-from app.domain.subscriptions.models import Actor
 from app.domain.subscriptions.queries import SubscriptionQuery, list_subscriptions, list_troubled
 from app.edges.console.access import blueprint
 from app.edges.console.charts import SPANS, draw_charts
 from app.edges.pages.areas import done
 from app.edges.pages.forms import Form
+from app.edges.rights import needs
 from app.foundation.fields import validate
 from app.foundation.ids import Kind
 from app.workflows.management.alerts import acknowledge_alert
@@ -19,6 +20,7 @@ _MOST_LISTED = 8
 
 
 @blueprint.get("/")
+@needs(Right.READ)
 def overview() -> str:
     span = SPANS.get(request.args.get("span", ""), SPANS["hour"])
     return render_template(
@@ -34,6 +36,7 @@ def overview() -> str:
 
 
 @blueprint.get("/alerts")
+@needs(Right.READ)
 def alerts() -> ResponseReturnValue:
     form, page = Form.of_query(), None
     with form.catching():
@@ -42,6 +45,7 @@ def alerts() -> ResponseReturnValue:
 
 
 @blueprint.post("/alerts/<id>/acknowledge")
+@needs(Right.OPERATE)
 def acknowledge(id: str) -> ResponseReturnValue:
     acknowledge_alert(Kind.ALERT.require(id), Actor.CONSOLE)
     return done("The alert is acknowledged.", url_for(".alerts"))

@@ -3,15 +3,16 @@
 from flask import render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from app.domain.access.rights import Actor, Right
 from app.domain.deliveries.queries import DeliveryQuery, list_deliveries
 from app.domain.partners import queries
 from app.domain.partners.inputs import NewPartner, PartnerChange
 from app.domain.partners.queries import PartnerView, show_partner
-from app.domain.subscriptions.models import Actor
 from app.domain.subscriptions.queries import show_subscription
 from app.edges.console.access import blueprint
 from app.edges.pages.areas import done
 from app.edges.pages.forms import Form, read_page_query, read_posted
+from app.edges.rights import needs
 from app.foundation.fields import validate
 from app.foundation.ids import Kind
 from app.workflows.management import partners as workflows
@@ -28,6 +29,7 @@ def _known(id: str) -> PartnerView:
 
 
 @blueprint.get("/partners")
+@needs(Right.READ)
 def partners() -> ResponseReturnValue:
     form, page = Form.of_query(), None
     with form.catching():
@@ -36,6 +38,7 @@ def partners() -> ResponseReturnValue:
 
 
 @blueprint.route("/partners/new", methods=["GET", "POST"])
+@needs(Right.MANAGE)
 def new_partner() -> ResponseReturnValue:
     form = Form(dict.fromkeys(_TYPED) | {"max_subscriptions": PartnerChange().max_subscriptions})
     if form.is_submitted():
@@ -46,6 +49,7 @@ def new_partner() -> ResponseReturnValue:
 
 
 @blueprint.route("/partners/<id>/edit", methods=["GET", "POST"])
+@needs(Right.MANAGE)
 def edit_partner(id: str) -> ResponseReturnValue:
     view = show_partner(queries.get_partner(_number(id)))
     form = Form({name: getattr(view, name) for name in _TYPED})
@@ -57,6 +61,7 @@ def edit_partner(id: str) -> ResponseReturnValue:
 
 
 @blueprint.get("/partners/<id>")
+@needs(Right.READ)
 def partner(id: str) -> str:
     return render_template(
         "console/partner.html",
@@ -67,25 +72,32 @@ def partner(id: str) -> str:
 
 
 @blueprint.get("/partners/<id>/history")
+@needs(Right.READ)
 def partner_history(id: str) -> str:
     page = queries.list_partner_changes(_number(id), read_page_query())
     return render_template("console/history.html", partner=_known(id), page=page)
 
 
 @blueprint.post("/partners/<id>/switch")
+@needs(Right.MANAGE)
 def switch_partner(id: str) -> ResponseReturnValue:
     row = workflows.change_partner(_number(id), read_posted(PartnerChange), Actor.CONSOLE)
-    state = "suspended" if row.is_suspended else "on, and what waited is being sent"
-    return done(f"The partner is {state}.", url_for(".partner", id=id))
+    state = "suspended" if row.is_suspended else "on, and the deliveries that waited are being sent"
+    advice = (
+        "" if row.is_suspended else " Events that came meanwhile got no delivery: replay those for each subscription."
+    )
+    return done(f"The partner is {state}.{advice}", url_for(".partner", id=id))
 
 
 @blueprint.post("/partners/<id>/delete")
+@needs(Right.MANAGE)
 def delete_partner(id: str) -> ResponseReturnValue:
     workflows.delete_partner(_number(id), Actor.CONSOLE)
     return done("The partner and its subscriptions are deleted.", url_for(".partners"))
 
 
 @blueprint.route("/partners/<id>/links", methods=["GET", "POST"])
+@needs(Right.READ, to_post=Right.MANAGE)
 def partner_links(id: str) -> str:
     owner, created = Owner(partner_id=_number(id)), None
     if request.method == "POST":
@@ -96,6 +108,7 @@ def partner_links(id: str) -> str:
 
 
 @blueprint.post("/partners/<id>/links/<link_id>/revoke")
+@needs(Right.MANAGE)
 def revoke_partner_link(id: str, link_id: str) -> ResponseReturnValue:
     portal_links.revoke_portal_links(Owner(partner_id=_number(id)), Kind.PORTAL_LINK.require(link_id))
     return done("The link is revoked, and whoever used it is signed out.", url_for(".partner_links", id=id))

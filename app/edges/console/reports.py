@@ -6,12 +6,15 @@ from flask import Response
 from flask.typing import ResponseReturnValue
 from pydantic import Field
 
+from app.domain.access.rights import Right
 from app.edges.console.access import blueprint
 from app.edges.pages.forms import Form
 from app.edges.pages.subscriptions import sum_up
+from app.edges.rights import needs
 from app.errors import Invalid
 from app.foundation.fields import validate
 from app.foundation.paging import Query
+from app.workflows.access.readings import note_export
 from app.workflows.monitoring.reports import ReportQuery, as_csv, build_report
 
 _DAYS = ("first_day", "last_day")
@@ -34,6 +37,7 @@ def _read(form: Form) -> ReportQuery:
 
 
 @blueprint.get("/reports")
+@needs(Right.READ)
 def reports() -> ResponseReturnValue:
     today = datetime.now(UTC).date()
     form = Form.of_query(group_by="day", first_day=today - timedelta(days=29), last_day=today)
@@ -42,6 +46,7 @@ def reports() -> ResponseReturnValue:
         query = _read(form)
         report = build_report(query)
         if query.format == "csv":
+            note_export("report")
             download = {"Content-Disposition": f"attachment; filename=deliveries-by-{report.group_by}.csv"}
             return Response(as_csv(report), mimetype="text/csv", headers=download)
     return form.render("console/reports.html", report=report, sums=sum_up(report.data if report else []))

@@ -7,7 +7,7 @@ from app.domain.subscriptions.queries import show_settings
 from app.domain.subscriptions.snapshot import BLANK, Snapshot
 from app.edges.pages.authentication import authentication_values, read_authentication
 from app.edges.pages.forms import Form
-from app.edges.pages.subscriptions import read_headers, show_headers
+from app.edges.pages.subscriptions import check_one_franchise, read_headers, show_headers
 from app.errors import Invalid
 from app.wire.protocols import PROTOCOLS
 
@@ -59,6 +59,7 @@ def read_fields(form: Form, *, is_new: bool) -> dict[str, Any]:
         if form["no_franchise"] == "true" and form["franchise_id"].strip():
             raise Invalid("Leave this empty to take the events that have no franchise.", "franchise_id")
         fields["franchise_id"] = None if form["no_franchise"] == "true" else form["franchise_id"]
+    check_one_franchise(fields)
     if "headers" in texts:
         fields["headers"] = read_headers(form)
     option_texts = form.values if "protocol" in texts else texts

@@ -3,25 +3,31 @@
 from flask import render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from app.domain.access.rights import Actor, Right
 from app.domain.deliveries.queries import LaneDeliveryQuery, list_deliveries
+from app.domain.deliveries.resending import count_outdated
 from app.domain.event_types.codes import SYSTEM_CODES
 from app.domain.event_types.registry import all_codes, event_types_in
 from app.domain.subscriptions import queries
-from app.domain.subscriptions.inputs import NewSubscription, Rotation, SubscriptionChange
-from app.domain.subscriptions.models import Actor, Subscription
+from app.domain.subscriptions.inputs import NewSubscription, SubscriptionChange
+from app.domain.subscriptions.models import Subscription
 from app.domain.subscriptions.queries import show_subscription
 from app.domain.subscriptions.snapshot import BLANK
 from app.edges.console.access import blueprint
 from app.edges.console.subscription_form import form_for, protocol_options, read_fields
+from app.edges.pages import actions
 from app.edges.pages.areas import done
 from app.edges.pages.forms import Form, read_page_query, read_posted
-from app.edges.pages.subscriptions import event_choices, read_replay, recent_counts, replay_form
+from app.edges.pages.subscriptions import event_choices, recent_counts
+from app.edges.rights import needs
 from app.errors import Invalid, NotFound
 from app.foundation.fields import validate
 from app.foundation.ids import Kind
+from app.workflows.access.readings import note_content_opened
 from app.workflows.management import portal_links, previews, targeted
 from app.workflows.management import subscriptions as workflows
 from app.workflows.management.portal_links import Owner
+from app.workflows.management.previews import PreviewInput
 from app.workflows.replay import requests as replays
 
 _number = Kind.SUBSCRIPTION.require
@@ -43,13 +49,16 @@ def _preview(form: Form) -> dict[str, object]:
     if form["event_id"].strip():
         fields["event_id"] = form["event_id"]
     elif types := event_types_in(form.entries("events")):
-        fields["event_type"] = types[0].code
+        franchise = "" if form["no_franchise"] == "true" else form["franchise_id"].strip() or "*"
+        fields |= {"event_type": types[0].code, "franchise_id": franchise, "store_id": form["store_id"]}
     else:
         raise Invalid("Name an event, or choose an event type whose example can be used.", "event_id")
     try:
-        found = previews.preview(validate(previews.PreviewInput, fields))
+        found = previews.preview(validate(PreviewInput, fields))
     except NotFound as missing:
         raise Invalid(missing.detail, "event_id") from None
+    if "event_id" in fields:
+        note_content_opened(Kind.EVENT.show(Kind.EVENT.require(fields["event_id"])))
     return dict(found) | {name: bytes(getattr(found, name)).decode() for name in ("envelope", "body")}
 
 
@@ -65,6 +74,7 @@ def _show_form(form: Form, row: Subscription | None, preview: dict[str, object] 
 
 
 @blueprint.get("/subscriptions")
+@needs(Right.READ)
 def subscriptions() -> ResponseReturnValue:
     form, page = Form.of_query(), None
     with form.catching():
@@ -73,6 +83,7 @@ def subscriptions() -> ResponseReturnValue:
 
 
 @blueprint.route("/subscriptions/new", methods=["GET", "POST"])
+@needs(Right.MANAGE)
 def new_subscription() -> ResponseReturnValue:
     form, preview = form_for(BLANK), None
     form.values |= {name: request.args.get(name, "") for name in ("franchise_id", "partner_id")}
@@ -86,6 +97,7 @@ def new_subscription() -> ResponseReturnValue:
 
 
 @blueprint.route("/subscriptions/<id>/edit", methods=["GET", "POST"])
+@needs(Right.MANAGE)
 def edit_subscription(id: str) -> ResponseReturnValue:
     row = queries.get_subscription(_number(id))
     form, preview = form_for(row.snapshot), None
@@ -93,18 +105,18 @@ def edit_subscription(id: str) -> ResponseReturnValue:
         with form.catching():
             if not form["preview"]:
                 fields = validate(SubscriptionChange, read_fields(form, is_new=False))
-                saved = workflows.change_subscription(row.id, fields, Actor.CONSOLE)
-                if saved.keys:
-                    return _reveal(saved, "Saved, with new keys")
-                advice = " Deliveries that wait keep the old URL until you retarget them."
-                message = "Saved." + (advice if "webhook_url" in fields.model_fields_set else "")
+                old_public_key = row.public_key
+                saved = workflows.change_and_reveal(row.id, fields, Actor.CONSOLE)
+                if saved.keys or saved.secret or row.public_key not in (None, old_public_key):
+                    return _reveal(saved, "Saved, with new credentials")
                 kind = "warning" if saved.warnings else "success"
-                return done(" ".join([message, *saved.warnings]), url_for(".subscription", id=id), kind)
+                return done(" ".join(["Saved.", *saved.warnings]), url_for(".subscription", id=id), kind)
             preview = _preview(form)
     return _show_form(form, row, preview)
 
 
 @blueprint.get("/subscriptions/<id>")
+@needs(Right.READ)
 def subscription(id: str) -> str:
     row = _known(id)
     return render_template(
@@ -112,12 +124,14 @@ def subscription(id: str) -> str:
         sub=show_subscription(row),
         snapshot=row.snapshot,
         counts=recent_counts(row.id),
+        outdated=count_outdated(row),
         latest=list_deliveries(LaneDeliveryQuery(limit=10), row.id),
         codes=[found.code for found in event_types_in(row.events)],
     )
 
 
 @blueprint.get("/subscriptions/<id>/history")
+@needs(Right.READ)
 def history(id: str) -> str:
     row = _known(id)
     page = queries.list_changes(row.id, read_page_query())
@@ -125,48 +139,55 @@ def history(id: str) -> str:
 
 
 @blueprint.post("/subscriptions/<id>/switch")
+@needs(Right.MANAGE)
 def switch(id: str) -> ResponseReturnValue:
-    row = workflows.change_subscription(_number(id), read_posted(SubscriptionChange), Actor.CONSOLE).subscription
-    is_suspended = row.is_suspended or row.is_partner_suspended
-    state = "on, and what waited is being sent" if row.is_on else "suspended" if is_suspended else "paused"
-    return done(f"The subscription is {state}.", url_for(".subscription", id=id))
+    def change(fields: SubscriptionChange) -> Subscription:
+        return workflows.change_subscription(_number(id), fields, Actor.CONSOLE).subscription
+
+    row = queries.get_subscription(_number(id))
+    return actions.switch(row, change, url_for(".subscription", id=id), url_for(".replay", id=id))
 
 
 @blueprint.post("/subscriptions/<id>/test")
+@needs(Right.OPERATE)
 def send_test(id: str) -> ResponseReturnValue:
     sent = targeted.send_test_event(_number(id), read_posted(targeted.TestEvent).event_type, Actor.CONSOLE)
     return done("A test event is queued.", url_for(".delivery", id=Kind.DELIVERY.show(sent.id)))
 
 
 @blueprint.post("/subscriptions/<id>/rotate")
+@needs(Right.MANAGE)
 def rotate(id: str) -> str:
-    return _reveal(workflows.rotate_secret(_number(id), read_posted(Rotation), Actor.CONSOLE), "The secret is rotated")
+    return _reveal(actions.rotate(queries.get_subscription(_number(id))), "The secret is rotated")
 
 
 @blueprint.post("/subscriptions/<id>/retarget")
+@needs(Right.MANAGE)
 def retarget(id: str) -> ResponseReturnValue:
     workflows.retarget_subscription(_number(id), Actor.CONSOLE)
     return done("What waits now goes by the current settings, and is due.", url_for(".subscription", id=id))
 
 
 @blueprint.post("/subscriptions/<id>/delete")
+@needs(Right.MANAGE)
 def delete_subscription(id: str) -> ResponseReturnValue:
     workflows.delete_subscription(_number(id), Actor.CONSOLE)
     return done("The subscription is deleted.", url_for(".subscriptions"))
 
 
 @blueprint.route("/subscriptions/<id>/replays", methods=["GET", "POST"])
+@needs(Right.READ, to_post=Right.OPERATE)
 def replay(id: str) -> ResponseReturnValue:
-    row, form = _known(id), replay_form()
+    row, form = _known(id), actions.replay_form()
     if form.is_submitted():
         with form.catching():
-            replays.start_replay(row.id, read_replay(form), Actor.CONSOLE)
-            return done("The replay has started.", url_for(".replay", id=id))
+            return actions.start_replay(row, form, url_for(".replay", id=id))
     page = replays.list_replays(row.id, read_page_query())
-    return form.render("console/replays.html", sub=show_subscription(row), page=page)
+    return form.render("console/replays.html", sub=show_subscription(row), page=page, codes=all_codes())
 
 
 @blueprint.post("/replays/<id>/cancel")
+@needs(Right.OPERATE)
 def cancel_replay(id: str) -> ResponseReturnValue:
     cancelled = replays.show_replay(replays.cancel_replay(Kind.REPLAY.require(id), Actor.CONSOLE))
     message = f"The replay is {cancelled.state}. What it has queued is still sent."
@@ -174,6 +195,7 @@ def cancel_replay(id: str) -> ResponseReturnValue:
 
 
 @blueprint.route("/subscriptions/<id>/links", methods=["GET", "POST"])
+@needs(Right.READ, to_post=Right.MANAGE)
 def links(id: str) -> str:
     row, created = queries.get_subscription(_number(id)), None
     if request.method == "POST":
@@ -184,6 +206,7 @@ def links(id: str) -> str:
 
 
 @blueprint.post("/subscriptions/<id>/links/<link_id>/revoke")
+@needs(Right.MANAGE)
 def revoke_link(id: str, link_id: str) -> ResponseReturnValue:
     portal_links.revoke_portal_links(Owner(_number(id)), Kind.PORTAL_LINK.require(link_id))
     return done("The link is revoked, and whoever used it is signed out.", url_for(".links", id=id))

@@ -8,14 +8,33 @@ from functools import cache
 from http import HTTPStatus
 from importlib.metadata import distribution
 from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import unquote, urlsplit
 
-from flask import Blueprint, Flask, Response, flash, redirect, render_template, request, send_file, url_for
+from flask import (
+    Blueprint,
+    Flask,
+    Response,
+    current_app,
+    flash,
+    redirect,
+    render_template,
+    request,
+    send_file,
+    session,
+    url_for,
+)
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError
 from jinja2 import StrictUndefined
 from werkzeug.exceptions import HTTPException, NotFound
 
-from app.edges.pages import formatting, security
+from app.domain.access.hiding import sees_content
+from app.domain.access.rights import Right, current_caller
+from app.domain.access.tokens import new_token
+from app.edges.pages import formatting, once, questions, security
+from app.edges.pages.subscriptions import held_by
+from app.edges.rights import needs, require, right_needed
 from app.errors import Problem, SetupError
 from app.foundation.database import DATABASE_UNAVAILABLE
 from app.foundation.logs import first_line
@@ -41,12 +60,14 @@ def asset_url(name: str) -> str:
     return url_for(".asset", name=name, v=_fingerprint(name))
 
 
+@needs(Right.NONE)
 def asset(name: str) -> Response:
     if name not in _assets():
         raise NotFound
     return send_file(_assets()[name], max_age=_YEAR_SECONDS)
 
 
+@needs(Right.NONE)
 def unknown(rest: str) -> Response:
     raise NotFound("There is no such page.")
 
@@ -57,9 +78,29 @@ def local_path(path: str | None) -> str | None:
     return path if path and re.fullmatch(rf"{area}([/?][!-\[\]-~]*)?", path) else None
 
 
-def done(message: str, url: str, kind: str = "success") -> ResponseReturnValue:
+def may(url: str, method: str = "GET") -> bool:
+    """Whether this caller has the right that a link or a button needs."""
+    path = unquote(urlsplit(url).path).removeprefix(request.script_root)
+    try:
+        endpoint, _ = current_app.url_map.bind("").match(path, method)
+    except HTTPException:
+        return False
+    return current_caller().may(right_needed(endpoint, method))
+
+
+class Offer(NamedTuple):
+    """A button beside a message."""
+
+    label: str
+    url: str
+    fields: dict[str, str]
+
+
+def done(message: str, url: str, kind: str = "success", offer: Offer | None = None) -> ResponseReturnValue:
     """Say what happened, on the page that the form asked to return to, or else at `url`."""
     flash(message[:500], kind)  # It travels in the cookie.
+    if offer:
+        session["offer"] = list(offer)
     return redirect(local_path(request.form.get("next")) or url, HTTPStatus.SEE_OTHER)
 
 
@@ -88,6 +129,8 @@ def new_area(name: str, import_name: str, admit: Callable[[], ResponseReturnValu
     blueprint.add_url_rule("/assets/<name>", view_func=asset)
     blueprint.add_url_rule("/<path:rest>", view_func=unknown)
     blueprint.after_request(security.add_headers)
+    blueprint.after_request(once.remember_answer)
+    blueprint.register_error_handler(questions.Question, questions.ask)
     for kind in (Problem, HTTPException, SetupError, *DATABASE_UNAVAILABLE):
         blueprint.register_error_handler(kind, _explain_error)
 
@@ -95,9 +138,11 @@ def new_area(name: str, import_name: str, admit: Callable[[], ResponseReturnValu
     def guard() -> ResponseReturnValue | None:
         if request.endpoint == f"{name}.asset":
             return None
-        if (refusal := admit()) is None:
-            security.csrf.protect()
-        return refusal
+        if (refusal := admit()) is not None:
+            return refusal
+        require(right_needed(request.endpoint, request.method))
+        security.csrf.protect()
+        return once.answer_if_repeated()
 
     return blueprint
 
@@ -105,7 +150,8 @@ def new_area(name: str, import_name: str, admit: Callable[[], ResponseReturnValu
 def register(app: Flask) -> None:
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
     security.protect(app)
-    app.jinja_env.filters.update(formatting.FILTERS)
+    app.jinja_env.filters.update(formatting.FILTERS, held_by=held_by)
     app.jinja_env.tests.update(formatting.TESTS)
-    app.jinja_env.globals.update(formatting.GLOBALS, asset_url=asset_url)
+    app.jinja_env.globals.update(formatting.GLOBALS, asset_url=asset_url, may=may, local_path=local_path)
+    app.jinja_env.globals.update(current_caller=current_caller, sees_content=sees_content, new_token=new_token)
     app.register_blueprint(Blueprint("pages", __name__, template_folder="templates"))

@@ -10,8 +10,10 @@ import msgspec
 from flask import request
 from markupsafe import Markup
 
+from app.domain.events.models import REASON_WORDS
 from app.domain.subscriptions.authentication import unsent_warnings
 from app.foundation import jsontext
+from app.foundation.paging import MOST_COUNTED
 from app.foundation.settings import get_settings
 
 _UNITS = ((86_400, "d"), (3600, "h"), (60, "min"), (1, "s"))
@@ -92,12 +94,14 @@ FILTERS: dict[str, Callable[..., Any]] = {
     **{function.__name__: function for function in (duration, when, ago, counted, percent, indented, plain)},
     "unsent_warnings": unsent_warnings,
     "with_local_times": with_local_times,
+    "reason_words": REASON_WORDS.get,
     "number": "{:,}".format,
     "words": lambda name: str(name).replace("_", " "),
     "without_api_hints": lambda step: _API_HINT.sub("", step),  # A page has a button in their place.
 }
 GLOBALS: dict[str, Callable[..., Any]] = {
     "here": here,
+    "most_counted": lambda: MOST_COUNTED,
     "now": lambda: datetime.now(UTC),
     "time_zone": lambda: get_settings().webhook_timezone.key,
 }

@@ -7,10 +7,12 @@ from contextlib import contextmanager
 from typing import Any, Self, cast
 
 import msgspec
-from flask import render_template, request
+from flask import flash, render_template, request
 from flask.typing import ResponseReturnValue
+from werkzeug.datastructures import MultiDict
 
-from app.errors import NotFound, Problem
+from app.edges.pages.drafts import take_draft
+from app.errors import Conflict, NotFound, Problem
 from app.foundation.database import db
 from app.foundation.fields import Model, split_list, validate
 from app.foundation.paging import PageQuery
@@ -19,7 +21,7 @@ _LISTS = ("events", "include")
 """Fields that are a group of checkboxes."""
 _NESTED = ("protocol_options", "auth", "tls")
 """Objects whose members each have a field of their own."""
-_OWN = ("csrf_token", "next", "shown")
+OWN_FIELDS = frozenset(("csrf_token", "once", "confirmed", "next", "shown"))
 _NOTHING_GIVEN = re.compile(r"Field required|\w+ should ")
 
 
@@ -31,13 +33,21 @@ def as_text(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def posted() -> dict[str, str]:
+def _texts_of(fields: "MultiDict[str, str]") -> dict[str, str]:
     """A switch posts a hidden "false" and, if it is on, then "true"; so the last value counts."""
     return {
         name: " ".join(values) if name in _LISTS else values[-1].replace("\r\n", "\n")
-        for name, values in request.form.lists()
-        if name not in _OWN
+        for name, values in fields.lists()
+        if name not in OWN_FIELDS
     }
+
+
+def posted() -> dict[str, str]:
+    return _texts_of(request.form)
+
+
+def _differ(name: str, old: str, new: str) -> bool:
+    return set(split_list(old)) != set(split_list(new)) if name in _LISTS else old != new
 
 
 def read_posted(model: type[Model]) -> Model:
@@ -53,6 +63,7 @@ class Form:
     def __init__(self, initial: Mapping[str, object] | None = None) -> None:
         self.shown = {name: as_text(value) for name, value in (initial or {}).items()}
         """What the person started from."""
+        self._stored = dict(self.shown)
         self.values = dict(self.shown)
         self.errors: dict[str, str] = {}
         self.status = 200
@@ -65,14 +76,19 @@ class Form:
         return form
 
     def is_submitted(self) -> bool:
-        if request.method != "POST":
-            return False
+        if request.method == "POST":
+            self._fill_in(request.form)
+        elif draft := take_draft():
+            self._fill_in(draft)
+            flash("Your sign-in had run out, so nothing was saved. What you typed is below: send it again.", "warning")
+        return request.method == "POST"
+
+    def _fill_in(self, fields: "MultiDict[str, str]") -> None:
         try:
-            self.shown |= msgspec.json.decode(request.form.get("shown", "{}"), type=dict[str, str])
+            self.shown |= msgspec.json.decode(fields.get("shown", "{}"), type=dict[str, str])
         except msgspec.DecodeError:
             raise Problem("This form is damaged. Reload it and try again.") from None
-        self.values = self.shown | posted()
-        return True
+        self.values = self.shown | _texts_of(fields)
 
     def __getitem__(self, name: str) -> str:
         return self.values.get(name, "")
@@ -84,13 +100,17 @@ class Form:
         return {name: value for name, value in self.values.items() if value.strip()}
 
     def changed(self) -> dict[str, str]:
-        """Only what the person touched, so that saving undoes nothing that another changed meanwhile."""
+        """Only what the person touched, so that saving undoes nothing that another changed meanwhile.
 
-        def differs(name: str) -> bool:
-            old, new = self.shown.get(name, ""), self[name]
-            return set(split_list(old)) != set(split_list(new)) if name in _LISTS else old != new
-
-        return {name: value for name, value in self.values.items() if differs(name)}
+        If both touched one field, this person is told, and their next save stands.
+        """
+        typed = {name: value for name, value in self.values.items() if _differ(name, self.shown.get(name, ""), value)}
+        theirs = {name: value for name, value in self._stored.items() if _differ(name, self.shown[name], value)}
+        if clashes := [name for name in theirs if name in typed and _differ(name, theirs[name], typed[name])]:
+            self.shown, self.values = self.shown | theirs, self.values | theirs | typed
+            notice = 'Someone else changed this to "{:.200}" while you were editing. Save again to replace that.'
+            raise Conflict("", errors=[{"field": name, "detail": notice.format(theirs[name])} for name in clashes])
+        return typed
 
     def shown_as_json(self) -> str:
         return json.dumps(self.shown)

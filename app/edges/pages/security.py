@@ -1,18 +1,19 @@
 """Cookies, CSRF tokens and the content security policy."""
 
 from datetime import timedelta
-from urllib.parse import urlsplit
 
 from flask import Flask, Request, Response, request
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 from flask_wtf.csrf import CSRFProtect
 from itsdangerous import URLSafeTimedSerializer
 
+from app.edges.proxies import own_url
 from app.foundation import vault
 from app.foundation.settings import get_settings
 
-SIGNED_IN_FOR = {"console": timedelta(hours=12), "portal": timedelta(days=30)}
-"""At most. In the portal, the link's own expiry usually comes first."""
+_AREAS = ("console", "portal")
+_LONGEST_COOKIE = timedelta(days=30)
+"""A session's or a link's own expiry usually comes first."""
 
 _HEADERS = {
     # Bootstrap draws its ticks and arrows with data: images.
@@ -34,7 +35,7 @@ class _CookieForEachArea(SecureCookieSessionInterface):
     """The console and the portal each have a cookie and a key of their own. The API has none."""
 
     def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
-        return super().open_session(app, request) if _area(request) in SIGNED_IN_FOR else None
+        return super().open_session(app, request) if _area(request) in _AREAS else None
 
     def get_signing_serializer(self, app: Flask) -> URLSafeTimedSerializer:
         # A new password signs every operator out.
@@ -51,8 +52,7 @@ class _CookieForEachArea(SecureCookieSessionInterface):
         return f"{request.script_root}/{_area(request)}"
 
     def get_cookie_secure(self, app: Flask) -> bool:
-        public = urlsplit(get_settings().public_url or "")
-        return request.is_secure or (public.scheme == "https" and public.netloc == request.host)
+        return request.is_secure or own_url().startswith("https:")
 
 
 def protect(app: Flask) -> None:
@@ -61,7 +61,7 @@ def protect(app: Flask) -> None:
     app.config.update(
         SESSION_COOKIE_SAMESITE="Lax",
         SESSION_REFRESH_EACH_REQUEST=False,
-        PERMANENT_SESSION_LIFETIME=max(SIGNED_IN_FOR.values()),
+        PERMANENT_SESSION_LIFETIME=_LONGEST_COOKIE,
         WTF_CSRF_CHECK_DEFAULT=False,  # Each area asks for the check; the API has tokens instead.
         WTF_CSRF_TIME_LIMIT=None,
         WTF_CSRF_SSL_STRICT=False,  # It compares with the Host header, which a proxy may have replaced.

@@ -11,7 +11,7 @@ from flask import request
 from redis import RedisError
 from werkzeug.exceptions import TooManyRequests
 
-from app.foundation.redis_client import client_options, redis_server
+from app.foundation.redis_client import open_client
 
 if TYPE_CHECKING:
     from limits.strategies import RateLimiter
@@ -27,7 +27,7 @@ def _limiters() -> "tuple[RateLimiter, RateLimiter]":
     from limits.storage import MemoryStorage, RedisStorage
     from limits.strategies import FixedWindowRateLimiter
 
-    shared = RedisStorage(redis_server().url, key_prefix="hooklane.sign-in", **client_options(seconds=1))
+    shared = RedisStorage("redis://", open_client(seconds=1).connection_pool, key_prefix="hooklane.sign-in")
     return FixedWindowRateLimiter(shared), FixedWindowRateLimiter(MemoryStorage())
 
 
@@ -59,5 +59,10 @@ def try_sign_in(check: Callable[[], Found]) -> Found:
         raise TooManyRequests(f"Too many failed sign-ins. Try again in {wait}.", retry_after=seconds)
     if found := check():
         with suppress(RedisError):
-            limiter.clear(limit, *client)
+            limiter.hit(limit, *client, cost=-1)  # Not a reset, or one's own password would buy guesses at another's.
     return found
+
+
+def try_link(check: Callable[[], Found]) -> Found:
+    """A link cannot be guessed, so a good one works however many bad ones came from the same office."""
+    return check() or try_sign_in(check)

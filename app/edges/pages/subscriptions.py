@@ -4,22 +4,17 @@ from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from flask import request, url_for
-from flask.typing import ResponseReturnValue
-
 from app.domain.subscriptions.credentials import MASK
-from app.edges.pages.areas import done
-from app.edges.pages.formatting import counted
+from app.domain.subscriptions.doubts import SEVERAL_FRANCHISES, looks_like_a_list
+from app.domain.subscriptions.queries import SubscriptionView
 from app.edges.pages.forms import Form
 from app.errors import Invalid
 from app.foundation.fields import validate
 from app.foundation.ids import Kind
-from app.workflows.management.deliveries import Bulk
+from app.workflows.lanes.scheduling.health import BREAKER_FAILURES
 from app.workflows.monitoring.reports import ReportQuery, ReportRow, build_report
-from app.workflows.replay.requests import NewReplay
 
 RECENT_DAYS = 7
-_MOST_SELECTED = 500
 
 
 def sum_up(rows: list[ReportRow]) -> dict[str, int]:
@@ -66,23 +61,19 @@ def read_headers(form: Form) -> dict[str, str | None]:
     return {**dict.fromkeys(removed), **typed}
 
 
-def replay_form() -> Form:
-    return Form({"include": NewReplay().include} | request.args.to_dict())
+def check_one_franchise(fields: dict[str, Any]) -> None:
+    if looks_like_a_list(fields.get("franchise_id")):
+        raise Invalid(SEVERAL_FRANCHISES, "franchise_id")
+    if looks_like_a_list(fields.get("store_id")):
+        raise Invalid(
+            "A subscription has one store. Leave this empty for all, and choose some with a filter.", "store_id"
+        )
 
 
-def read_replay(form: Form) -> NewReplay:
-    values: dict[str, Any] = {name: form[name].strip() or None for name in ("since", "until")}
-    return validate(NewReplay, values | {"include": form.entries("include")})
-
-
-def selected_deliveries() -> list[int]:
-    return [Kind.DELIVERY.require(text) for text in dict.fromkeys(request.form.getlist("ids")[:_MOST_SELECTED])]
-
-
-def report_bulk(bulk: Bulk, message: str) -> ResponseReturnValue:
-    if not bulk.done and not bulk.refusals:
-        return done("Select some deliveries first.", url_for(".deliveries"), "warning")
-    parts = [message] if bulk.done else []
-    if bulk.refusals:
-        parts += [f"Skipped {counted(len(bulk.refusals), 'delivery', 'deliveries')}.", *dict.fromkeys(bulk.refusals)]
-    return done(" ".join(parts), url_for(".deliveries"), "warning" if bulk.refusals else "success")
+def held_by(sub: SubscriptionView) -> str | None:
+    """Why nothing is sent for now, if the receiver is the cause."""
+    if sub.health.held_until is None or sub.health.held_until <= datetime.now(UTC):
+        return None
+    if sub.circuit_breaker and sub.health.failure_streak >= BREAKER_FAILURES:
+        return f"the circuit breaker opened after {BREAKER_FAILURES} failures in a row"
+    return "the receiver asked us to wait, with Retry-After"

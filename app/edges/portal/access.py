@@ -12,14 +12,17 @@ from flask.typing import ResponseReturnValue, RouteCallable
 from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import Unauthorized
 
+from app.domain.access.rights import Actor, Caller, Right, act_as
 from app.domain.partners.models import Partner
 from app.domain.partners.queries import get_partner
 from app.domain.subscriptions.models import PortalLink, Subscription
 from app.domain.subscriptions.queries import get_subscription, show_subscription
 from app.edges.pages.areas import new_area
-from app.edges.pages.sign_ins import try_sign_in
+from app.edges.pages.drafts import draft_page, keep_draft
+from app.edges.pages.sign_ins import try_link
+from app.edges.rights import needs
 from app.foundation.ids import Kind
-from app.workflows.management.portal_links import open_link_by_token, open_links_by_id
+from app.workflows.management.portal_links import caller_with_link, enter_by_token, open_links_by_id
 
 View = TypeVar("View", bound=RouteCallable)
 
@@ -39,10 +42,13 @@ def _refuse() -> Unauthorized:
 
 
 def _admit() -> None:
+    act_as(Caller(Actor.PORTAL))
     if request.endpoint != "portal.enter":
         g.links = open_links_by_id(_link_ids())
         if not g.links:
+            keep_draft()
             raise _refuse()
+        act_as(caller_with_link(g.links[0]))
 
 
 blueprint = new_area("portal", __name__, _admit)
@@ -82,6 +88,7 @@ def _give_name(endpoint: str, values: dict[str, Any]) -> None:
 
 
 def _open(link: PortalLink, subscription: Subscription | None) -> None:
+    act_as(caller_with_link(link))
     if subscription is not None:
         g.subscription, g.sub = subscription, show_subscription(subscription)
         g.scope["sub"] = g.sub.id
@@ -148,18 +155,20 @@ def own_partner() -> Partner:
 
 
 @blueprint.get("/enter")
+@needs(Right.NONE)
 def enter() -> ResponseReturnValue:
     """Trades the token for a cookie, and so takes it out of the address bar."""
-    link = try_sign_in(lambda: open_link_by_token(request.args.get("token", "")))
+    link = try_link(lambda: enter_by_token(request.args.get("token", "")))
     if link is None:
         raise Unauthorized(f"It has expired, was revoked, or was not copied whole. {_ASK}")
     others = [number for number in _link_ids() if number != link.id]
     session["links"] = [*others, link.id][-_MOST_LINKS:]
     _open_owner(link)
-    return redirect(url_for(".overview"), 303)
+    return redirect(draft_page() or url_for(".overview"), 303)
 
 
 @blueprint.post("/sign-out")
+@needs(Right.USE_PORTAL)
 def sign_out() -> str:
     session.clear()
     return render_template("portal/signed_out.html")

@@ -3,27 +3,28 @@
 from flask import g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from app.domain.access.rights import Actor, Right
 from app.domain.deliveries.models import Delivery
 from app.domain.deliveries.queries import (
     DeliveryQuery,
     LaneDeliveryQuery,
+    find_by_sent_id,
     get_delivery,
     list_deliveries,
     show_delivery_detail,
 )
 from app.domain.deliveries.resending import find_refusal, is_withheld
-from app.domain.partners.queries import current_grant
-from app.domain.subscriptions.models import Actor
+from app.domain.partners.queries import current_grant, subscriptions_of
 from app.domain.subscriptions.queries import get_subscription
+from app.edges.pages import actions
 from app.edges.pages.areas import done
-from app.edges.pages.formatting import counted
 from app.edges.pages.forms import Form
-from app.edges.pages.subscriptions import report_bulk, selected_deliveries
 from app.edges.portal.access import own, own_partner, partner_route, subscription_route
 from app.edges.portal.guides import own_event_types
+from app.edges.rights import needs
 from app.foundation.fields import validate
 from app.foundation.ids import Kind
-from app.workflows.management.deliveries import for_each, retry_delivery
+from app.workflows.management.deliveries import retry_delivery
 
 
 def _get_own(delivery_id: int) -> Delivery:
@@ -36,12 +37,17 @@ def _get_own(delivery_id: int) -> Delivery:
     return row
 
 
+def _own_ids() -> list[int]:
+    return [own().id] if g.subscription else [row.id for row in subscriptions_of(own_partner().id)]
+
+
 def _retry(delivery_id: int) -> Delivery:
     return retry_delivery(delivery_id, Actor.PORTAL, subscription_id=_get_own(delivery_id).subscription_id)
 
 
 @partner_route("/deliveries", "GET")
 @subscription_route("/deliveries", "GET")
+@needs(Right.USE_PORTAL)
 def deliveries() -> ResponseReturnValue:
     form, page = Form.of_query(), None
     with form.catching():
@@ -55,15 +61,17 @@ def deliveries() -> ResponseReturnValue:
 
 @partner_route("/find", "GET")
 @subscription_route("/find", "GET")
+@needs(Right.USE_PORTAL)
 def find() -> ResponseReturnValue:
-    """By `webhook-id` alone. Any other id would tell of data that a transform may have hidden."""
-    row = _get_own(Kind.DELIVERY.require(request.args.get("id", "")))
+    """By an id of ours alone. Any other would tell of data that a transform may have hidden."""
+    row = find_by_sent_id(request.args.get("id", ""), _own_ids())
     return redirect(
         url_for(".delivery", sub=Kind.SUBSCRIPTION.show(row.subscription_id), id=Kind.DELIVERY.show(row.id))
     )
 
 
 @subscription_route("/deliveries/<id>", "GET")
+@needs(Right.USE_PORTAL)
 def delivery(id: str) -> str:
     row, grant = _get_own(Kind.DELIVERY.require(id)), current_grant(own())
     return render_template(
@@ -75,6 +83,7 @@ def delivery(id: str) -> str:
 
 
 @subscription_route("/deliveries/<id>/retry", "POST")
+@needs(Right.USE_PORTAL)
 def retry(id: str) -> ResponseReturnValue:
     _retry(Kind.DELIVERY.require(id))
     return done("One more attempt is queued.", url_for(".delivery", id=id))
@@ -82,6 +91,6 @@ def retry(id: str) -> ResponseReturnValue:
 
 @partner_route("/deliveries/retry", "POST")
 @subscription_route("/deliveries/retry", "POST")
+@needs(Right.USE_PORTAL)
 def retry_selected() -> ResponseReturnValue:
-    bulk = for_each(selected_deliveries(), _retry)
-    return report_bulk(bulk, f"Queued one more attempt of {counted(len(bulk.done), 'delivery', 'deliveries')}.")
+    return actions.retry_selected(_retry, _own_ids())

@@ -7,11 +7,13 @@ from flask.typing import ResponseReturnValue
 
 from app.domain.event_types.registry import all_codes
 from app.domain.subscriptions.choices import may_choose
+from app.domain.subscriptions.doubts import looks_like_a_list
 from app.domain.subscriptions.matching import Grant
 from app.domain.subscriptions.snapshot import Snapshot
 from app.edges.pages.authentication import authentication_values, read_authentication
 from app.edges.pages.forms import Form
 from app.edges.pages.subscriptions import event_choices, read_headers, show_headers
+from app.errors import Invalid
 
 
 def form_for(snapshot: Snapshot) -> Form:
@@ -28,6 +30,8 @@ def read_fields(form: Form, *, is_new: bool) -> dict[str, Any]:
     fields = {
         name: text for name, text in texts.items() if not name.startswith(("auth.", "tls."))
     } | read_authentication(form)
+    if looks_like_a_list(fields.get("franchise_id")):
+        raise Invalid("An endpoint has one franchise, or * for all that you may receive.", "franchise_id")
     if "headers" in fields:
         fields["headers"] = read_headers(form)
         if not fields["headers"]:

@@ -2,12 +2,14 @@
 
 from flask import g, render_template
 
+from app.domain.access.rights import Right
 from app.domain.event_types.codes import covers
 from app.domain.event_types.models import EventType
 from app.domain.event_types.registry import all_event_types, event_types_in
 from app.domain.partners.queries import current_grant
 from app.domain.subscriptions.choices import may_receive
 from app.edges.portal.access import own, own_partner, partner_route, subscription_route
+from app.edges.rights import needs
 
 
 def own_event_types() -> list[EventType]:
@@ -19,6 +21,7 @@ def own_event_types() -> list[EventType]:
 
 @partner_route("/events", "GET")
 @subscription_route("/events", "GET")
+@needs(Right.USE_PORTAL)
 def catalogue() -> str:
     chosen = own().events if g.subscription else []
     types = [(found, covers(chosen, found.code)) for found in own_event_types()]
@@ -26,6 +29,7 @@ def catalogue() -> str:
 
 
 @subscription_route("/verify", "GET")
+@needs(Right.USE_PORTAL)
 def verify() -> str:
     snapshot = own().snapshot
     # Rendered apart from the page, which then escapes it like any other text.

@@ -4,6 +4,7 @@ from flask import g, render_template, url_for
 from flask.typing import ResponseReturnValue
 from msgspec.structs import replace
 
+from app.domain.access.rights import Right
 from app.domain.deliveries.queries import DeliveryQuery, list_deliveries
 from app.domain.partners.queries import subscriptions_of
 from app.domain.subscriptions.inputs import NewSubscription
@@ -12,6 +13,7 @@ from app.domain.subscriptions.snapshot import ALL_FRANCHISES, BLANK
 from app.edges.pages.areas import done
 from app.edges.portal.access import own, own_partner, partner_route, subscription_route
 from app.edges.portal.endpoint_form import form_for, read_fields, render_form
+from app.edges.rights import needs
 from app.errors import Forbidden
 from app.foundation.fields import validate
 from app.workflows.management import endpoints
@@ -30,6 +32,7 @@ def show_endpoints() -> str:
 
 
 @partner_route("/new", "GET", "POST")
+@needs(Right.USE_PORTAL)
 def new_endpoint() -> ResponseReturnValue:
     form = form_for(_NEW)
     if form.is_submitted():
@@ -42,6 +45,7 @@ def new_endpoint() -> ResponseReturnValue:
 
 
 @subscription_route("/delete", "POST")
+@needs(Right.USE_PORTAL)
 def delete_endpoint() -> ResponseReturnValue:
     if g.partner is None:
         raise Forbidden("A link to one subscription cannot delete it.")

@@ -3,19 +3,23 @@
 from flask import g, render_template, url_for
 from flask.typing import ResponseReturnValue
 
+from app.domain.access.rights import Actor, Right
 from app.domain.deliveries.queries import LaneDeliveryQuery, list_deliveries
+from app.domain.deliveries.resending import count_outdated
 from app.domain.event_types.codes import covers
 from app.domain.partners.queries import current_grant
-from app.domain.subscriptions.inputs import Rotation, SubscriptionChange
-from app.domain.subscriptions.models import Actor, Subscription
+from app.domain.subscriptions.inputs import SubscriptionChange
+from app.domain.subscriptions.models import Subscription
 from app.domain.subscriptions.queries import show_subscription
+from app.edges.pages import actions
 from app.edges.pages.areas import done
 from app.edges.pages.forms import read_page_query, read_posted
-from app.edges.pages.subscriptions import read_replay, recent_counts, replay_form
+from app.edges.pages.subscriptions import recent_counts
 from app.edges.portal.access import own, partner_route, subscription_route
 from app.edges.portal.endpoint_form import form_for, read_fields, render_form
 from app.edges.portal.guides import own_event_types
 from app.edges.portal.partner import show_endpoints
+from app.edges.rights import needs
 from app.foundation.fields import validate
 from app.foundation.ids import Kind
 from app.workflows.management import endpoints, targeted
@@ -29,18 +33,21 @@ def _change(fields: SubscriptionChange) -> Subscription:
 
 @partner_route("/", "GET")
 @subscription_route("/", "GET")
+@needs(Right.USE_PORTAL)
 def overview() -> str:
     if g.subscription is None:
         return show_endpoints()
     return render_template(
         "portal/overview.html",
         counts=recent_counts(own().id),
+        outdated=count_outdated(own()),
         latest=list_deliveries(LaneDeliveryQuery(limit=10), own().id),
         codes=[found.code for found in own_event_types() if covers(own().events, found.code)],
     )
 
 
 @subscription_route("/settings", "GET", "POST")
+@needs(Right.USE_PORTAL)
 def settings() -> ResponseReturnValue:
     snapshot = own().snapshot
     form = form_for(snapshot)
@@ -56,42 +63,46 @@ def settings() -> ResponseReturnValue:
 
 
 @subscription_route("/switch", "POST")
+@needs(Right.USE_PORTAL)
 def switch() -> ResponseReturnValue:
-    row = _change(read_posted(SubscriptionChange))
-    state = "on, and what waited is being sent" if row.is_on else "suspended" if row.is_active else "paused"
-    return done(f"Your subscription is {state}.", url_for(".overview"))
+    return actions.switch(own(), _change, url_for(".overview"), url_for(".replay"))
 
 
 @subscription_route("/test", "POST")
+@needs(Right.USE_PORTAL)
 def send_test() -> ResponseReturnValue:
     sent = targeted.send_test_event(own().id, read_posted(targeted.TestEvent).event_type, Actor.PORTAL)
     return done("A test event is queued.", url_for(".delivery", id=Kind.DELIVERY.show(sent.id)))
 
 
 @subscription_route("/rotate", "POST")
+@needs(Right.USE_PORTAL)
 def rotate() -> str:
-    saved = workflows.rotate_secret(own().id, read_posted(Rotation), Actor.PORTAL)
+    saved = actions.rotate(own())
     sub = show_subscription(saved.subscription)
     return render_template("portal/secret.html", saved=saved, sub=sub, title="The secret is rotated")
 
 
 @subscription_route("/retarget", "POST")
+@needs(Right.USE_PORTAL)
 def retarget() -> ResponseReturnValue:
     workflows.retarget_subscription(own().id, Actor.PORTAL)
     return done("What waits now goes to your current URL, and is due.", url_for(".overview"))
 
 
 @subscription_route("/replays", "GET", "POST")
+@needs(Right.USE_PORTAL)
 def replay() -> ResponseReturnValue:
-    form = replay_form()
+    form = actions.replay_form()
     if form.is_submitted():
         with form.catching():
-            replays.start_replay(own().id, read_replay(form), Actor.PORTAL)
-            return done("The replay has started.", url_for(".replay"))
-    return form.render("portal/replays.html", page=replays.list_replays(own().id, read_page_query()))
+            return actions.start_replay(own(), form, url_for(".replay"))
+    page, codes = replays.list_replays(own().id, read_page_query()), [found.code for found in own_event_types()]
+    return form.render("portal/replays.html", page=page, codes=codes)
 
 
 @subscription_route("/replays/<id>/cancel", "POST")
+@needs(Right.USE_PORTAL)
 def cancel_replay(id: str) -> ResponseReturnValue:
     cancelled = replays.cancel_replay(Kind.REPLAY.require(id), Actor.PORTAL, subscription_id=own().id)
     return done(f"The replay is {cancelled.state}. What it has queued is still sent.", url_for(".replay"))

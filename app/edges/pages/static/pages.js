@@ -25,11 +25,19 @@ one("#confirm").addEventListener("hidden.bs.modal", () => {
 addEventListener("click", async ({ target }) => {
   if (!target.dataset?.copy) return;
   const field = document.getElementById(target.dataset.copy);
-  field.select();
+  if (field.select) field.select();
+  else getSelection().selectAllChildren(field);
   // Browsers offer the clipboard API only over HTTPS and on localhost.
-  if (navigator.clipboard) await navigator.clipboard.writeText(field.value);
+  if (navigator.clipboard) await navigator.clipboard.writeText(field.value ?? field.textContent);
   else document.execCommand("copy");
   target.textContent = "Copied";
+});
+
+// Enter would press the form's first button, which saves.
+addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || !event.target.dataset?.enter) return;
+  event.preventDefault();
+  one(event.target.dataset.enter).click();
 });
 
 addEventListener("keydown", (event) => {
@@ -45,7 +53,7 @@ function reflectChoices(event) {
     for (const box of all("[name=ids]")) box.checked = event.target.checked;
   }
   for (const button of all("[data-needs-selection]")) button.disabled = !one("[name=ids]:checked");
-  for (const group of all("[data-protocol]")) group.hidden = group.dataset.protocol !== one("#protocol").value;
+  for (const group of all("[data-protocol]")) group.hidden = !group.dataset.protocol.split(" ").includes(one("#protocol").value);
   for (const group of all("[data-auth-type]")) group.hidden = group.dataset.authType !== one("[name='auth.type']").value;
 }
 addEventListener("change", reflectChoices);
@@ -59,25 +67,37 @@ const shownOnce = one("[data-reload-as]");
 if (shownOnce) history.replaceState(null, "", shownOnce.dataset.reloadAs);
 
 function replaceLive(old, fresh) {
-  for (const details of all("details[id]", old)) {
-    one(`#${CSS.escape(details.id)}`, fresh)?.toggleAttribute("open", details.open);
-  }
-  const identify = (node) => [node.textContent, node.href, node.form?.action].join();
+  const twinOf = (node) => one(`#${CSS.escape(node.id)}`, fresh);
+  for (const details of all("details[id]", old)) twinOf(details)?.toggleAttribute("open", details.open);
+  for (const box of all("input[id]:checked", old)) twinOf(box)?.toggleAttribute("checked", true);
+  const identify = (node) => [node.id, node.textContent, node.href, node.form?.action].join();
   const focused = old.contains(document.activeElement) && identify(document.activeElement);
+  const placeOf = (node) => [node.closest("[id]")?.id, node.matches("pre") ? node.textContent : node.className].join();
+  const scrollers = (root) => all("pre, .table-responsive", root);
+  const scrolled = new Map(scrollers(old).map((node) => [placeOf(node), [node.scrollLeft, node.scrollTop]]));
   old.replaceWith(fresh);
-  if (focused) all("a, button, summary, pre", fresh).find((node) => identify(node) === focused)?.focus({ preventScroll: true });
+  for (const node of scrollers(fresh)) node.scrollTo(...(scrolled.get(placeOf(node)) ?? [0, 0]));
+  if (focused) all("a, button, input, summary, pre", fresh).find((node) => identify(node) === focused)?.focus({ preventScroll: true });
 }
 
+let isPressing = false;
+addEventListener("pointerdown", () => (isPressing = true));
+for (const name of ["pointerup", "pointercancel"]) addEventListener(name, () => (isPressing = false));
+
 async function keepLive() {
-  const isBusy = () => document.hidden || asking || !getSelection().isCollapsed;
-  while (one("#live")?.dataset.seconds) {
-    await new Promise((resolve) => setTimeout(resolve, 1000 * one("#live").dataset.seconds));
+  const isBusy = () => document.hidden || asking || isPressing || !getSelection().isCollapsed;
+  for (let moving; (moving = one("[data-live][data-seconds]")); ) {
+    await new Promise((resolve) => setTimeout(resolve, 1000 * moving.dataset.seconds));
     if (isBusy()) continue;
-    const response = await fetch(location.href, { headers: { "X-Live": "1" } }).catch(() => null);
+    const response = await fetch(moving.dataset.url ?? location.href, { headers: { "X-Live": "1" } }).catch(() => null);
     if (!response || response.status >= 500) continue;
-    const fresh = one("#live", new DOMParser().parseFromString(await response.text(), "text/html"));
-    if (!fresh) return location.reload();
-    if (!isBusy()) replaceLive(one("#live"), fresh);
+    const fresh = all("[data-live]", new DOMParser().parseFromString(await response.text(), "text/html"));
+    if (fresh.length !== all("[data-live]").length) return void (one("#stale").hidden = false);
+    if (isBusy()) continue;
+    const position = [scrollX, scrollY];
+    all("[data-live]").forEach((old, place) => replaceLive(old, fresh[place]));
+    scrollTo(...position);
+    reflectChoices();
   }
 }
 keepLive();

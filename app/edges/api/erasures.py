@@ -1,0 +1,32 @@
+from flask import Blueprint
+
+from app.domain.access.rights import Right
+from app.edges.api.routing import route
+from app.edges.rights import needs
+from app.foundation.ids import Kind
+from app.foundation.paging import Page, PageQuery
+from app.workflows.erasure import requests as workflows
+from app.workflows.erasure.requests import ErasureView, NewErasure, show_erasure
+
+blueprint = Blueprint("erasures", __name__, url_prefix="/internal/erasures")
+
+
+@route(blueprint, "POST", ErasureView, 202)
+@needs(Right.MANAGE)
+def start_erasure(body: NewErasure) -> ErasureView:
+    """Erase the content of some events, or with `dry_run` count them. It cannot be undone."""
+    return show_erasure(workflows.start_erasure(body))
+
+
+@route(blueprint, "GET", Page[ErasureView])
+@needs(Right.READ)
+def list_erasures(query: PageQuery) -> Page[ErasureView]:
+    """List erasures, without dry runs."""
+    return workflows.list_erasures(query)
+
+
+@route(blueprint, "GET /<id>", ErasureView)
+@needs(Right.READ)
+def read_erasure(id: str) -> ErasureView:
+    """Follow an erasure."""
+    return show_erasure(workflows.get_erasure(Kind.ERASURE.require(id)))

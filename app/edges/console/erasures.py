@@ -1,0 +1,41 @@
+"""Erasing content: first a count, then a confirmation, then its progress."""
+
+from flask import render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from app.domain.access.rights import Right
+from app.edges.console.access import blueprint
+from app.edges.pages.areas import done
+from app.edges.pages.forms import Form, posted, read_page_query, read_posted
+from app.edges.rights import needs
+from app.foundation.fields import validate
+from app.foundation.ids import Kind
+from app.workflows.erasure import requests as workflows
+from app.workflows.erasure.requests import NewErasure, show_erasure
+
+
+@blueprint.route("/erasures", methods=["GET", "POST"])
+@needs(Right.READ, to_post=Right.MANAGE)
+def erasures() -> ResponseReturnValue:
+    """What was typed stays in the page, and out of every URL: it may name a person."""
+    form = Form({name: request.args.get(name) for name in ("event_ids", "ordering_key")})
+    if form.is_submitted():
+        with form.catching():
+            counted = workflows.start_erasure(validate(NewErasure, form.filled() | {"dry_run": True}))
+            return render_template("console/erasure_count.html", counted=show_erasure(counted), typed=posted())
+    return form.render("console/erasures.html", page=workflows.list_erasures(read_page_query()))
+
+
+@blueprint.get("/erasures/<id>")
+@needs(Right.MANAGE)
+def erasure_count(id: str) -> str:
+    """For the page above, while it counts."""
+    counted = show_erasure(workflows.get_erasure(Kind.ERASURE.require(id)))
+    return render_template("console/erasure_count.html", counted=counted, typed={})
+
+
+@blueprint.post("/erasures/start")
+@needs(Right.MANAGE)
+def start_erasure() -> ResponseReturnValue:
+    erasure = workflows.start_erasure(read_posted(NewErasure))
+    return done("The content is erased." if erasure.finished_at else "The erasure has started.", url_for(".erasures"))

@@ -1,0 +1,91 @@
+"""Users, API keys, and the audit."""
+
+from flask import render_template, url_for
+from flask.typing import ResponseReturnValue
+
+from app.domain.access.audit import AuditQuery, list_audit
+from app.domain.access.rights import Right
+from app.edges.console.access import blueprint
+from app.edges.pages.areas import done
+from app.edges.pages.forms import Form, read_page_query, read_posted
+from app.edges.proxies import own_url
+from app.edges.rights import needs
+from app.foundation.fields import validate
+from app.foundation.ids import Kind
+from app.workflows.access import keys, users
+
+
+def _show_invitation(user: users.InvitedUser) -> str:
+    return render_template(
+        "console/shown_once.html",
+        title=f"Invitation for {user.email}",
+        about=f"At this link they choose a password. It works once, for {users.INVITED_FOR.days} days.",
+        label="Invitation link",
+        value=user.invite_url,
+        onward=url_for(".staff"),
+    )
+
+
+@blueprint.route("/staff", methods=["GET", "POST"])
+@needs(Right.READ, to_post=Right.MANAGE)
+def staff() -> ResponseReturnValue:
+    form = Form({"role": "support"})
+    if form.is_submitted():
+        with form.catching():
+            return _show_invitation(users.create_user(validate(users.NewUser, form.values), own_url()))
+    return form.render("console/staff.html", page=users.list_users(read_page_query()))
+
+
+@blueprint.post("/staff/<id>")
+@needs(Right.MANAGE)
+def change_user(id: str) -> ResponseReturnValue:
+    user = users.change_user(Kind.USER.require(id), read_posted(users.UserChange))
+    state = f"has the role {user.role}" if user.is_active else "is deactivated, and signed out"
+    return done(f"{user.email} {state}.", url_for(".staff"))
+
+
+@blueprint.post("/staff/<id>/invite")
+@needs(Right.MANAGE)
+def invite_again(id: str) -> str:
+    return _show_invitation(users.invite_again(Kind.USER.require(id), own_url()))
+
+
+@blueprint.post("/staff/<id>/delete")
+@needs(Right.MANAGE)
+def delete_user(id: str) -> ResponseReturnValue:
+    users.delete_user(Kind.USER.require(id))
+    return done("The user is deleted.", url_for(".staff"))
+
+
+@blueprint.route("/api-keys", methods=["GET", "POST"])
+@needs(Right.READ, to_post=Right.MANAGE)
+def api_keys() -> ResponseReturnValue:
+    form = Form({"role": "publisher"})
+    if form.is_submitted():
+        with form.catching():
+            made = keys.create_key(validate(keys.NewApiKey, form.values))
+            return render_template(
+                "console/shown_once.html",
+                title=f"The key {made.name} is made",
+                about="Send it as X-Service-Token, or as a bearer token.",
+                label="API key",
+                value=made.key,
+                onward=url_for(".api_keys"),
+            )
+    return form.render("console/api_keys.html", page=keys.list_keys(read_page_query()))
+
+
+@blueprint.post("/api-keys/<id>/revoke")
+@needs(Right.MANAGE)
+def revoke_key(id: str) -> ResponseReturnValue:
+    keys.revoke_key(Kind.API_KEY.require(id))
+    return done("The key is revoked. It stops working within 5 seconds.", url_for(".api_keys"))
+
+
+@blueprint.get("/audit")
+@needs(Right.READ)
+def audit() -> ResponseReturnValue:
+    form, page = Form.of_query(), None
+    with form.catching():
+        page = list_audit(validate(AuditQuery, form.values))
+    return form.render("console/audit.html", page=page)
