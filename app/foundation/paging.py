@@ -152,7 +152,7 @@ def read_page(
         select_page(statement if shortcut is None else shortcut, query, order)
     ).all()
     cursor = _cursor_of(rows[query.limit - 1], order) if len(rows) > query.limit else None
-    page = Page(data=[show(row) for row in rows[: query.limit]], next_cursor=cursor)
+    page: Page[Item] = Page(data=[show(row) for row in rows[: query.limit]], next_cursor=cursor)
     is_whole = not cursor and not query.cursor
     page._find_surroundings = lambda: (
         Surroundings(len(rows), None) if is_whole else _find_surroundings(statement, query, order)

@@ -49,7 +49,7 @@ def open_client(seconds: float) -> Redis:
     if server.sentinels is None:
         return Redis.from_url(server.url, **options)
     in_url = {name: value for name, value in parse_url(server.url).items() if name in ("username", "password", "db")}  # type: ignore[no-untyped-call]
-    finder: Any = Sentinel(server.sentinels.addresses, sentinel_kwargs=_options_for_sentinels(server.sentinels))  # type: ignore[no-untyped-call]
+    finder: Any = Sentinel(server.sentinels.addresses, sentinel_kwargs=_options_for_sentinels(server.sentinels))
     client: Redis = finder.master_for(server.sentinels.master_name, ssl=bool(server.tls), **in_url, **options)
     return client
 

@@ -111,7 +111,8 @@ def _check_options(given: dict[str, Any]) -> dict[str, Any]:
 def read_redis_url(url: str) -> RedisServer:
     """Celery, Flower and redis-py each read a URL's options in their own way, so none is given them in the URL."""
     parts = urlsplit(url)
-    addresses, master_name, database = [], "", parts.path.strip("/")
+    addresses: list[tuple[str, int]] = []
+    master_name, database = "", parts.path.strip("/")
     if parts.scheme == "sentinel":
         addresses, master_name, database = _read_sentinels(parts.netloc, parts.path)
     in_place = {"db": database, "username": parts.username, "password": parts.password}

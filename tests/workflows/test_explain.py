@@ -30,10 +30,10 @@ def test_a_rejected_record_is_found_by_its_order_even_if_it_could_not_be_parsed(
     without_franchise, torn = unique("o"), unique("o")
     site.produce("order.paid", {"order_id": without_franchise})
     site.produce("order.paid", f'{{"order_id":"{torn}","total":'.encode())
-    for q, reason in ((without_franchise, "no_franchise"), (torn, "not_json")):
+    for q, reason, words in ((without_franchise, "no_franchise", "franchise"), (torn, "not_json", "JSON")):
         (found,) = wait_for(lambda: explain(site, q)["rejected_events"])  # noqa: B023
         answer = explain(site, found["id"])
-        assert (answer["outcome"], found["reason"], reason in answer["summary"]) == ("rejected", reason, True)
+        assert (answer["outcome"], found["reason"], words in answer["summary"]) == ("rejected", reason, True)
 
 
 def test_each_subscription_is_judged_as_it_stood_then(site, receiver):
@@ -77,8 +77,8 @@ def test_each_subscription_is_judged_as_it_stood_then(site, receiver):
 @pytest.mark.parametrize(
     ("trouble", "said", "advised"),
     [
-        ("refused", "(connect): Connection refused", "server is up"),
-        ("untrusted", "(tls): The certificate", "WEBHOOK_CA_FILE"),
+        ("refused", "Connection refused", "server is up"),
+        ("untrusted", "The certificate", "WEBHOOK_CA_FILE"),
         ("slow", "too slowly", "timeout_ms"),
         ("401", "HTTP 401", "current secret"),
         ("no code", "only code 0", '{"code": 0}'),

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
-from sqlalchemy import delete, func, select
+from sqlalchemy import ColumnElement, delete, func, select
 from sqlalchemy.exc import IntegrityError
 
 from app.domain.access.audit import audit
@@ -92,7 +92,7 @@ def keep_another_admin(leaving: User) -> None:
     """After `lock_users`, and before the change that would take away `leaving`'s way in as an admin."""
     if leaving.role != Role.ADMIN or not leaving.is_active or get_settings().console_password:
         return
-    can_sign_in = User.password_hash.is_not(None)
+    can_sign_in: ColumnElement[bool] = User.password_hash.is_not(None)
     if get_settings().oidc_issuer:
         can_sign_in |= User.oidc_subject.is_not(None)
     others = select(User.id).where(User.id != leaving.id, User.role == Role.ADMIN, User.is_active, can_sign_in)

@@ -84,7 +84,9 @@ def next_events(erasure: Erasure) -> Chosen:
     if at := erasure.cursor_at:
         is_later = tuple_(Event.created_at, Event.id) > tuple_(literal(at), literal(erasure.cursor_id))
         statement = statement.where(Event.created_at >= at, is_later)
-    rows = db.session.execute(statement.order_by(Event.created_at, Event.id).limit(_LOOKED_AT_ONCE)).all()
+    rows: Sequence[Any] = db.session.execute(
+        statement.order_by(Event.created_at, Event.id).limit(_LOOKED_AT_ONCE)
+    ).all()
     condition = erasure.filter
     return _choose(rows, lambda row: not condition or Filters(lambda: _read_envelope(row)).run(condition).passes)
 

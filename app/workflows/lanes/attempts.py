@@ -20,7 +20,7 @@ from app.foundation.settings import get_settings
 from app.wire.outbound.client import Client, Reply
 from app.wire.outbound.echoes import hide
 from app.wire.outbound.oauth2 import Tokens
-from app.wire.outbound.urls import origin_of, with_query
+from app.wire.outbound.urls import locate, origin_of, with_query
 from app.wire.protocols.base import Message, Secret, common_headers
 from app.wire.protocols.envelope import Envelope
 from app.workflows.lanes.reading import DueDelivery
@@ -207,10 +207,10 @@ class Attempt:
         if self._span is None:
             return
         result, ids = self.result, {f"hooklane.{name.replace('_', '.')}": value for name, value in self._ids().items()}
-        about = {
+        about: dict[str, str | int | None] = {
             "hooklane.attempt": result.attempts_before + 1,
             "hooklane.delivery.state": str(result.outcome),
-            "server.address": self._start.job.origin.host,
+            "server.address": locate(self.url)[0].host,
             "http.request.method": "POST",
             "http.response.status_code": result.response_status,
         }

@@ -10,6 +10,8 @@ from app.edges.pages.sign_ins import MOST_FAILURES
 from tests.edges.pages.visitor import routes_of, value_of
 from tests.support.site import SUBSCRIPTIONS, number
 
+WAYS_IN = ("/sign-in", "/enter", "/invitation", "/sso", "/sso/callback")
+
 
 def filled_in(rule):
     return rule.replace("<", "").replace(">", "")
@@ -36,7 +38,7 @@ def test_every_page_is_closed_to_a_stranger_and_to_the_other_areas_cookie(
     (of_console,), (of_portal,) = operator.http.cookies, partner.http.cookies
     for area, its_own, other in (("console", of_console, of_portal), ("portal", of_portal, of_console)):
         stranger = new_visitor(area)
-        for method, rule in routes_of(area) - {("GET", "/sign-in"), ("POST", "/sign-in"), ("GET", "/enter")}:
+        for method, rule in (route for route in routes_of(area) if route[1] not in WAYS_IN):
             for cookie in ("", f"{its_own.name}={other.value}"):
                 url, headers = stranger.url + filled_in(rule), {"Cookie": cookie}
                 response = stranger.http.request(method, url, headers=headers, allow_redirects=False)
@@ -72,17 +74,19 @@ def test_pages_carry_a_strict_policy_and_their_cookies_are_out_of_scripts_reach(
 
 
 @pytest.mark.usefixtures("forget_failures")
-def test_after_too_many_failures_even_the_right_password_or_link_must_wait(site, receiver, new_visitor):
-    link = site.act(site.subscribe(receiver), "portal-link", {})["url"]
-    operator, partner = new_visitor("console"), new_visitor("portal")
-    for sign_in, right, refusal in (
-        (operator.sign_in, site.settings["CONSOLE_PASSWORD"], 403),
-        (partner.enter, link, 401),
-    ):
-        assert {sign_in("token=wröng").status_code for _ in range(MOST_FAILURES)} == {refusal}
-        blocked = sign_in(right)
-        assert blocked.status_code == 429
-        assert 0 < int(blocked.headers["Retry-After"]) <= 300
+def test_after_too_many_failures_even_the_right_password_must_wait(site, new_visitor):
+    operator = new_visitor("console")
+    assert {operator.sign_in("wröng").status_code for _ in range(MOST_FAILURES)} == {403}
+    blocked = operator.sign_in(site.settings["CONSOLE_PASSWORD"])
+    assert blocked.status_code == 429
+    assert 0 < int(blocked.headers["Retry-After"]) <= 300
+
+
+@pytest.mark.usefixtures("forget_failures")
+def test_bad_links_are_limited_and_keep_no_good_link_out(site, receiver, new_visitor):
+    link, partner = site.act(site.subscribe(receiver), "portal-link", {})["url"], new_visitor("portal")
+    assert [partner.enter("token=wröng").status_code for _ in range(MOST_FAILURES + 1)][-2:] == [401, 429]
+    assert partner.enter(link).ok
 
 
 @pytest.mark.parametrize(

@@ -91,7 +91,7 @@ def test_the_next_steps_switch_a_subscription_on_and_send_the_one_missed_event(s
     subscription = site.subscribe(receiver, is_suspended=True)
     key = unique("o")
     wanted, _ = site.publish_many(site.event_for(subscription, ordering_key=name) for name in (key, unique("o")))
-    assert "Switch the subscription on" in operator.read("/search", q=key)
+    assert "Switch on and send it" in operator.read("/search", q=key)
     operator.post(f"/subscriptions/{subscription['id']}/switch", is_active="true", is_suspended="false")
     assert "Send it now" in operator.read("/search", q=key)
     for _ in range(2):
@@ -143,7 +143,7 @@ def test_a_schema_is_enforced_and_loosening_it_lets_a_rejected_event_in(site, re
 
 def test_bad_input_is_explained_on_every_page(operator):
     assert "expected a time" in error_beside(operator.get("/deliveries", since="yesterday"), "since")
-    assert "No event with this id has reached Hooklane" in operator.read("/search", q=unique("lost"))
+    assert "No event with this id was found" in operator.read("/search", q=unique("lost"))
     for method, rule in routes_of("console") - {("POST", "/sign-out")}:
         send = operator.get if method == "GET" else operator.post
         response = send(re.sub("<.*?>", "%00", rule), q="\0", cursor="\0", state="\0", ids="\0", shown="[")

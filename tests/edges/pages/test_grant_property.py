@@ -114,7 +114,7 @@ class Company:
         self.post_to_endpoint("/retarget")
 
     def replay(self):
-        self.post_to_endpoint("/replays", include=["dead", "missing", "delivered"])
+        self.post_to_endpoint("/replays", include=["dead", "missing", "delivered"], confirmed="yes")
 
     def retry(self):
         if page := self.delivery_page():

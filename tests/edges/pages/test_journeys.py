@@ -55,14 +55,14 @@ def test_an_operator_who_imports_an_odd_secret_is_warned_and_given_its_whsec_for
     console.get_by_label("order.paid").check()
     console.get_by_label("Secret", exact=True).fill("A" * 43)
     press(console, "Create subscription")
-    expect(console.locator(".alert-warning")).to_contain_text("padded")
+    expect(console.locator(".alert-warning:visible")).to_contain_text("padded")
     expect(console.get_by_label("whsec_ form")).to_have_value(f"whsec_{'A' * 43}=")
 
     follow(console, "Continue")
     follow(console, "Edit")
     console.get_by_label("Secret", exact=True).fill("B" * 16)
     console.keyboard.press("Enter")
-    expect(console.locator(".alert-warning")).to_contain_text("Saved. The secret has 12 bytes")
+    expect(console.locator(".alert-warning:visible")).to_contain_text("Saved. The secret has 12 bytes")
 
 
 def test_an_operator_finds_a_lost_order_by_its_id_and_gets_it_delivered(site, console, new_receiver):

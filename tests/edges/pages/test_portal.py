@@ -16,7 +16,7 @@ def settings_of(site, subscription):
 
 def replay(site, partner, subscription, include, **fields):
     """How many deliveries the partner's replay queued."""
-    assert partner.post("/replays", include=include, **fields).ok
+    assert partner.post("/replays", include=include, confirmed="yes", **fields).ok
     path = f"{SUBSCRIPTIONS}/{subscription['id']}/replays"
     finished = wait_for(lambda: (latest := site.get(path)["data"][0])["state"] == "done" and latest)
     assert finished["actor"] == "portal"
