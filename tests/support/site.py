@@ -10,6 +10,7 @@ import uuid
 from contextlib import closing, contextmanager, suppress
 from functools import cached_property
 from tempfile import TemporaryFile
+from types import SimpleNamespace
 
 import psycopg2
 import psycopg2.extras
@@ -17,6 +18,7 @@ import requests
 from celery import Celery
 from kafka import KafkaAdminClient, KafkaProducer
 
+from app.domain.events.content import unpack
 from app.edges.embedded.environment import child_environment
 from app.edges.embedded.orphans import family_of, kill_all
 from app.edges.embedded.ports import claim_free_port
@@ -216,6 +218,22 @@ class Site:
         """Unless told otherwise, granted every order event of two franchises that nobody else has."""
         defaults = {"name": "Partner", "franchise_ids": [unique("f"), unique("f")], "allowed_events": ["order.*"]}
         return self.post(PARTNERS, defaults | fields, expect=201)
+
+    def add_key(self, role, **fields):
+        """Its `headers` are for `request`, in place of the service token."""
+        made = self.post("/internal/api-keys", {"name": unique(role), "role": role} | fields, expect=201)
+        return made | {"headers": {"X-Service-Token": made["key"]}}
+
+    def tables_holding(self, text):
+        """Every column of every table is searched, and events' content after decompressing it."""
+        names = "SELECT tablename FROM pg_tables WHERE schemaname = 'public'"
+        search = "SELECT 1 FROM {} t WHERE strpos(t::text, %s) > 0 OR strpos(t::text, %s) > 0 LIMIT 1"
+        spellings = [text, text.encode().hex()]
+        found = {row["tablename"] for row in self.sql(names) if self.sql(search.format(row["tablename"]), spellings)}
+        events = (SimpleNamespace(**row) for row in self.sql("SELECT * FROM webhook_events"))
+        if any(text.encode() in unpack(event.content, event.size, event) for event in events):
+            found.add("webhook_events")
+        return found
 
     def change(self, subscription, **fields):
         return self.call("PATCH", path_of(subscription), fields)

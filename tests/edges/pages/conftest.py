@@ -8,6 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 from app.errors import SetupError
 from tests.edges.pages.visitor import Visitor
 from tests.support.chromium import provide_chromium
+from tests.support.site import unique
 
 CHROMIUM = pytest.StashKey[str | SetupError]()
 expect.set_options(timeout=20_000)
@@ -65,6 +66,19 @@ def operator(site, new_visitor):
     visitor = new_visitor("console")
     assert visitor.sign_in(site.settings["CONSOLE_PASSWORD"]).ok
     return visitor
+
+
+@pytest.fixture
+def new_staff(site, new_visitor):
+    """Someone who has been invited with this role, and is signed in."""
+
+    def invite(role):
+        visitor = new_visitor("console")
+        visitor.user = site.post("/internal/users", {"email": f"{unique(role)}@example.com", "role": role})
+        assert visitor.accept(visitor.user["invite_url"]).ok
+        return visitor
+
+    return invite
 
 
 @pytest.fixture

@@ -3,20 +3,9 @@
 from playwright.sync_api import expect
 from standardwebhooks import Webhook
 
+from tests.edges.pages.browsing import badge, follow, press
 from tests.support.site import PARTNERS_HOST, order, unique
 from tests.support.waiting import wait_for
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def follow(page, name):
-    page.get_by_role("link", name=name, exact=True).click()
-
-
-def badge(page, text):
-    return page.locator(".badge").get_by_text(text, exact=True)
 
 
 def test_an_operator_creates_a_subscription_and_its_test_event_arrives(console, receiver):

@@ -7,6 +7,8 @@ import re
 import requests
 from flask import Flask
 
+STAFF_PASSWORD = "correct horse battery"
+
 
 class Visitor:
     def __init__(self, url):
@@ -32,9 +34,17 @@ class Visitor:
         assert response.status_code == 200, response.text
         return html.unescape(response.text)
 
-    def sign_in(self, password):
+    def sign_in(self, password, email=""):
         self.get("/sign-in")
-        return self.post("/sign-in", password=password)
+        return self.post("/sign-in", email=email, password=password)
+
+    def accept(self, invite_url, password=STAFF_PASSWORD):
+        path = "/invitation" + invite_url.partition("/invitation")[2]
+        self.get(path)
+        return self.post(path, password=password)
+
+    def is_signed_in(self):
+        return "/sign-in" not in self.get().url
 
     def enter(self, link):
         return self.get("/enter", token=link.partition("token=")[2])
