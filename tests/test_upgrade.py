@@ -13,6 +13,7 @@ import psycopg2
 import pytest
 from standardwebhooks import Webhook
 
+from app.domain.events.models import REASON_WORDS
 from app.wire.protocols import mdp
 from tests.edges.pages.visitor import Visitor
 from tests.releases.history import EVENT, RECORD, SUCCESS, TOPIC, name_of
@@ -60,13 +61,22 @@ def migrate(site):
     assert migrated.returncode == 0, migrated.stderr
 
 
+def reworded(old, path):
+    """Sentences for people have plain words where the release had codes."""
+    if not path.endswith((".detail", ".next_step", ".summary")) or not old:
+        return old
+    old = re.sub(r"rejected as (\w+)", lambda found: f"rejected: {REASON_WORDS[found[1]]}", old)
+    old = re.sub(r"Set is_active to true \((.*?)\)", r'Switch it on (\1 with "is_active": true)', old)
+    return re.sub(r"failed \(\w+\):", "failed:", old)
+
+
 def differences(old, new, path=""):
     """Where `new` does not say what `old` said. It may have more fields."""
     if isinstance(old, dict) and isinstance(new, dict):
         return [d for key in old for d in differences(old[key], new.get(key, "(absent)"), f"{path}.{key}")]
     if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         return [d for n, pair in enumerate(zip(old, new, strict=True)) for d in differences(*pair, f"{path}[{n}]")]
-    return [] if old == new else [f"{path}: {old!r} became {new!r}"]
+    return [] if new in (old, reworded(old, path)) else [f"{path}: {old!r} became {new!r}"]
 
 
 def changed_answers(site, paths):
@@ -94,7 +104,9 @@ def idle(servers):
 def test_every_read_route_answers_as_the_release_did(idle):
     # The release took a delivery that its cleanup had removed for one that never was, and advised a replay.
     corrected = "/internal/events/evt_663871d5ffcb7/explain"
-    assert changed_answers(idle, ANSWERS.keys() - {corrected}) == []
+    # And it advised a retry, which cannot help, for a subscription that is switched off.
+    readvised = "./internal/events/evt_663871d5ffdf8/explain.data[0].action: 'retry' became 'switch_on'"
+    assert changed_answers(idle, ANSWERS.keys() - {corrected}) == [readvised]
     assert "expired" in [verdict["verdict"] for verdict in idle.get(corrected)["data"]]
 
 

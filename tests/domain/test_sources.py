@@ -36,7 +36,7 @@ def new_source(**fields):
         ("id_path", "Headers.id", "write headers"),
         ("filter", "headers.env == prod", "'prod'"),
         ("filter", "contains(tags, 'x')", "write value.tags"),
-        ("type_map", {"Paid": "order paid"}, "should match pattern"),
+        ("type_map", {"Paid": "order paid"}, "must be words joined by dots"),
         ("type_map", {str(n): "order.paid" for n in range(501)}, "at most 500"),
     ],
 )

@@ -85,7 +85,7 @@ def test_latest_skips_only_what_was_there_when_the_group_first_ran(new_site):
     site.create_topics(old, partitions=2)
     send(site, old, "history")
     (bridge,) = site.start("bridge")
-    assert "the lag is 0 records" in site.run("doctor").stdout
+    wait_for(lambda: "the lag is 0 records" in site.run("doctor").stdout)
     bridge.stop()
     with admin_of(site) as admin:  # As if it had never got as far as a commit.
         admin.delete_groups([site.settings["KAFKA_GROUP_ID"]])

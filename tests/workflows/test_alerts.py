@@ -81,7 +81,7 @@ def test_a_dead_letter_is_stored_emailed_and_sent_to_those_who_name_it(site, mai
 def test_rejected_events_raise_an_alert_and_nobody_else_can_publish_one(site, mail, watcher):
     site.post("/internal/events", {"type": "webhook.delivery.dead", "data": {}}, expect=422)
     assert told(watcher, "webhook.event.rejected")["reason"] == "unregistered_type"
-    (message,) = wait_for(lambda: mail.to("ops@example.com", "rejected as unregistered_type"))
+    (message,) = wait_for(lambda: mail.to("ops@example.com", "1 event rejected: "))
     assert message["To"].addresses[0].display_name == "Дежурные, ночь"
 
 

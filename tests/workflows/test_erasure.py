@@ -49,7 +49,7 @@ def test_an_erased_customer_is_in_no_table_and_others_are_untouched(new_site, ne
         record = order(scope, name=marker, customer="c-42")
         site.produce(topic, record)
         site.produce(topic, order(scope, name=marker * 2, customer="c-42"), headers=[("name", marker.encode())])
-        site.produce(topic, f'{{"customer":"c-42","name":"{marker}",'.encode(), key=marker.encode())
+        site.produce(topic, f'{{"customer":"c-42","name":"{marker}",'.encode())
         for subscription, state in ((delivered, "delivered"), (dead, "dead"), (waiting, "retrying"), (unbuilt, "dead")):
             site.wait_for_counts(subscription, **{state: 1})
         wait_for(lambda: mail.to("ops@example.com", marker))
@@ -147,7 +147,7 @@ def test_an_erasure_shows_its_progress_and_survives_a_crash(new_site):
     last = f"SELECT FROM webhook_events WHERE id = {number(ids[-1])} FOR UPDATE"
     with ThreadPoolExecutor(1) as pool, site.holding(last):
         pool.submit(site.post, ERASURES, {"filter": f"data.name == '{marker}'"})
-        (running,) = wait_for(lambda: [row for row in site.get(ERASURES)["data"] if row["events_erased"]])
+        (running,) = wait_for(lambda: [row for row in site.get(ERASURES)["data"] if row["events_erased"] > 1000])
         site.close()
     assert (running["state"], 0 < running["progress"] < 1) == ("running", True)
 

@@ -10,7 +10,7 @@ from tests.support.site import SUBSCRIPTIONS, order, unique
 from tests.support.waiting import wait_for
 
 STALL_SECONDS = 3
-WORKS = {"deliveries", "outbox", "kafka", "replays"}
+WORKS = {"deliveries", "outbox", "kafka", "replays", "erasures"}
 WATCHFUL = {"WEBHOOK_STALL_SECONDS": str(STALL_SECONDS)}
 NO_KAFKA = {"KAFKA_BOOTSTRAP_SERVERS": ""}
 

@@ -28,11 +28,13 @@ def shown_url(url: Text) -> Text:
     return f"{origin[0] if origin else ''}/{HIDDEN}"
 
 
+def without_quotes(error: str) -> str:
+    return re.sub(QUOTING, rf"\1 {HIDDEN}", error, flags=re.DOTALL)
+
+
 def shown_error(error: Text) -> Text:
     """For an attempt's error, or a sentence that ends with one."""
-    if error is None or sees_content():
-        return error
-    return re.sub(QUOTING, rf"\1 {HIDDEN}", error, flags=re.DOTALL)
+    return error if error is None or sees_content() else without_quotes(error)
 
 
 def shown_quote(text: str) -> str:

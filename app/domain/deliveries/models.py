@@ -55,7 +55,7 @@ class Delivery(View):
     error_kind: Mapped[str | None]
     order_key: Mapped[str | None]
 
-    subscriber_name: Mapped[str] = column_property(
+    current_subscriber_name: Mapped[str] = column_property(
         select(Subscription.subscriber_name)
         .where(Subscription.id == subscription_id)
         .correlate_except(Subscription)
@@ -67,6 +67,10 @@ class Delivery(View):
     version: Mapped[SubscriptionVersion] = relationship(
         SubscriptionVersion, primaryjoin=lambda: foreign(Delivery.version_id) == SubscriptionVersion.id, viewonly=True
     )
+
+    @property
+    def subscriber_name(self) -> str:
+        return self.version.snapshot.subscriber_name
 
     @property
     def webhook_url(self) -> str:

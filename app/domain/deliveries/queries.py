@@ -29,7 +29,8 @@ _ORDER = Delivery.accepted_at, Delivery.id
 class DeliveryView(BaseModel):
     id: str
     subscription_id: str
-    subscriber_name: str
+    subscriber_name: str = Field(description="As it was when the delivery was made.")
+    current_subscriber_name: str
     event_id: str
     event_type: str
     ordering_key: str | None

@@ -7,6 +7,7 @@ from datetime import datetime
 
 import msgspec
 
+from app.domain.access.hiding import without_quotes
 from app.domain.deliveries.messages import Route
 from app.domain.deliveries.models import ErrorKind, State
 from app.domain.deliveries.retry_rules import next_wait, read_retry_after
@@ -200,7 +201,8 @@ class Attempt:
         has_died = result.outcome == State.DEAD != row.state
         level = logging.WARNING if has_died or kind == ErrorKind.BLOCKED_ADDRESS else logging.INFO
         outlook = f"next in {result.wait:.0f} s" if result.wait is not None else f"it is {result.outcome}"
-        details = row.attempt_number + 1, self._start.job.origin, kind, result.send_error, outlook
+        error = without_quotes(result.send_error or "")  # No erasure reaches a log.
+        details = row.attempt_number + 1, self._start.job.origin, kind, error, outlook
         log.log(level, "Attempt %d to %s failed as %s (%s); %s", *details, extra=self._ids())
 
     def _end_span(self) -> None:

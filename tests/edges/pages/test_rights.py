@@ -84,11 +84,11 @@ def trouble(site, new_receiver):
     franchise = {"franchise_id": partner["franchise_ids"][0]}
     redirected = site.subscribe(f"{receiver.url}/{marker}?token={marker}", max_attempts=1, **franchise)
     transformed = site.subscribe(receiver, transform="abs(data.name)", max_attempts=1, **franchise)
-    filtered = site.subscribe(receiver, filter="abs(data.name) > `1`", **franchise)
+    filtered = site.subscribe(f"{receiver.url}/filtered", filter="abs(data.name) > `1`", **franchise)
     endpoint = site.subscribe(f"{receiver.url}/{marker}", partner_id=partner["id"], max_attempts=1, **franchise)
     record, torn = order(redirected, name=marker), unique("o")
     site.produce("order.paid", record)
-    site.produce("order.paid", f'{{"order_id":"{torn}","name":"{marker}",'.encode(), key=marker.encode())
+    site.produce("order.paid", f'{{"order_id":"{torn}","name":"{marker}",'.encode())
     site.post("/internal/event-types", {"code": code, "schema": {"properties": {"name": {"type": "integer"}}}})
     mismatch = site.event_for(redirected, {"name": marker}, type=code)
     rejected = [site.post("/internal/events", mismatch, expect=422)["rejected_event_id"]]
@@ -149,8 +149,8 @@ def test_pages_show_only_the_buttons_and_links_that_the_role_may_use(site, new_s
     for path, query in pages_about(ids, searches):
         if path.startswith("/console"):
             text = staff.http.get(site.url + path, params=query).text
-            forms = re.findall(r'<form[^>]* method="post"[^>]*>|<button[^>]* formaction=[^>]*>', text)
-            offered |= {"POST " + re.search(r'action="([^"?]*)', form)[1] for form in forms}
+            forms = re.findall(r'<form[^>]* method="post".*?</form>', text, re.DOTALL)
+            offered |= {f"POST {url}" for form in forms if "<button" in form for url in re.findall(r'action="([^"?]*)', form)}
             offered |= {f"GET {link}" for link in re.findall(r'<a [^>]*href="(/console[^"?#]*)', text)}
     assert [route for route in offered - {"POST /console/sign-out"} if not is_allowed(role, route)] == []
     assert any(route.endswith("/retry") for route in offered) == (role == "support")

@@ -1,10 +1,12 @@
 """OpenID Connect, in Chromium, against oidc-provider-mock."""
 
 from contextlib import ExitStack, closing
+from operator import attrgetter
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
 import requests
+from authlib.oauth2.rfc6749 import OAuth2Request
 from oidc_provider_mock import run_server_in_thread
 from playwright.sync_api import expect
 
@@ -62,9 +64,20 @@ def site(servers, provider):
 
 
 @pytest.fixture
-def page(browser, site):
-    with closing(browser.new_context(base_url=site.url)) as context:
-        yield context.new_page()
+def new_page(browser, site):
+    with ExitStack() as cleanup:
+
+        def open_page():
+            context = cleanup.enter_context(closing(browser.new_context(base_url=site.url)))
+            context.route("https://**", lambda route: route.abort())  # The provider's page asks a CDN for its styles.
+            return context.new_page()
+
+        yield open_page
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
 
 
 def sign_in(page, subject, path="/console"):
@@ -94,15 +107,14 @@ def test_the_highest_of_someones_groups_gives_their_role(site, provider, page, g
     assert (asked["response_type"], asked["code_challenge_method"]) == (["code"], ["S256"])
 
 
-def test_someone_who_has_left_every_group_is_refused_and_signed_out_everywhere(site, provider, page, browser):
+def test_someone_who_has_left_every_group_is_refused_and_signed_out_everywhere(site, provider, page, new_page):
     subject = provider.add("help desk")
     sign_in(page, subject)
     expect(page.get_by_role("heading", name="Overview")).to_be_visible()
     provider.add("sales", subject=subject)
-    with closing(browser.new_context(base_url=site.url)) as elsewhere:
-        second = elsewhere.new_page()
-        sign_in(second, subject)
-        expect(second.get_by_text("is in no group that may use Hooklane")).to_be_visible()
+    elsewhere = new_page()
+    sign_in(elsewhere, subject)
+    expect(elsewhere.get_by_text("is in no group that may use Hooklane")).to_be_visible()
     page.reload()
     expect(page.get_by_role("heading", name="Sign in to the console")).to_be_visible()
     assert site.get("/internal/audit", actor_name=f"{subject}@example.com")["data"][0]["action"] == "user.refused"
