@@ -78,6 +78,14 @@ def test_a_dead_letter_is_stored_emailed_and_sent_to_those_who_name_it(site, mai
     assert site.post(f"/internal/alerts/{alert['id']}/acknowledge")["acknowledged_by"] == "api"
 
 
+def test_a_partners_contact_is_told_of_an_endpoint_that_has_none_of_its_own(site, mail, new_receiver):
+    partner, failing = site.add_partner(contact_email="partner@example.com"), new_receiver(500)
+    endpoint = site.subscribe(failing, partner_id=partner["id"], franchise_id=partner["franchise_ids"][0])
+    site.publish(endpoint)
+    (message,) = wait_for(lambda: mail.to("partner@example.com", failing.url))
+    assert "/console" not in message.get_content()
+
+
 def test_rejected_events_raise_an_alert_and_nobody_else_can_publish_one(site, mail, watcher):
     site.post("/internal/events", {"type": "webhook.delivery.dead", "data": {}}, expect=422)
     assert told(watcher, "webhook.event.rejected")["reason"] == "unregistered_type"

@@ -1,6 +1,6 @@
 """Replaying a period."""
 
-from tests.support.site import DELIVERIES, SUBSCRIPTIONS
+from tests.support.site import order, DELIVERIES, SUBSCRIPTIONS
 from tests.support.waiting import wait_for
 from tests.workflows.obstacles import CLOSE_GATE, PASS_GATE, waiting_on_locks
 
@@ -74,3 +74,21 @@ def test_a_long_replay_shows_progress_survives_a_kill_creates_nothing_twice_and_
     site.call("DELETE", f"{SUBSCRIPTIONS}/{subscription['id']}")
     wait_for(lambda: "pending" not in site.counts(subscription))
     assert sum(site.counts(subscription).values()) == count + 1
+
+
+def test_events_that_came_by_kafka_are_replayed_with_their_ids_and_bytes(site, new_receiver):
+    receiver = new_receiver(500)
+    subscription = site.subscribe(receiver, max_attempts=1)
+    site.produce("order.paid", order(subscription, total=1.50))
+    site.wait_for_counts(subscription, dead=1)
+    site.change(subscription, is_active=False)
+    missed = order(subscription)
+    site.produce("order.ready", missed)
+    wait_for(lambda: site.get("/internal/explain", q=missed["order_id"])["events"])
+    site.change(subscription, is_active=True)
+    receiver.answer = 200
+    site.act(subscription, "replay", {"include": ["dead", "missing"]})
+    site.wait_for_counts(subscription, delivered=2)
+    first, *replayed = ((request.headers["webhook-id"], request.body) for request in receiver.requests)
+    assert first in replayed
+    assert missed in [request.data for request in receiver.requests]

@@ -223,3 +223,16 @@ def test_the_code_shown_verifies_a_request_after_a_rotation(
     forged = (request.body, signed | {"nonce": "other"}) if protocol == "mdp" else (request.body + b" ", signed)
     with pytest.raises(Exception, match=r"forged|No matching signature"):
         code["verify"](*forged)
+
+
+def test_a_partner_who_moves_to_another_origin_leaves_the_operators_headers_behind(site, new_receiver, partner_of):
+    old, new = new_receiver(503), new_receiver(host=PARTNERS_HOST)
+    subscription = site.subscribe(old, headers={"X-Key": "the operator's"}, retry_backoff=[3600])
+    waiting = site.delivery(site.publish(subscription), state="retrying")
+    partner = partner_of(subscription)
+    assert partner.post("/settings", webhook_url=new.url).ok
+    partner.post("/retarget")
+    site.delivery(waiting, state="delivered")
+    ((before,), (after,)) = old.requests, new.requests
+    assert (before.headers["x-key"], after.headers.get("x-key")) == ("the operator's", None)
+    assert after.headers["webhook-id"] == before.headers["webhook-id"]

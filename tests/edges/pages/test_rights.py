@@ -150,7 +150,9 @@ def test_pages_show_only_the_buttons_and_links_that_the_role_may_use(site, new_s
         if path.startswith("/console"):
             text = staff.http.get(site.url + path, params=query).text
             forms = re.findall(r'<form[^>]* method="post".*?</form>', text, re.DOTALL)
-            offered |= {f"POST {url}" for form in forms if "<button" in form for url in re.findall(r'action="([^"?]*)', form)}
+            offered |= {
+                f"POST {url}" for form in forms if "<button" in form for url in re.findall(r'action="([^"?]*)', form)
+            }
             offered |= {f"GET {link}" for link in re.findall(r'<a [^>]*href="(/console[^"?#]*)', text)}
     assert [route for route in offered - {"POST /console/sign-out"} if not is_allowed(role, route)] == []
     assert any(route.endswith("/retry") for route in offered) == (role == "support")

@@ -1,12 +1,10 @@
 """OpenID Connect, in Chromium, against oidc-provider-mock."""
 
 from contextlib import ExitStack, closing
-from operator import attrgetter
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
 import requests
-from authlib.oauth2.rfc6749 import OAuth2Request
 from oidc_provider_mock import run_server_in_thread
 from playwright.sync_api import expect
 
