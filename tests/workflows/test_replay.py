@@ -1,6 +1,6 @@
 """Replaying a period."""
 
-from tests.support.site import order, DELIVERIES, SUBSCRIPTIONS
+from tests.support.site import DELIVERIES, SUBSCRIPTIONS, order
 from tests.support.waiting import wait_for
 from tests.workflows.obstacles import CLOSE_GATE, PASS_GATE, waiting_on_locks
 

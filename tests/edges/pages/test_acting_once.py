@@ -1,6 +1,5 @@
 """An action happens once, and only when it was asked for. In Chromium."""
 
-import re
 
 from playwright.sync_api import expect
 from standardwebhooks import Webhook
@@ -14,13 +13,14 @@ from tests.edges.pages.browsing import (
     said,
     select_all,
 )
-from tests.edges.pages.visitor import routes_of
 from tests.support.site import SUBSCRIPTIONS, path_of, unique
 
 
 def press_twice(page, name):
     """As a double click does: the browser drops the first answer, and shows the second."""
-    send_twice = "(button) => { fetch(button.form.action, {method: 'POST', body: new FormData(button.form)}); button.click() }"
+    send_twice = (
+        "(button) => { fetch(button.form.action, {method: 'POST', body: new FormData(button.form)}); button.click() }"
+    )
     with page.expect_navigation():
         page.get_by_role("button", name=name, exact=True).evaluate(send_twice)
 

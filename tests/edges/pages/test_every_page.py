@@ -57,7 +57,9 @@ def test_every_page_fits_a_phone_passes_axe_and_shows_markup_as_text(site, conso
         assert response.status == 200, path
         assert console.evaluate(inspect) == {"planted": 0, "too_wide": False, "theme": theme}, path
         assert path not in showing_it or "&lt;b data-planted&gt;" in response.text(), path
-        console.screenshot(path=f"/tmp/b/shots/{theme}-{len(faults) and ''}{path[:70].replace('/', '_')}.png", full_page=True)
+        console.screenshot(
+            path=f"/tmp/b/shots/{theme}-{len(faults) and ''}{path[:70].replace('/', '_')}.png", full_page=True
+        )
         violations = Axe().run(console).response["violations"]
         faults += [(path, found["id"], found["nodes"][0]["html"][:200]) for found in violations]
     assert faults == []

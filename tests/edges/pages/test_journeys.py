@@ -5,7 +5,6 @@ from standardwebhooks import Webhook
 
 from tests.edges.pages.browsing import badge, follow, press
 from tests.support.site import PARTNERS_HOST, order, unique
-from tests.support.waiting import wait_for
 
 
 def test_an_operator_creates_a_subscription_and_its_test_event_arrives(console, receiver):

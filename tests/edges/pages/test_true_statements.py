@@ -3,10 +3,8 @@
 import re
 from contextlib import closing
 
-import pytest
 from playwright.sync_api import expect
 
-from tests.conftest import QUICK
 from tests.edges.pages.browsing import (
     badge,
     confirm,
@@ -108,7 +106,9 @@ def test_a_partner_is_told_why_nothing_comes_and_until_when(site, page, new_rece
 
 def test_the_portals_lists_follow_what_is_done_and_an_mdp_id_is_found(site, page, new_receiver):
     receiver = new_receiver(500)
-    subscription = site.subscribe(receiver, max_attempts=1, protocol="mdp", protocol_options={"app_key": "a", "encryption": 0})
+    subscription = site.subscribe(
+        receiver, max_attempts=1, protocol="mdp", protocol_options={"app_key": "a", "encryption": 0}
+    )
     delivery = site.delivery(site.publish(subscription), state="dead")
     receiver.answer = 200, b'{"code": 0}'
     page.goto(site.act(subscription, "portal-link", {})["url"])
@@ -176,7 +176,9 @@ def test_wrong_values_are_refused_in_plain_words(console, receiver):
     console.goto("/console/new-event-type")
     console.get_by_label("Code").fill("order paid!")
     press(console, "Register")
-    expect(console.locator("#code-error")).to_have_text("This must be words joined by dots or colons, such as order.paid.")
+    expect(console.locator("#code-error")).to_have_text(
+        "This must be words joined by dots or colons, such as order.paid."
+    )
 
 
 def test_a_type_in_use_names_its_subscriptions_and_can_be_switched_off(site, console, receiver):
