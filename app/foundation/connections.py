@@ -27,6 +27,7 @@ _ALWAYS = {
 }
 _FOR_EACH_HOST = ("host", "hostaddr", "port")
 _LEAST_PROMPT_SECONDS = 2
+_POOLER_ROUNDS = 5
 
 _last_writable: "dict[str, _Host]" = {}
 """By the setting that names it."""
@@ -161,11 +162,14 @@ def shares_sessions() -> bool:
     """Whether a pooler in transaction mode stands where we need a session of our own."""
     with closing(connect(direct=True)) as first:
         first.autocommit = True
-        session = _session_of(first)
-        if session == first.info.backend_pid:  # A pooler of any kind makes that number up.
+        if _session_of(first) == first.info.backend_pid:  # A pooler of any kind makes that number up.
             return False
         with closing(connect(direct=True)) as second:
-            # The second's transaction takes the session that the first had, if that was given back.
-            is_shared = _session_of(second) == session or _session_of(first) != session
-            second.rollback()
-            return is_shared
+            second.autocommit = True
+            # Whether it hands out the session last used or takes them in turn, this order shows it.
+            turns = (first, first, second, second) * _POOLER_ROUNDS
+            seen: dict[Connection, set[int]] = {first: set(), second: set()}
+            for connection in turns:
+                seen[connection].add(_session_of(connection))
+            keep_their_own = len(seen[first]) == len(seen[second]) == 1 and seen[first] != seen[second]
+            return not keep_their_own

@@ -230,3 +230,21 @@ def test_paths_say_where_a_records_ids_are(new_site, receiver):
     assert receiver.wait()[0].json["timestamp"] == "2026-01-01T00:00:00.500Z"
     assert [event["source_event_id"] for event in site.get("/internal/events")["data"]] == ["u-1"]
     assert site.get("/internal/rejected-events")["data"] == []
+
+
+def test_a_new_type_is_kept_until_it_is_registered_and_then_reaches_a_wildcard(new_site, receiver):
+    topic = unique("order.new").replace("-", "_")
+    site = new_site(KAFKA_TOPIC_PATTERN=topic)
+    site.create_topics(topic)
+    site.start("web", "worker", "bridge")
+    subscription = site.subscribe(receiver)
+    early, late = order(subscription), order(subscription)
+    site.produce(topic, early)
+    (kept,) = rejected(site)
+    assert (kept["reason"], kept["type"]) == ("unknown_type", topic)
+
+    site.post("/internal/event-types", {"code": topic})
+    site.post(f"/internal/rejected-events/{kept['id']}/reprocess", expect=202)
+    receiver.wait()
+    site.produce(topic, late)
+    assert [(sent.json["type"], sent.data) for sent in receiver.wait(2)] == [(topic, early), (topic, late)]

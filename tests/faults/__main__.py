@@ -15,6 +15,7 @@ from tests.faults.kinds import KINDS, Missed, schedule
 from tests.faults.partners import RETRIES
 from tests.faults.rig import Rig
 from tests.faults.run import RECOVERY_BAR_SECONDS, Run
+from tests.faults.under_sentinel import SENTINEL_KINDS, RigUnderSentinel
 
 
 def _choose(text, kinds):
@@ -31,9 +32,10 @@ def _read_options():
     parser = argparse.ArgumentParser(prog="python -m tests.faults", description=__doc__)
     add = parser.add_argument
     add("--hosts", action="store_true", help=f"a network namespace for each, as root: {', '.join(HOST_KINDS)}")
+    add("--sentinel", action="store_true", help=f"Redis under Sentinel: {', '.join(SENTINEL_KINDS)}")
     add("--kinds", help=f"names, or their beginnings, with commas between: {', '.join(KINDS)}")
-    add("--faults", type=int, help="at least this many, and each kind once (50; with --hosts, 14; with --kinds, 0)")
-    add("--events", type=int, help="at least this many (100000; with --hosts or --kinds, 0)")
+    add("--faults", type=int, help="at least this many, and each kind once (50; --hosts 14; --sentinel 6; --kinds 0)")
+    add("--events", type=int, help="at least this many (100000; with --hosts, --sentinel or --kinds, 0)")
     add("--rate", type=float, default=140, help="events a second (140)")
     add("--seed", type=int, default=1)
     add("--calm", type=float, default=15, help="seconds without any fault at the start (15)")
@@ -42,9 +44,13 @@ def _read_options():
     add("--sabotage", action="store_true", help="commit offsets before the database: the run must report loss")
     add("--keep", action="store_true", help="keep the logs of a run that passes too")
     options = parser.parse_args()
-    if options.hosts and (os.geteuid() != 0 or options.sabotage):
-        parser.error("--hosts needs root, and does not go with --sabotage")
-    kinds, faults, events = (HOST_KINDS, 14, 0) if options.hosts else (KINDS, 50, 100_000)
+    if options.hosts and (os.geteuid() != 0 or options.sabotage or options.sentinel):
+        parser.error("--hosts needs root, and goes with neither --sabotage nor --sentinel")
+    options.rig, kinds, faults, events = Rig, KINDS, 50, 100_000
+    if options.hosts:
+        options.rig, kinds, faults, events = RigAcrossHosts, HOST_KINDS, 14, 0
+    if options.sentinel:
+        options.rig, kinds, faults, events = RigUnderSentinel, SENTINEL_KINDS, 6, 0
     if options.kinds is not None:
         try:
             kinds, faults, events = _choose(options.kinds, kinds), 0, 0
@@ -79,7 +85,7 @@ def main():
     folder = Path(tempfile.mkdtemp(prefix="hooklane-faults-"))
     print(f"Seed {options.seed}: {len(faults)} faults at {options.rate:g} events a second. Logs: {folder}")
     print(f"Default settings, but the subscriptions have {RETRIES}.", flush=True)
-    with (RigAcrossHosts if options.hosts else Rig)(folder, options.sabotage) as rig:
+    with options.rig(folder, options.sabotage) as rig:
         rig.set_up(options.rate, options.seed)
         run = Run(rig, dice, options.patience)
         try:

@@ -11,20 +11,21 @@ from kafka.errors import KafkaError
 
 
 class Lookout:
-    def __init__(self, redis_url, kafka_address, group):
-        self._redis_url, self._group = redis_url, group
+    def __init__(self, redis_urls, kafka_address, group):
+        self._group = group
         self.admin = KafkaAdminClient(bootstrap_servers=kafka_address, request_timeout_ms=10_000)
         self._polled_at, self._swept_at = {}, {}
         self._closing = threading.Event()
-        threading.Thread(target=self._watch_redis, daemon=True).start()
+        for url in redis_urls:
+            threading.Thread(target=self._watch_redis, args=(url,), daemon=True).start()
 
     def close(self):
         self._closing.set()
         self.admin.close()
 
-    def _watch_redis(self):
+    def _watch_redis(self, url):
         while not self._closing.wait(0.1):
-            with suppress(redis.RedisError, OSError), redis.Redis.from_url(self._redis_url).monitor() as monitor:
+            with suppress(redis.RedisError, OSError), redis.Redis.from_url(url).monitor() as monitor:
                 for seen in monitor.listen():
                     command = seen["command"]
                     if command.startswith("BRPOP"):

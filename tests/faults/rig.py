@@ -36,21 +36,20 @@ class Rig(ExitStack):
 
     def set_up(self, rate, seed):
         self.proxies = {name: self._own(Proxy(host=self.address)) for name in ("postgres", "redis", "kafka")}
-        self.redis = Redis(self._folder / "redis")
         # The publisher has a listener of its own, so that it goes on while the bridges' one is silent.
         self.kafka = Kafka(self._folder / "kafka", listeners={"LOAD": "PLAINTEXT"})
         self.kafka.advertised_address = self._through_proxy(self.kafka)
-        self.callback(stop_all, self.kafka, self.redis)
+        self.callback(stop_all, self.kafka)
         self.kafka.launch()
-        self.redis.start()
-        urls = self._start_postgres(), self._through_proxy(self.redis), self.kafka.advertised_address
+        redis_url, redis_nodes = self._start_redis()
+        urls = self._start_postgres(), redis_url, self.kafka.advertised_address
         self.site = self._own(Site(self._folder, *urls, WEBHOOK_ALLOWED_NETWORKS=f"{self.address}/32"))
         migrated = self.site.run("migrate")
         assert migrated.returncode == 0, migrated.stderr
         self.kafka.wait_until_ready()
 
         direct = self.kafka.address("LOAD")
-        self.lookout = self._own(Lookout(self.redis.url, direct, self.site.settings["KAFKA_GROUP_ID"]))
+        self.lookout = self._own(Lookout(redis_nodes, direct, self.site.settings["KAFKA_GROUP_ID"]))
         self.create_topics(*TOPICS)
         self.start(*(name for name, count in PARTS.items() for _ in range(count)))
         self.partners = self._own(Partners(self.checker, self.address))
@@ -58,6 +57,11 @@ class Rig(ExitStack):
         self.load = Load(self.site, direct, self.checker, rate, seed)
         self.callback(self.load.stop)
         self.load.start()
+
+    def _start_redis(self):
+        """Gives the parts' REDIS_URL, and each server's own."""
+        self.redis = self.enter_context(Redis(self._folder / "redis"))
+        return self._through_proxy(self.redis), [self.redis.url]
 
     def _start_postgres(self):
         """Gives the parts' DATABASE_URL."""

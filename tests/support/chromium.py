@@ -1,30 +1,19 @@
 """A Chromium for the page tests: the one on the PATH, else Playwright's, else Debian's. None needs root."""
 
-import os
 import shlex
 import shutil
 import subprocess
 import sys
 from importlib.metadata import version
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from app.edges.embedded.programs.cache import install_once
 from app.errors import SetupError
+from tests.support.debian import library_path, run_step, unpack_packages
 
 LAUNCHER = "chromium"
 DEBIAN_PACKAGES = ("chromium-headless-shell", "fonts-dejavu-core")
-STEP_SECONDS = 600
 
-# apt keeps its lists and downloads in our folder, and runs none of the system's hooks.
-APT_SETTINGS = """
-Dir::State::Lists "{folder}/lists";
-Dir::Cache "{folder}";
-Debug::NoLocking "true";
-APT::Install-Recommends "false";
-#clear APT::Update::Post-Invoke;
-#clear APT::Update::Post-Invoke-Success;
-"""
 FONT_SETTINGS = """<fontconfig>
   <dir>/usr/share/fonts</dir>
   <dir prefix="relative">usr/share/fonts</dir>
@@ -47,7 +36,7 @@ def _install(folder: Path) -> None:
     for source, fetch in {"Playwright": _fetch_from_playwright, "Debian's packages": _fetch_from_debian}.items():
         try:
             fetch(folder)
-            _run(folder / LAUNCHER, "--version")  # A download may lack libraries that it expects of the system.
+            run_step(folder / LAUNCHER, "--version")  # A download may lack libraries that it expects of the system.
             return
         except (SetupError, OSError, subprocess.TimeoutExpired) as error:
             reasons.append(f"From {source}: {error}")
@@ -58,28 +47,16 @@ def _install(folder: Path) -> None:
 
 
 def _fetch_from_playwright(folder: Path) -> None:
-    _run(sys.executable, "-m", "playwright", "install", "--only-shell", "chromium", PLAYWRIGHT_BROWSERS_PATH=folder)
+    run_step(sys.executable, "-m", "playwright", "install", "--only-shell", "chromium", PLAYWRIGHT_BROWSERS_PATH=folder)
     _write_launcher(folder, _find(folder, "chromium*/*/*headless?shell"))
 
 
 def _fetch_from_debian(folder: Path) -> None:
-    """Unpacks the browser, and those of its libraries that the system lacks. The system is not changed."""
-    with TemporaryDirectory() as temporary:
-        downloads = Path(temporary)
-        (downloads / "lists/partial").mkdir(parents=True)
-        (downloads / "archives/partial").mkdir(parents=True)
-        settings = downloads / "apt.conf"
-        settings.write_text(APT_SETTINGS.format(folder=downloads))
-        # One unreachable source fails the update, though the others may have all that we need.
-        subprocess.run(["apt-get", "-c", settings, "update"], capture_output=True, timeout=STEP_SECONDS, check=False)
-        _run("apt-get", "-c", settings, "install", "--download-only", "--yes", *DEBIAN_PACKAGES)
-        for package in downloads.glob("archives/*.deb"):
-            _run("dpkg-deb", "--extract", package, folder)
+    unpack_packages(folder, *DEBIAN_PACKAGES)
     fonts = folder / "fonts.conf"
     fonts.write_text(FONT_SETTINGS)
-    libraries = [*folder.glob("**/*-linux-gnu*/"), *folder.glob("**/pulseaudio/")]
     program = _find(folder, "usr/lib/chromium/chromium-headless-shell")
-    _write_launcher(folder, program, LD_LIBRARY_PATH=os.pathsep.join(map(str, libraries)), FONTCONFIG_FILE=fonts)
+    _write_launcher(folder, program, LD_LIBRARY_PATH=library_path(folder), FONTCONFIG_FILE=fonts)
 
 
 def _find(folder: Path, pattern: str) -> Path:
@@ -93,12 +70,3 @@ def _write_launcher(folder: Path, program: Path, **environment: str | Path) -> N
     launcher = folder / LAUNCHER
     launcher.write_text(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n')
     launcher.chmod(0o755)
-
-
-def _run(*command: str | Path, **environment: str | Path) -> None:
-    finished = subprocess.run(
-        command, env=os.environ | environment, capture_output=True, text=True, timeout=STEP_SECONDS, check=False
-    )
-    if finished.returncode != 0:
-        output = " ".join((finished.stderr or finished.stdout).split())
-        raise SetupError(output[:300])

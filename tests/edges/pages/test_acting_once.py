@@ -1,6 +1,5 @@
 """An action happens once, and only when it was asked for. In Chromium."""
 
-
 from playwright.sync_api import expect
 from standardwebhooks import Webhook
 
@@ -47,7 +46,7 @@ def test_a_double_click_creates_one_subscription_and_shows_its_secret(site, cons
 def test_a_double_click_makes_one_link_one_retry_and_one_replay(site, console, new_receiver):
     subscription = dead_letters(site, new_receiver(500), "order.paid")
     open_subscription(console, subscription, "/links")
-    press_twice(console, "Make link")
+    press_twice(console, "Create link")
     expect(console.get_by_role("button", name="Copy")).to_be_visible()
     assert len(site.get(f"{path_of(subscription)}/portal-link")["data"]) == 1
 

@@ -11,7 +11,7 @@ from tests.support.waiting import wait_for
 
 @pytest.mark.parametrize(("theme", "width"), [("dark", 360), ("light", 1200)])
 def test_every_page_fits_a_phone_passes_axe_and_shows_markup_as_text(site, console, new_receiver, theme, width):
-    markup = '"></textarea></pre><b data-planted>' + "x" * 90
+    markup = '"></textarea></pre><b data-planted>' + unique("x" * 80)
     code = unique("kind") + ".made"
     site.post("/internal/event-types", {"code": code, "description": markup, "example": {"note": markup}})
     receiver = new_receiver((500, markup.encode(), {"Content-Type": "text/html", "X-Note": markup}))
@@ -57,17 +57,15 @@ def test_every_page_fits_a_phone_passes_axe_and_shows_markup_as_text(site, conso
         assert response.status == 200, path
         assert console.evaluate(inspect) == {"planted": 0, "too_wide": False, "theme": theme}, path
         assert path not in showing_it or "&lt;b data-planted&gt;" in response.text(), path
-        console.screenshot(
-            path=f"/tmp/b/shots/{theme}-{len(faults) and ''}{path[:70].replace('/', '_')}.png", full_page=True
-        )
         violations = Axe().run(console).response["violations"]
         faults += [(path, found["id"], found["nodes"][0]["html"][:200]) for found in violations]
-    assert faults == []
+    assert not faults, "\n".join(map(str, faults))
 
 
 def test_the_console_is_used_by_keyboard_alone(site, console, receiver):
     def tab_to(label):
-        is_there = "(label) => [document.activeElement, ...(document.activeElement.labels ?? [])].some((node) => node.innerText.trim() == label)"
+        is_there = """(label, focused = document.activeElement) =>
+            [focused, ...(focused.labels ?? [])].some((node) => node.innerText.trim() == label)"""
         for _ in range(100):
             console.keyboard.press("Tab")
             if console.evaluate(is_there, label):

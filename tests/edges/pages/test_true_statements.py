@@ -225,7 +225,7 @@ def test_a_list_has_its_total_and_a_way_back(site, console, receiver):
 def test_a_link_is_copied_with_its_button(site, console, receiver):
     console.context.grant_permissions(["clipboard-read", "clipboard-write"])
     open_subscription(console, site.subscribe(receiver), "/links")
-    press(console, "Make link")
+    press(console, "Create link")
     press(console, "Copy")
     expect(console.get_by_role("button", name="Copied")).to_be_visible()
     assert console.evaluate("navigator.clipboard.readText()") == console.locator("#link").input_value()

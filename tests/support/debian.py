@@ -1,0 +1,50 @@
+"""Programs from Debian's packages, unpacked into a folder. It needs no root, and the system is not changed."""
+
+import os
+import subprocess
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from app.errors import SetupError
+
+STEP_SECONDS = 600
+
+# apt keeps its lists and downloads in our folder, and runs none of the system's hooks.
+APT_SETTINGS = """
+Dir::State::Lists "{folder}/lists";
+Dir::Cache "{folder}";
+Debug::NoLocking "true";
+APT::Install-Recommends "false";
+#clear APT::Update::Post-Invoke;
+#clear APT::Update::Post-Invoke-Success;
+"""
+
+
+def unpack_packages(folder: Path, *packages: str) -> None:
+    """With those of their libraries that the system lacks."""
+    with TemporaryDirectory() as temporary:
+        downloads = Path(temporary)
+        (downloads / "lists/partial").mkdir(parents=True)
+        (downloads / "archives/partial").mkdir(parents=True)
+        settings = downloads / "apt.conf"
+        settings.write_text(APT_SETTINGS.format(folder=downloads))
+        # One unreachable source fails the update, though the others may have all that we need.
+        subprocess.run(["apt-get", "-c", settings, "update"], capture_output=True, timeout=STEP_SECONDS, check=False)
+        run_step("apt-get", "-c", settings, "install", "--download-only", "--yes", *packages)
+        for package in downloads.glob("archives/*.deb"):
+            run_step("dpkg-deb", "--extract", package, folder)
+
+
+def library_path(folder: Path) -> str:
+    """The LD_LIBRARY_PATH of a program that was unpacked there."""
+    libraries = [*folder.glob("**/*-linux-gnu*/"), *folder.glob("**/pulseaudio/")]
+    return os.pathsep.join(map(str, libraries))
+
+
+def run_step(*command: str | Path, **environment: str | Path) -> None:
+    finished = subprocess.run(
+        command, env=os.environ | environment, capture_output=True, text=True, timeout=STEP_SECONDS, check=False
+    )
+    if finished.returncode != 0:
+        output = " ".join((finished.stderr or finished.stdout).split())
+        raise SetupError(output[:300])
