@@ -12,6 +12,7 @@ from hypothesis import settings as hypothesis_settings
 from app.edges.embedded.servers import Kafka, Postgres, Redis, start_all, stop_all
 from tests.support.receivers import Receiver
 from tests.support.site import QuickSite, run_sql, unique
+from tests.support.valkey import Valkey
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -33,13 +34,17 @@ QUICK = {
 }
 
 
+def pytest_addoption(parser):
+    parser.addoption("--valkey", action="store_true", help="the tests' shared server is Valkey, in place of Redis")
+
+
 class Servers:
-    def __init__(self, folders):
+    def __init__(self, folders, broker):
         self._folders = folders
         root = folders.mktemp("servers")
         self.postgres, self.redis, self.kafka = (
             Postgres(root / "postgres", settings={"fsync": "off"}),
-            Redis(root / "redis"),
+            broker(root / "redis"),
             Kafka(root / "kafka"),
         )
         self._redis_numbers = cycle(range(2, 16))
@@ -64,8 +69,8 @@ class Servers:
 
 
 @pytest.fixture(scope="session")
-def servers(tmp_path_factory):
-    servers = Servers(tmp_path_factory)
+def servers(tmp_path_factory, pytestconfig):
+    servers = Servers(tmp_path_factory, Valkey if pytestconfig.getoption("valkey") else Redis)
     try:
         start_all(servers.kafka, servers.postgres, servers.redis)
         servers.migrate_template()

@@ -206,7 +206,7 @@ ProducerId = Annotated[
     Field(min_length=1, max_length=MAX_ID_LENGTH),
     BeforeValidator(_id_as_text),
     Storable,
-    WithJsonSchema({"type": ["string", "integer"], "minLength": 1, "maxLength": MAX_ID_LENGTH}),
+    WithJsonSchema({"type": "string", "minLength": 1, "maxLength": MAX_ID_LENGTH}),
 ]
 ScopeId = Annotated[ProducerId, AfterValidator(fold_uuid)]
 """A franchise or a store."""
@@ -214,12 +214,12 @@ Seconds = Annotated[
     float,
     Field(ge=0, le=MAX_WAIT_SECONDS),
     BeforeValidator(read_duration),
-    WithJsonSchema({"type": ["number", "string"], "examples": [30, "2m"]}),
+    WithJsonSchema({"type": "number", "description": "Seconds. Text such as 2m is read too."}),
 ]
 Waits = Annotated[
     list[Annotated[Seconds, AfterValidator(_whole_if_possible)]],
     Field(min_length=1, max_length=MAX_WAITS),
-    BeforeValidator(_split_waits, json_schema_input_type=list[Seconds] | str),
+    BeforeValidator(_split_waits),
 ]
 
 

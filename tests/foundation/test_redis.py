@@ -1,4 +1,4 @@
-"""REDIS_URL, as every process reads it, against a real Redis behind TLS."""
+"""REDIS_URL, as every process reads it, against a real Redis and a real Valkey behind TLS."""
 
 import re
 from contextlib import closing
@@ -12,18 +12,19 @@ from app.edges.embedded.servers import Redis
 from app.foundation.server_urls import read_redis_url
 from tests.edges.pages.visitor import Visitor
 from tests.support.site import HOOKLANE
+from tests.support.valkey import Valkey
 from tests.support.waiting import wait_for
 
 
-@pytest.fixture(scope="module")
-def secure(tmp_path_factory):
+@pytest.fixture(scope="module", params=[Redis, Valkey])
+def secure(tmp_path_factory, request):
     """Its `url` is a plain port beside, for looking in."""
     folder, authority, port = tmp_path_factory.mktemp("redis"), trustme.CA(), claim_free_port()
     authority.cert_pem.write_to_path(folder / "ca.pem")
     authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(folder / "own.pem")
     settings = {"tls-port": port.number, "tls-auth-clients": "no"}
     settings |= dict.fromkeys(["tls-cert-file", "tls-key-file"], folder / "own.pem")
-    with Redis(folder, password="p;@ss/w+rd", settings=settings) as server:
+    with request.param(folder, password="p;@ss/w+rd", settings=settings) as server:
         server.tls_url = server.url.replace("redis:", "rediss:").replace(f":{server.port}/0", f":{port.number}")
         server.ca_file = folder / "ca.pem"
         yield server

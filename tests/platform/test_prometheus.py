@@ -12,8 +12,8 @@ import yaml
 from prometheus_client.parser import text_string_to_metric_families
 
 from app.edges.embedded.ports import claim_free_port
-from app.edges.embedded.programs.conda import fetch_conda
 from app.workflows.monitoring.metrics import MOST_TROUBLED
+from tests.support.debian import provide_program
 from tests.support.site import order, unique
 from tests.support.waiting import wait_for
 
@@ -39,18 +39,15 @@ COURSES = {
 }
 
 
-@pytest.fixture(scope="module")
-def programs():
-    return fetch_conda("prometheus", "Prometheus", "prometheus") / "bin"
-
-
-def promtool(programs, *arguments, **options):
-    finished = subprocess.run([programs / "promtool", *arguments], capture_output=True, text=True, **options)
+def promtool(*arguments, **options):
+    finished = subprocess.run(
+        [*provide_program("promtool", "prometheus"), *arguments], capture_output=True, text=True, **options
+    )
     assert finished.returncode == 0, finished.stdout + finished.stderr
 
 
 @pytest.mark.parametrize("alert", RULES)
-def test_each_rule_is_quiet_when_all_is_well_and_fires_in_trouble(programs, tmp_path, alert):
+def test_each_rule_is_quiet_when_all_is_well_and_fires_in_trouble(tmp_path, alert):
     is_firing = f'count(ALERTS{{alertname="{alert}", alertstate="firing"}})'
     cases = [
         {
@@ -61,10 +58,10 @@ def test_each_rule_is_quiet_when_all_is_well_and_fires_in_trouble(programs, tmp_
         for case, samples in enumerate([[], [{"labels": "{}", "value": 1}]])
     ]
     (tmp_path / "test.yaml").write_text(yaml.safe_dump({"rule_files": [str(RULES_FILE)], "tests": cases}))
-    promtool(programs, "test", "rules", tmp_path / "test.yaml")
+    promtool("test", "rules", tmp_path / "test.yaml")
 
 
-def test_every_query_of_the_dashboard_finds_data_in_a_real_prometheus(programs, new_site, new_receiver):
+def test_every_query_of_the_dashboard_finds_data_in_a_real_prometheus(new_site, new_receiver):
     topic = unique("order.watched").replace("-", "_")
     site = new_site(METRICS_TOKEN=unique("metrics"), KAFKA_TOPIC_PATTERN=topic)
     site.create_topics(topic)
@@ -81,7 +78,12 @@ def test_every_query_of_the_dashboard_finds_data_in_a_real_prometheus(programs, 
     settings = {"global": {"scrape_interval": "1s"}, "scrape_configs": [job], "rule_files": [str(RULES_FILE)]}
     (site.folder / "prometheus.yml").write_text(yaml.safe_dump(settings))
     address = f"127.0.0.1:{claim_free_port().number}"
-    site.spawn("prometheus", [programs / "prometheus", f"--web.listen-address={address}"], cwd=site.folder)
+    own_files = ["--config.file=prometheus.yml", "--storage.tsdb.path=data"]
+    site.spawn(
+        "prometheus",
+        [*provide_program("prometheus", "prometheus"), f"--web.listen-address={address}", *own_files],
+        cwd=site.folder,
+    )
 
     def has_data(query):
         with suppress(requests.ConnectionError):
@@ -100,7 +102,7 @@ def test_every_query_of_the_dashboard_finds_data_in_a_real_prometheus(programs, 
 
     wait_for(all_have_data, 60, empty)
     metrics = site.request("GET", "/metrics").text
-    promtool(programs, "check", "metrics", input=metrics)
+    promtool("check", "metrics", input=metrics)
     in_rules = {name for rule in RULES.values() for name in re.findall(r"hooklane_\w+", rule["expr"])}
     assert in_rules <= set(re.findall(r"# TYPE (\w+)", metrics))
 

@@ -74,7 +74,7 @@ def test_the_publishers_trace_shows_intake_and_each_attempt_and_holds_no_content
     site.produce(topic, order(subscription, name=marker), headers=[("traceparent", by_kafka.encode())])
     publish(site, subscription, rejected, {"name": marker}, type="no.such", expect=422)
     assert [span.name for span in trace(collector, by_kafka, 2)] == ["hooklane.intake", "hooklane.attempt"]
-    assert attributes(trace(collector, rejected, 1)[0])["error.type"] == "unknown_type"
+    assert attributes(trace(collector, rejected, 1)[0])["error.type"] == "unregistered_type"
     site.wait_for_counts(subscription, delivered=4)
     assert trace(collector, unsampled, 0) == []
     exported = b"".join(request.body for request in collector.requests)

@@ -1,10 +1,12 @@
 """Programs from Debian's packages, unpacked into a folder. It needs no root, and the system is not changed."""
 
 import os
+import shutil
 import subprocess
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from app.edges.embedded.programs.cache import install_once
 from app.errors import SetupError
 
 STEP_SECONDS = 600
@@ -33,6 +35,15 @@ def unpack_packages(folder: Path, *packages: str) -> None:
         run_step("apt-get", "-c", settings, "install", "--download-only", "--yes", *packages)
         for package in downloads.glob("archives/*.deb"):
             run_step("dpkg-deb", "--extract", package, folder)
+
+
+def provide_program(name: str, package: str) -> list[str]:
+    """The command that runs it: the system's, or else one in the user's cache."""
+    if installed := shutil.which(name) or shutil.which(name, path="/usr/sbin"):
+        return [installed]
+    folder = install_once(f"debian-{package}", package, lambda folder: unpack_packages(folder, package))
+    (program,) = folder.glob(f"usr/*bin/{name}")
+    return ["env", f"LD_LIBRARY_PATH={library_path(folder)}", str(program)]
 
 
 def library_path(folder: Path) -> str:

@@ -1,16 +1,13 @@
 """A real PgBouncer in transaction mode, before one of our PostgreSQL servers."""
 
 import os
-import shutil
 import socket
-from pathlib import Path
 from urllib.parse import urlsplit
 
 from app.edges.embedded.ports import LOOPBACK
-from app.edges.embedded.programs.cache import install_once
 from app.edges.embedded.servers import unprivileged
 from app.edges.embedded.servers.base import Server
-from tests.support.debian import library_path, unpack_packages
+from tests.support.debian import provide_program
 
 SESSIONS = 4
 """Far fewer than our processes' connections, so that they all pass through each other's sessions."""
@@ -30,17 +27,12 @@ max_client_conn = 500
 """
 
 
-def _unpacked():
-    return install_once("pgbouncer", "PgBouncer", lambda folder: unpack_packages(folder, "pgbouncer"))
-
-
 class PgBouncer(Server):
     name = "pgbouncer"
 
     def __init__(self, folder, postgres):
         super().__init__(folder)
         self._postgres = postgres
-        self._installed = shutil.which("pgbouncer", path=os.pathsep.join([os.environ["PATH"], "/usr/sbin"]))
 
     @property
     def url(self):
@@ -53,11 +45,10 @@ class PgBouncer(Server):
         settings = _SETTINGS.format(host=LOOPBACK, postgres_port=self._postgres.port, port=self.port, sessions=SESSIONS)
         (self.folder / "pgbouncer.ini").write_text(settings)
         (self.folder / "users.txt").write_text(f'"{urlsplit(self.url).username}" "{self._postgres.password}"\n')
-        program = Path(self._installed or _unpacked() / "usr/sbin/pgbouncer")
-        return [*unprivileged.command_prefix(), program, "pgbouncer.ini"]
+        return [*unprivileged.command_prefix(), *provide_program("pgbouncer", "pgbouncer"), "pgbouncer.ini"]
 
     def _environment(self):
-        return {} if self._installed else {"LD_LIBRARY_PATH": library_path(_unpacked())}
+        return {"PATH": os.defpath}
 
     def _is_ready(self):
         with socket.socket() as probe:

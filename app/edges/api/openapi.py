@@ -14,6 +14,7 @@ from app.domain.access.rights import RIGHTS
 from app.edges.api import tokens
 from app.edges.api.problems import MDP_PREFIXES, MdpAnswer, ProblemDocument
 from app.edges.api.routing import SIGNATURES, Signature
+from app.edges.api.schemas import ForClients, leave_defaults_to_us
 from app.edges.rights import right_needed
 
 _Schemas = dict[tuple[Any, JsonSchemaMode], dict[str, Any]]
@@ -28,8 +29,10 @@ def _parameters(path: str, signature: Signature, components: dict[str, Any]) -> 
     schema = components[signature.query.__name__] if signature.query else {"properties": {}}
     for name, field in schema["properties"].items():
         # A query has no null: a filter is there, or it is left out.
-        plain = {key: value for key, value in field.items() if key not in ("anyOf", "title") and value is not None}
-        plain |= field.get("anyOf", [{}])[0]
+        plain = {key: value for key, value in field.items() if key != "oneOf" and value is not None}
+        plain |= field.get("oneOf", [{}])[0]
+        if isinstance(plain.get("type"), list):
+            plain["type"] = plain["type"][0]
         found.append({"name": name, "in": "query", "required": name in schema.get("required", ()), "schema": plain})
     return found
 
@@ -55,9 +58,12 @@ def describe(app: Flask) -> dict[str, Any]:
     for signature in SIGNATURES.values():
         models += [(model, "validation") for model in (signature.body, signature.query) if model]
         models += [(signature.answer, "serialization")] if signature.answer else []
-    schemas, definitions = models_json_schema(list(dict.fromkeys(models)), ref_template="#/components/schemas/{model}")
+    schemas, definitions = models_json_schema(
+        list(dict.fromkeys(models)), ref_template="#/components/schemas/{model}", schema_generator=ForClients
+    )
     components = definitions["$defs"]
     paths: dict[str, dict[str, Any]] = defaultdict(dict)
+    changes = set()
     for rule in app.url_map.iter_rules():
         if rule.endpoint not in SIGNATURES:
             continue
@@ -75,11 +81,15 @@ def describe(app: Flask) -> dict[str, Any]:
             "parameters": _parameters(path, signature, components),
             "responses": _responses(path, signature, schemas, bool(roles)),
         }
+        if signature.body and method == "PATCH":
+            changes.add(signature.body.__name__)
         if signature.body:
             is_required = any(field.is_required() for field in signature.body.model_fields.values())
             content = {"application/json": {"schema": schemas[signature.body, "validation"]}}
             operation["requestBody"] = {"required": is_required, "content": content}
         paths[path][method.lower()] = operation
+    for name, schema in components.items():
+        leave_defaults_to_us(schema, is_a_change=name in changes)
     queries = {signature.query.__name__ for signature in SIGNATURES.values() if signature.query}
     return {
         "openapi": "3.1.0",

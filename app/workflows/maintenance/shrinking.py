@@ -6,7 +6,7 @@ from typing import Any
 
 import psycopg2
 
-from app.foundation.database import autocommit_engine
+from app.foundation.database import open_session
 from app.foundation.logs import first_line
 
 log = logging.getLogger(__name__)
@@ -19,15 +19,14 @@ _MOST_ROWS = 20_000
 _BYTES_OF_A_SPARSE_ROW = 2000
 _LEAST_BYTES = 256 * 1024
 # The rewrite locks its table, so it gives up rather than hold anyone up for more than a moment.
-_SETTINGS = "SET lock_timeout = '300ms'; SET statement_timeout = '2s'; RESET enable_seqscan"
+_SETTINGS = "SET lock_timeout = '300ms'; SET statement_timeout = '2s'"
 
 
 def shrink_tables() -> None:
     """Rewrite each that is large and nearly empty. In any other, new rows will take the free space."""
-    pooled = autocommit_engine().raw_connection()
-    pooled.detach()
-    with closing(pooled):
-        cursor: Any = pooled.cursor()
+    with closing(open_session(by_index=False)) as connection:
+        connection.autocommit = True
+        cursor: Any = connection.cursor()
         cursor.execute(_SETTINGS)
         for table in _TABLES:
             try:

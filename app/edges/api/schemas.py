@@ -1,0 +1,46 @@
+"""The models' JSON Schemas, in the forms from which generators make clients that work."""
+
+import json
+from typing import Any
+
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+from pydantic_core import core_schema
+
+_CONTAINERS = ("array", "object", ["array", "null"], ["object", "null"])
+
+
+class ForClients(GenerateJsonSchema):
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        """A generator names a class after a title, and two fields may have the same."""
+        return False
+
+    def union_schema(self, schema: core_schema.UnionSchema) -> JsonSchemaValue:
+        """A generator makes a class of each union, so there is one only where the choices are objects."""
+        union = super().union_schema(schema)
+        types = {choice.get("type") for choice in union.get("anyOf", ())}
+        if types == {"integer", "number"}:
+            return {"type": "number"}
+        return {"type": "string"} if types == {"string"} else union
+
+    def nullable_schema(self, schema: core_schema.NullableSchema) -> JsonSchemaValue:
+        inner = self.generate_inner(schema["schema"])
+        if isinstance(inner.get("type"), str) and not inner.keys() & {"enum", "const"}:
+            return inner | {"type": [inner["type"], "null"]}
+        return {"oneOf": [*inner.get("anyOf", [inner]), {"type": "null"}]}
+
+    def model_schema(self, schema: core_schema.ModelSchema) -> JsonSchemaValue:
+        model = super().model_schema(schema)
+        if model.pop("additionalProperties", True) is False:
+            # It means the same, and with the other word Java's generator misreads fields that may be null.
+            return model | {"unevaluatedProperties": False}
+        return model | {"additionalProperties": True}  # A later release may add to a reply.
+
+
+def leave_defaults_to_us(schema: dict[str, Any], *, is_a_change: bool) -> None:
+    """A client would send each `default`, and so undo in a PATCH whatever its caller did not mention."""
+    for name, field in schema.get("properties", {}).items():
+        default = field.pop("default", None)
+        if default is not None and not is_a_change:
+            field["description"] = f"{field.get('description', '')} By default {json.dumps(default)}.".strip()
+        if field.get("type") in _CONTAINERS and name not in schema.get("required", ()):
+            field["x-nullable"] = True  # Or else a Java client sends an empty one.
