@@ -14,7 +14,7 @@ from app.domain.access.rights import RIGHTS
 from app.edges.api import tokens
 from app.edges.api.problems import MDP_PREFIXES, MdpAnswer, ProblemDocument
 from app.edges.api.routing import SIGNATURES, Signature
-from app.edges.api.schemas import ForClients, leave_defaults_to_us
+from app.edges.api.schemas import ForClients, adapt_fields
 from app.edges.rights import right_needed
 
 _Schemas = dict[tuple[Any, JsonSchemaMode], dict[str, Any]]
@@ -89,7 +89,7 @@ def describe(app: Flask) -> dict[str, Any]:
             operation["requestBody"] = {"required": is_required, "content": content}
         paths[path][method.lower()] = operation
     for name, schema in components.items():
-        leave_defaults_to_us(schema, is_a_change=name in changes)
+        adapt_fields(schema, is_a_change=name in changes)
     queries = {signature.query.__name__ for signature in SIGNATURES.values() if signature.query}
     return {
         "openapi": "3.1.0",

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
-_CONTAINERS = ("array", "object", ["array", "null"], ["object", "null"])
+_CONTAINERS = ("array", "object")
 
 
 class ForClients(GenerateJsonSchema):
@@ -36,11 +36,13 @@ class ForClients(GenerateJsonSchema):
         return model | {"additionalProperties": True}  # A later release may add to a reply.
 
 
-def leave_defaults_to_us(schema: dict[str, Any], *, is_a_change: bool) -> None:
+def adapt_fields(schema: dict[str, Any], *, is_a_change: bool) -> None:
     """A client would send each `default`, and so undo in a PATCH whatever its caller did not mention."""
     for name, field in schema.get("properties", {}).items():
         default = field.pop("default", None)
         if default is not None and not is_a_change:
             field["description"] = f"{field.get('description', '')} By default {json.dumps(default)}.".strip()
-        if field.get("type") in _CONTAINERS and name not in schema.get("required", ()):
-            field["x-nullable"] = True  # Or else a Java client sends an empty one.
+        # Or else a Java client refuses a null, and sends an empty list or map where its caller set none.
+        is_optional_container = field.get("type") in _CONTAINERS and name not in schema.get("required", ())
+        if is_optional_container or isinstance(field.get("type"), list) or "oneOf" in field:
+            field["x-nullable"] = True
