@@ -46,3 +46,5 @@ def adapt_fields(schema: dict[str, Any], *, is_a_change: bool) -> None:
         is_optional_container = field.get("type") in _CONTAINERS and name not in schema.get("required", ())
         if is_optional_container or isinstance(field.get("type"), list) or "oneOf" in field:
             field["x-nullable"] = True
+        if field.get("type") == ["array", "null"] and name in schema.get("required", ()):
+            schema["required"].remove(name)  # It refuses a null for a required list even so.
