@@ -2,8 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 LOWEST := .venv/lowest
+QUICK := -m "not long and not toolchains"
 
-.PHONY: help demo test lint format bench faults lowest lock
+.PHONY: help demo test lint format bench faults clients lowest lock
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-8s %s\n", $$1, $$2}' Makefile
@@ -12,7 +13,7 @@ demo: $(READY) ## Run everything, with sample subscribers and orders (ARGS=--exi
 	$(BIN)/hooklane demo $(ARGS)
 
 test: $(READY) ## Run the tests on embedded PostgreSQL, Redis and Kafka
-	$(BIN)/python -m pytest -n 2 --dist loadfile $(ARGS)
+	$(BIN)/python -m pytest -n 2 --dist loadfile $(QUICK) $(ARGS)
 
 lint: $(READY) ## Run ruff, mypy and the import rules
 	$(BIN)/ruff check .
@@ -29,12 +30,19 @@ bench: $(READY) ## Measure speed and memory beside the plain Celery design
 
 faults: $(READY) ## Break every part under load, and count what was lost
 	$(BIN)/python -m tests.faults $(ARGS)
+ifndef ARGS
+	$(BIN)/python -m tests.faults --sentinel
+	$(BIN)/python -m pytest -m long
+endif
+
+clients: $(READY) ## Generate TypeScript and Java clients and try them; needs npm and Maven
+	$(BIN)/python -m pytest -m toolchains
 
 lowest: $(READY) ## Run the tests with the lowest version of each library that setup.cfg allows
 	$(BIN)/uv venv -q --clear --python $(BIN)/python $(LOWEST)
 	$(BIN)/uv pip compile -q --python $(BIN)/python --resolution lowest-direct --no-annotate setup.cfg -o $(LOWEST)/pins.txt
 	$(BIN)/uv pip install -q --python $(LOWEST) -c $(LOWEST)/pins.txt -e '.[dev]'
-	$(LOWEST)/bin/python -m pytest $(or $(ARGS),-n 2 --dist loadfile)
+	$(LOWEST)/bin/python -m pytest $(QUICK) $(or $(ARGS),-n 2 --dist loadfile)
 
 lock: $(READY) ## Pin the dependencies of setup.cfg
 	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate setup.cfg -o requirements.txt

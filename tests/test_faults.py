@@ -42,6 +42,7 @@ def count(name, output):
     return int(found[1].replace(",", ""))
 
 
+@pytest.mark.long
 def test_a_short_run_of_faults_loses_nothing(runs):
     output, _ = runs["honest"].communicate()
     assert runs["honest"].returncode == 0, output
@@ -49,6 +50,7 @@ def test_a_short_run_of_faults_loses_nothing(runs):
     assert count("lost", output) == 0
 
 
+@pytest.mark.long
 def test_the_run_reports_loss_when_offsets_are_committed_before_the_database(runs):
     output, _ = runs["sabotaged"].communicate()
     assert runs["sabotaged"].returncode == 1, output

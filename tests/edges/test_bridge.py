@@ -241,7 +241,7 @@ def test_a_new_type_is_kept_until_it_is_registered_and_then_reaches_a_wildcard(n
     early, late = order(subscription), order(subscription)
     site.produce(topic, early)
     (kept,) = rejected(site)
-    assert (kept["reason"], kept["type"]) == ("unknown_type", topic)
+    assert (kept["reason"], kept["type"]) == ("unregistered_type", topic)
 
     site.post("/internal/event-types", {"code": topic})
     site.post(f"/internal/rejected-events/{kept['id']}/reprocess", expect=202)

@@ -70,7 +70,7 @@ def test_every_query_of_the_dashboard_finds_data_in_a_real_prometheus(new_site, 
     healthy = site.subscribe(new_receiver())
     site.subscribe(new_receiver(500), franchise_id=healthy["franchise_id"], subscriber_name='A "name"\\')
 
-    (example,) = re.findall(r"```yaml\n(scrape_configs:.*?)```", (DOCS / "monitoring.md").read_text(), re.DOTALL)
+    (example,) = re.findall(r"```yaml\n(scrape_configs:.*?)```", (DOCS / "how-to/monitoring.md").read_text(), re.DOTALL)
     (job,) = yaml.safe_load(example)["scrape_configs"]
     job["static_configs"] = [{"targets": [site.url.removeprefix("http://")]}]
     job["authorization"]["credentials_file"] = "token"

@@ -93,6 +93,7 @@ def test_rejected_events_raise_an_alert_and_nobody_else_can_publish_one(site, ma
     assert message["To"].addresses[0].display_name == "Дежурные, ночь"
 
 
+@pytest.mark.long
 def test_ten_thousand_dead_letters_make_a_few_alerts_and_a_failing_alert_makes_none(site, mail, new_receiver):
     broken_watcher = site.subscribe(new_receiver(500), franchise_id=None, events=["webhook.delivery.dead"])
     closed = new_receiver()

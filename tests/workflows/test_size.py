@@ -36,6 +36,7 @@ _SLOW_FOLDING = """
         FOR EACH STATEMENT EXECUTE FUNCTION be_slow()"""
 
 
+@pytest.mark.long
 def test_deleting_a_subscription_with_100_000_deliveries_answers_before_they_are_ended(new_site, receiver):
     site = new_site("web")
     subscription = site.subscribe(receiver)

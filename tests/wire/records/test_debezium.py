@@ -78,7 +78,7 @@ def test_a_delete_that_has_only_its_key_says_how_to_get_the_rest(records):
 
 
 def test_the_recipe_in_the_docs_takes_a_new_a_paid_and_a_deleted_order(records):
-    docs = (Path(__file__).parents[3] / "docs/kafka-formats.md").read_text()
+    docs = (Path(__file__).parents[3] / "docs/how-to/kafka-formats.md").read_text()
     recipe = json.loads('{"topic_pattern"' + docs.partition('"Order rows", "topic_pattern"')[2].partition("```")[0])
     outcomes = map(new_reader(**recipe).read, (records[name] for name in list(records)[:6]))
     types = [outcome.type for outcome in outcomes if isinstance(outcome, Event)]
