@@ -14,10 +14,10 @@ import pytest
 import trustme
 import yaml
 from dotenv import dotenv_values
-from standardwebhooks import WebhookVerificationError
 from requests.structures import CaseInsensitiveDict
 from sqlalchemy import create_engine
 from sqlalchemy.orm import Session
+from standardwebhooks import WebhookVerificationError
 
 from app.edges.embedded.environment import child_environment
 from app.edges.embedded.ports import claim_free_port
@@ -25,7 +25,6 @@ from app.foundation.settings import Settings
 from tests.support.debian import provide_program
 from tests.support.names import Names
 from tests.support.site import unique
-from tests.support.waiting import wait_for
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
@@ -43,7 +42,7 @@ def shell(commands):
         PATH={shlex.quote(str(Path(sys.executable).parent))}:{shlex.quote(os.environ["PATH"])}
         curl() {{ {curl} --silent --show-error --fail-with-body --noproxy '*' "$@"; }}
         jq() {{ {jq} "$@"; }}
-        trap 'kill $(jobs -p) 2>/dev/null; wait' EXIT
+        trap 'for job in $(jobs -rp); do kill $job; done; wait' EXIT
     """
     return ["bash", "-c", "\n".join([start, *commands])]
 
@@ -134,7 +133,9 @@ def test_the_settings_in_the_guides_are_valid_and_every_setting_is_in_the_refere
     for example in (block for page in GUIDES for block in blocks(page, "ini")):
         given = {name.lower(): value for name, value in dotenv_values(stream=StringIO(example)).items()}
         assert given.keys() <= Settings.model_fields.keys()
-        Settings(**{"database_url": "postgresql://db/x", "redis_url": "redis://r", "webhook_secret_key": "k" * 32} | given)
+        Settings(
+            **{"database_url": "postgresql://db/x", "redis_url": "redis://r", "webhook_secret_key": "k" * 32} | given
+        )
     reference = (ROOT / "docs/reference/settings.md").read_text()
     assert [name for name in Settings.model_fields if f"`{name.upper()}`" not in reference] == []
 
