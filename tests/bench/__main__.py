@@ -10,7 +10,7 @@ import traceback
 from functools import partial
 from pathlib import Path
 
-from tests.bench import ceilings, chores, footprint, latency, live, neighbours, storage, throughput
+from tests.bench import ceilings, chores, erasure, footprint, latency, live, neighbours, storage, throughput
 from tests.bench.contenders import Hooklane
 from tests.bench.figures import RELEASE, Figures
 from tests.bench.ground import Ground
@@ -47,6 +47,7 @@ _PARTS = {
     "outbox": chores.outbox,
     "replay": chores.replay_and_delete,
     "cleanup": chores.cleanup,
+    "erasure": erasure.measure,
     "apply": chores.apply,
 }
 

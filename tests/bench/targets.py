@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from tests.bench.ceilings import OUR_LOOP, RELEASE_LOOP
 from tests.bench.chores import APPLY_RUNS
+from tests.bench.erasure import FILTERS, UNDISTURBED
 from tests.bench.figures import PLAIN, RELEASE, US
 from tests.bench.footprint import IDLE_PARTS
 from tests.bench.neighbours import DISTURBANCES
@@ -79,6 +80,7 @@ TARGETS = [
     _against_row("failing: undisturbed", "200 answer 503", _P99, most=3),
     _against_row("draining: undisturbed", "200 drain a backlog", _MEDIAN, most=2),
     _against_row("draining: undisturbed", "200 drain a backlog", _P99, most=3),
+    *(_against_row(UNDISTURBED, row, name, most=2) for row in FILTERS for name in (_MEDIAN, _P99)),
     # Neighbours that were never served, or were done early, would have disturbed nobody.
     *(
         _ours(row, name, least=1)
