@@ -1,4 +1,4 @@
-"""Convoy's free edition. The path is that of `convoy`. Written from the source of 26.7, and not yet run against it."""
+"""Convoy's free edition. The path is that of `convoy`."""
 
 import secrets
 from contextlib import contextmanager
