@@ -14,7 +14,7 @@ from standardwebhooks import Webhook
 from tests.support.site import HOOKLANE, SUBSCRIPTIONS, unique
 from tests.support.waiting import wait_for
 
-GUIDE = Path(__file__).parents[3] / "docs" / "moving-in.md"
+GUIDE = Path(__file__).parents[3] / "docs/how-to/moving-in.md"
 SECRETS = {"SIGNING": "Zk3v9QeT7bLx2WmA8cYd4HsN6uRp1JgF", "TOKEN": "token-hunter2", "PASSWORD": "password-hunter2"}
 FILE = r"""
 x-shared: &shared
