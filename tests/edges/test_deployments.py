@@ -7,6 +7,7 @@ from contextlib import closing
 from threading import Event
 
 import psutil
+import pytest
 import trustme
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat, load_pem_private_key
 from dotenv import dotenv_values
@@ -129,6 +130,7 @@ def test_the_bridge_and_doctor_reach_kafka_with_scram_over_tls(tmp_path, new_sit
         assert "hunter2" not in site.logs()
 
 
+@pytest.mark.long
 def test_up_restarts_a_dead_part_keeps_its_data_when_killed_and_stops_all_on_sigterm(tmp_path, receiver):
     site, env_file = Site(tmp_path, "", "", **QUICK), tmp_path / "data/env"
 

@@ -82,6 +82,7 @@ def test_the_publishers_trace_shows_intake_and_each_attempt_and_holds_no_content
     assert subscription["secret"].encode() not in exported
 
 
+@pytest.mark.long
 def test_a_collector_that_hangs_delays_no_delivery_and_no_stop(new_site, new_receiver, receiver):
     collector = new_receiver()
     collector.answer = collector.hang

@@ -57,7 +57,7 @@ def test_a_preview_gives_each_outcome_that_intake_would_and_stores_nothing(site)
     rows = [
         ("Paid", "1", good, "accepted", None),
         ("Paid", "1", good, "accepted", "repeat"),
-        ("Paid", "1", good.replace(b"12", b"13"), "rejected", "offset 0"),
+        ("Paid", "1", good.replace(b"12.50", b"13.50"), "rejected", "offset 0"),
         ("Paid", "known", good, "rejected", known),
         ("Moved", "2", good, "skipped", "filter"),
         ("Paid", "3", None, "skipped", "tombstone"),

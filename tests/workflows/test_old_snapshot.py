@@ -1,5 +1,7 @@
 """While another connection holds a snapshot, as `pg_dump` does, the queue's dead rows stay."""
 
+import pytest
+
 from tests.support.waiting import wait_for
 
 LANES, DEAD_ROWS_OF_EACH, EVENTS = 10, 2000, 60
@@ -14,6 +16,7 @@ FIND_OTHERS = """
     SELECT FROM pg_stat_activity WHERE datname = current_database() AND starts_with(application_name, 'hooklane')"""
 
 
+@pytest.mark.long
 def test_a_busy_lane_does_not_pass_the_dead_rows_for_each_event(new_site, receiver):
     site = new_site("web", "worker", WEBHOOK_STALL_SECONDS="3600")
     subscription, *_ = [site.subscribe(receiver, ordered=True) for _ in range(LANES)]

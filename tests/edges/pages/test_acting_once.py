@@ -17,9 +17,10 @@ from tests.support.site import SUBSCRIPTIONS, path_of, unique
 
 def press_twice(page, name):
     """As a double click does: the browser drops the first answer, and shows the second."""
-    send_twice = (
-        "(button) => { fetch(button.form.action, {method: 'POST', body: new FormData(button.form)}); button.click() }"
-    )
+    send_twice = """(button) => {
+        fetch(button.form.action, {method: "POST", body: new FormData(button.form), redirect: "manual"});
+        button.click();
+    }"""
     with page.expect_navigation():
         page.get_by_role("button", name=name, exact=True).evaluate(send_twice)
 
