@@ -1,13 +1,13 @@
 """A real PgBouncer in transaction mode, before one of our PostgreSQL servers."""
 
 import os
-import socket
 from urllib.parse import urlsplit
 
 from app.edges.embedded.ports import LOOPBACK
 from app.edges.embedded.servers import unprivileged
 from app.edges.embedded.servers.base import Server
 from tests.support.debian import provide_program
+from tests.support.waiting import is_listening
 
 SESSIONS = 4
 """Far fewer than our processes' connections, so that they all pass through each other's sessions."""
@@ -51,5 +51,4 @@ class PgBouncer(Server):
         return {"PATH": os.defpath}
 
     def _is_ready(self):
-        with socket.socket() as probe:
-            return probe.connect_ex((LOOPBACK, self.port)) == 0
+        return is_listening(self.port)

@@ -1,4 +1,8 @@
+import socket
 import time
+from contextlib import suppress
+
+from app.edges.embedded.ports import LOOPBACK
 
 
 def wait_for(condition, seconds=30, what=None):
@@ -10,3 +14,9 @@ def wait_for(condition, seconds=30, what=None):
         time.sleep(pause)
         pause = min(1.3 * pause, 0.25)  # Asking takes the cores from what is waited for.
     return value
+
+
+def is_listening(port):
+    with suppress(OSError), socket.create_connection((LOOPBACK, port), timeout=1):
+        return True
+    return False

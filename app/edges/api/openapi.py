@@ -81,12 +81,12 @@ def describe(app: Flask) -> dict[str, Any]:
             "parameters": _parameters(path, signature, components),
             "responses": _responses(path, signature, schemas, bool(roles)),
         }
-        if signature.body and method == "PATCH":
-            changes.add(signature.body.__name__)
         if signature.body:
             is_required = any(field.is_required() for field in signature.body.model_fields.values())
             content = {"application/json": {"schema": schemas[signature.body, "validation"]}}
             operation["requestBody"] = {"required": is_required, "content": content}
+            if method == "PATCH":
+                changes.add(signature.body.__name__)
         paths[path][method.lower()] = operation
     for name, schema in components.items():
         adapt_fields(schema, is_a_change=name in changes)

@@ -1,9 +1,7 @@
 """Starting a peer's server."""
 
-import socket
-from contextlib import suppress
-
-from app.edges.embedded.ports import LOOPBACK, claim_free_port
+from app.edges.embedded.ports import claim_free_port
+from tests.support.waiting import is_listening
 
 
 def free_port():
@@ -13,12 +11,6 @@ def free_port():
     return claim.number
 
 
-def _is_listening(port):
-    with suppress(OSError), socket.create_connection((LOOPBACK, port), timeout=1):
-        return True
-    return False
-
-
 def start_server(site, name, command, port, settings):
     """Returns its process once it listens on `port`. It ends with the site."""
-    return site.spawn(name, command, **settings).wait_until(lambda: _is_listening(port))
+    return site.spawn(name, command, **settings).wait_until(lambda: is_listening(port))
