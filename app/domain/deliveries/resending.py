@@ -9,11 +9,11 @@ from app.domain.events.models import Event
 from app.domain.subscriptions.choices import may_receive
 from app.domain.subscriptions.matching import Grant, is_callback, is_forbidden
 from app.domain.subscriptions.models import Subscription, SubscriptionVersion
+from app.domain.subscriptions.snapshot import FIELDS
 from app.foundation.database import db
 from app.foundation.paging import MOST_COUNTED
 
-KEPT_SETTINGS = frozenset(("webhook_url", "protocol", "protocol_options", "headers", "payload_format", "transform"))
-"""Those that a delivery keeps from when it was made."""
+KEPT_SETTINGS = frozenset(name for name, setting in FIELDS.items() if setting.is_kept_by_delivery)
 CONTENT_CHANGED = "The operator has since changed what is sent of each event."
 
 

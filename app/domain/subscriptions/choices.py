@@ -4,13 +4,13 @@ from typing import Any
 
 from app.domain.event_types.codes import covers
 from app.domain.event_types.registry import resolve_entries
+from app.domain.subscriptions.declaration import Editor
 from app.domain.subscriptions.matching import Grant, find_type_ban
-from app.domain.subscriptions.snapshot import ALL_FRANCHISES, Snapshot
+from app.domain.subscriptions.snapshot import ALL_FRANCHISES, Snapshot, editable_by
 from app.errors import Forbidden
 
-SUBSCRIBER_FIELDS = frozenset(("webhook_url", "events", "is_active", "contact_email"))
-"""What a link to one subscription may change."""
-PARTNER_FIELDS = SUBSCRIBER_FIELDS | {"subscriber_name", "franchise_id", "headers", "auth", "tls"}
+SUBSCRIBER_FIELDS = frozenset(editable_by(Editor.SUBSCRIBER))
+PARTNER_FIELDS = frozenset(editable_by(Editor.PARTNER))
 
 
 def may_choose(entry: str, snapshot: Snapshot, grant: Grant | None) -> bool:

@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Any
 
 import msgspec
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, create_model
 from sqlalchemy import func, or_, select, union_all
 
 from app.domain.access.hiding import ORIGIN, sees_content, shown_error, shown_url
@@ -12,7 +12,8 @@ from app.domain.access.rights import Actor
 from app.domain.subscriptions.credentials import MASK
 from app.domain.subscriptions.models import Lane, Subscription, SubscriptionVersion
 from app.domain.subscriptions.opening import find_damage
-from app.domain.subscriptions.snapshot import Snapshot
+from app.domain.subscriptions.snapshot import SHOWN_FIELDS, Snapshot
+from app.domain.subscriptions.status import Status, status_of, why_off
 from app.foundation import vault
 from app.foundation.database import db
 from app.foundation.fields import Name, ProducerId, ScopeId
@@ -28,46 +29,23 @@ class Health(BaseModel):
     problem: str | None = Field(description="Why it cannot be read. Its deliveries wait until it is repaired.")
 
 
-class CertificateView(BaseModel):
-    field: str = Field(description="`client_certificate` or `ca_certificate`.")
-    subject: str
-    expires_at: datetime
-
-
-class SubscriptionView(BaseModel):
+class _Identified(BaseModel):
     id: str
-    partner_id: str | None
-    external_id: str | None
-    franchise_id: str | None
-    store_id: str | None
-    subscriber_name: str
-    webhook_url: str
-    events: list[str]
-    allowed_events: list[str]
-    contact_email: str | None
-    is_active: bool
-    disabled_reason: str | None
-    is_suspended: bool
+
+
+def _model_of_shown_fields() -> type[BaseModel]:
+    fields: dict[str, Any] = {
+        name: (setting.shown_as, Field(description=setting.reply_description)) for name, setting in SHOWN_FIELDS.items()
+    }
+    return create_model("ShownFields", __base__=_Identified, **fields)
+
+
+class SubscriptionView(_model_of_shown_fields()):  # type: ignore[misc]
+    status: Status
+    why_off: Status | None = Field(exclude=True)
+    """For pages, which offer to switch a subscription on even while its status names another problem."""
     is_partner_suspended: bool
-    protocol: str
-    protocol_options: dict[str, Any]
     public_key: str | None
-    payload_format: str
-    retry_backoff: list[int | float] | None
-    max_attempts: int | None
-    timeout_ms: int | None
-    max_concurrency: int
-    rate_limit: int | float | None
-    ordered: bool
-    circuit_breaker: bool
-    filter: str | None
-    transform: str | None
-    headers: dict[str, str]
-    auth: dict[str, str | None] | None = Field(description="As it was set, with its secret masked.")
-    auth_origin: str | None = Field(description="The only origin that `auth` goes to.")
-    tls: dict[str, str | None] | None = Field(description="Each member is masked, or null.")
-    tls_origin: str | None = Field(description="The only origin that `tls` is used for.")
-    certificates: list[CertificateView] = Field(description="Of each member of `tls`, the one that expires next.")
     previous_secret_expires_at: datetime | None
     health: Health
     created_at: datetime
@@ -99,7 +77,7 @@ class SubscriptionQuery(PageQuery):
 
 def show_settings(snapshot: Snapshot) -> dict[str, Any]:
     values, auth = msgspec.structs.asdict(snapshot), snapshot.auth
-    return {name: value for name, value in values.items() if name in SubscriptionView.model_fields} | {
+    return {name: value for name, value in values.items() if name in SHOWN_FIELDS} | {
         "partner_id": snapshot.partner_id and Kind.PARTNER.show(snapshot.partner_id),
         "protocol_options": snapshot.protocol_options | dict.fromkeys(snapshot.key_names, MASK),
         "headers": dict.fromkeys(snapshot.header_names, MASK),
@@ -115,6 +93,8 @@ def show_subscription(row: Subscription) -> SubscriptionView:
     return SubscriptionView(
         **show_settings(row.snapshot),
         id=Kind.SUBSCRIPTION.show(row.id),
+        status=status_of(row, is_readable=not health.problem),
+        why_off=why_off(row.snapshot, is_partner_suspended=row.is_partner_suspended),
         is_partner_suspended=row.is_partner_suspended,
         public_key=row.public_key,
         previous_secret_expires_at=row.previous_secret_expires_at,

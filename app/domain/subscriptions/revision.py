@@ -11,8 +11,8 @@ from app.domain.event_types.codes import covers
 from app.domain.event_types.registry import resolve_entries
 from app.domain.subscriptions.authentication import revise_authentication
 from app.domain.subscriptions.credentials import MASK, Credentials, Header
-from app.domain.subscriptions.inputs import MAX_HEADERS
-from app.domain.subscriptions.snapshot import Snapshot
+from app.domain.subscriptions.snapshot import FIELDS, Snapshot
+from app.domain.subscriptions.values import MAX_HEADERS
 from app.errors import Invalid
 from app.foundation.fields import describe_errors
 from app.foundation.settings import get_settings
@@ -48,7 +48,7 @@ def revise(old: Snapshot, credentials: Credentials, sent: dict[str, Any], actor:
     """`sent` holds the fields that the user sent, each already valid by itself, and from the portal allowed."""
     if old.partner_id is not None and sent.get("partner_id", old.partner_id) != old.partner_id:
         raise Invalid("is set already, and cannot be changed or removed", "partner_id")
-    values = {name: value for name, value in sent.items() if name in Snapshot.__struct_fields__}
+    values = {name: value for name, value in sent.items() if not FIELDS[name].is_secret}
     values |= _revise_events(old, sent, actor)
     if sent.get("is_active", old.is_active) != old.is_active:
         values["disabled_reason"] = None

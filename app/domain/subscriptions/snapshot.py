@@ -1,11 +1,23 @@
-"""A subscription's settings at one moment. Secrets are kept apart, in `credentials`."""
+"""A subscription's settings at one moment, and the one declaration of each of its fields.
+
+The API's models, the forms, `apply`, `export` and the history are all derived from `FIELDS`. To add a field, add an
+attribute with a `Setting` to `Snapshot`. Secrets are stored apart, in `credentials`.
+"""
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Annotated, Any
+from datetime import datetime
+from typing import Annotated, Any, Literal
 
 import msgspec
+from pydantic import BaseModel, Field
 
+from app.domain.events.inputs import Url
+from app.domain.subscriptions.auth_inputs import Auth, Tls
+from app.domain.subscriptions.declaration import Control, Editor, FormSection, Setting, read_settings
+from app.domain.subscriptions.values import Email, Entries, Expression, Headers, ProtocolName, Rate, SecretText
+from app.foundation.fields import AnyCase, BlankIsNone, Name, ProducerId, ScopeId, Waits
+from app.foundation.paging import PartnerId
 from app.foundation.settings import get_settings
 from app.wire.outbound.urls import origin_of
 from app.wire.protocols import PROTOCOLS
@@ -13,51 +25,208 @@ from app.wire.protocols.base import Protocol
 
 ALL_FRANCHISES = "*"
 
+_SENDING, _PAYLOAD = FormSection.SENDING, FormSection.PAYLOAD
+
+
+class CertificateView(BaseModel):
+    field: str = Field(description="`client_certificate` or `ca_certificate`.")
+    subject: str
+    expires_at: datetime
+
 
 class Snapshot(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """Stored as JSON without its defaults, so a default here must never change."""
+    """A snapshot is stored as JSON without its defaults, so a default here must never change.
 
-    franchise_id: str | None
-    subscriber_name: str
-    webhook_url: str
-    events: list[str]
-    allowed_events: list[str]
+    An attribute that has no `Setting` is internal.
+    """
+
+    franchise_id: Annotated[
+        str | None,
+        Setting(ScopeId | None, Editor.PARTNER, description='Null takes events that have none; "*" takes all.'),
+    ]
+    subscriber_name: Annotated[str, Setting(Name, Editor.PARTNER)]
+    webhook_url: Annotated[str, Setting(Url, Editor.SUBSCRIBER, is_kept_by_delivery=True)]
+    events: Annotated[list[str], Setting(Entries, Editor.SUBSCRIBER, examples=[["order.*"]])]
+    allowed_events: Annotated[
+        list[str], Setting(Entries | None, default=None, description="The most that the portal may choose.")
+    ]
     operator_origin: str
     """The origin of the URL that the operator last set."""
     operator_url: str | None = None
     """That URL. Null in settings that an earlier release stored, until their URL changes."""
-    partner_id: int | None = None
-    external_id: str | None = None
-    store_id: str | None = None
+    partner_id: Annotated[
+        int | None,
+        Setting(Annotated[PartnerId | None, BlankIsNone], description="Can be set once.", shown_as=str | None),
+    ] = None
+    external_id: Annotated[
+        str | None, Setting(Annotated[ProducerId | None, BlankIsNone], description="Your own key. Unique.")
+    ] = None
+    store_id: Annotated[
+        str | None, Setting(Annotated[ScopeId | None, BlankIsNone], description="Null takes every store.")
+    ] = None
     has_own_allowed_events: bool = False
     withdrawn_events: list[str] = []
-    """Former `allowed_events`. What these take in and the present ones do not no longer matches."""
-    contact_email: str | None = None
-    is_active: bool = True
-    is_suspended: bool = False
+    """Former `allowed_events`. Events that match these patterns but not the present ones are excluded."""
+    contact_email: Annotated[str | None, Setting(Annotated[Email | None, BlankIsNone], Editor.SUBSCRIBER)] = None
+    is_active: Annotated[bool, Setting(editor=Editor.SUBSCRIBER)] = True
+    is_suspended: Annotated[bool, Setting()] = False
     is_deleted: bool = False
-    disabled_reason: str | None = None
-    protocol: str = "standard"
-    protocol_options: dict[str, Any] = {}
-    payload_format: str = "envelope"
-    retry_backoff: list[int | float] | None = None
-    max_attempts: int | None = None
-    timeout_ms: int | None = None
-    max_concurrency: Annotated[int, msgspec.Meta(ge=1)] = 16
-    rate_limit: Annotated[int, msgspec.Meta(gt=0)] | Annotated[float, msgspec.Meta(gt=0)] | None = None
-    ordered: bool = False
-    circuit_breaker: bool = False
-    filter: str | None = None
-    transform: str | None = None
-    header_names: list[str] = []
+    disabled_reason: Annotated[str | None, Setting(editor=Editor.HOOKLANE)] = None
+    protocol: Annotated[str, Setting(ProtocolName, is_kept_by_delivery=True, is_endpoint_default=True)] = "standard"
+    protocol_options: Annotated[
+        dict[str, Any], Setting(is_secret=True, is_kept_by_delivery=True, is_endpoint_default=True)
+    ] = {}
+    """The options without the protocol's keys, which are secret."""
+    payload_format: Annotated[
+        str,
+        Setting(
+            Annotated[Literal["envelope", "raw"], AnyCase],
+            is_kept_by_delivery=True,
+            is_endpoint_default=True,
+            control=Control(
+                _PAYLOAD,
+                "Payload",
+                choices={"envelope": "Envelope: id, type, time and data", "raw": "Raw: the data alone"},
+            ),
+        ),
+    ] = "envelope"
+    header_names: Annotated[
+        list[str],
+        Setting(
+            Headers | None,
+            Editor.PARTNER,
+            name="headers",
+            default={},
+            shown_as=dict[str, str],
+            is_secret=True,
+            is_kept_by_delivery=True,
+            control=Control(
+                _PAYLOAD,
+                "Extra headers",
+                "One to a line, as Name: value. Stored encrypted; a masked value is kept.",
+                is_code=True,
+            ),
+        ),
+    ] = []
     partner_header_names: list[str] = []
-    """Those of them that were set in the portal."""
-    auth: dict[str, str | None] | None = None
-    """As it is shown, like `tls`: with its secrets masked."""
-    auth_origin: str | None = None
-    tls: dict[str, str | None] | None = None
-    tls_origin: str | None = None
-    certificates: list[dict[str, str]] = []
+    """The names of the headers that were set in the portal."""
+    retry_backoff: Annotated[
+        list[int | float] | None,
+        Setting(
+            Annotated[Waits | None, BlankIsNone],
+            is_endpoint_default=True,
+            control=Control(
+                _SENDING, "Waits between attempts", "Such as 10s, 2m, 1h 30m. The last one repeats.", "Default"
+            ),
+        ),
+    ] = None
+    max_attempts: Annotated[
+        int | None,
+        Setting(
+            Annotated[int | None, Field(ge=1, le=100)],
+            is_endpoint_default=True,
+            control=Control(_SENDING, "Most attempts", "The first send counts.", "Default", keyboard="numeric"),
+        ),
+    ] = None
+    timeout_ms: Annotated[
+        int | None,
+        Setting(
+            Annotated[int | None, Field(ge=50, le=60_000)],
+            is_endpoint_default=True,
+            control=Control(_SENDING, "Timeout, in ms", placeholder="Default", keyboard="numeric"),
+        ),
+    ] = None
+    max_concurrency: Annotated[
+        int,
+        msgspec.Meta(ge=1),
+        Setting(
+            Annotated[int, Field(ge=1, le=500)],
+            is_endpoint_default=True,
+            control=Control(_SENDING, "Requests in flight", keyboard="numeric"),
+        ),
+    ] = 16
+    rate_limit: Annotated[
+        Annotated[int, msgspec.Meta(gt=0)] | Annotated[float, msgspec.Meta(gt=0)] | None,
+        Setting(
+            Rate | None,
+            is_endpoint_default=True,
+            description="Requests a second.",
+            control=Control(_SENDING, "Requests a second", placeholder="No limit", keyboard="decimal"),
+        ),
+    ] = None
+    ordered: Annotated[
+        bool,
+        Setting(
+            is_endpoint_default=True,
+            control=Control(_SENDING, "Keep the order", "One at a time for each ordering key."),
+            fact="In order",
+        ),
+    ] = False
+    circuit_breaker: Annotated[
+        bool,
+        Setting(
+            control=Control(
+                _SENDING, "Circuit breaker", "After 20 failures in a row, hold the rest and probe with one."
+            ),
+            fact="Circuit breaker",
+        ),
+    ] = False
+    filter: Annotated[
+        str | None,
+        Setting(
+            Annotated[Expression | None, BlankIsNone],
+            control=Control(
+                _PAYLOAD, "Filter", "JMESPath over the envelope, such as data.total > `100`.", is_code=True
+            ),
+            fact="Filter",
+        ),
+    ] = None
+    transform: Annotated[
+        str | None,
+        Setting(
+            Annotated[Expression | None, BlankIsNone],
+            is_kept_by_delivery=True,
+            is_endpoint_default=True,
+            control=Control(
+                _PAYLOAD, "Transform", "JMESPath that gives the body, such as {order: data.order_id}.", is_code=True
+            ),
+            fact="Transform",
+        ),
+    ] = None
+    auth: Annotated[
+        dict[str, str | None] | None,
+        Setting(
+            Auth,
+            Editor.PARTNER,
+            is_secret=True,
+            description="`user:password@` in the URL sets it too. Null removes it.",
+            reply_description="As it was set, with its secret masked.",
+        ),
+    ] = None
+    auth_origin: Annotated[
+        str | None, Setting(editor=Editor.HOOKLANE, reply_description="The only origin that `auth` goes to.")
+    ] = None
+    tls: Annotated[
+        dict[str, str | None] | None,
+        Setting(
+            Tls | None,
+            Editor.PARTNER,
+            is_secret=True,
+            description="Null removes it.",
+            reply_description="Each member is masked, or null.",
+        ),
+    ] = None
+    tls_origin: Annotated[
+        str | None, Setting(editor=Editor.HOOKLANE, reply_description="The only origin that `tls` is used for.")
+    ] = None
+    certificates: Annotated[
+        list[dict[str, str]],
+        Setting(
+            editor=Editor.HOOKLANE,
+            shown_as=list[CertificateView],
+            reply_description="Of each member of `tls`, the one that expires next.",
+        ),
+    ] = []
 
     @property
     def is_on(self) -> bool:
@@ -103,6 +272,17 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     def timeout(self, protocol: str) -> int:
         return self.timeout_ms or _defaults_of(protocol).timeout_ms or get_settings().webhook_http_timeout_ms
+
+
+SHOWN_FIELDS = read_settings(Snapshot)
+FIELDS = SHOWN_FIELDS | {
+    # The signing secret is not in the snapshot, because every delivery is signed with the current one.
+    "secret": Setting(Annotated[SecretText | None, BlankIsNone], name="secret", default=None, is_secret=True)
+}
+
+
+def editable_by(editor: Editor) -> dict[str, Setting]:
+    return {name: setting for name, setting in FIELDS.items() if setting.editor <= editor}
 
 
 BLANK = Snapshot(

@@ -2,18 +2,34 @@
 
 from typing import Any, NamedTuple
 
-from app.domain.subscriptions.inputs import NewSubscription
+from app.domain.subscriptions.declaration import Editor, FormSection, Setting
 from app.domain.subscriptions.queries import show_settings
-from app.domain.subscriptions.snapshot import BLANK, Snapshot
+from app.domain.subscriptions.snapshot import BLANK, FIELDS, Snapshot, editable_by
 from app.edges.pages.authentication import authentication_values, read_authentication
+from app.edges.pages.formatting import plain
 from app.edges.pages.forms import Form
 from app.edges.pages.subscriptions import check_one_franchise, read_headers, show_headers
 from app.errors import Invalid
 from app.wire.protocols import PROTOCOLS
 
 _NOT_TYPED = ("is_active", "is_suspended", "protocol_options", "auth", "tls")
-_FIELDS = [name for name in NewSubscription.model_fields if name not in _NOT_TYPED]
-_NULL_IF_BLANK = ("allowed_events", "max_attempts", "timeout_ms", "rate_limit")
+_FIELDS = {name: setting for name, setting in editable_by(Editor.OPERATOR).items() if name not in _NOT_TYPED}
+_NULL_IF_BLANK = [name for name, setting in _FIELDS.items() if setting.default is None]
+
+
+def form_sections() -> dict[FormSection, list[Setting]]:
+    """Return the fields that declare a control, by the section that shows them."""
+    return {
+        section: [setting for setting in FIELDS.values() if setting.control and setting.control.section == section]
+        for section in FormSection
+    }
+
+
+def declared_facts(snapshot: Snapshot) -> list[tuple[str, str]]:
+    """Return the label and the value of each field that the subscription's page lists by its declaration."""
+    shown = show_settings(snapshot)
+    listed = [(setting.fact, shown[name]) for name, setting in FIELDS.items() if setting.fact]
+    return [(label, plain(value)) for label, value in listed if value is not None]
 
 
 class Option(NamedTuple):

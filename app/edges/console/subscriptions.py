@@ -14,7 +14,7 @@ from app.domain.subscriptions.models import Subscription
 from app.domain.subscriptions.queries import show_subscription
 from app.domain.subscriptions.snapshot import BLANK
 from app.edges.console.access import blueprint
-from app.edges.console.subscription_form import form_for, protocol_options, read_fields
+from app.edges.console.subscription_form import declared_facts, form_for, form_sections, protocol_options, read_fields
 from app.edges.pages import actions
 from app.edges.pages.areas import done
 from app.edges.pages.forms import Form, read_page_query, read_posted
@@ -69,6 +69,7 @@ def _show_form(form: Form, row: Subscription | None, preview: dict[str, object] 
         sub=row and show_subscription(row),
         choices=["*", *event_choices(codes), *SYSTEM_CODES],
         protocols=protocol_options(),
+        sections=form_sections(),
         preview=preview,
     )
 
@@ -123,6 +124,7 @@ def subscription(id: str) -> str:
         "console/subscription.html",
         sub=show_subscription(row),
         snapshot=row.snapshot,
+        declared_facts=declared_facts(row.snapshot),
         counts=recent_counts(row.id),
         outdated=count_outdated(row),
         latest=list_deliveries(LaneDeliveryQuery(limit=10), row.id),

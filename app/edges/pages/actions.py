@@ -12,6 +12,7 @@ from app.domain.deliveries.models import Delivery
 from app.domain.replays.models import Include
 from app.domain.subscriptions.inputs import Rotation, SubscriptionChange
 from app.domain.subscriptions.models import Subscription
+from app.domain.subscriptions.status import why_off
 from app.edges.pages.areas import Offer, done
 from app.edges.pages.formatting import counted, local_time
 from app.edges.pages.forms import Form, read_posted
@@ -86,9 +87,8 @@ def switch(
 ) -> ResponseReturnValue:
     off_since = row.switched_off_at
     row = change(read_posted(SubscriptionChange))
-    if not row.is_on:
-        state = "suspended" if row.is_suspended or row.is_partner_suspended else "paused"
-        return done(f"The subscription is {state}.", onward)
+    if status := why_off(row.snapshot, is_partner_suspended=row.is_partner_suspended):
+        return done(f"The subscription is {status}.", onward)
     message = "The subscription is on, and the deliveries that waited are being sent."
     if off_since is None:
         return done(message, onward)

@@ -16,7 +16,7 @@ from app.domain.subscriptions.inputs import NewSubscription, SubscriptionChange
 from app.domain.subscriptions.models import Subscription
 from app.domain.subscriptions.queries import show_settings
 from app.domain.subscriptions.revision import Revision, revise
-from app.domain.subscriptions.snapshot import BLANK, Snapshot
+from app.domain.subscriptions.snapshot import BLANK, FIELDS, Snapshot
 from app.errors import Conflict, Invalid
 from app.foundation.database import db
 from app.foundation.fields import validate
@@ -34,7 +34,7 @@ from app.workflows.management.versions import salvage
 
 log = logging.getLogger(__name__)
 
-_WITH_SECRETS = ("secret", "headers", "auth", "tls", "protocol_options")
+_WITH_SECRETS = [name for name, setting in FIELDS.items() if setting.is_secret]
 _KEY_NAMES = {name for protocol in PROTOCOLS.values() for name in protocol.key_names}
 _NOTHING = Revision(BLANK, Credentials())
 

@@ -100,7 +100,7 @@ def _advise(detail: str, event: Event, subscription: Subscription, filters: Filt
         return Finding(detail, f"If it should get such events, {change}, then {replay}.", Action.EDIT_SUBSCRIPTION)
     if subscription.is_partner_suspended:
         return Finding(detail, f"Lift the partner's suspension ({partner}), then {replay}.", Action.EDIT_PARTNER)
-    if not now.is_on:
+    if not subscription.is_on:
         return Finding(detail, f"Switch it on ({subscription_route(public_id)}), then {replay}.", Action.SWITCH_ON)
     return Finding(detail, f"It matches now: {replay}.", Action.REPLAY)
 

@@ -1,0 +1,47 @@
+"""A subscription's status, in one word. Pages, the API and messages all take it from here."""
+
+from datetime import UTC, datetime
+from enum import StrEnum
+
+from app.domain.subscriptions.models import Subscription
+from app.domain.subscriptions.snapshot import Snapshot
+
+
+class Status(StrEnum):
+    """The first of these that applies."""
+
+    DELETED = "deleted"
+    UNREADABLE = "unreadable"
+    SUSPENDED = "suspended"
+    DISABLED = "disabled"
+    PAUSED = "paused"
+    HELD = "held"
+    FAILING = "failing"
+    HEALTHY = "healthy"
+
+
+def why_off(snapshot: Snapshot, *, is_partner_suspended: bool) -> Status | None:
+    """Return the reason why new events get no delivery, or None if the subscription is switched on.
+
+    Queries use the column `is_on`, which PostgreSQL computes from the same switches.
+    """
+    if snapshot.is_deleted:
+        return Status.DELETED
+    if snapshot.is_suspended or is_partner_suspended:
+        return Status.SUSPENDED
+    if not snapshot.is_active:
+        return Status.DISABLED if snapshot.disabled_reason else Status.PAUSED
+    return None
+
+
+def status_of(row: Subscription, *, is_readable: bool) -> Status:
+    off = why_off(row.snapshot, is_partner_suspended=row.is_partner_suspended)
+    if row.deleted_at:
+        return Status.DELETED
+    if not is_readable:
+        return Status.UNREADABLE
+    if off:
+        return off
+    if row.lane.held_until and row.lane.held_until > datetime.now(UTC):
+        return Status.HELD
+    return Status.FAILING if row.lane.failure_streak else Status.HEALTHY

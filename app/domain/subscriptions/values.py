@@ -1,0 +1,73 @@
+"""The types that check one value of a subscription. Checks that need other fields or the database are in `revision`."""
+
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, EmailStr, Field, TypeAdapter, ValidationError
+
+from app.foundation import expressions
+from app.foundation.fields import ONE_WORD, AnyCase, Name, Storable, Trimmed, pattern_of, split_list
+from app.wire.protocols import PROTOCOLS, headers
+
+MAX_EVENT_ENTRIES = 200
+MAX_HEADERS = 30
+
+
+def _check_protocol(name: str) -> str:
+    if name not in PROTOCOLS:
+        raise ValueError(f"must be one of {', '.join(sorted(PROTOCOLS))}")
+    return name
+
+
+def _check_email(address: str) -> str:
+    # Checked under a public domain, because the library refuses .test and .local, which intranets use.
+    try:
+        TypeAdapter(EmailStr).validate_python(f"{address}.com")
+    except ValidationError:
+        raise ValueError("is not an email address") from None
+    return address
+
+
+def _check_headers(given: dict[str, str | None]) -> dict[str, str | None]:
+    return {headers.check_name(name.strip()): value and headers.check_value(value) for name, value in given.items()}
+
+
+def _count_headers(given: Any) -> Any:
+    # Pydantic would first check each entry, however many.
+    if isinstance(given, dict) and len(given) > MAX_HEADERS:
+        raise ValueError(f"must hold at most {MAX_HEADERS} headers")
+    return given
+
+
+def _whole_if_possible(number: float) -> float:
+    return int(number) if number.is_integer() else number
+
+
+def without_blanks(entries: Any) -> Any:
+    entries = split_list(entries)
+    return [e for e in entries if not isinstance(e, str) or e.strip()] if isinstance(entries, list) else entries
+
+
+Entries = Annotated[list[Name], Field(min_length=1, max_length=MAX_EVENT_ENTRIES), BeforeValidator(without_blanks)]
+Expression = Annotated[
+    str, Field(max_length=expressions.MAX_LENGTH), Trimmed, Storable, AfterValidator(expressions.check)
+]
+SecretText = Annotated[
+    str,
+    Field(
+        min_length=8,
+        max_length=255,
+        pattern=pattern_of(r"^[^\x00-\x1f]+$", "must be on one line, with no control characters"),
+    ),
+    Trimmed,
+]
+Headers = Annotated[
+    dict[str, str | None],
+    Field(max_length=MAX_HEADERS),
+    BeforeValidator(_count_headers),
+    AfterValidator(_check_headers),
+]
+Email = Annotated[str, Field(max_length=250, pattern=ONE_WORD), Trimmed, AfterValidator(_check_email)]
+ProtocolName = Annotated[
+    str, AnyCase, AfterValidator(_check_protocol), Field(json_schema_extra={"enum": [*sorted(PROTOCOLS)]})
+]
+Rate = Annotated[float, Field(ge=0.001, le=10_000), AfterValidator(_whole_if_possible)]
