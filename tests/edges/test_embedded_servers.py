@@ -39,6 +39,16 @@ def test_postgres_keeps_its_commits_and_its_address_through_a_crash(tmp_path: Pa
         Postgres(postgres.folder, major=15)
 
 
+def test_postgres_has_no_capability_and_cannot_read_a_file_that_is_closed_to_its_user(servers, tmp_path: Path) -> None:
+    closed = tmp_path / "closed"
+    closed.write_text("secret")
+    closed.chmod(0)
+
+    with pytest.raises(psycopg2.errors.InsufficientPrivilege):
+        query(servers.postgres.url, f"SELECT pg_read_file('{closed}')")
+    assert "CapPrm:\t0000000000000000" in Path(f"/proc/{servers.postgres.pid}/status").read_text()
+
+
 def test_redis_needs_its_password_and_keeps_keys_over_a_stop(tmp_path: Path) -> None:
     with Redis(tmp_path, password='p@ss "word"/é') as server, redis.Redis.from_url(server.url) as client:
         client.set("key", "value")

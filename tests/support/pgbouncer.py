@@ -45,7 +45,9 @@ class PgBouncer(Server):
         settings = _SETTINGS.format(host=LOOPBACK, postgres_port=self._postgres.port, port=self.port, sessions=SESSIONS)
         (self.folder / "pgbouncer.ini").write_text(settings)
         (self.folder / "users.txt").write_text(f'"{urlsplit(self.url).username}" "{self._postgres.password}"\n')
-        return [*unprivileged.command_prefix(), *provide_program("pgbouncer", "pgbouncer"), "pgbouncer.ini"]
+        unprivileged.hand_over(self.folder)
+        user = ["--user=nobody"] if unprivileged.is_root() else []  # PgBouncer refuses to stay root.
+        return [*provide_program("pgbouncer", "pgbouncer"), *user, "pgbouncer.ini"]
 
     def _environment(self):
         return {"PATH": os.defpath}

@@ -8,8 +8,8 @@ from app.edges.embedded.programs.cache import install_once
 from app.errors import SetupError
 
 
-def fetch_conda(name: str, title: str, *specs: str) -> Path:
-    """The prefix in which the packages `specs` are installed."""
+def fetch_conda(name: str, title: str, *specs: str, is_public: bool = False) -> Path:
+    """Return the prefix in which the packages `specs` are installed."""
 
     def install(prefix: Path) -> None:
         try:
@@ -18,7 +18,7 @@ def fetch_conda(name: str, title: str, *specs: str) -> Path:
             reason = " ".join(str(error).split())
             raise SetupError(f"Cannot fetch {title} from conda-forge: {reason}") from error
 
-    return install_once(name, title, install)
+    return install_once(name, title, install, is_public=is_public)
 
 
 async def _install(prefix: Path, specs: tuple[str, ...]) -> None:

@@ -17,7 +17,7 @@ from app.edges.embedded.ports import LOOPBACK
 from app.edges.embedded.private_files import write_private
 from app.edges.embedded.programs.conda import fetch_conda
 from app.edges.embedded.servers.base import Server
-from app.edges.embedded.servers.unprivileged import command_prefix, hand_over
+from app.edges.embedded.servers.unprivileged import command_prefix, hand_over, inner_path, is_root
 from app.errors import SetupError
 
 DEFAULT_MAJOR = 18
@@ -46,7 +46,9 @@ _SETTINGS = {
 
 
 def fetch_postgres(major: int) -> Path:
-    return fetch_conda(f"postgresql-{major}", f"PostgreSQL {major}", f"postgresql {major}.*") / "bin"
+    """Return the folder of PostgreSQL's programs. Root runs them as another user, who must be able to read them."""
+    prefix = fetch_conda(f"postgresql-{major}", f"PostgreSQL {major}", f"postgresql {major}.*", is_public=is_root())
+    return prefix / "bin"
 
 
 class Postgres(Server):
@@ -96,7 +98,7 @@ class Postgres(Server):
         hand_over(self._data)
         self._remove_stale_lock()
         options = [f"--{key}={value}" for key, value in {**self.settings, "port": self.port}.items()]
-        return [*command_prefix(), self.bin_dir / "postgres", "-D", self._data, *options]
+        return [*command_prefix(self._data), self.bin_dir / "postgres", "-D", inner_path(self._data), *options]
 
     def _environment(self) -> Mapping[str, str]:
         return {"PATH": os.defpath, "LC_ALL": "C"}
@@ -124,13 +126,15 @@ class Postgres(Server):
         draft = self.folder / "data.new"
         shutil.rmtree(draft, ignore_errors=True)
         draft.mkdir(mode=0o700)
+        shutil.copy(self._password_file, draft / "password")
         hand_over(draft)
         # The built-in provider knows the case of every script, whatever locales the machine has.
         unicode = ["--locale-provider=builtin", "--builtin-locale=C.UTF-8"] if self.major >= 17 else []
-        login = [f"--username={USER}", f"--pwfile={self._password_file}", "--auth=scram-sha-256"]
-        initdb = [*command_prefix(), str(self.bin_dir / "initdb"), f"--pgdata={draft}"]
+        login = [f"--username={USER}", f"--pwfile={inner_path(draft)}/password", "--auth=scram-sha-256"]
+        initdb = [*command_prefix(draft), str(self.bin_dir / "initdb"), f"--pgdata={inner_path(draft)}/data"]
         self._run_setup([*initdb, *login, "--encoding=UTF8", "--locale=C", *unicode])
-        draft.rename(self._data)
+        (draft / "data").rename(self._data)
+        shutil.rmtree(draft)
 
     def _remove_stale_lock(self) -> None:
         """PostgreSQL does this itself, unless the old id is now a zombie's or another program's."""
