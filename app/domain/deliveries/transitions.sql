@@ -3,11 +3,6 @@
 -- A delivery is in webhook_queue while it is unfinished or someone has asked for a retry, and otherwise in
 -- webhook_history. Whoever changes one holds its lane's lock, so what a statement reads is still so when it writes.
 
--- name: lock_lanes
--- In one order, so that two of these cannot deadlock. The next statement sees all that the last holder wrote.
-SELECT FROM webhook_lanes WHERE subscription_id = ANY (%(lanes)s::bigint[])
-ORDER BY subscription_id FOR NO KEY UPDATE
-
 -- name: queue_of_key
 -- The unfinished deliveries of the key in `k`, in order.
 SELECT next.id FROM webhook_queue next
@@ -215,9 +210,7 @@ WITH taken AS (
 ), keys AS (
     SELECT id, subscription_id, order_key FROM taken WHERE order_key IS NOT NULL
 ), excused AS (
-    -- What waited behind these is late only from now.
-    UPDATE webhook_lanes SET excused_until = greatest(excused_until, now())
-    WHERE subscription_id = ANY (ARRAY(SELECT subscription_id FROM keys))
+    {{extend_stall_grace}}
 )
 {{unpark_next}}
 

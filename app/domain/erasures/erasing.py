@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 
 from app.domain.access.hiding import QUOTING
 from app.domain.deliveries.statements import TRANSITIONS
+from app.domain.lanes.statements import LANE_SQL
 from app.domain.subscriptions.signals import signal_change
 from app.foundation.statements import Runner, as_array, read_statements, run_in_session
 
-_SQL = read_statements(Path(__file__).with_name("erasing.sql"))
+_SQL = read_statements(Path(__file__).with_name("erasing.sql"), LANE_SQL)
 _REASON = "Its event's content was erased."
 
 

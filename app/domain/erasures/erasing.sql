@@ -55,11 +55,7 @@ coalesce(subject = ANY (%(subjects)s::text[]), true)
 
 -- name: erase_quotes
 -- From where an error is copied to. What is older than `before` only, if that is set.
-UPDATE webhook_lanes SET last_error = regexp_replace(last_error, {{without_quotes}})
-WHERE subscription_id = ANY (ARRAY(
-    SELECT subscription_id FROM webhook_lanes, CAST(subscription_id AS text) AS subject
-    WHERE {{is_of_the_subjects}} AND last_error ~ %(quoting)s AND coalesce(last_failure_at < %(before)s::timestamptz, true)
-    ORDER BY 1 FOR NO KEY UPDATE OF webhook_lanes));
+{{erase_last_errors}};
 UPDATE webhook_subscription_versions
 SET settings = jsonb_set(settings, '{disabled_reason}',
     to_jsonb(regexp_replace(settings ->> 'disabled_reason', {{without_quotes}})))

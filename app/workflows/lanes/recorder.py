@@ -137,20 +137,20 @@ class Recorder:
             batch = [finished for finished in batch if finished.job.id not in logged]
         for finished in batch:
             finished.may_be_logged = True
-        rows = self._write_with_lanes(batch)
+        rows = self._write_with_health(batch)
         self._wake_for(rows)
         if absent := {row.absent_id for row in rows} - {None}:
             with transaction() as run:
                 self._wake_for(_run("record_late_attempts", [one for one in batch if one.job.id in absent], run))
                 erase_late_replies(run, absent)
 
-    def _write_with_lanes(self, batch: Sequence[Finished]) -> list[Any]:
+    def _write_with_health(self, batch: Sequence[Finished]) -> list[Any]:
         lanes = {one.lane: one.behind_seconds for one in batch if one.behind_seconds or one.lane.health.changes}
         if not lanes:
             return _run("record_attempts", batch)
         now, saved = time.monotonic(), [(lane.health, lane.health.changes) for lane in lanes]
         health = as_rows([_as_row(lane, behind_seconds, now) for lane, behind_seconds in lanes.items()])
-        rows = _run("record_with_lanes", batch, health=health)
+        rows = _run("record_with_health", batch, health=health)
         for lane_health, changes in saved:
             lane_health.note_saved(changes)
         return rows

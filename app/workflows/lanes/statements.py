@@ -10,7 +10,7 @@ from typing import TypeVar
 
 import gevent
 
-from app.domain.deliveries.statements import DUE, TRANSITIONS
+from app.domain.deliveries.statements import TRANSITIONS
 from app.foundation.database import DATABASE_UNAVAILABLE, is_refusal
 from app.foundation.logs import first_line
 from app.foundation.statements import read_statements
@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 
 Item = TypeVar("Item")
 
-SQL = read_statements(Path(__file__).with_name("lanes.sql"), TRANSITIONS, DUE)
+SQL = read_statements(Path(__file__).with_name("lanes.sql"), TRANSITIONS)
 OWNER = f"{socket.gethostname()}:{os.getpid()}:{secrets.token_hex(3)}"
 """This worker's name on its leases."""
 

@@ -1,8 +1,7 @@
 from pathlib import Path
 
-from app.domain.alerts.writes import ALERT_SQL
-from app.domain.deliveries.statements import DUE
+from app.domain.lanes.statements import LANE_SQL
 from app.foundation.statements import read_statements
 
 CLEANUP_SQL = read_statements(Path(__file__).with_name("cleanup.sql"))
-SWEEP_SQL = read_statements(Path(__file__).with_name("sweep.sql"), DUE, ALERT_SQL)
+SWEEP_SQL = read_statements(Path(__file__).with_name("sweep.sql"), LANE_SQL)

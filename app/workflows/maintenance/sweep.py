@@ -45,7 +45,7 @@ def _half_a_sweep() -> timedelta:
 
 
 def _wake_lanes() -> int:
-    ids = [row.subscription_id for row in run_in_session(SWEEP_SQL["find_forgotten_lanes"], just_now=_half_a_sweep())]
+    ids = [row.subscription_id for row in run_in_session(SWEEP_SQL["mark_forgotten"], just_now=_half_a_sweep())]
     db.session.commit()
     wake_lanes(ids)
     return len(ids)

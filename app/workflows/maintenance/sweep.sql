@@ -1,13 +1,3 @@
--- name: find_forgotten_lanes
--- Lanes with something due that nobody holds, and held ones whose holder may have missed a nudge.
-UPDATE webhook_lanes SET woken_at = now() WHERE subscription_id = ANY (ARRAY(
-    SELECT subscription_id FROM webhook_lanes
-    WHERE (woken_at IS NULL OR woken_at < now() - %(just_now)s) AND subscription_id = ANY (ARRAY(
-        SELECT subscription_id FROM ({{due_lanes}}) due
-        WHERE lease_expires_at IS NULL OR lease_expires_at < now() OR due_at < now() - %(just_now)s))
-    FOR NO KEY UPDATE SKIP LOCKED))
-RETURNING subscription_id
-
 -- name: find_unsettled
 SELECT subscription_id FROM webhook_lanes WHERE is_retargeting OR is_unparking OR narrowed_at IS NOT NULL
 UNION

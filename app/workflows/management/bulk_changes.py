@@ -5,11 +5,12 @@ What is to be done is stored with the change itself, so the sweep finishes the w
 
 import time
 
-from sqlalchemy import ColumnElement, select, true, update
+from sqlalchemy import ColumnElement, select, true
 
 from app.domain.deliveries.statements import TRANSITIONS
 from app.domain.deliveries.tables import queue as waiting
-from app.domain.subscriptions.models import Lane, Subscription
+from app.domain.lanes.changes import change_lanes
+from app.domain.subscriptions.models import Subscription
 from app.domain.subscriptions.signals import signal_change
 from app.foundation import queue
 from app.foundation.database import db
@@ -69,7 +70,6 @@ def settle_soon(*subscription_ids: int) -> None:
 
 def _settle(subscription: Subscription, deadline: float) -> bool:
     number, lane = subscription.id, subscription.lane
-    this_lane = update(Lane).where(Lane.subscription_id == number)
     if subscription.deleted_at and not end_waiting(number, "The subscription was deleted.", deadline, true()):
         return False
     if not finish_narrowing(lane, deadline):
@@ -79,10 +79,10 @@ def _settle(subscription: Subscription, deadline: float) -> bool:
         is_left_behind = waiting.c.finished_at.is_(None) & (waiting.c.version_id < version)
         if not _change_all(number, is_left_behind, "retarget", deadline, version=version):
             return False
-        db.session.execute(this_lane.where(Lane.retargeted_version_id == version).values(is_retargeting=False))
+        change_lanes([number], "finish_retargeting", version=version)
         db.session.commit()
     if lane.is_unparking:
         if not subscription.ordered and not _change_all(number, waiting.c.is_parked, "unpark", deadline):
             return False
-        db.session.execute(this_lane.values(is_unparking=False))
+        change_lanes([number], "finish_unparking")
     return True

@@ -8,9 +8,8 @@ from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
-from sqlalchemy import func, update
-
 from app.domain.deliveries.statements import TRANSITIONS
+from app.domain.lanes.changes import change_lanes
 from app.domain.partners.queries import current_grant
 from app.domain.subscriptions.matching import is_forbidden
 from app.domain.subscriptions.models import Lane
@@ -26,9 +25,7 @@ _REASON = "The operator no longer allows its event type or franchise."
 
 def start_narrowing(subscription_ids: Sequence[int]) -> None:
     """In the transaction of the change. The caller signals it, and settles the lanes after the commit."""
-    run_in_session(TRANSITIONS["lock_lanes"], lanes=as_array(subscription_ids))
-    lanes = update(Lane).where(Lane.subscription_id.in_(subscription_ids))
-    db.session.execute(lanes.values(narrowed_at=func.clock_timestamp(), narrowed_up_to=None))
+    change_lanes(subscription_ids, "start_narrowing")
 
 
 def _find_writers() -> set[str]:
@@ -57,10 +54,11 @@ def _narrow_batch(subscription_id: int, narrowed_at: datetime) -> datetime | Non
     if ids := [row.id for row in rows if is_forbidden(row, snapshot, grant)]:
         lanes = as_array([subscription_id])
         run_in_session(TRANSITIONS["end_deliveries"], lanes=lanes, ids=as_array(ids), reason=_REASON)
-    lane.narrowed_up_to = max((row.accepted_at for row in rows), default=None)
     if not rows:
-        lane.narrowed_at, lane.excused_until = None, func.greatest(Lane.excused_until, func.now())
-    return lane.narrowed_at
+        change_lanes([subscription_id], "finish_narrowing")
+        return None
+    change_lanes([subscription_id], "advance_narrowing", up_to=max(row.accepted_at for row in rows))
+    return narrowed_at
 
 
 def finish_narrowing(lane: Lane, deadline: float) -> bool:

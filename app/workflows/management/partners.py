@@ -8,20 +8,19 @@ from sqlalchemy.exc import IntegrityError
 
 from app.domain.access.audit import audit
 from app.domain.access.rights import Actor
-from app.domain.deliveries.statements import TRANSITIONS
 from app.domain.event_types.registry import resolve_entries
+from app.domain.lanes.changes import change_lanes
 from app.domain.partners.inputs import NewPartner, PartnerChange
 from app.domain.partners.models import GrantedFranchise, Partner, PartnerVersion
 from app.domain.partners.queries import get_partner, select_subscriptions, settings_of
-from app.domain.subscriptions.models import Lane, Subscription
+from app.domain.subscriptions.models import Subscription
 from app.domain.subscriptions.signals import signal_change
 from app.errors import Conflict
 from app.foundation.database import db
 from app.foundation.ids import Kind
-from app.foundation.statements import as_array, run_in_session
 from app.workflows.management.bulk_changes import settle_soon
 from app.workflows.management.narrowing import start_narrowing
-from app.workflows.management.versions import CLEAN_RECORD, mark_deleted
+from app.workflows.management.versions import mark_deleted
 
 
 def _resolve(values: dict[str, Any]) -> dict[str, Any]:
@@ -68,10 +67,7 @@ def _pass_on_suspension(ids: list[int], is_suspended: bool) -> None:
     off_since = case((~is_on, func.coalesce(Subscription.switched_off_at, func.now())))
     own = update(Subscription).where(Subscription.id.in_(ids))
     db.session.execute(own.values(is_partner_suspended=is_suspended, switched_off_at=off_since))
-    run_in_session(TRANSITIONS["lock_lanes"], lanes=as_array(ids))
-    db.session.execute(
-        update(Lane).where(Lane.subscription_id.in_(ids)).values(**CLEAN_RECORD, excused_until=func.now())
-    )
+    change_lanes(ids, "reset_health")
 
 
 def create_partner(fields: NewPartner, actor: Actor) -> Partner:

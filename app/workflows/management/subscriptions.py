@@ -11,13 +11,14 @@ from app.domain.alerts.models import AlertKind
 from app.domain.alerts.writes import raise_alert
 from app.domain.deliveries.resending import CONTENT_CHANGED, would_retarget_show_more
 from app.domain.event_types.codes import covers
+from app.domain.lanes.changes import change_lanes
 from app.domain.partners.models import Partner
 from app.domain.partners.queries import get_partner
 from app.domain.subscriptions.authentication import unsent_warnings
 from app.domain.subscriptions.credentials import MASK, Credentials, new_secret, seal_secrets
 from app.domain.subscriptions.doubts import find_doubts
 from app.domain.subscriptions.inputs import NewSubscription, Rotation, SubscriptionChange
-from app.domain.subscriptions.models import Lane, Subscription
+from app.domain.subscriptions.models import Subscription
 from app.domain.subscriptions.opening import find_damage
 from app.domain.subscriptions.queries import get_subscription
 from app.domain.subscriptions.revision import Revision, check_address, revise
@@ -33,14 +34,12 @@ from app.workflows.management.differences import changed_fields, check_secret, f
 from app.workflows.management.narrowing import start_narrowing
 from app.workflows.management.token_urls import check_token_url
 from app.workflows.management.versions import (
-    CLEAN_RECORD,
     IDS,
     add_version,
     mark_deleted,
     read_current,
     salvage,
     saving,
-    set_lane,
 )
 
 UNIQUE_TOGETHER = ("franchise_id", "store_id", "partner_id", "webhook_url")
@@ -97,7 +96,7 @@ def save_new(revision: Revision, secret: Secret, actor: Actor) -> Saved:
     changed = changed_fields(Revision(BLANK, Credentials()), revision)
     with saving(row, actor):
         add_version(row, revision, actor, "created", changed)
-        db.session.add(Lane(subscription_id=row.id))
+        change_lanes([row.id], "create_lanes")
     saved = _with_secret(row, revision, secret)
     saved.warnings += find_doubts(revision.snapshot, changed)
     return saved
@@ -165,12 +164,14 @@ def save_change(row: Subscription, new: Revision, sent: dict[str, Any], actor: A
         row.shares_url = shares_url
         add_version(row, new, actor, "changed", changed)
         if "webhook_url" in changed or (new.snapshot.is_on and not old.snapshot.is_on):
-            set_lane(row, **CLEAN_RECORD, excused_until=func.now())
+            change_lanes([row.id], "reset_health")
         elif old.snapshot.circuit_breaker and not new.snapshot.circuit_breaker:
-            set_lane(row, held_until=None)
-        set_lane(row, problem=None, is_unparking=Lane.is_unparking | is_unparking)
+            change_lanes([row.id], "lift_hold")
+        change_lanes([row.id], "clear_problem")
+        if is_unparking:
+            change_lanes([row.id], "start_unparking")
         if is_repair:  # What waits has the damaged version.
-            set_lane(row, retargeted_version_id=row.version_id, is_retargeting=True)
+            change_lanes([row.id], "start_retargeting", version=row.version_id)
         if is_narrowed:
             start_narrowing([row.id])
     if is_unparking or is_repair or is_narrowed:
@@ -198,7 +199,9 @@ def retarget_subscription(subscription_id: int, actor: Actor) -> Subscription:
     _check_may_retarget(row, actor)
     with saving(row, actor):
         add_version(row, read_current(row), actor, "retargeted", [])
-        set_lane(row, retargeted_version_id=row.version_id, is_retargeting=True, held_until=None, problem=None)
+        change_lanes([row.id], "start_retargeting", version=row.version_id)
+        change_lanes([row.id], "lift_hold")
+        change_lanes([row.id], "clear_problem")
     settle_soon(subscription_id)
     return row
 
@@ -224,7 +227,7 @@ def rotate_secret(subscription_id: int, rotation: Rotation, actor: Actor) -> Sav
     with saving(row, actor):
         add_version(row, revision, actor, "rotated", ["protocol_options" if key_names else "secret"])
         row.rotated_version_id = row.version_id
-        set_lane(row, problem=None)
+        change_lanes([row.id], "clear_problem")
     queue.wake([subscription_id])
     return _with_secret(row, revision, secret) if secret else Saved(row, keys=revision.generated_keys)
 

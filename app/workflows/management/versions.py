@@ -1,4 +1,4 @@
-"""Writing a subscription's next version, with the columns and the lane that follow it."""
+"""Writing a subscription's next version, with the columns that repeat it."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -13,7 +13,7 @@ from app.domain.access.audit import audit
 from app.domain.access.rights import Actor
 from app.domain.alerts.models import Alert
 from app.domain.subscriptions.credentials import Credentials
-from app.domain.subscriptions.models import Lane, Subscription, SubscriptionVersion
+from app.domain.subscriptions.models import Subscription, SubscriptionVersion
 from app.domain.subscriptions.opening import (
     OpenVersion,
     Unreadable,
@@ -30,7 +30,6 @@ _REPEATED_IN_COLUMNS = (
     *("franchise_id", "store_id", "subscriber_name", "webhook_url", "events", "filter", "ordered"),
     *("is_active", "is_suspended", "partner_id", "external_id", "allowed_events", "withdrawn_events"),
 )
-CLEAN_RECORD = {"failure_streak": 0, "failing_since": None, "held_until": None, "is_slow": False}
 
 
 @contextmanager
@@ -79,10 +78,6 @@ def add_version(row: Subscription, revision: Revision, actor: Actor, action: str
     db.session.flush()
     db.session.add(version)
     audit(f"subscription.{action}", Kind.SUBSCRIPTION.show(row.id))
-
-
-def set_lane(row: Subscription, **values: Any) -> None:
-    db.session.execute(update(Lane).where(Lane.subscription_id == row.id).values(values))
 
 
 def read_current(row: Subscription, **changes: Any) -> Revision:

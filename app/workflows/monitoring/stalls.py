@@ -7,9 +7,9 @@ from typing import Any
 from pydantic import BaseModel, Field
 from sqlalchemy import ColumnElement, func, select
 
-from app.domain.deliveries.statements import DUE
 from app.domain.erasures.models import Erasure
 from app.domain.events.models import OutboxEntry
+from app.domain.lanes.statements import DUE
 from app.domain.operations.models import ScheduledJob
 from app.domain.replays.models import Replay, ReplayState
 from app.domain.subscriptions.models import Subscription

@@ -1,0 +1,167 @@
+-- Every write to a lane, each written once. docs/architecture.md lists them.
+
+-- name: lock_lanes
+-- Rows are locked in one order, so that two callers cannot deadlock. The next statement sees what the last holder wrote.
+SELECT FROM webhook_lanes WHERE subscription_id = ANY (%(lanes)s::bigint[])
+ORDER BY subscription_id FOR NO KEY UPDATE
+
+-- name: is_given
+subscription_id = ANY (%(lanes)s::bigint[])
+
+-- Written by the worker that serves the lane.
+
+-- name: lock_without_waiting_for_disk
+-- A lease that a crash takes back costs a repeat at worst.
+SET LOCAL synchronous_commit = off;
+{{lock_lanes}}
+
+-- name: lease
+{{lock_without_waiting_for_disk}};
+WITH wanted AS MATERIALIZED (
+    SELECT l.subscription_id AS id, l.lease_owner AS last_owner, s.version_id, s.rotated_version_id,
+        s.secret_encrypted, s.previous_secret_expires_at
+    FROM webhook_lanes l
+    CROSS JOIN LATERAL (SELECT * FROM webhook_subscriptions WHERE id = l.subscription_id OFFSET 0) s
+    WHERE l.subscription_id = ANY (%(lanes)s::bigint[]) AND s.is_on AND l.narrowed_at IS NULL
+      AND (l.lease_owner IS NULL OR l.lease_owner = %(owner)s OR l.lease_expires_at < now()))
+UPDATE webhook_lanes l
+SET lease_owner = %(owner)s, woken_at = NULL, lease_expires_at = now() + make_interval(secs => %(seconds)s),
+    lease_epoch = l.lease_epoch + (l.lease_owner IS DISTINCT FROM %(owner)s)::int
+FROM wanted w WHERE l.subscription_id = w.id AND l.subscription_id = ANY (%(lanes)s::bigint[])
+RETURNING w.id, l.lease_epoch AS epoch, w.last_owner <> %(owner)s AS is_takeover, l.failure_streak, l.is_slow,
+    date_part('epoch', l.held_until - clock_timestamp()) AS held_for, l.recent_sends,
+    date_part('epoch', clock_timestamp()) AS database_time, w.version_id, w.rotated_version_id,
+    l.retargeted_version_id, w.secret_encrypted,
+    date_part('epoch', w.previous_secret_expires_at - clock_timestamp()) AS overlap_left,
+    (SELECT json_build_object('settings', settings, 'credentials_encrypted', credentials_encrypted)
+     FROM webhook_subscription_versions WHERE id = w.version_id) AS version
+
+-- name: note_report
+progress_at = CASE WHEN r.has_progressed THEN now() ELSE l.progress_at END,
+excused_until = coalesce(now() + make_interval(secs => r.excused_for), l.excused_until)
+
+-- name: renew
+{{lock_without_waiting_for_disk}};
+UPDATE webhook_lanes l
+SET lease_expires_at = now() + make_interval(secs => %(seconds)s), {{note_report}},
+    problem = CASE WHEN NOT r.has_progressed THEN l.problem END
+FROM json_to_recordset(%(reports)s) AS r(id bigint, has_progressed bool, excused_for float8)
+WHERE l.subscription_id = r.id AND l.subscription_id = ANY (%(lanes)s::bigint[]) AND l.lease_owner = %(owner)s
+RETURNING r.id, l.lease_epoch AS epoch, (SELECT version_id FROM webhook_subscriptions WHERE id = r.id)
+
+-- name: release
+-- Under the lock, this is also the last look for work: a wake-up that comes later finds the lane free, or nudges us.
+-- A countdown due within a second counts as none, since clocks differ and it may be what woke us.
+{{lock_without_waiting_for_disk}};
+WITH looked AS MATERIALIZED (
+    SELECT r.*, l.armed_for, l.problem AS old_problem, clock_timestamp() AS now, {{next_due}} AS due
+    FROM json_to_recordset(%(reports)s)
+        AS r(id bigint, has_progressed bool, excused_for float8, send_ages float8[], rest_seconds float8, problem text)
+    CROSS JOIN LATERAL (SELECT * FROM webhook_lanes WHERE subscription_id = r.id AND lease_owner = %(owner)s OFFSET 0) l
+), timed AS (
+    SELECT *, CASE WHEN due IS NOT NULL THEN least(
+        greatest(due, now + make_interval(secs => rest_seconds)), now + make_interval(secs => %(longest)s))
+        END AS wake_at
+    FROM looked
+), judged AS (
+    SELECT *, wake_at <= now OR (armed_for BETWEEN now + interval '1 second' AND wake_at) IS NOT TRUE AS needs_task
+    FROM timed
+), troubles AS (
+    SELECT 'subscription_unreadable' AS kind, s.id::text AS subject, s.id AS subscription_id, s.subscriber_name,
+        s.webhook_url, problem AS last_error, 1 AS count
+    FROM looked CROSS JOIN LATERAL (SELECT * FROM webhook_subscriptions WHERE id = looked.id OFFSET 0) s
+    WHERE problem <> coalesce(old_problem, '')
+), alerted AS (
+    {{raise_troubles}}
+)
+UPDATE webhook_lanes l
+SET lease_owner = NULL, lease_expires_at = NULL, problem = r.problem, {{note_report}},
+    armed_for = CASE WHEN r.needs_task AND r.wake_at > r.now THEN r.wake_at ELSE l.armed_for END,
+    recent_sends = CASE WHEN r.send_ages IS NOT NULL THEN ARRAY(SELECT date_part('epoch', r.now) - unnest(r.send_ages))
+        ELSE l.recent_sends END
+FROM judged r WHERE l.subscription_id = r.id AND l.subscription_id = ANY (%(lanes)s::bigint[])
+RETURNING r.id, CASE WHEN r.needs_task THEN date_part('epoch', r.wake_at - r.now) END AS countdown
+
+-- name: save_health
+-- Health is not saved if the settings have changed meanwhile: a new URL, or switching back on, resets it.
+UPDATE webhook_lanes l
+SET failure_streak = h.streak, is_slow = h.is_slow, held_until = now() + make_interval(secs => h.held_for),
+    excused_until = greatest(l.excused_until, now() + make_interval(secs => h.held_for)),
+    failing_since = CASE WHEN h.streak = 0 THEN NULL
+        WHEN h.has_succeeded THEN now() ELSE coalesce(l.failing_since, now()) END,
+    last_failure_at = CASE WHEN h.error IS NULL THEN l.last_failure_at ELSE now() END,
+    last_error = coalesce(h.error, l.last_error),
+    behind_at = CASE WHEN h.behind_seconds IS NOT NULL THEN now() END, behind_seconds = h.behind_seconds
+FROM json_to_recordset(%(health)s) AS h(id bigint, version_id bigint, streak int, is_slow bool, held_for float8,
+    has_succeeded bool, error text, behind_seconds float8)
+WHERE l.subscription_id = h.id AND l.subscription_id = ANY (%(lanes)s::bigint[]) AND l.lease_owner = %(owner)s
+  AND h.version_id = (SELECT version_id FROM webhook_subscriptions WHERE id = h.id)
+
+-- Written by the sweep.
+
+-- name: mark_forgotten
+-- Lanes with something due that nobody holds, and held ones whose holder may have missed a nudge.
+UPDATE webhook_lanes SET woken_at = now() WHERE subscription_id = ANY (ARRAY(
+    SELECT subscription_id FROM webhook_lanes
+    WHERE (woken_at IS NULL OR woken_at < now() - %(just_now)s) AND subscription_id = ANY (ARRAY(
+        SELECT subscription_id FROM ({{due_lanes}}) due
+        WHERE lease_expires_at IS NULL OR lease_expires_at < now() OR due_at < now() - %(just_now)s))
+    FOR NO KEY UPDATE SKIP LOCKED))
+RETURNING subscription_id
+
+-- Written when a subscription or its partner changes.
+
+-- name: create_lanes
+INSERT INTO webhook_lanes (subscription_id) SELECT unnest(%(lanes)s::bigint[])
+
+-- name: reset_health
+{{lock_lanes}};
+UPDATE webhook_lanes
+SET failure_streak = 0, failing_since = NULL, held_until = NULL, is_slow = false, excused_until = now()
+WHERE {{is_given}}
+
+-- name: lift_hold
+UPDATE webhook_lanes SET held_until = NULL WHERE {{is_given}}
+
+-- name: clear_problem
+UPDATE webhook_lanes SET problem = NULL WHERE {{is_given}}
+
+-- name: start_retargeting
+UPDATE webhook_lanes SET retargeted_version_id = %(version)s, is_retargeting = true WHERE {{is_given}}
+
+-- name: finish_retargeting
+-- If the lane has been retargeted again meanwhile, the flag stays set.
+UPDATE webhook_lanes SET is_retargeting = false WHERE {{is_given}} AND retargeted_version_id = %(version)s
+
+-- name: start_unparking
+UPDATE webhook_lanes SET is_unparking = true WHERE {{is_given}}
+
+-- name: finish_unparking
+UPDATE webhook_lanes SET is_unparking = false WHERE {{is_given}}
+
+-- name: start_narrowing
+{{lock_lanes}};
+UPDATE webhook_lanes SET narrowed_at = clock_timestamp(), narrowed_up_to = NULL WHERE {{is_given}}
+
+-- name: advance_narrowing
+UPDATE webhook_lanes SET narrowed_up_to = %(up_to)s WHERE {{is_given}}
+
+-- name: finish_narrowing
+UPDATE webhook_lanes SET narrowed_at = NULL, narrowed_up_to = NULL, excused_until = greatest(excused_until, now())
+WHERE {{is_given}}
+
+-- Written as part of other statements.
+
+-- name: extend_stall_grace
+-- For the lanes in `keys`. Deliveries that waited behind the ended ones count as late only from now on.
+UPDATE webhook_lanes SET excused_until = greatest(excused_until, now())
+WHERE subscription_id = ANY (ARRAY(SELECT subscription_id FROM keys))
+
+-- name: erase_last_errors
+-- Removes quoted content from the last error of the lanes in `subjects`, or of every lane if that is null.
+UPDATE webhook_lanes SET last_error = regexp_replace(last_error, %(quoting)s, '\1 [erased]', 's')
+WHERE subscription_id = ANY (ARRAY(
+    SELECT subscription_id FROM webhook_lanes
+    WHERE coalesce(subscription_id::text = ANY (%(subjects)s::text[]), true) AND last_error ~ %(quoting)s
+      AND coalesce(last_failure_at < %(before)s::timestamptz, true)
+    ORDER BY 1 FOR NO KEY UPDATE))
