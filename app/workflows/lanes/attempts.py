@@ -11,7 +11,6 @@ from app.domain.access.hiding import without_quotes
 from app.domain.deliveries.messages import Route
 from app.domain.deliveries.models import ErrorKind, State
 from app.domain.deliveries.retry_rules import next_wait, read_retry_after
-from app.domain.events.content import unpack
 from app.domain.subscriptions.credentials import MASK
 from app.foundation import tracing
 from app.foundation.expressions import ExpressionError
@@ -23,11 +22,8 @@ from app.wire.outbound.echoes import hide
 from app.wire.outbound.oauth2 import Tokens
 from app.wire.outbound.urls import locate, origin_of, with_query
 from app.wire.protocols.base import Message, Secret, common_headers
-from app.wire.protocols.envelope import Envelope
-from app.workflows.lanes.reading import DueDelivery
-from app.workflows.lanes.scheduling.starts import Start
 from app.workflows.lanes.scheduling.values import Sent
-from app.workflows.lanes.subscriptions import OpenSubscription
+from app.workflows.lanes.work import WorkerStart
 
 log = logging.getLogger(__name__)
 
@@ -68,16 +64,17 @@ class Result(msgspec.Struct, omit_defaults=True, kw_only=True, gc=False):
 
 
 class Attempt:
-    def __init__(self, start: Start) -> None:
+    def __init__(self, start: WorkerStart) -> None:
         self._start = start
-        self._delivery: DueDelivery = start.job.delivery
-        self._subscription: OpenSubscription = start.lane.lease.subscription
+        self._delivery = start.job.delivery
+        self._subscription = start.lane.lease.subscription
         row, event, destination = self._delivery.row, self._delivery.event, self._delivery.destination
         route = destination.route
         self._route: Route = route
-        self.url: str = (event and event.notify_url) or destination.url
+        self._notify_url = event.notify_url if event else None
+        self.url: str = self._notify_url or destination.url
         self._retry_after = 0.0
-        self._traceparent: str | None = event and event.traceparent
+        self._traceparent: str | None = event.traceparent if event else None
         self._span = tracing.start_span("hooklane.attempt", "CLIENT", self._traceparent)
         self.result = Result(
             id=row.id,
@@ -125,28 +122,16 @@ class Attempt:
         )
 
     def _is_to_current_url(self) -> bool:
-        subscription: OpenSubscription = self._start.lane.lease.subscription
+        subscription = self._start.lane.lease.subscription
         return self.url == subscription.snapshot.webhook_url
 
     def _take_message(self, secrets: Sequence[Secret]) -> Message:
-        row, event = self._delivery.row, self._delivery.event
-        self._delivery.event = None  # A large body need not wait in memory for the record.
-        envelope = Envelope(
-            number=row.event_id,
-            type=event.type,
-            occurred_at=event.occurred_at,
-            franchise_id=event.franchise_id,
-            store_id=event.store_id,
-            ordering_key=event.ordering_key,
-            data=unpack(event.content, event.size, event),
-            format=event.format,
-            callback_version=event.callback_version,
-        )
+        row, envelope = self._delivery.row, self._delivery.take_envelope()
         return self._route.message(row.id, row.attempt_number + 1, envelope, secrets)
 
     def _exchange(self, client: Client, tokens: Tokens) -> None:
         route, result, credentials = self._route, self.result, self._route.version.credentials
-        is_exempt = self._delivery.destination.is_exempt or self._delivery.event.notify_url is not None
+        is_exempt = self._delivery.destination.is_exempt or self._notify_url is not None
         secrets = self._subscription.secrets(time.monotonic())
         message = self._take_message(secrets)
         request, usual = route.protocol.build(message, int(time.time())), common_headers(message) | _USER_AGENT

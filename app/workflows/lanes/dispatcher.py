@@ -22,9 +22,9 @@ from app.workflows.lanes.load import LoadMeter
 from app.workflows.lanes.reading import Reader
 from app.workflows.lanes.recorder import Finished, Recorder
 from app.workflows.lanes.scheduling.budgets import Budgets
-from app.workflows.lanes.scheduling.scheduler import Scheduler
 from app.workflows.lanes.scheduling.values import WakeUp
 from app.workflows.lanes.sender import Sender
+from app.workflows.lanes.work import WorkerScheduler
 from app.workflows.monitoring.probes import pulse
 
 log = logging.getLogger(__name__)
@@ -49,7 +49,7 @@ class Dispatcher:
         settings = get_settings()
         self._most_tasks = settings.worker_max_lanes
         self._budgets = Budgets(settings.worker_max_sockets, settings.worker_max_bytes)
-        self._scheduler = Scheduler(settings.worker_max_lanes, self._budgets)
+        self._scheduler = WorkerScheduler(settings.worker_max_lanes, self._budgets)
         self._has_news, self._load = Event(), LoadMeter()
         self._leases = Leases(self._scheduler)
         self._reader = Reader(self._scheduler, self._leases.set_aside)

@@ -16,11 +16,12 @@ from app.foundation.ids import Kind
 from app.foundation.logs import first_line
 from app.foundation.settings import get_settings
 from app.foundation.statements import as_array, as_rows, run_alone
-from app.workflows.lanes.scheduling.lane import HeldLane
-from app.workflows.lanes.scheduling.scheduler import REST_SECONDS, Scheduler
+from app.workflows.lanes.rows import LeaseRow
+from app.workflows.lanes.scheduling.scheduler import REST_SECONDS
 from app.workflows.lanes.scheduling.values import Lease
 from app.workflows.lanes.statements import OWNER, SQL, persist
 from app.workflows.lanes.subscriptions import OpenSubscription
+from app.workflows.lanes.work import WorkerLane, WorkerScheduler
 from app.workflows.wake_ups import wake_lanes
 
 log = logging.getLogger(__name__)
@@ -30,32 +31,32 @@ _TRUSTED_PART = 0.8
 _COUNTDOWN_STEP_SECONDS = 0.05
 
 
-def _run(name: str, lanes: Sequence[HeldLane], **parameters: object) -> dict[int, Any]:
+def _run(name: str, lanes: Sequence[WorkerLane], **parameters: object) -> dict[int, Any]:
     rows = run_alone(SQL[name], lanes=as_array(lane.id for lane in lanes), owner=OWNER, **parameters)
     return {row.id: row for row in rows}
 
 
-def _log(lane: HeldLane, message: str, error: Exception) -> None:
+def _log(lane: WorkerLane, message: str, error: Exception) -> None:
     log.error(message, first_line(error), extra={"subscription_id": Kind.SUBSCRIPTION.show(lane.id)})
 
 
 class Leases:
-    def __init__(self, scheduler: Scheduler) -> None:
+    def __init__(self, scheduler: WorkerScheduler) -> None:
         self._scheduler = scheduler
         self._seconds = get_settings().webhook_lease_seconds
-        self._problems: dict[HeldLane, str] = {}
+        self._problems: dict[WorkerLane, str] = {}
         self.renew_at = 0.0
         self.messages = Group()
         """Those to Celery, which are sent beside the rest."""
 
-    def set_aside(self, lane: HeldLane, error: Exception) -> None:
+    def set_aside(self, lane: WorkerLane, error: Exception) -> None:
         """The one place for a lane that cannot be served. It makes no attempt, and its release raises an alert."""
         _log(lane, "Nothing is sent for now: %s", error)
         cause = str(error) if isinstance(error, Unreadable) else f"Hooklane cannot serve it: {first_line(error)}"
         self._problems[lane] = storable(cause)
         self._scheduler.close(lane, time.monotonic(), REST_SECONDS)
 
-    def exchange(self, to_take: Sequence[HeldLane], to_release: Sequence[HeldLane]) -> None:
+    def exchange(self, to_take: Sequence[WorkerLane], to_release: Sequence[WorkerLane]) -> None:
         if to_take:
             persist(to_take, self._take, self.set_aside)
         if to_release:
@@ -64,7 +65,7 @@ class Leases:
             self._problems.pop(lane, None)
             self._scheduler.finish_release(lane, time.monotonic())
 
-    def _take(self, lanes: Sequence[HeldLane]) -> None:
+    def _take(self, lanes: Sequence[WorkerLane]) -> None:
         valid_until = time.monotonic() + _TRUSTED_PART * self._seconds
         rows = _run("lease", lanes, seconds=self._seconds)
         now = time.monotonic()
@@ -83,7 +84,7 @@ class Leases:
         if lanes := self._scheduler.leased_lanes():
             persist(lanes, self._renew, self.set_aside)
 
-    def _renew(self, lanes: Sequence[HeldLane]) -> None:
+    def _renew(self, lanes: Sequence[WorkerLane]) -> None:
         asked_at = time.monotonic()
         reports = [{"id": lane.id, **lane.take_report(asked_at)._asdict()} for lane in lanes]
         rows = _run("renew", lanes, seconds=self._seconds, reports=as_rows(reports))
@@ -94,7 +95,7 @@ class Leases:
             version_id = rows[lane.id].version_id if is_ours else None
             self._scheduler.finish_renewal(lane, version_id, valid_until, now)
 
-    def _release(self, lanes: Sequence[HeldLane]) -> None:
+    def _release(self, lanes: Sequence[WorkerLane]) -> None:
         now = time.monotonic()
         reports = [
             {
@@ -120,7 +121,7 @@ class Leases:
         self.messages.spawn(queue.wake, lane_ids, seconds or None)
 
 
-def _as_lease(row: Any, valid_until: float, now: float) -> Lease:
+def _as_lease(row: LeaseRow, valid_until: float, now: float) -> Lease[OpenSubscription]:
     subscription = OpenSubscription(row, now)
     sent_at = [now - (row.database_time - sent_at) for sent_at in row.recent_sends or ()]
     return Lease(

@@ -3,20 +3,17 @@
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
 from itertools import chain, takewhile
-from typing import Any
+from typing import cast
 
 from app.domain.deliveries.models import State
 from app.domain.subscriptions.opening import Unreadable
 from app.foundation.statements import as_array, as_rows, run_alone
 from app.wire.outbound.urls import locate
-from app.workflows.lanes.scheduling.lane import HeldLane
-from app.workflows.lanes.scheduling.reads import Read
-from app.workflows.lanes.scheduling.scheduler import Scheduler
+from app.workflows.lanes.rows import DeliveryRow, DueRow, EventRow, FollowerRow
 from app.workflows.lanes.scheduling.values import Found, Job, Tier, WakeUp
 from app.workflows.lanes.statements import SQL, persist
-from app.workflows.lanes.subscriptions import Destination, OpenSubscription
+from app.workflows.lanes.work import DeliveryJob, DueDelivery, WorkerLane, WorkerRead, WorkerScheduler
 
 _BYTES_READ_AHEAD = 4096
 """Content that is larger, as stored, is read only when its send starts."""
@@ -27,19 +24,7 @@ _MOST_FOLLOWERS = 100
 _UNFINISHED = (State.PENDING, State.RETRYING)
 
 
-@dataclass(slots=True)
-class DueDelivery:
-    """What a send needs of a job."""
-
-    row: Any
-    """Of `read_due`."""
-    event: Any
-    """Of `read_due` or `read_events`. Null if the cleanup was moving it just then."""
-    destination: Destination
-    epoch: int
-
-
-def read_events(rows: Collection[Any], most_bytes: int = _ANY_SIZE) -> dict[int, Any]:
+def read_events(rows: Collection[DeliveryRow], most_bytes: int = _ANY_SIZE) -> dict[int, EventRow]:
     """The events of these rows of `read_due`, by id."""
     times = {row.event_id: row.accepted_at for row in rows}
     if not times:
@@ -49,9 +34,9 @@ def read_events(rows: Collection[Any], most_bytes: int = _ANY_SIZE) -> dict[int,
     return {event.id: event for event in run_alone(SQL["read_events"], wanted=wanted, most_bytes=most_bytes, **period)}
 
 
-def _as_job(lane: HeldLane, tier: Tier, row: Any, events: dict[int, Any], now: float) -> Job:
-    event = events.get(row.event_id) if row.size is None else row
-    subscription: OpenSubscription = lane.lease.subscription
+def _as_job(lane: WorkerLane, tier: Tier, row: DeliveryRow, events: dict[int, EventRow], now: float) -> DeliveryJob:
+    event = cast("EventRow", row) if row.has_event else events.get(row.event_id)
+    subscription = lane.lease.subscription
     version_id = row.version_id
     if version_id < subscription.retargeted_version_id and row.state in _UNFINISHED:
         version_id = subscription.retargeted_version_id
@@ -70,13 +55,13 @@ def _as_job(lane: HeldLane, tier: Tier, row: Any, events: dict[int, Any], now: f
     )
 
 
-def _wanted(read: Read, tier: Tier) -> dict[str, object]:
+def _wanted(read: WorkerRead, tier: Tier) -> dict[str, object]:
     (after_at, after_id), most = read.plan[tier]
     about = {"lane": read.lane.id, "tier": tier, "is_ordered": read.lane.lease.limits.is_ordered}
     return about | {"after_at": after_at, "after_id": after_id, "most": most}
 
 
-def _read_followers(rows: Sequence[Any], reads: dict[int, Read]) -> dict[int, list[Any]]:
+def _read_followers(rows: Sequence[DueRow], reads: dict[int, WorkerRead]) -> dict[int, list[FollowerRow]]:
     """For each of these rows that is first for its key, by its id: those that could be sent straight after it."""
     heads = [
         row
@@ -87,7 +72,7 @@ def _read_followers(rows: Sequence[Any], reads: dict[int, Read]) -> dict[int, li
     wanted = [
         {"lane": head.lane, "tier": head.tier, "order_key": head.order_key, "most": min(share, _MOST_FOLLOWERS)}
         for head in heads
-        if (share := reads[head.lane].plan[head.tier][1] // sharing[head.lane]) > 1
+        if (share := reads[head.lane].plan[Tier(head.tier)][1] // sharing[head.lane]) > 1
     ]
     if not wanted:
         return {}
@@ -95,7 +80,7 @@ def _read_followers(rows: Sequence[Any], reads: dict[int, Read]) -> dict[int, li
     for row in run_alone(SQL["read_followers"], wanted=as_rows(wanted), most_bytes=_BYTES_READ_AHEAD):
         queues[row.lane, row.order_key].append(row)
 
-    def can_follow(row: Any) -> bool:
+    def can_follow(row: FollowerRow) -> bool:
         read = reads[row.lane]
         is_of_the_tier = row.retry_requested_at is None and row.is_replay == (row.tier == Tier.REPLAYED)
         is_new = row.id not in read.known
@@ -105,23 +90,23 @@ def _read_followers(rows: Sequence[Any], reads: dict[int, Read]) -> dict[int, li
 
 
 class Reader:
-    def __init__(self, scheduler: Scheduler, set_aside: Callable[[HeldLane, Exception], None]) -> None:
+    def __init__(self, scheduler: WorkerScheduler, set_aside: Callable[[WorkerLane, Exception], None]) -> None:
         self._scheduler, self._set_aside = scheduler, set_aside
 
-    def read(self, reads: Sequence[Read]) -> None:
-        found: dict[HeldLane, dict[Tier, Found]] = {}
+    def read(self, reads: Sequence[WorkerRead]) -> None:
+        found: dict[WorkerLane, dict[Tier, Found[DueDelivery]]] = {}
         persist(reads, lambda some: found.update(self._find(some)), lambda one, error: self._set_aside(one.lane, error))
         now = time.monotonic()
         for read in reads:
             self._scheduler.finish_read(read, found.get(read.lane, {}), now)
 
-    def _find(self, reads: Sequence[Read]) -> dict[HeldLane, dict[Tier, Found]]:
+    def _find(self, reads: Sequence[WorkerRead]) -> dict[WorkerLane, dict[Tier, Found[DueDelivery]]]:
         by_lane = {read.lane.id: read for read in reads}
         wanted = as_rows([_wanted(read, tier) for read in reads for tier in read.plan])
-        rows = run_alone(SQL["read_due"], wanted=wanted, most_bytes=_BYTES_READ_AHEAD)
+        rows: list[DueRow] = run_alone(SQL["read_due"], wanted=wanted, most_bytes=_BYTES_READ_AHEAD)
         now = time.monotonic()
         followers = _read_followers(rows, by_lane)
-        lacking = [row for row in chain(rows, *followers.values()) if row.size is None and row.late_by >= 0]
+        lacking = [row for row in chain(rows, *followers.values()) if not row.has_event and row.late_by >= 0]
         events = read_events(lacking, _BYTES_READ_AHEAD)
         self._park({(row.lane, row.tier) for row in rows if row.late_by >= 0 and not row.is_in_turn}, by_lane)
         grouped = defaultdict(list)
@@ -140,14 +125,15 @@ class Reader:
 
     def _sort_out(
         self,
-        read: Read,
+        read: WorkerRead,
         tier: Tier,
-        rows: Sequence[Any],
-        events: dict[int, Any],
-        followers: dict[int, list[Any]],
+        rows: Sequence[DueRow],
+        events: dict[int, EventRow],
+        followers: dict[int, list[FollowerRow]],
         now: float,
-    ) -> Found:
-        found, lane, due = Found(), read.lane, 0
+    ) -> Found[DueDelivery]:
+        found: Found[DueDelivery] = Found()
+        lane, due = read.lane, 0
         for row in rows:
             if row.late_by < 0:
                 found.next_due_at = now - row.late_by
@@ -168,7 +154,7 @@ class Reader:
         found.has_more |= due == read.plan[tier][1]
         return found
 
-    def _park(self, tiers: set[tuple[int, int]], reads: dict[int, Read]) -> None:
+    def _park(self, tiers: set[tuple[int, int]], reads: dict[int, WorkerRead]) -> None:
         if tiers:
             run_alone(
                 SQL["park_without_waiting_for_disk"],

@@ -16,10 +16,9 @@ from app.domain.sums.tables import DELIVERY_SECONDS_BOUNDS
 from app.foundation.logs import first_line
 from app.foundation.statements import Runner, as_array, as_rows, run_alone, transaction
 from app.workflows.lanes.attempts import Result
-from app.workflows.lanes.scheduling.lane import HeldLane
-from app.workflows.lanes.scheduling.scheduler import Scheduler
-from app.workflows.lanes.scheduling.values import Job, Tier, WakeUp
+from app.workflows.lanes.scheduling.values import Tier, WakeUp
 from app.workflows.lanes.statements import OWNER, SQL, persist
+from app.workflows.lanes.work import DeliveryJob, WorkerLane, WorkerScheduler
 
 log = logging.getLogger(__name__)
 
@@ -32,8 +31,8 @@ _BOUNDS = as_array(DELIVERY_SECONDS_BOUNDS)
 
 @dataclass(slots=True)
 class Finished:
-    lane: HeldLane
-    job: Job
+    lane: WorkerLane
+    job: DeliveryJob
     result: Result
     ended_at: float
     behind_seconds: float | None
@@ -61,7 +60,7 @@ def _run(name: str, batch: Sequence[Finished], run: Runner = run_alone, **parame
     )
 
 
-def _as_row(lane: HeldLane, behind_seconds: float | None, now: float) -> dict[str, object]:
+def _as_row(lane: WorkerLane, behind_seconds: float | None, now: float) -> dict[str, object]:
     health = lane.health
     return {
         "id": lane.id,
@@ -76,7 +75,7 @@ def _as_row(lane: HeldLane, behind_seconds: float | None, now: float) -> dict[st
 
 
 class Recorder:
-    def __init__(self, scheduler: Scheduler, after_batch: Callable[[Sequence[Finished]], None]) -> None:
+    def __init__(self, scheduler: WorkerScheduler, after_batch: Callable[[Sequence[Finished]], None]) -> None:
         self._scheduler, self._after_batch = scheduler, after_batch
         self._finished: list[Finished] = []
         self._has_work, self._is_urgent = Event(), Event()

@@ -16,12 +16,12 @@ from app.wire.outbound.guard import Guard
 from app.wire.outbound.oauth2 import Tokens
 from app.workflows.lanes.attempts import Attempt
 from app.workflows.lanes.load import LoadMeter
-from app.workflows.lanes.reading import DueDelivery, read_events
+from app.workflows.lanes.reading import read_events
 from app.workflows.lanes.recorder import Finished, Recorder
 from app.workflows.lanes.scheduling.budgets import sockets_per_origin
 from app.workflows.lanes.scheduling.lane import Rank
-from app.workflows.lanes.scheduling.scheduler import REST_SECONDS, Scheduler
-from app.workflows.lanes.scheduling.starts import Start
+from app.workflows.lanes.scheduling.scheduler import REST_SECONDS
+from app.workflows.lanes.work import DueDelivery, WorkerScheduler, WorkerStart
 from app.workflows.management.subscriptions import disable_subscription
 
 log = logging.getLogger(__name__)
@@ -31,7 +31,9 @@ _BEHIND_SECONDS = (0.1, 10)
 
 
 class Sender:
-    def __init__(self, scheduler: Scheduler, recorder: Recorder, load: LoadMeter, tell: Callable[[], None]) -> None:
+    def __init__(
+        self, scheduler: WorkerScheduler, recorder: Recorder, load: LoadMeter, tell: Callable[[], None]
+    ) -> None:
         """`tell` is called once the scheduler has news."""
         settings = get_settings()
         self._scheduler, self._recorder, self._load, self._tell = scheduler, recorder, load, tell
@@ -53,7 +55,7 @@ class Sender:
         self._client.close_idle()
         self._tokens.forget_spent()
 
-    def send(self, start: Start) -> None:
+    def send(self, start: WorkerStart) -> None:
         if not self._has_content(start.job.delivery) or not start.may_go_out(time.monotonic()):
             self._scheduler.finish_send(start, None, time.monotonic())
             self._tell()
@@ -69,7 +71,7 @@ class Sender:
         self._recorder.add(finished)
         self._tell()
 
-    def _behind_seconds(self, start: Start) -> float | None:
+    def _behind_seconds(self, start: WorkerStart) -> float | None:
         if not start.written_at or not self._load.is_saturated or start.lane.pacer or start.lane.rank() is Rank.FAILING:
             return None
         late_by = start.written_at[-1] - start.job.due_at

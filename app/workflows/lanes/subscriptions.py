@@ -1,7 +1,6 @@
 """A leased subscription, opened for sending."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from app.domain.deliveries.messages import Route
 from app.domain.deliveries.retry_rules import probe_wait
@@ -10,6 +9,7 @@ from app.foundation.statements import run_alone
 from app.wire.outbound.urls import locate, origin_of
 from app.wire.protocols.base import Secret
 from app.workflows.lanes.authentication import Authentication
+from app.workflows.lanes.rows import LeaseRow
 from app.workflows.lanes.scheduling.values import Limits
 from app.workflows.lanes.statements import SQL
 
@@ -25,8 +25,7 @@ class Destination:
 class OpenSubscription:
     """Raises Unreadable, here or for an earlier version, if what is stored cannot be used."""
 
-    def __init__(self, lease: Any, now: float) -> None:
-        """`lease` is a row of the statement of that name."""
+    def __init__(self, lease: LeaseRow, now: float) -> None:
         if lease.version is None:
             raise Unreadable("Its current version is missing.")
         self._current = OpenVersion.open(lease.version_id, **lease.version)

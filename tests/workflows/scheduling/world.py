@@ -148,7 +148,9 @@ class World:
         for lane in taken:
             subscriber, (streak, is_slow) = self.subscribers[lane.id], self._streaks.get(lane.id, (0, False))
             held_until, sent_at = self._held_until[lane.id], self._sent_at[lane.id]
-            lease = Lease(1, subscriber.version, math.inf, subscriber.limits, streak, is_slow, held_until, sent_at)
+            lease = Lease(
+                1, subscriber.version, math.inf, subscriber.limits, subscriber, streak, is_slow, held_until, sent_at
+            )
             answers.append(partial(self.scheduler.finish_lease, lane, lease))
             self._leased.add(lane.id)
         self.peaks["lanes"] = max(self.peaks["lanes"], len(self._leased))

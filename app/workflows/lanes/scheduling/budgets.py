@@ -4,8 +4,8 @@ from collections import OrderedDict
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 
-from app.workflows.lanes.scheduling.lane import HeldLane
-from app.workflows.lanes.scheduling.values import Job
+from app.workflows.lanes.scheduling.lane import AnyLane
+from app.workflows.lanes.scheduling.values import D, Job
 
 UNCOUNTED_BYTES = 8192
 """A body up to this size is bounded by the budget for sockets."""
@@ -15,7 +15,7 @@ UNCOUNTED_BYTES = 8192
 class Share:
     limit: int
     used: int = 0
-    waiters: OrderedDict[HeldLane, None] = field(default_factory=OrderedDict)
+    waiters: OrderedDict[AnyLane, None] = field(default_factory=OrderedDict)
 
 
 Claims = list[tuple[Share, int]]
@@ -29,7 +29,7 @@ class _Budget:
         self.further = Share(max(1, limit * 3 // 4))
         self.slow = Share(max(1, int(limit * slow_part)))
 
-    def claims(self, lane: HeldLane, amount: int) -> Claims:
+    def claims(self, lane: AnyLane, amount: int) -> Claims:
         claims = [(self.slow, amount)] if lane.health.is_slow else []
         if lane.sending:
             claims.append((self.further, amount))
@@ -65,7 +65,7 @@ class Budgets:
         nothing from more connections.
         """
 
-    def claims(self, lane: HeldLane, job: Job) -> Claims:
+    def claims(self, lane: AnyLane, job: Job[D]) -> Claims:
         origin = self._origins.get(job.origin)
         if origin is None:
             origin = _Origin(_Budget(self._sockets_per_origin, 0.6), _Budget(self._bytes_per_origin, 0.6))
@@ -75,11 +75,11 @@ class Budgets:
             claims += origin.bytes.claims(lane, job.size) + self._bytes.claims(lane, job.size)
         return claims
 
-    def needs_handshake(self, job: Job) -> bool:
+    def needs_handshake(self, job: Job[D]) -> bool:
         """Whether one more send would find no open TLS connection free. Call `claims` first."""
         return job.uses_tls and self._origins[job.origin].sockets.all.used >= self._origins[job.origin].connections
 
-    def note_handshake(self, job: Job) -> None:
+    def note_handshake(self, job: Job[D]) -> None:
         self._origins[job.origin].connections += 1
 
     def sockets_in_use(self) -> int:

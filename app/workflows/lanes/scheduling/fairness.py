@@ -7,7 +7,7 @@ import math
 from collections import OrderedDict
 from collections.abc import Callable
 
-from app.workflows.lanes.scheduling.lane import HeldLane, Rank
+from app.workflows.lanes.scheduling.lane import AnyLane, Rank
 
 FAILING_STARTS_A_SECOND = 500
 FAILING_STARTS_BESIDE_LIVE_TRAFFIC = 150
@@ -23,16 +23,16 @@ _LONGEST_REST_SECONDS = 0.005
 
 class Turns:
     def __init__(self) -> None:
-        self._lines: dict[Rank, OrderedDict[HeldLane, None]] = {rank: OrderedDict() for rank in Rank}
+        self._lines: dict[Rank, OrderedDict[AnyLane, None]] = {rank: OrderedDict() for rank in Rank}
         self._not_before = dict.fromkeys(Rank, 0.0)
         self._live_until = 0.0
         self._busy_seconds = 0.0
         """The worker's, at the backlog's last round."""
 
-    def join(self, lane: HeldLane) -> None:
+    def join(self, lane: AnyLane) -> None:
         self._lines[lane.rank()][lane] = None
 
-    def leave(self, lane: HeldLane) -> None:
+    def leave(self, lane: AnyLane) -> None:
         for line in self._lines.values():
             line.pop(lane, None)
 
@@ -45,7 +45,7 @@ class Turns:
     def next_round_at(self) -> float:
         return min((self._not_before[rank] for rank, line in self._lines.items() if line), default=math.inf)
 
-    def run_round(self, now: float, busy_seconds: float, try_to_start: Callable[[HeldLane], bool]) -> None:
+    def run_round(self, now: float, busy_seconds: float, try_to_start: Callable[[AnyLane], bool]) -> None:
         """`try_to_start` takes the lane out of its line. `busy_seconds` is how long the worker has worked in all."""
         for rank, line in self._lines.items():
             if not line or now < self._not_before[rank]:

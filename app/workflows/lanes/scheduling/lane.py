@@ -3,14 +3,16 @@
 import math
 from collections.abc import Mapping
 from enum import IntEnum
+from typing import Any, Generic
 
 from app.workflows.lanes.scheduling.health import ReceiverHealth
 from app.workflows.lanes.scheduling.pacing import Pacer
 from app.workflows.lanes.scheduling.read_ahead import ReadAhead
 from app.workflows.lanes.scheduling.states import State
-from app.workflows.lanes.scheduling.values import Found, Lease, Limits, Report, Tier
+from app.workflows.lanes.scheduling.values import D, Found, Lease, Limits, Report, S, Tier
 
-NO_LEASE = Lease(epoch=0, version_id=0, valid_until=0, limits=Limits())
+NO_LEASE: Lease[Any] = Lease(epoch=0, version_id=0, valid_until=0, limits=Limits(), subscription=None)
+"""What a lane has before its first lease. Nothing is read or sent under it."""
 LATE_SECONDS = 1
 _LIGHT_JOBS = 4
 
@@ -26,14 +28,14 @@ class Rank(IntEnum):
     """Its receiver is slow, or keeps failing."""
 
 
-class HeldLane:
+class HeldLane(Generic[S, D]):
     def __init__(self, lane_id: int) -> None:
         self.id = lane_id
         self.state = State.WOKEN
-        self.lease = NO_LEASE
+        self.lease: Lease[S] = NO_LEASE
         self.health = ReceiverHealth()
         self.pacer: Pacer | None = None
-        self.ahead = ReadAhead()
+        self.ahead: ReadAhead[D] = ReadAhead()
         self.sending = 0
         self.is_reading = False
         self.generation = 0
@@ -50,7 +52,7 @@ class HeldLane:
         self._has_progressed = False
         self._excused_until: float | None = None
 
-    def take_lease(self, lease: Lease, now: float) -> None:
+    def take_lease(self, lease: Lease[S], now: float) -> None:
         if self.lease is NO_LEASE:
             self.leased_at = now
         limits = lease.limits
@@ -73,7 +75,7 @@ class HeldLane:
     def next_read_at(self) -> float:
         return math.inf if self.is_reading else self.ahead.next_read_at(self.health.held_until)
 
-    def add(self, found: Mapping[Tier, Found], now: float) -> None:
+    def add(self, found: Mapping[Tier, Found[D]], now: float) -> None:
         self.ahead.add(found)
         if not self.ahead.has_left_some():
             self._load = Rank.LIGHT if self.ahead.waiting <= _LIGHT_JOBS else Rank.BUSY
@@ -106,3 +108,7 @@ class HeldLane:
         report = Report(self._has_progressed or self.sending > 0, excused_for)
         self._has_progressed, self._excused_until = False, None
         return report
+
+
+AnyLane = HeldLane[Any, Any]
+"""For code that only keeps lanes in line."""

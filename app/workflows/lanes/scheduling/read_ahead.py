@@ -8,20 +8,21 @@ import math
 from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Generic
 
-from app.workflows.lanes.scheduling.values import FIRST, LAST, Found, Job, Position, Tier
+from app.workflows.lanes.scheduling.values import FIRST, LAST, D, Found, Job, Position, Tier
 
 _MOST_JOBS = 400
 _LEAST_JOBS = 5
 
 
-def _just_before(job: Job) -> Position:
+def _just_before(job: Job[D]) -> Position:
     return job.position[0], job.position[1] - 1
 
 
 @dataclass(slots=True)
-class _Cursor:
-    jobs: deque[Job] = field(default_factory=deque)
+class _Cursor(Generic[D]):
+    jobs: deque[Job[D]] = field(default_factory=deque)
     after: Position = FIRST
     back_to: Position = LAST
     """Kept apart from `after`, which a read that is under way will set."""
@@ -32,19 +33,19 @@ class _Cursor:
 
 
 @dataclass(slots=True)
-class _BusyKey:
+class _BusyKey(Generic[D]):
     known: int
     """How many of its deliveries are known."""
-    passed_over: list[Job] = field(default_factory=list)
+    passed_over: list[Job[D]] = field(default_factory=list)
 
 
-class ReadAhead:
+class ReadAhead(Generic[D]):
     def __init__(self) -> None:
-        self._cursors = [_Cursor() for _ in Tier]
+        self._cursors: list[_Cursor[D]] = [_Cursor() for _ in Tier]
         self.known: set[int] = set()
         """Deliveries that are waiting here, in flight, or not yet recorded."""
         self.waiting = 0
-        self._busy_keys: dict[str, _BusyKey] = {}
+        self._busy_keys: dict[str, _BusyKey[D]] = {}
         self._wanted = 0
         self._taken_since_read = 0
 
@@ -79,7 +80,7 @@ class ReadAhead:
                 plan[tier] = cursor.after, max(_LEAST_JOBS, self._wanted - len(cursor.jobs))
         return plan
 
-    def add(self, found: Mapping[Tier, Found]) -> None:
+    def add(self, found: Mapping[Tier, Found[D]]) -> None:
         for tier, more in found.items():
             cursor = self._cursors[tier]
             cursor.after, cursor.was_full = more.reached or cursor.after, more.has_more
@@ -98,23 +99,23 @@ class ReadAhead:
     def has_left_some(self) -> bool:
         return any(cursor.was_full for cursor in self._cursors)
 
-    def first(self) -> Job:
+    def first(self) -> Job[D]:
         return next(cursor.jobs[0] for cursor in self._cursors if cursor.jobs)
 
-    def take(self, job: Job) -> None:
+    def take(self, job: Job[D]) -> None:
         """`job` is the first."""
         self._cursors[job.tier].jobs.popleft()
         self.waiting -= 1
         self._taken_since_read += 1
 
-    def go_on_after(self, job: Job) -> None:
+    def go_on_after(self, job: Job[D]) -> None:
         """It has succeeded, so the first of its followers waits for nothing more."""
         following, *rest = job.followers
         following.followers = rest
         self._cursors[following.tier].jobs.append(following)
         self.waiting += 1
 
-    def forget(self, job: Job) -> None:
+    def forget(self, job: Job[D]) -> None:
         self.known.discard(job.id)
         if job.key is None:
             return
@@ -123,7 +124,7 @@ class ReadAhead:
             for passed_over in self._busy_keys.pop(job.key).passed_over:
                 self.look_at(passed_over.tier, _just_before(passed_over))
 
-    def put_back(self, *jobs: Job) -> None:
+    def put_back(self, *jobs: Job[D]) -> None:
         """They were not sent, and will be read again."""
         for job in jobs:
             self.forget(job)

@@ -1,10 +1,10 @@
 """Whose turn it is to read. Lanes with little to send have a reader to themselves."""
 
 from collections import OrderedDict
-from typing import NamedTuple
+from typing import Generic, NamedTuple
 
 from app.workflows.lanes.scheduling.lane import HeldLane, Rank
-from app.workflows.lanes.scheduling.values import Position, Tier
+from app.workflows.lanes.scheduling.values import D, Position, S, Tier
 
 _ROWS_READ_AHEAD = 8000
 """By all lanes together."""
@@ -12,8 +12,8 @@ _ROWS_AT_ONCE = 1000
 _ROWS_BESIDE_LIVE_TRAFFIC = 100
 
 
-class Read(NamedTuple):
-    lane: HeldLane
+class Read(NamedTuple, Generic[S, D]):
+    lane: HeldLane[S, D]
     generation: int
     plan: dict[Tier, tuple[Position, int]]
     """After which position to read in each tier, and how many."""
@@ -21,20 +21,20 @@ class Read(NamedTuple):
     """To be left out. As it is now: what is recorded during the read may still show in it."""
 
 
-class ReadLines:
+class ReadLines(Generic[S, D]):
     def __init__(self) -> None:
-        self._prompt: OrderedDict[HeldLane, None] = OrderedDict()
-        self._bulk: OrderedDict[HeldLane, None] = OrderedDict()
+        self._prompt: OrderedDict[HeldLane[S, D], None] = OrderedDict()
+        self._bulk: OrderedDict[HeldLane[S, D], None] = OrderedDict()
 
-    def join(self, lane: HeldLane) -> None:
+    def join(self, lane: HeldLane[S, D]) -> None:
         if lane not in self._prompt and lane not in self._bulk:
             (self._bulk if lane.rank() >= Rank.BACKLOG else self._prompt)[lane] = None
 
-    def leave(self, lane: HeldLane) -> None:
+    def leave(self, lane: HeldLane[S, D]) -> None:
         self._prompt.pop(lane, None)
         self._bulk.pop(lane, None)
 
-    def take(self, now: float, lanes_held: int, *, in_bulk: bool, is_brief: bool) -> list[Read]:
+    def take(self, now: float, lanes_held: int, *, in_bulk: bool, is_brief: bool) -> list[Read[S, D]]:
         """What one statement is to read."""
         line = self._bulk if in_bulk else self._prompt
         room = _ROWS_BESIDE_LIVE_TRAFFIC if in_bulk and is_brief else _ROWS_AT_ONCE

@@ -5,6 +5,7 @@ from collections import OrderedDict
 from collections.abc import Mapping
 from functools import partial
 from itertools import islice
+from typing import Generic
 
 from app.workflows.lanes.scheduling.budgets import Budgets
 from app.workflows.lanes.scheduling.fairness import Turns
@@ -13,7 +14,7 @@ from app.workflows.lanes.scheduling.reads import Read, ReadLines
 from app.workflows.lanes.scheduling.starts import Start, Starter
 from app.workflows.lanes.scheduling.states import SERVING, TRANSITIONS, State
 from app.workflows.lanes.scheduling.timers import Timers
-from app.workflows.lanes.scheduling.values import Found, Job, Lease, Sent, Tier, WakeUp
+from app.workflows.lanes.scheduling.values import D, Found, Job, Lease, S, Sent, Tier, WakeUp
 
 KEEP_SECONDS = 5
 """How long a lane stays leased after a success, or after new traffic."""
@@ -25,12 +26,13 @@ _SLICES_ENDED_AT_ONCE = 8
 """Lanes that were leased together would otherwise be leased and read again together, and stall the rest."""
 
 
-class Scheduler:
+class Scheduler(Generic[S, D]):
     def __init__(self, most_lanes: int, budgets: Budgets) -> None:
         self._most_lanes = most_lanes
-        self._lanes: dict[int, HeldLane] = {}
-        self._in_state: dict[State, OrderedDict[HeldLane, None]] = {state: OrderedDict() for state in State}
-        self._timers, self._turns, self._reads = Timers(), Turns(), ReadLines()
+        self._lanes: dict[int, HeldLane[S, D]] = {}
+        self._in_state: dict[State, OrderedDict[HeldLane[S, D], None]] = {state: OrderedDict() for state in State}
+        self._timers, self._turns = Timers(), Turns()
+        self._reads: ReadLines[S, D] = ReadLines()
         self._starter = Starter(budgets, self._timers, self._unblock)
         self._is_stopping = False
         self.came_to_rest: list[int] = []
@@ -65,11 +67,12 @@ class Scheduler:
             self.to_pass_on.append(wake_up.lane_id)
             self.came_to_rest.append(wake_up.lane_id)
             return
-        lane = self._lanes[wake_up.lane_id] = HeldLane(wake_up.lane_id)
+        lane: HeldLane[S, D] = HeldLane(wake_up.lane_id)
+        self._lanes[lane.id] = lane
         lane.keep_until = now + KEEP_SECONDS if wake_up.is_new_traffic else 0
         self._in_state[State.WOKEN][lane] = None
 
-    def finish_lease(self, lane: HeldLane, lease: Lease | None, now: float) -> None:
+    def finish_lease(self, lane: HeldLane[S, D], lease: Lease[S] | None, now: float) -> None:
         """Without a lease, another worker holds the lane or its subscription is off."""
         if lane.state is not State.LEASING:
             return  # It has been closed meanwhile, or must be read again.
@@ -82,7 +85,7 @@ class Scheduler:
             self._move(lane, State.WAITING, now)
             self._review(lane, now)
 
-    def finish_renewal(self, lane: HeldLane, version_id: int | None, valid_until: float, now: float) -> None:
+    def finish_renewal(self, lane: HeldLane[S, D], version_id: int | None, valid_until: float, now: float) -> None:
         """Without a version, the lease is lost."""
         lane.lease = lane.lease._replace(valid_until=0 if version_id is None else valid_until)
         if version_id is None:
@@ -91,7 +94,7 @@ class Scheduler:
             self.wake(WakeUp(lane.id, has_changed=True), now)
         self._review(lane, now)
 
-    def finish_read(self, read: Read, found: Mapping[Tier, Found], now: float) -> None:
+    def finish_read(self, read: Read[S, D], found: Mapping[Tier, Found[D]], now: float) -> None:
         lane = read.lane
         lane.is_reading = False
         if lane.generation == read.generation:
@@ -101,7 +104,7 @@ class Scheduler:
                 lane.ahead.look_at(tier, position)
         self._review(lane, now)
 
-    def finish_send(self, start: Start, sent: Sent | None, now: float) -> None:
+    def finish_send(self, start: Start[S, D], sent: Sent | None, now: float) -> None:
         """Without `sent`, no attempt was made."""
         lane = start.lane
         lane.sending -= 1
@@ -123,7 +126,7 @@ class Scheduler:
             self._move(lane, State.WAITING, now)  # With less in flight it may need another share, or none.
         self._review(lane, now)
 
-    def _learn(self, lane: HeldLane, sent: Sent, now: float) -> None:
+    def _learn(self, lane: HeldLane[S, D], sent: Sent, now: float) -> None:
         if sent.is_slow is not None:
             lane.health.note_speed(sent.is_slow)
         if sent.error is None:
@@ -135,19 +138,19 @@ class Scheduler:
             if now < lane.health.held_until:
                 lane.drop_read_ahead()
 
-    def finish_record(self, lane: HeldLane, jobs: list[Job], now: float) -> None:
+    def finish_record(self, lane: HeldLane[S, D], jobs: list[Job[D]], now: float) -> None:
         """Wake the lane first for whatever the record has made due."""
         for job in jobs:
             lane.ahead.forget(job)
         lane.note_progress()
         self._review(lane, now)
 
-    def finish_release(self, lane: HeldLane, now: float) -> None:
+    def finish_release(self, lane: HeldLane[S, D], now: float) -> None:
         self._move(lane, State.RELEASED, now)
         if lane.is_woken_again and not lane.rest_seconds:
             self.wake(WakeUp(lane.id), now)
 
-    def close(self, lane: HeldLane, now: float, rest_seconds: float = 0) -> None:
+    def close(self, lane: HeldLane[S, D], now: float, rest_seconds: float = 0) -> None:
         """Start no more of its sends. It is released once those in flight are recorded."""
         lane.rest_seconds = max(lane.rest_seconds, rest_seconds)
         if State.CLOSING in TRANSITIONS[lane.state]:
@@ -183,20 +186,20 @@ class Scheduler:
 
     # What to do next
 
-    def next_starts(self, now: float, busy_seconds: float) -> list[Start]:
+    def next_starts(self, now: float, busy_seconds: float) -> list[Start[S, D]]:
         """One round. `busy_seconds` is how long the worker has worked in all."""
         self._timers.call_due(now)
-        starts: list[Start] = []
+        starts: list[Start[S, D]] = []
         self._turns.run_round(now, busy_seconds, partial(self._take_turn, starts, now))
         return starts
 
     def next_round_at(self) -> float:
         return min(self._timers.next_at(), self._turns.next_round_at())
 
-    def next_reads(self, now: float, *, in_bulk: bool) -> list[Read]:
+    def next_reads(self, now: float, *, in_bulk: bool) -> list[Read[S, D]]:
         return self._reads.take(now, len(self._lanes), in_bulk=in_bulk, is_brief=self._turns.has_live_traffic(now))
 
-    def next_leases(self, now: float) -> list[HeldLane]:
+    def next_leases(self, now: float) -> list[HeldLane[S, D]]:
         woken, room = self._in_state[State.WOKEN], self._room()
         leaving = len(self._in_state[State.CLOSED]) + len(self._in_state[State.RELEASING])
         for lane in list(islice(self._in_state[State.IDLE], max(0, len(woken) - room - leaving))):
@@ -204,10 +207,10 @@ class Scheduler:
         stale = list(islice(self._in_state[State.STALE], _LANES_AT_ONCE))
         return self._move_all(stale + list(islice(woken, min(room, _LANES_AT_ONCE))), State.LEASING, now)
 
-    def next_releases(self, now: float) -> list[HeldLane]:
+    def next_releases(self, now: float) -> list[HeldLane[S, D]]:
         return self._move_all(list(islice(self._in_state[State.CLOSED], _LANES_AT_ONCE)), State.RELEASING, now)
 
-    def leased_lanes(self) -> list[HeldLane]:
+    def leased_lanes(self) -> list[HeldLane[S, D]]:
         return [lane for lane in self._lanes.values() if lane.lease is not NO_LEASE]
 
     # The rules
@@ -215,13 +218,13 @@ class Scheduler:
     def _room(self) -> int:
         return max(0, self._most_lanes - len(self._lanes) + len(self._in_state[State.WOKEN]))
 
-    def _move_all(self, lanes: list[HeldLane], state: State, now: float) -> list[HeldLane]:
+    def _move_all(self, lanes: list[HeldLane[S, D]], state: State, now: float) -> list[HeldLane[S, D]]:
         for lane in lanes:
             lane.is_woken_again = False
             self._move(lane, state, now)
         return lanes
 
-    def _move(self, lane: HeldLane, state: State, now: float) -> None:
+    def _move(self, lane: HeldLane[S, D], state: State, now: float) -> None:
         """The only place where a state changes."""
         old = lane.state
         assert state in TRANSITIONS[old], (old, state)
@@ -243,7 +246,7 @@ class Scheduler:
         if state is State.READY:
             self._turns.join(lane)
 
-    def _review(self, lane: HeldLane, now: float) -> None:
+    def _review(self, lane: HeldLane[S, D], now: float) -> None:
         """Put a lane in the state that fits what is now so."""
         if lane.state is State.CLOSING and not lane.ahead.known and not lane.is_reading:
             self._move(lane, State.CLOSED, now)
@@ -263,17 +266,17 @@ class Scheduler:
             lane.timer_at = changes_at
             self._timers.call_at(changes_at, partial(self._time_is_up, lane, changes_at))
 
-    def _time_is_up(self, lane: HeldLane, timer_at: float, now: float) -> None:
+    def _time_is_up(self, lane: HeldLane[S, D], timer_at: float, now: float) -> None:
         if lane.timer_at == timer_at:
             lane.timer_at = math.inf
             self._review(lane, now)
 
-    def _unblock(self, lane: HeldLane, now: float) -> bool:
+    def _unblock(self, lane: HeldLane[S, D], now: float) -> bool:
         self._move(lane, State.WAITING, now)
         self._review(lane, now)
         return lane.state is State.READY
 
-    def _take_turn(self, starts: list[Start], now: float, lane: HeldLane) -> bool:
+    def _take_turn(self, starts: list[Start[S, D]], now: float, lane: HeldLane[S, D]) -> bool:
         has_lease = now < lane.lease.valid_until
         start = self._starter.try_to_start(lane, now) if has_lease else None
         self._move(lane, State.BLOCKED if has_lease and start is None else State.WAITING, now)

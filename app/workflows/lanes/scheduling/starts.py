@@ -3,22 +3,23 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import Generic
 
 from app.workflows.lanes.scheduling.budgets import Budgets, Claims, Share
 from app.workflows.lanes.scheduling.lane import HeldLane
 from app.workflows.lanes.scheduling.timers import Timers
-from app.workflows.lanes.scheduling.values import Job
+from app.workflows.lanes.scheduling.values import D, Job, S
 
 _HANDSHAKE_SECONDS = 0.01
 _LONGEST_TURN_SECONDS = 0.025
 
 
 @dataclass(slots=True)
-class Start:
+class Start(Generic[S, D]):
     """A send to make."""
 
-    lane: HeldLane
-    job: Job
+    lane: HeldLane[S, D]
+    job: Job[D]
     generation: int
     claims: Claims
     written_at: list[float]
@@ -29,17 +30,17 @@ class Start:
         return self.lane.generation == self.generation and now < self.lane.lease.valid_until
 
 
-class Starter:
+class Starter(Generic[S, D]):
     """A share that has room calls its first waiter. If that one does not use the room up, it calls the next."""
 
-    def __init__(self, budgets: Budgets, timers: Timers, unblock: Callable[[HeldLane, float], bool]) -> None:
+    def __init__(self, budgets: Budgets, timers: Timers, unblock: Callable[[HeldLane[S, D], float], bool]) -> None:
         """`unblock` takes a lane out of its line, and says whether it now waits for its turn."""
         self._budgets, self._timers, self._unblock = budgets, timers, unblock
-        self._blocked_by: dict[HeldLane, Share] = {}
-        self._called_by: dict[HeldLane, Share] = {}
+        self._blocked_by: dict[HeldLane[S, D], Share] = {}
+        self._called_by: dict[HeldLane[S, D], Share] = {}
         self._given_back_at = 0.0
 
-    def try_to_start(self, lane: HeldLane, now: float) -> Start | None:
+    def try_to_start(self, lane: HeldLane[S, D], now: float) -> Start[S, D] | None:
         """None if the lane has been put in line for a share."""
         budgets, job = self._budgets, lane.ahead.first()
         claims = budgets.claims(lane, job)
@@ -63,17 +64,17 @@ class Starter:
         lane.sending += 1
         return start
 
-    def _line_up(self, lane: HeldLane, share: Share) -> None:
+    def _line_up(self, lane: HeldLane[S, D], share: Share) -> None:
         share.waiters[lane] = None
         self._blocked_by[lane] = share
         if self._called_by.get(lane) is share:
             share.waiters.move_to_end(lane, last=False)  # Another was quicker, so it keeps its place.
 
-    def leave_line(self, lane: HeldLane) -> None:
+    def leave_line(self, lane: HeldLane[S, D]) -> None:
         if share := self._blocked_by.pop(lane, None):
             del share.waiters[lane]
 
-    def end_turn(self, lane: HeldLane, now: float) -> None:
+    def end_turn(self, lane: HeldLane[S, D], now: float) -> None:
         if share := self._called_by.pop(lane, None):
             self._call_next(share, now)
 

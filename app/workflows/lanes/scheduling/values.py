@@ -4,7 +4,12 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from enum import IntEnum
-from typing import Any, NamedTuple
+from typing import Generic, NamedTuple, TypeVar
+
+S = TypeVar("S")
+"""The type of a subscription. The scheduler carries subscriptions for the sender, and never looks into one."""
+D = TypeVar("D")
+"""The type of a delivery, which the scheduler carries in the same way."""
 
 Position = tuple[datetime, int]
 """A place in one tier of a lane's queue: a delivery's due time in the database, and its id."""
@@ -41,22 +46,21 @@ class Limits(NamedTuple):
     """Seconds between probes while the circuit breaker is open. Null without a breaker."""
 
 
-class Lease(NamedTuple):
+class Lease(NamedTuple, Generic[S]):
     epoch: int
     version_id: int
     valid_until: float
     limits: Limits
+    subscription: S
     failure_streak: int = 0
     is_slow: bool = False
     held_until: float = 0
     sent_at: Sequence[float] = ()
     """Of the sends that still count against the rate limit."""
-    subscription: Any = None
-    """Whatever the sender needs."""
 
 
 @dataclass(slots=True)
-class Job:
+class Job(Generic[D]):
     """A due delivery."""
 
     id: int
@@ -67,17 +71,16 @@ class Job:
     origin: Hashable
     uses_tls: bool
     size: int
-    delivery: Any = None
-    """Whatever the sender needs."""
-    followers: Sequence["Job"] = ()
+    delivery: D
+    followers: Sequence["Job[D]"] = ()
     """The next of its key, in order. Each may go once the one before it has succeeded, before that is recorded."""
 
 
 @dataclass(slots=True)
-class Found:
+class Found(Generic[D]):
     """What a read found in one tier."""
 
-    jobs: list[Job] = field(default_factory=list)
+    jobs: list[Job[D]] = field(default_factory=list)
     """Those that the lane did not know, and whose turn it is."""
     reached: Position | None = None
     """Up to where everything has been dealt with."""
