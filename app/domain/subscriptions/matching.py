@@ -87,10 +87,11 @@ class Interests(Protocol):
 class Filters:
     """Runs filters on one event. It is read only if one runs, and no filter runs twice."""
 
-    def __init__(self, read_envelope: Callable[[], Envelope]) -> None:
+    def __init__(self, read_envelope: Callable[[], Envelope], results: dict[str, Filtered] | None = None) -> None:
+        """`results` holds those of filters that have already run on this event, and new results are added to it."""
         self._read_envelope = read_envelope
         self._document: Any = None
-        self._results: dict[str, Filtered] = {}
+        self._results = {} if results is None else results
 
     def run(self, expression: str) -> Filtered:
         """A filter that fails lets nothing through: it may be all that keeps one partner's data from another."""

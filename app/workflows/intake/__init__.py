@@ -3,6 +3,7 @@
 catalog       the event types and subscriptions, kept in memory
 preparing     parses, checks and matches, with no transaction open
 writing       stores a prepared batch
+confirming    prepares and writes again until the catalog was current
 batches       cuts work to size, and sets aside what cannot be stored
 requests      events that come by HTTP
 records       events that come from Kafka

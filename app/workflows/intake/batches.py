@@ -14,8 +14,9 @@ from app.foundation.database import is_refusal
 from app.foundation.fields import storable
 from app.foundation.logs import first_line
 from app.foundation.statements import Runner, as_array, run_alone, transaction
+from app.workflows.intake.confirming import until_confirmed
 from app.workflows.intake.preparing import Batch, Candidate, prepare
-from app.workflows.intake.writing import Outcome, StaleCatalog, Written, end_spans, write_all
+from app.workflows.intake.writing import Accepted, Outcome, StaleCatalog, Written, end_spans, write_all
 from app.workflows.wake_ups import wake_lanes
 
 log = logging.getLogger(__name__)
@@ -42,7 +43,19 @@ def commit_alone(batch: Batch) -> Written:
         has_committed = True
         return rows
 
-    return write_all(run_each_alone, batch)
+    try:
+        return write_all(run_each_alone, batch)
+    except StaleCatalog as stale:
+        _note_committed(batch, stale)
+        raise
+
+
+def _note_committed(batch: Batch, stale: StaleCatalog) -> None:
+    """Keep what an earlier statement of this write has committed from being stored a second time."""
+    for position, outcome in stale.outcomes.items():
+        if isinstance(outcome, Accepted) and not outcome.is_repeat:
+            batch.candidates[position].committed_id = outcome.event_id
+    wake_lanes(stale.written.lane_ids, stale.written.accepted_at)
 
 
 class AlreadyTaken(Exception):
@@ -72,10 +85,7 @@ class Intake:
 
         Raises if PostgreSQL is unavailable.
         """
-        try:
-            written = self._take(prepare(candidates, self._most_rows))
-        except StaleCatalog:
-            written = self._take(prepare(candidates, self._most_rows, afresh=True))
+        written = until_confirmed(lambda afresh: self._take(prepare(candidates, self._most_rows, afresh=afresh)))
         self.behind_seconds = wake_lanes(written.lane_ids, written.accepted_at)
         end_spans(candidates, written.outcomes)
         return written.outcomes

@@ -51,6 +51,10 @@ SELECT (SELECT version FROM webhook_catalog),
               AND COALESCE(franchise_id, '') = scopes.franchise AND COALESCE(store_id, '') > ''
             LIMIT 1) IS NULL) AS without_stores
 
+-- name: hold_catalog
+-- Makes every change to an event type, a subscription or a partner wait until this transaction ends.
+SELECT FROM webhook_catalog FOR SHARE
+
 -- name: read_codes
 SELECT code FROM webhook_event_types ORDER BY code
 
@@ -69,7 +73,7 @@ target_subscription_id, callback_version, notify_url
 -- name: store_events
 -- Stores each event that is no repeat, with its deliveries, unless the catalog is no longer the given one.
 WITH catalog AS (
-    SELECT coalesce(%(catalog)s::bigint = (SELECT version FROM webhook_catalog), true) AS is_current
+    SELECT %(catalog)s::bigint = (SELECT version FROM webhook_catalog) AS is_current
 ), given AS MATERIALIZED (
     SELECT *, coalesce(id, nextval('webhook_ids')) AS event_id
     FROM json_to_recordset(%(events)s) AS e({{event_fields}}, position int, format text, size int, content text,

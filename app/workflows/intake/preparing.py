@@ -8,9 +8,9 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from app.domain.events.digests import Digest
-from app.domain.events.incoming import Incoming, Rejection, check_against, parse
+from app.domain.events.incoming import Incoming, Rejection, TypeRules, check_against, parse
 from app.domain.events.models import Reason, Source
-from app.domain.subscriptions.matching import Filters, find_content_miss, is_too_old
+from app.domain.subscriptions.matching import Filtered, Filters, find_content_miss, is_too_old
 from app.foundation.database import DATABASE_UNAVAILABLE
 from app.foundation.runtime import let_others_run
 from app.foundation.settings import get_settings
@@ -50,6 +50,11 @@ class Candidate:
     rejection_if_registered: Rejection | None = None
     """A type that is not registered is the better reason to give."""
     span: "Span | None" = None
+    passed_rules: TypeRules | None = None
+    """The rules that the event has passed. These and `filter_results` make a second preparation quick."""
+    filter_results: dict[str, Filtered] = field(default_factory=dict)
+    committed_id: int | None = None
+    """Set if the event was committed before the rest of its batch had to be prepared again."""
 
     def digest(self) -> Digest | None:
         salt = self.item.data if self.despite_conflict else b""
@@ -59,7 +64,7 @@ class Candidate:
 @dataclass(slots=True)
 class Batch:
     catalog_version: int | None
-    """To be confirmed by the write. Null if the catalog was read after these events came."""
+    """The version of the catalog that the events were matched against. Every write confirms it."""
     candidates: list[Candidate] = field(default_factory=list)
     rows: int = 0
     """Events and deliveries."""
@@ -97,8 +102,9 @@ def _check(candidate: Candidate, format: Format, catalog: Catalog) -> None:
     item.type = rules.code
     if candidate.rejection_if_registered:
         raise candidate.rejection_if_registered
-    if item.source != Source.ALERT:
+    if item.source != Source.ALERT and rules != candidate.passed_rules:
         check_against(rules, item.data, format)
+        candidate.passed_rules = rules
 
 
 def _match(candidate: Candidate, format: Format, catalog: Catalog, items: Sequence[Incoming]) -> None:
@@ -109,7 +115,8 @@ def _match(candidate: Candidate, format: Format, catalog: Catalog, items: Sequen
             draw_ids(run_alone, items)  # A filter may look at the id. Otherwise the write draws them, at no cost.
         return item.envelope(format)
 
-    candidate.rejection, candidate.subscribers, filters = None, (), Filters(read_envelope)
+    candidate.rejection, candidate.subscribers = None, ()
+    filters = Filters(read_envelope, candidate.filter_results)
     try:
         _check(candidate, format, catalog)
         candidate.subscribers = [
@@ -146,10 +153,10 @@ def prepare(candidates: Sequence[Candidate], most_rows: int, *, afresh: bool = F
         candidate.span = candidate.span or start_span("hooklane.intake", "CONSUMER", candidate.item.traceparent)
     items = [candidate.item for candidate in candidates]
     catalog = catalog_for(items, afresh=afresh)
-    batch = Batch(None if afresh else catalog.version)
+    batch = Batch(catalog.version)
     started_at = yielded_at = time.monotonic()
     for candidate in candidates:
-        if candidate.format is not None:
+        if candidate.format is not None and candidate.committed_id is None:
             _match(candidate, candidate.format, catalog, items)
         batch.candidates.append(candidate)
         batch.rows += 1 + len(candidate.subscribers)

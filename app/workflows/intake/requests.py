@@ -12,8 +12,9 @@ from app.errors import TooLarge
 from app.foundation.runtime import let_others_run
 from app.foundation.statements import run_alone, transaction
 from app.workflows.intake.batches import MOST_ROWS, Intake
+from app.workflows.intake.confirming import until_confirmed
 from app.workflows.intake.preparing import Batch, Candidate, prepare
-from app.workflows.intake.writing import Accepted, Outcome, StaleCatalog, Written, end_spans, keep_rejected, write
+from app.workflows.intake.writing import Accepted, Outcome, Written, end_spans, keep_rejected, write
 from app.workflows.wake_ups import wake_lanes
 
 MOST_DELIVERIES = 250_000
@@ -110,8 +111,6 @@ def _prepare_all(candidates: Sequence[Candidate], field: str, *, afresh: bool) -
     done = deliveries = 0
     while done < len(candidates):
         batch = prepare(candidates[done:], MOST_ROWS, afresh=afresh and not batches)
-        if batches:
-            batch.catalog_version = None  # The first one's stands for all.
         batches.append(batch)
         done += len(batch.candidates)
         deliveries += batch.rows - len(batch.candidates)
@@ -136,10 +135,12 @@ def accept_all(items: Sequence[Incoming], field: str) -> list[Accepted]:
     `field` names the list that the items came in.
     """
     candidates = [Candidate(item) for item in items]
-    try:
-        written = _write_all(batches := _prepare_all(candidates, field, afresh=False))
-    except StaleCatalog:
-        written = _write_all(batches := _prepare_all(candidates, field, afresh=True))
+
+    def prepare_and_write(afresh: bool) -> tuple[list[Batch], Written]:
+        batches = _prepare_all(candidates, field, afresh=afresh)
+        return batches, _write_all(batches)
+
+    batches, written = until_confirmed(prepare_and_write)
     outcomes = iter(written.outcomes)
     for batch in batches:
         keep_rejected(run_alone, batch, [next(outcomes) for _ in batch.candidates])

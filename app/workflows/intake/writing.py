@@ -23,10 +23,6 @@ log = logging.getLogger(__name__)
 _decode_ids = msgspec.json.Decoder(dict[int, int]).decode
 
 
-class StaleCatalog(Exception):
-    """An event type or a subscription has changed since the batch was prepared. Nothing was stored."""
-
-
 class Accepted(NamedTuple):
     event_id: int
     is_repeat: bool = False
@@ -49,6 +45,14 @@ class Written:
         self.lane_ids |= later.lane_ids
         self.accepted_at = self.accepted_at or later.accepted_at
         self.deliveries += later.deliveries
+
+
+class StaleCatalog(Exception):
+    """An event type, a subscription or a partner has changed since the batch was prepared."""
+
+    def __init__(self, written: Written, outcomes: dict[int, Outcome]) -> None:
+        self.written, self.outcomes = written, outcomes
+        """What the write had done before that, with the outcomes by position. Usually it had stored nothing."""
 
 
 def _as_row(position: int, candidate: Candidate, last_times: dict[tuple[str, str], datetime]) -> dict[str, Any]:
@@ -79,20 +83,27 @@ def _as_row(position: int, candidate: Candidate, last_times: dict[tuple[str, str
     return row
 
 
+def _known_outcomes(batch: Batch) -> dict[int, Outcome]:
+    outcomes: dict[int, Outcome] = {}
+    for position, candidate in enumerate(batch.candidates):
+        if candidate.committed_id is not None:
+            outcomes[position] = Accepted(candidate.committed_id)
+        elif candidate.rejection:
+            outcomes[position] = candidate.rejection
+    return outcomes
+
+
 def write(run: Runner, batch: Batch) -> Written:
     """Store the events that are new, with their deliveries. Without repeats, that is one statement."""
-    outcomes: dict[int, Outcome] = {
-        position: candidate.rejection for position, candidate in enumerate(batch.candidates) if candidate.rejection
-    }
-    written, catalog_version = Written(), batch.catalog_version
+    written, outcomes = Written(), _known_outcomes(batch)
     while True:
         waiting = {position: found for position, found in enumerate(batch.candidates) if position not in outcomes}
         last_times: dict[tuple[str, str], datetime] = {}
         rows = [_as_row(position, candidate, last_times) for position, candidate in waiting.items()]
-        (stored,) = run(SQL["store_events"], catalog=catalog_version, events=as_rows(rows))
+        (stored,) = run(SQL["store_events"], catalog=batch.catalog_version, events=as_rows(rows))
         if not stored.is_current:
-            raise StaleCatalog
-        written.accepted_at, catalog_version = written.accepted_at or stored.accepted_at, None
+            raise StaleCatalog(written, outcomes)
+        written.accepted_at = written.accepted_at or stored.accepted_at
         for position, event_id in _decode_ids(stored.event_ids or "{}").items():
             subscribers = waiting.pop(position).subscribers
             outcomes[position] = Accepted(event_id)

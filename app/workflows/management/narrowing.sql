@@ -1,6 +1,9 @@
 -- name: find_queue_writers
+-- An intake statement that still waits for another of its tables has not asked for the queue yet, but it may already
+-- have the snapshot by which it confirms the catalog.
 SELECT virtualtransaction AS name FROM pg_locks
-WHERE relation = 'webhook_queue'::regclass AND mode = 'RowExclusiveLock' AND pid <> pg_backend_pid()
+WHERE relation IN ('webhook_queue'::regclass, 'webhook_events'::regclass, 'webhook_event_digests'::regclass)
+  AND mode = 'RowExclusiveLock' AND pid <> pg_backend_pid()
   AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
 
 -- name: read_waiting
