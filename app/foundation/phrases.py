@@ -1,0 +1,153 @@
+"""What Hooklane has to say, kept as data until an edge puts it into words.
+
+A phrase is a code, parameters that any reader may see, and at most one quote of an event or a reply. The files in
+`catalogue` give the words for each code.
+"""
+
+import tomllib
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pydantic_core import CoreSchema, core_schema
+
+from app.foundation.content import ERASED, HIDDEN, PrivateUrl
+
+
+class Phrase:
+    """For example `Phrase("redirected", status=302, quote=location)`.
+
+    A parameter is text, a number, a time, a PrivateUrl, another phrase, or a list of phrases. Text that may come from
+    an event's content or from a reply goes in `quote`, and never in a parameter.
+    """
+
+    __slots__ = ("code", "params", "quote")
+
+    def __init__(self, code: str, /, quote: str | None = None, **params: Any) -> None:
+        self.code = code
+        self.params = params
+        self.quote = quote
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Phrase):
+            return NotImplemented
+        return (self.code, self.params, self.quote) == (other.code, other.params, other.quote)
+
+    def __hash__(self) -> int:
+        return hash((self.code, self.quote))
+
+    def __repr__(self) -> str:
+        return f"Phrase({self.code!r})"
+
+    def __str__(self) -> str:
+        """The words without the quote, so that a log line or a careless page leaks nothing."""
+        return _DISCREET.say(self)
+
+    def in_full(self) -> str:
+        """The words with the quote, for a reader who may see content or who has just sent it."""
+        return _FULL.say(self)
+
+    def parts(self) -> Iterator["Phrase"]:
+        """This phrase, and then every phrase inside it."""
+        yield self
+        for value in self.params.values():
+            for item in value if isinstance(value, list) else [value]:
+                if isinstance(item, Phrase):
+                    yield from item.parts()
+
+    def with_quotes(self, change: Callable[[str], str]) -> "Phrase":
+        """A copy in which `change` has been applied to every quote, as when secrets are masked."""
+
+        def changed(value: Any) -> Any:
+            if isinstance(value, list):
+                return [changed(item) for item in value]
+            return value.with_quotes(change) if isinstance(value, Phrase) else value
+
+        params = {name: changed(value) for name, value in self.params.items()}
+        return Phrase(self.code, self.quote and change(self.quote), **params)
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, *_: object) -> CoreSchema:
+        """A field of this type is text in JSON. Unless the presenting layer has worded it, the quote is hidden."""
+        as_text = core_schema.plain_serializer_function_ser_schema(str, return_schema=core_schema.str_schema())
+        return core_schema.json_or_python_schema(
+            core_schema.str_schema(), core_schema.is_instance_schema(cls), serialization=as_text
+        )
+
+
+def sentences(*parts: Phrase | None) -> Phrase:
+    """Several phrases in a row. A part that is None is left out."""
+    given = [part for part in parts if part is not None]
+    return given[0] if len(given) == 1 else Phrase("sentences", parts=given)
+
+
+class PhrasedError(Exception):
+    """An exception whose message is a phrase. Its `str` hides the quote."""
+
+    def __init__(self, phrase: Phrase) -> None:
+        super().__init__(phrase)
+        self.phrase = phrase
+
+
+@cache
+def read_catalogue() -> Mapping[str, Mapping[str, str]]:
+    """For each code, its template under the key `text`, and any variants of that template."""
+    entries: dict[str, Any] = {}
+    for path in sorted(Path(__file__).with_name("catalogue").glob("*.toml")):
+        entries |= tomllib.loads(path.read_text(encoding="utf-8"))
+    return {code: {"text": entry} if isinstance(entry, str) else entry for code, entry in entries.items()}
+
+
+def in_utc(moment: datetime) -> str:
+    return moment.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+@dataclass(frozen=True, slots=True)
+class Wording:
+    """How phrases are put into words for one reader."""
+
+    shows_content: bool
+    variants: tuple[str, ...] = ()
+    """The variants of a template that suit this reader, best first, such as `partner` and `page`."""
+    write_time: Callable[[datetime], str] = in_utc
+
+    def say(self, phrase: Phrase, outer_quote: str | None = None) -> str:
+        """A stored phrase keeps its quote on the outside, so the phrases inside it are given `outer_quote`."""
+        entry = read_catalogue().get(phrase.code)
+        if entry is None:  # During an upgrade, a newer process may have stored a code that this one lacks.
+            return phrase.code
+        wanted = list(self.variants)
+        if not self.shows_content:
+            wanted.append("without_content")
+        if phrase.params.get("count") == 1:
+            wanted.append("one")
+        template = next((entry[variant] for variant in wanted if variant in entry), entry["text"])
+        quote = outer_quote if phrase.quote is None else phrase.quote
+        values = {name: self._write(value, quote) for name, value in phrase.params.items()}
+        return template.format(**values, quote=self._write_quote(quote))
+
+    def _write_quote(self, quote: str | None) -> str:
+        if quote is None:
+            return ERASED
+        return quote if self.shows_content else HIDDEN
+
+    def _write(self, value: Any, quote: str | None) -> Any:
+        match value:
+            case None:
+                return ""
+            case Phrase():
+                return self.say(value, quote)
+            case list():
+                return " ".join(filter(None, (self._write(item, quote) for item in value)))
+            case datetime():
+                return self.write_time(value)
+            case PrivateUrl():
+                return value.in_full() if self.shows_content else value.without_path()
+        return value
+
+
+_DISCREET = Wording(shows_content=False)
+_FULL = Wording(shows_content=True)
