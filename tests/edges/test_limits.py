@@ -56,7 +56,7 @@ LIMITS = {
     "headers": (SUBSCRIPTIONS, 30, 422, lambda n: subscription(headers={f"X-{i}": "v" for i in range(n)})),
     "events": (SUBSCRIPTIONS, 200, 422, lambda n: subscription(events=["order.paid"] * n)),
     "waits": (SUBSCRIPTIONS, 50, 422, lambda n: subscription(retry_backoff=[1] * n)),
-    "expression": (SUBSCRIPTIONS, 2000, 422, lambda n: subscription(filter="a" * n)),
+    "expression": (SUBSCRIPTIONS, 2000, 422, lambda n: subscription(filter="data.".ljust(n, "a"))),
     "schema": (TYPES, 65_536, 413, lambda n: {"code": f"t.n{n}", "schema": {"title": "x" * (n - 13)}}),
 }
 

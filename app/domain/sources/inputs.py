@@ -12,10 +12,10 @@ from app.foundation.fields import BlankIsNone, Name, Storable, Trimmed, lower_ca
 from app.foundation.paging import Input
 from app.foundation.settings import get_settings
 from app.wire.records import FORMATS
-from app.wire.records.message import PARTS
 
 EARLIEST: Literal["earliest"] = "earliest"
 MAX_MAPPED_TYPES = 500
+RECORD = expressions.Document(name="a record", plain_fields=("topic",), nested_fields=("key", "headers", "value"))
 
 
 def _check_name(name: str) -> str:
@@ -34,16 +34,11 @@ def _read_format(value: Any) -> str:
 
 
 def _check_path(expression: str) -> str:
-    try:
-        names = expressions.top_level_names(expression)
-    except expressions.ExpressionError as error:
-        raise ValueError(f"is not JMESPath: {error}") from None
-    for name in names:
-        if name not in PARTS:
-            meant = name.lower() if name.lower() in PARTS else f"value.{name[:60]}"
-            advice = f"write {meant} for a member, or '{name[:60]}' for text"
-            raise ValueError(f"must start from topic, key, headers or value: {advice}")
-    return expression
+    return expressions.check_value(expression, RECORD)
+
+
+def _check_filter(expression: str) -> str:
+    return expressions.check_filter(expression, RECORD)
 
 
 def _count_types(given: Any) -> Any:
@@ -73,10 +68,13 @@ TopicPattern = Annotated[
     AfterValidator(topic_patterns.check_pattern),
 ]
 FormatName = Annotated[str, BeforeValidator(_read_format), Field(json_schema_extra={"enum": [*FORMATS]})]
-_Expression = Annotated[str, Field(max_length=expressions.MAX_LENGTH), Trimmed, Storable, AfterValidator(_check_path)]
+_Expression = Annotated[str, Field(max_length=expressions.MAX_LENGTH), Trimmed, Storable]
 RecordPath = Annotated[
-    _Expression | None, BlankIsNone, Field(description="JMESPath over a record's topic, key, headers and value.")
+    Annotated[_Expression, AfterValidator(_check_path)] | None,
+    BlankIsNone,
+    Field(description="JMESPath over a record's topic, key, headers and value."),
 ]
+RecordFilter = Annotated[Annotated[_Expression, AfterValidator(_check_filter)] | None, BlankIsNone]
 TypeMap = Annotated[dict[Name, Code], Field(max_length=MAX_MAPPED_TYPES), BeforeValidator(_count_types)]
 Start = Annotated[
     datetime | Literal["earliest"] | None,
@@ -95,12 +93,17 @@ class _OptionalFields(Input):
     ordering_key_path: RecordPath = None
     time_path: RecordPath = None
     type_map: TypeMap = Field(default={}, description="From the type that was found to a registered code.")
-    filter: RecordPath = Field(default=None, description="JMESPath, as the paths are. What does not pass is skipped.")
+    filter: RecordFilter = Field(default=None, description="JMESPath, as the paths are. What does not pass is skipped.")
     require_franchise: bool = True
     start_at: Start = Field(
         default=None, description="For partitions that have not been read. Null is when the source was created."
     )
     is_active: bool = Field(default=True, description="While it is off, its records wait in Kafka.")
+
+
+EXPRESSION_CHECKS = {name: _check_path for name in _OptionalFields.model_fields if name.endswith("_path")}
+"""The check of each field that holds an expression."""
+EXPRESSION_CHECKS["filter"] = _check_filter
 
 
 class NewSource(_OptionalFields):

@@ -3,33 +3,21 @@
 import re
 from typing import Any
 
-import jmespath
-
 from app.foundation import expressions
 from app.wire.records.content import Content, parse, write
 from app.wire.records.message import PARTS, Message
-
-
-def _member_names(node: Any) -> list[str] | None:
-    """The names of an expression that is only `a.b.c`."""
-    if node["type"] == "field":
-        return [node["value"]]
-    if node["type"] != "subexpression":
-        return None
-    parts = [_member_names(child) for child in node["children"]]
-    return None if None in parts else [name for part in parts for name in part or ()]
 
 
 class Path:
     def __init__(self, field: str, expression: str, *, is_inside_value: bool = False) -> None:
         self.label = f"{field} ({expression})"
         try:
-            self._expression = expressions.check(expression)
+            self._expression = expressions.check_syntax(expression)
         except expressions.ExpressionError as error:
-            raise ValueError(f"{field} is not JMESPath that can be used: {error}") from None
+            raise ValueError(f"{field} cannot be used: {error}") from None
         self._is_inside_value = is_inside_value
         # Following names by hand takes a thirtieth of the interpreter's time.
-        names = _member_names(jmespath.compile(expression).parsed)
+        names = expressions.member_names(expression)
         if names and is_inside_value:
             names = ["value", *names]
         self._names = names if names and names[0] in PARTS else None

@@ -2,7 +2,7 @@
 
 from sqlalchemy import select
 
-from app.domain.sources.inputs import NewSource, SourceChange
+from app.domain.sources.inputs import EXPRESSION_CHECKS, NewSource, SourceChange
 from app.domain.sources.models import KafkaSource
 from app.domain.sources.queries import show_source
 from app.domain.sources.type_map import resolve_type_map
@@ -13,6 +13,13 @@ from app.workflows.configuration.steps import Entry, MadeSecrets, Section, Step,
 from app.workflows.management.sources import change_source, create_source
 
 _FIELDS = {*NewSource.model_fields}
+
+
+def _without_unchanged_expressions(entry: Entry, row: KafkaSource) -> Entry:
+    """A stored expression that fails today's checks must not block a change of another field."""
+    return {
+        name: value for name, value in entry.items() if name not in EXPRESSION_CHECKS or value != getattr(row, name)
+    }
 
 
 class Sources(Section):
@@ -26,6 +33,7 @@ class Sources(Section):
 
     def plan(self, key: str, entry: Entry) -> Step:
         row = self._rows.get(key.lower())
+        entry = _without_unchanged_expressions(entry, row) if row else entry
         fields = validate(SourceChange, as_text(entry)) if row else validate(NewSource, as_text(entry))
         new = fields.model_dump(exclude_unset=True)
         if "type_map" in new:

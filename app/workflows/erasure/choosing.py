@@ -117,7 +117,9 @@ def _has_content_of(erasure: Erasure, rejected_id: int, sources: Sources) -> boo
         except NotReadableNow:
             is_parsed = False
     known, condition = (item.type, item.franchise_id, item.store_id), erasure.filter or ""
-    is_mentioned = not is_parsed and expressions.may_hold(condition, lambda text: text in known or mentions(raw, text))
+    is_mentioned = not is_parsed and expressions.finds_its_values(
+        condition, lambda text: text in known or mentions(raw, text), ()
+    )
     return is_mentioned or _passes(item, record, condition)
 
 

@@ -9,8 +9,8 @@ from sqlalchemy import func, select
 from app.domain.access.audit import audit
 from app.domain.access.rights import Actor, current_caller
 from app.domain.erasures.models import Erasure
+from app.domain.events.expressions import Filter
 from app.domain.events.models import Event
-from app.domain.subscriptions.inputs import Expression
 from app.errors import Invalid
 from app.foundation.database import db
 from app.foundation.fields import BlankIsNone, CommaSeparated, ProducerId, ScopeId
@@ -27,7 +27,7 @@ _EventIds = list[Annotated[int, *id_of(Kind.EVENT, Kind.REJECTED_EVENT)]]
 class NewErasure(Period):
     event_ids: Annotated[_EventIds, Field(min_length=1, max_length=MOST_EVENT_IDS), CommaSeparated] | None = None
     ordering_key: Annotated[ProducerId | None, BlankIsNone] = None
-    filter: Annotated[Expression | None, BlankIsNone] = Field(default=None, description="JMESPath over the envelope.")
+    filter: Annotated[Filter | None, BlankIsNone] = Field(default=None, description="JMESPath over the envelope.")
     franchise_id: Annotated[ScopeId | None, BlankIsNone] = None
     dry_run: bool = Field(default=False, description="Only count.")
 

@@ -7,9 +7,9 @@ import msgspec
 from pydantic import BaseModel, Field
 
 from app.domain.event_types.registry import get_event_type
+from app.domain.events.expressions import Filter, Transform, check_expressions
 from app.domain.events.incoming import parse
 from app.domain.events.queries import get_event
-from app.domain.subscriptions.inputs import Expression
 from app.domain.subscriptions.matching import Filtered, Filters
 from app.domain.subscriptions.models import Subscription
 from app.domain.subscriptions.queries import get_subscription
@@ -29,8 +29,8 @@ class PreviewInput(Input):
     subscription_id: SubscriptionId | None = Field(default=None, description="Gives what is not sent below.")
     franchise_id: Annotated[ScopeId | None, BlankIsNone] = Field(default=None, description="For the example.")
     store_id: Annotated[ScopeId | None, BlankIsNone] = None
-    filter: Annotated[Expression | None, BlankIsNone] = None
-    transform: Annotated[Expression | None, BlankIsNone] = None
+    filter: Annotated[Filter | None, BlankIsNone] = None
+    transform: Annotated[Transform | None, BlankIsNone] = None
 
 
 class Preview(BaseModel):
@@ -66,6 +66,7 @@ def preview(fields: PreviewInput) -> Preview:
     saved = subscription.snapshot if subscription else None
     condition = fields.filter or (saved.filter if saved else None)
     transform = fields.transform or (saved.transform if saved else None)
+    check_expressions({"filter": condition, "transform": transform})
     filtered = Filters(lambda: envelope).run(condition) if condition else Filtered(True)
     body = envelope.data_as_json() if saved and saved.payload_format == "raw" else envelope.encode()
     transform_error = None

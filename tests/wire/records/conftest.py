@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from app.foundation import expressions
+from app.foundation.expressions import library
 from tests.support.registry import SchemaRegistry
 from tests.wire.records.reading import MAX_BYTES
 
@@ -11,7 +11,7 @@ from tests.wire.records.reading import MAX_BYTES
 @pytest.fixture(autouse=True)
 def _limit_for_expressions(monkeypatch):
     """The one setting that expressions read. These tests have no installation."""
-    monkeypatch.setattr(expressions, "get_settings", lambda: SimpleNamespace(webhook_max_event_bytes=MAX_BYTES))
+    monkeypatch.setattr(library, "get_settings", lambda: SimpleNamespace(webhook_max_event_bytes=MAX_BYTES))
 
 
 @pytest.fixture

@@ -1,0 +1,44 @@
+"""Applying an expression to a document."""
+
+from typing import Any
+
+from jmespath.exceptions import JMESPathTypeError
+
+from app.foundation import jsontext
+from app.foundation.expressions.errors import ExpressionError
+from app.foundation.expressions.library import check_size, interpret
+from app.foundation.expressions.syntax import parse
+
+
+def evaluate(expression: str, document: Any) -> Any:
+    tree = parse(expression)
+    try:
+        return interpret(tree, document)
+    except JMESPathTypeError as error:
+        # The library's own message quotes the value, which the transform may be there to hide.
+        expected = " or ".join(error.expected_types)
+        raise ExpressionError(f"{error.function_name}() needs {expected}, not {error.actual_type}") from None
+    except ExpressionError:
+        raise
+    except (ValueError, TypeError, ArithmeticError, RecursionError):
+        raise ExpressionError("it cannot be applied to these values") from None
+
+
+def is_true(value: Any) -> bool:
+    """In JMESPath zero is true, and empty values are false."""
+    return not (value is None or value is False or value in ("", [], {}))
+
+
+def holds(expression: str, document: Any) -> bool:
+    return is_true(evaluate(expression, document))
+
+
+def render(expression: str, document: Any) -> bytes:
+    """Return the expression's result as JSON."""
+    result = evaluate(expression, document)
+    try:
+        output = jsontext.dumps(result)
+    except (ValueError, TypeError, RecursionError):
+        raise ExpressionError("its result cannot be written as JSON") from None
+    check_size(len(output))
+    return output
