@@ -58,7 +58,7 @@ def test_a_filter_that_cannot_mean_what_it_says_is_refused_in_our_own_words(expr
     "expression",
     [
         "data.status == 'paid' || data.status == 'ready'",
-        "\"data\".\"unit-price\" > `1` && \"type\" == 'order.paid'",
+        '"data"."unit-price" > `1` && "type" == \'order.paid\'',
         'data.items[?"unit-price" > `1` && price == @."list-price"]',
         "data.items[?price == cost]",
         "(data.status || 'new') == 'new'",

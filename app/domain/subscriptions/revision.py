@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from app.domain.access.rights import Actor
 from app.domain.event_types.codes import covers
 from app.domain.event_types.registry import resolve_entries
+from app.domain.events.expressions import check_expressions
 from app.domain.subscriptions.authentication import revise_authentication
 from app.domain.subscriptions.credentials import MASK, Credentials, Header
 from app.domain.subscriptions.snapshot import FIELDS, Snapshot
@@ -48,6 +49,7 @@ def revise(old: Snapshot, credentials: Credentials, sent: dict[str, Any], actor:
     """`sent` holds the fields that the user sent, each already valid by itself, and from the portal allowed."""
     if old.partner_id is not None and sent.get("partner_id", old.partner_id) != old.partner_id:
         raise Invalid("is set already, and cannot be changed or removed", "partner_id")
+    check_expressions(sent, stored=old)
     values = {name: value for name, value in sent.items() if not FIELDS[name].is_secret}
     values |= _revise_events(old, sent, actor)
     if sent.get("is_active", old.is_active) != old.is_active:

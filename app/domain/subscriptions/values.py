@@ -4,8 +4,9 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, EmailStr, Field, TypeAdapter, ValidationError
 
+from app.domain.events.expressions import ExpressionText
 from app.foundation import expressions
-from app.foundation.fields import ONE_WORD, AnyCase, Name, Storable, Trimmed, pattern_of, split_list
+from app.foundation.fields import ONE_WORD, AnyCase, Name, Trimmed, pattern_of, split_list
 from app.wire.protocols import PROTOCOLS, headers
 
 MAX_EVENT_ENTRIES = 200
@@ -48,9 +49,8 @@ def without_blanks(entries: Any) -> Any:
 
 
 Entries = Annotated[list[Name], Field(min_length=1, max_length=MAX_EVENT_ENTRIES), BeforeValidator(without_blanks)]
-Expression = Annotated[
-    str, Field(max_length=expressions.MAX_LENGTH), Trimmed, Storable, AfterValidator(expressions.check)
-]
+Expression = Annotated[ExpressionText, AfterValidator(expressions.check_syntax)]
+"""Only the syntax is checked here. `revise` checks the fields that it names, if it differs from the stored one."""
 SecretText = Annotated[
     str,
     Field(
