@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime
 
+from tests.releases.accounts import MONTH_SECONDS, Accounts
 from tests.support.site import DELIVERIES, SUBSCRIPTIONS, number
 from tests.support.waiting import wait_for
 
@@ -9,8 +10,8 @@ TOPIC = "stock.counted"
 RECORD = b'{"event_id":"k-1","franchise_id":"f-standard","store_id":"s-7","order_id":"o-1","z":1.10,"a":"\\u0000"}'
 EVENT = {"type": "order.paid", "franchise_id": "f-standard", "source_event_id": "h-1", "data": {"shop": "Пекарня 🥐"}}
 SUCCESS = (200, b'{"code":0}', {"X-Receiver": "test"})
-_MONTH = 30 * 86_400
 _KEEPS_FAILING = {"retry_backoff": [3], "max_attempts": 100}
+_REFUSE_A_DELIVERY = "ALTER TABLE webhook_queue ADD CONSTRAINT refused CHECK (event_id <> %s)"
 
 
 class History:
@@ -18,6 +19,7 @@ class History:
 
     def __init__(self, site, receiver):
         self.site, self.receiver, self.subscriptions, self.answers = site, receiver, {}, {}
+        self.accounts = Accounts(self)
         receiver.answer = self._answer
 
     def _answer(self, request):
@@ -41,6 +43,7 @@ class History:
         self._send_by_each_protocol()
         self._fail_in_each_way()
         self._reject_events()
+        self.accounts.make()
         self._start_retrying()
         wait_for(lambda: not self.site.sql("SELECT 1 FROM webhook_alerts WHERE announced_at IS NULL"))
         self._stop_during_a_replay(replayed, workers)
@@ -75,7 +78,9 @@ class History:
         self.deliver(standard, "a string", ordering_key="o-2", occurred_at="2026-01-01T00:00:00Z")
         site.delivery(site.act(standard, "test"), state="delivered")
         site.change(standard, subscriber_name="北京店", contact_email="partner@example.com")
-        self.portal_link = site.act(standard, "portal-link", {"expires_in_seconds": _MONTH})["url"].partition("=")[2]
+        self.portal_link = site.act(standard, "portal-link", {"expires_in_seconds": MONTH_SECONDS})["url"].partition(
+            "="
+        )[2]
         self.deliver(self.subscribe("hmac", protocol="hmac", payload_format="raw"), {"total": 12.5})
         self.deliver(self.subscribe("ed25519", protocol_options={"signing": "ed25519"}), [1, 2])
         self.deliver(
@@ -133,17 +138,18 @@ class History:
         self.deliver(self.subscribe("retargeted", 500, retry_backoff=["1h"]), 1, "retrying")
 
     def _stop_during_a_replay(self, subscription, processes):
-        with self.site.holding(f"SELECT FROM webhook_events WHERE id = {number(self.last_missed)} FOR UPDATE"):
-            self.site.act(subscription, "replay", {})
-            self.site.wait_for_counts(subscription, delivered=2)
-            for process in processes:
-                process.kill()
+        self.site.sql(_REFUSE_A_DELIVERY, [number(self.last_missed)])
+        self.site.act(subscription, "replay", {})
+        self.site.wait_for_counts(subscription, delivered=2)
+        for process in processes:
+            process.kill()
+        self.site.sql("ALTER TABLE webhook_queue DROP CONSTRAINT refused")
 
     def _leave_work_waiting(self):
         site, subscriptions = self.site, self.subscriptions
         rotated = subscriptions["rotated"]
         rotated["previous_secret"] = rotated["secret"]
-        rotated["secret"] = site.act(rotated, "rotate-secret", {"overlap_seconds": _MONTH})["secret"]
+        rotated["secret"] = site.act(rotated, "rotate-secret", {"overlap_seconds": MONTH_SECONDS})["secret"]
         for name in ("moved", "retargeted"):
             site.change(subscriptions[name], webhook_url=f"{subscriptions[name]['webhook_url']}?new=1")
         site.act(subscriptions["retargeted"], "retarget")

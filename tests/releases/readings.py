@@ -15,7 +15,7 @@ def read_route(site, path):
     answer = response.json() if "json" in response.headers["Content-Type"] else response.text
     # These depend on the clock, and on which processes are alive.
     if path == "/internal/status":
-        del answer["oldest_due_seconds"], answer["parts"]
+        del answer["oldest_due_seconds"], answer["parts"], answer["stalls"]
     elif path.startswith("/internal/explain"):
         del answer["bridge"]
     return answer

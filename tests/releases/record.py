@@ -1,8 +1,8 @@
 """Has a release make a database, and keeps a dump of it beside the release's own answers.
 
-    python -m tests.releases.record PATH/TO/THE/RELEASE/.venv/bin/hooklane tests/releases/1
+    python -m tests.releases.record PATH/TO/THE/RELEASE/.venv/bin/hooklane tests/releases/2
 
-Folder 1 was made by commit 773a672. Its keys and secrets protect nothing else.
+Folder 1 was made by commit 773a672, and folder 2 by commit 8b4c959. Their keys and secrets protect nothing else.
 """
 
 import json
@@ -13,6 +13,7 @@ from contextlib import closing
 from pathlib import Path
 
 from app.edges.embedded.servers import Kafka, Postgres, Redis, start_all, stop_all
+from tests.releases.accounts import account_routes
 from tests.releases.history import TOPIC, History
 from tests.releases.readings import read_attempts, read_counters, read_route
 from tests.releases.surface import read_surface
@@ -24,6 +25,7 @@ ADDRESS = {"host": "127.0.0.77", "port": 18077}
 SETTINGS = {
     "WEBHOOK_SECRET_KEY": "a key for the upgrade test only.",
     "WEBHOOK_ALLOWED_NETWORKS": f"{ADDRESS['host']}/32",
+    "PORTAL_ALLOWED_NETWORKS": f"{ADDRESS['host']}/32",
     "KAFKA_TOPIC_PATTERN": TOPIC,
     "WEBHOOK_SWEEP_SECONDS": "1",
     "WEBHOOK_LEASE_SECONDS": "5",
@@ -55,6 +57,7 @@ def routes_to_read(site, until):
     for event in listed("/internal/events"):
         if event["type"] != "order.closed":  # These only make the replay long.
             yield from (f"/internal/events/{event['id']}{rest}" for rest in ("", "/explain"))
+    yield from account_routes(site)
 
 
 def write_json(path, members):
@@ -80,6 +83,7 @@ def record(site, receiver, python, pg_dump, folder):
         "outbox": history.outbox,
         "attempts": read_attempts(site),
         "counters": read_counters(site),
+        **history.accounts.facts,
     }
     write_json(folder / "facts.json", facts)
     # Heartbeats would name the machine.
