@@ -17,7 +17,7 @@ result_backend_thread_safe = True  # Or each task's greenlet builds one of its o
 # Delivery tasks take at most one slot for each lane, so the rest is always free for maintenance.
 worker_concurrency = _settings.worker_max_lanes + 200
 worker_prefetch_multiplier = 1
-worker_consumer = "tasks.consumer:Consumer"
+worker_consumer = "tasks.celery_internals:Consumer"
 worker_send_task_events = True
 worker_cancel_long_running_tasks_on_connection_loss = False
 

@@ -15,8 +15,8 @@ try:
 except SetupError as error:
     exit_with(error)
 
-from tasks import consumer, delivery, lifecycle, maintenance
+from tasks import celery_internals, delivery, lifecycle, maintenance
 
-celery.steps["consumer"].add(consumer.BatchedEvents)
+celery.steps["consumer"].add(celery_internals.BatchedEvents)
 
 __all__ = ["celery", "delivery", "lifecycle", "maintenance"]

@@ -74,6 +74,11 @@ def _start_worker(**_: Any) -> None:
     gevent.spawn(worker.outbox.run)
 
 
+@signals.celeryd_after_setup.connect
+def _read_own_queue(**_: Any) -> None:
+    queue.get_celery().amqp.queues.select_add(queue.own_queue())
+
+
 @signals.worker_ready.connect
 def _announce_worker(**_: Any) -> None:
     atexit.register(keep_beating("worker", worker.outbox.describe))

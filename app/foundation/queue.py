@@ -3,10 +3,12 @@
 import logging
 import math
 import os
+import secrets
 import time
 from collections.abc import Collection
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
+from typing import Any
 
 from celery import Celery
 from kombu import Exchange, Queue
@@ -47,6 +49,7 @@ _FOREIGN_VARIABLES = (
 )
 _MESSAGES_TO_SHARE = 4
 _LANES_PER_MESSAGE = 250
+_OWN_QUEUE_MILLISECONDS = 60_000
 _PAUSE_SECONDS = 3
 _LONGEST_WAIT_SECONDS = 0.25
 
@@ -80,11 +83,21 @@ def _sender() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(1, "queue")
 
 
-def send(task: str, *args: str, countdown: float | None = None) -> None:
-    """Never raises, and waits only a moment: a silent Redis takes many seconds to fail, and intake must go on."""
+@cache
+def own_queue() -> Queue:
+    """The queue that only this worker reads. Redis forgets it soon after the worker has gone."""
+    name = f"hooklane.worker.{secrets.token_hex(6)}"
+    return Queue(name, Exchange("hooklane.workers"), name, queue_arguments={"x-expires": _OWN_QUEUE_MILLISECONDS})
+
+
+def send(task: str, *args: str, **options: Any) -> None:
+    """Never raises, and waits only a moment: a silent Redis takes many seconds to fail, and intake must go on.
+
+    `options` are those of Celery's `send_task`.
+    """
     global _overdue
     try:
-        sending = _sender().submit(_publish, task, args, countdown)
+        sending = _sender().submit(_publish, task, args, options)
     except RuntimeError as error:  # The process is ending, or can start no thread.
         _note_loss(task, error)
         return
@@ -99,13 +112,13 @@ def _note_loss(task: str, error: Exception) -> None:
     log.warning("Redis did not take %s; the sweep will make up for it: %s", task, describe_failure(error))
 
 
-def _publish(task: str, args: tuple[str, ...], countdown: float | None) -> None:
+def _publish(task: str, args: tuple[str, ...], options: dict[str, Any]) -> None:
     """After a failure, messages are dropped for a moment, and with them any that piled up behind it."""
     global _paused_until
     if time.monotonic() < _paused_until:
         return
     try:
-        get_celery().send_task(task, args, countdown=countdown, ignore_result=True)
+        get_celery().send_task(task, args, ignore_result=True, **options)
     except Exception as error:  # Whatever it is, the caller has committed.
         _paused_until = time.monotonic() + _PAUSE_SECONDS
         _note_loss(task, error)
@@ -117,3 +130,10 @@ def wake(subscription_ids: Collection[int], countdown: float | None = None) -> N
     size = min(math.ceil(len(ids) / _MESSAGES_TO_SHARE), _LANES_PER_MESSAGE) or 1
     for start in range(0, len(ids), size):
         send(DELIVER, *ids[start : start + size], countdown=countdown)
+
+
+def hand_over(subscription_ids: Collection[int]) -> None:
+    """Send this worker new tasks for lanes that it already holds."""
+    ids = [Kind.SUBSCRIPTION.show(number) for number in subscription_ids]
+    for start in range(0, len(ids), _LANES_PER_MESSAGE):
+        send(DELIVER, *ids[start : start + _LANES_PER_MESSAGE], kwargs={"takes_over": True}, queue=own_queue())

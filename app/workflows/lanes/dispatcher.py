@@ -6,15 +6,14 @@ A worker has one dispatcher, which all its delivery tasks share. The loop itself
 import logging
 import os
 import time
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
 import gevent
 from gevent.event import Event
 
+from app.foundation import queue
 from app.foundation.runtime import let_others_run
 from app.foundation.settings import get_settings
 from app.workflows.lanes.leases import Leases
@@ -24,6 +23,7 @@ from app.workflows.lanes.recorder import Finished, Recorder
 from app.workflows.lanes.scheduling.budgets import Budgets
 from app.workflows.lanes.scheduling.values import WakeUp
 from app.workflows.lanes.sender import Sender
+from app.workflows.lanes.task_counts import SendCounts, TaskCounts
 from app.workflows.lanes.work import WorkerScheduler
 from app.workflows.monitoring.probes import pulse
 
@@ -32,22 +32,13 @@ log = logging.getLogger(__name__)
 _MOST_UNRECORDED = 2000
 _SAMPLE_SECONDS = 0.1
 _TIDY_SECONDS = 0.5
-_LONGEST_TASK_SECONDS = 30
-
-
-@dataclass
-class _Task:
-    """A Celery task, which waits for the lanes that it woke and tells what they did."""
-
-    lane_ids: set[int]
-    outcomes: Counter[str] = field(default_factory=Counter)
-    is_done: Event = field(default_factory=Event)
+_MAX_TASK_SECONDS_AFTER_STOP = 30
+"""Celery waits for every task before it exits, even if PostgreSQL is down and no lane can be released."""
 
 
 class Dispatcher:
     def __init__(self) -> None:
         settings = get_settings()
-        self._most_tasks = settings.worker_max_lanes
         self._budgets = Budgets(settings.worker_max_sockets, settings.worker_max_bytes)
         self._scheduler = WorkerScheduler(settings.worker_max_lanes, self._budgets)
         self._has_news, self._load = Event(), LoadMeter()
@@ -55,10 +46,9 @@ class Dispatcher:
         self._reader = Reader(self._scheduler, self._leases.set_aside)
         self._recorder = Recorder(self._scheduler, self._count)
         self._sender = Sender(self._scheduler, self._recorder, self._load, self._has_news.set)
-        self._tasks: dict[int, _Task] = {}
-        """By lane."""
+        self._tasks = TaskCounts(self._scheduler, settings.worker_max_lanes)
         self._under_way: set[str] = set()
-        self._is_stopping = False
+        self._stopped_at: float | None = None
         self._sample_at = self._tidy_at = 0.0
         gevent.spawn(self._recorder.run).link_exception(_exit)
         self._loop = gevent.spawn(self._run)
@@ -75,25 +65,21 @@ class Dispatcher:
     def refresh_all(self) -> None:
         self.wake([WakeUp(lane.id, has_changed=True) for lane in self._scheduler.leased_lanes()])
 
-    def serve(self, lane_ids: Sequence[int]) -> Counter[str]:
-        """Send what these lanes have due, and count the outcomes until they have caught up, or for half a minute."""
-        task = _Task(set(lane_ids).difference(self._tasks))
-        self.wake(map(WakeUp, lane_ids))
-        # Past the limit the lanes are still served, but the task's slot is left to maintenance.
-        if task.lane_ids and not self._is_stopping and len(self._tasks) < self._most_tasks:
-            self._tasks |= dict.fromkeys(task.lane_ids, task)
-            task.is_done.wait(_LONGEST_TASK_SECONDS)
-            for lane_id in task.lane_ids:
-                del self._tasks[lane_id]
-        return task.outcomes
+    def serve(self, lane_ids: Sequence[int], *, takes_over: bool) -> SendCounts:
+        """Count these lanes' sends until the lanes are released, or until a later task takes them over."""
+        if not takes_over:
+            self.wake(map(WakeUp, lane_ids))
+        task = self._tasks.open_task(lane_ids, time.monotonic(), takes_over=takes_over)
+        task.is_done.wait()
+        return task.counts
 
     def stop(self) -> None:
         """Start no more sends; record those in flight, and hand every lane on. Safe in a signal handler."""
-        self._is_stopping = True
+        self._stopped_at = self._stopped_at or time.monotonic()
         self._has_news.set()
 
     def find_obstacle(self) -> str | None:
-        return "It is stopping." if self._is_stopping else None
+        return "It is stopping." if self._stopped_at else None
 
     def join(self, seconds: float) -> None:
         self._loop.join(seconds)
@@ -101,10 +87,10 @@ class Dispatcher:
 
     def _run(self) -> None:
         scheduler = self._scheduler
-        while not self._is_stopping or len(scheduler):
+        while self._stopped_at is None or len(scheduler):
             self._has_news.clear()
             now = time.monotonic()
-            if self._is_stopping:
+            if self._stopped_at:
                 scheduler.stop(now)
             self._do_periodic_work(now)
             starts = scheduler.next_starts(now, self._load.busy_seconds(now))
@@ -112,13 +98,13 @@ class Dispatcher:
                 gevent.spawn_raw(self._sender.send, start)
             self._begin_reads(now)
             self._begin_lease_work(now)
-            self._end_tasks()
+            self._tasks.end_finished_tasks()
             self._pass_on()
             if scheduler.next_round_at() <= now or len(starts) > 1:
                 let_others_run()
             if (wait := min(scheduler.next_round_at(), self._tidy_at) - time.monotonic()) > 0:
                 self._has_news.wait(wait)
-        self._end_tasks()
+        self._tasks.end_finished_tasks()
         self._pass_on()
 
     def _do_periodic_work(self, now: float) -> None:
@@ -129,6 +115,7 @@ class Dispatcher:
             self._tidy_at = now + _TIDY_SECONDS
             self._scheduler.end_time_slices(now, is_saturated=self._load.is_saturated)
             self._budgets.forget_unused_origins()
+            self._renew_tasks(now)
             pulse.note_turn()
             self._sender.close_idle_connections()
 
@@ -165,17 +152,15 @@ class Dispatcher:
 
     def _count(self, batch: Sequence[Finished]) -> None:
         for finished in batch:
-            if task := self._tasks.get(finished.lane.id):
-                task.outcomes["failed" if finished.result.send_error else "delivered"] += 1
+            self._tasks.count_send(finished.lane.id, finished.result.send_error_kind)
         self._has_news.set()
 
-    def _end_tasks(self) -> None:
-        while self._scheduler.came_to_rest:
-            lane_id = self._scheduler.came_to_rest.pop()
-            if task := self._tasks.pop(lane_id, None):
-                task.lane_ids.remove(lane_id)
-                if not task.lane_ids:
-                    task.is_done.set()
+    def _renew_tasks(self, now: float) -> None:
+        if self._stopped_at is None:
+            for lane_ids in filter(None, self._tasks.next_handovers(now)):
+                self._leases.messages.spawn(queue.hand_over, lane_ids)
+        elif now > self._stopped_at + _MAX_TASK_SECONDS_AFTER_STOP:
+            self._tasks.end_all_tasks()
 
     def _pass_on(self) -> None:
         if self._scheduler.to_pass_on:

@@ -128,7 +128,7 @@ class World:
             taken, released = scheduler.next_leases(now), scheduler.next_releases(now)
             if taken or released:
                 self._ask("leases", partial(self._exchange, taken, released))
-        scheduler.came_to_rest.clear()
+        scheduler.released.clear()
 
     def _ask(self, name, statement):
         """The statement runs after a while, and what it gives back is handled after another."""

@@ -35,13 +35,16 @@ class Scheduler(Generic[S, D]):
         self._reads: ReadLines[S, D] = ReadLines()
         self._starter = Starter(budgets, self._timers, self._unblock)
         self._is_stopping = False
-        self.came_to_rest: list[int] = []
-        """Lanes that have become idle or been let go, for the caller to take."""
+        self.released: list[int] = []
+        """The lanes that have been released. The caller empties this list."""
         self.to_pass_on: list[int] = []
         """Lanes that were woken here and will not be served, for the caller to take."""
 
     def __len__(self) -> int:
         return len(self._lanes)
+
+    def __contains__(self, lane_id: int) -> bool:
+        return lane_id in self._lanes
 
     # What happened
 
@@ -65,7 +68,6 @@ class Scheduler(Generic[S, D]):
     def _admit(self, wake_up: WakeUp, now: float) -> None:
         if self._is_stopping:
             self.to_pass_on.append(wake_up.lane_id)
-            self.came_to_rest.append(wake_up.lane_id)
             return
         lane: HeldLane[S, D] = HeldLane(wake_up.lane_id)
         self._lanes[lane.id] = lane
@@ -232,10 +234,9 @@ class Scheduler(Generic[S, D]):
         lane.state = state
         if state is State.RELEASED:
             del self._lanes[lane.id]
+            self.released.append(lane.id)
         else:
             self._in_state[state][lane] = None
-        if state is State.IDLE or state is State.RELEASED:
-            self.came_to_rest.append(lane.id)
         if state not in SERVING:
             self._reads.leave(lane)
         if old is State.BLOCKED:

@@ -1,7 +1,11 @@
-"""The worker's connection to Redis."""
+"""Everything that relies on Celery's undocumented names, each with its reason.
+
+`setup.cfg` caps Celery's version for this module's sake, and `tests/test_library_internals.py` checks each name.
+"""
 
 import logging
 import math
+from contextlib import suppress
 from typing import Any
 
 import gevent
@@ -17,6 +21,7 @@ log = logging.getLogger(__name__)
 
 _RETRY_SECONDS = 2
 _EVENT_SECONDS = 0.5
+_MAX_LAST_FLUSH_SECONDS = 2
 _acknowledging = BoundedSemaphore(MOST_CONNECTIONS // 2)
 
 
@@ -26,7 +31,7 @@ def _note_failure(error: Exception, _wait: float) -> None:
 
 class Consumer(consumer.Consumer):
     def ensure_connected(self, conn: Any) -> Any:
-        """Celery's own waits grow to half a minute, which would be added to every long outage."""
+        """Celery's waits grow to half a minute, which would be added to every long outage. No setting changes them."""
         return conn.ensure_connection(
             _note_failure,
             interval_start=1,
@@ -36,13 +41,16 @@ class Consumer(consumer.Consumer):
         )
 
     def call_soon_ack(self, p: Any, *args: Any, **kwargs: Any) -> Any:
-        """Each task acknowledges on a connection of its own. One that found none free would keep its slot."""
+        """Limits concurrent acknowledgements. Each takes a connection, and one that finds none free is lost."""
         with _acknowledging:
             return super().call_soon_ack(p, *args, **kwargs)  # type: ignore[misc]  # Newer than the stubs.
 
 
 class BatchedEvents(bootsteps.StartStopStep):
-    """Under gevent, Celery would tell Flower of each task three times, twice before the task may send."""
+    """Sends Flower its events in batches, as Celery does by itself for every pool but gevent's.
+
+    Otherwise each task would write to Redis three times, and twice before it may send.
+    """
 
     requires = ("celery.worker.consumer.events:Events",)
     _flusher: "gevent.Greenlet[..., None] | None" = None
@@ -55,6 +63,12 @@ class BatchedEvents(bootsteps.StartStopStep):
     def stop(self, parent: Any) -> None:
         if self._flusher is not None:
             self._flusher.kill(block=False)
+
+    def shutdown(self, parent: Any) -> None:
+        """The last tasks have just ended, and their events are still in the buffer."""
+        if parent.event_dispatcher:
+            with suppress(TimeoutError), gevent.Timeout(_MAX_LAST_FLUSH_SECONDS, TimeoutError):
+                parent.event_dispatcher.flush(errors=False)
 
     def _flush_forever(self, events: Any) -> None:
         while True:
