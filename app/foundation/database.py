@@ -21,13 +21,22 @@ DATABASE_UNAVAILABLE = (
     *(exc.OperationalError, exc.InterfaceError, exc.InternalError, exc.TimeoutError),
     *(psycopg2.OperationalError, psycopg2.InterfaceError, psycopg2.InternalError),
 )
-"""Failures that may pass: an outage, a failover, a deadlock, a full pool. But see `is_refusal`."""
+"""Failures that may pass: an outage, a failover, a deadlock, a full pool. See `is_outage` and `is_refusal`."""
 
 _DIALECT = "postgresql+psycopg2://"
 """All that SQLAlchemy needs of the URL, as `connect` chooses the server."""
 _AUTOCOMMIT_CONNECTIONS = 8
 # A timeout, bad data, a constraint, a limit, a trigger's exception, a lack of memory, an internal error.
 _REFUSALS = ("57014", "22", "23", "54", "P0", "53200", "XX")
+# A broken connection, a server that is stopping or starting, one that is read-only, one with no connection to spare.
+_OUTAGES = ("08", "57P", "25006", "53300")
+_CANCELLED = "57014"
+_REASONS = {
+    "55P03": "another connection holds a lock that it needs",
+    "40P01": "it met a deadlock, and can be tried again",
+    "53100": "its disk is full",
+    _CANCELLED: "the statement was cancelled, or took too long",
+}
 _TRUSTED_SECONDS = 1
 """A connection that has been idle for longer is tried first, as the server may have restarted."""
 # So that the sessions of a machine that is gone end in a minute, not in hours.
@@ -62,6 +71,30 @@ class View(DeclarativeBase):
 db = SQLAlchemy(metadata=Base.metadata, session_options={"expire_on_commit": False})
 
 
+class Interrupted(psycopg2.OperationalError):
+    """A statement was stopped for a reason that lies outside of it, so the same statement may succeed later."""
+
+
+def statement_timeout_seconds() -> float:
+    return int(get_settings().database_timeout_seconds * 900) / 1000
+
+
+def is_outage(error: BaseException) -> bool:
+    """Whether an error in DATABASE_UNAVAILABLE means that no server can be used, and not that a live one said no."""
+    cause = getattr(error, "orig", None) or error
+    code = getattr(cause, "pgcode", None)
+    return not isinstance(cause, Interrupted) if code is None else code.startswith(_OUTAGES)
+
+
+def describe_error(error: BaseException) -> str:
+    """One sentence for an error in DATABASE_UNAVAILABLE. It names no host, table or path, so anyone may be told."""
+    if is_outage(error):
+        return "The database is not available; try again shortly."
+    code = getattr(getattr(error, "orig", None) or error, "pgcode", None) or _CANCELLED
+    reason = _REASONS.get(code, "Hooklane's log and `hooklane doctor` give the reason")
+    return f"The database is running, but refused this (SQLSTATE {code}): {reason}."
+
+
 def is_refusal(error: BaseException) -> bool:
     """Whether a live server would not do this piece of work, so that less of it, or other work, may succeed."""
     code = getattr(getattr(error, "orig", error), "pgcode", None)
@@ -88,7 +121,7 @@ def _server_settings(*, by_index: bool) -> dict[str, object]:
     seconds = get_settings().database_timeout_seconds
     unwanted = ("enable_seqscan", "enable_bitmapscan", "enable_nestloop", "enable_sort") if by_index else ()
     return {
-        "statement_timeout": int(seconds * 900),
+        "statement_timeout": round(statement_timeout_seconds() * 1000),
         # Shorter, so that waiting for someone's lock is never taken for a statement that is too big.
         "lock_timeout": int(seconds * 600),
         # So that a frozen process does not keep its locks.

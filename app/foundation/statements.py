@@ -10,17 +10,19 @@ import re
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 from typing import Any, Protocol
 
 import psycopg2
-from psycopg2.errors import DiskFull, InvalidSqlStatementName
+from psycopg2.errors import DiskFull, InvalidSqlStatementName, QueryCanceled
 from psycopg2.extras import NamedTupleCursor
 
 from app.foundation import jsontext
 from app.foundation.connections import is_behind_pooler
-from app.foundation.database import autocommit_engine, db, transaction_set_up
+from app.foundation.database import Interrupted, autocommit_engine, db, statement_timeout_seconds, transaction_set_up
+from app.foundation.logs import first_line
 
 _PARAMETER = re.compile(r"%\((\w+)\)s")
 _SLOW_SECONDS = 0.05
@@ -29,6 +31,8 @@ _PLAN_SECONDS = 2
 
 disk_full_at = -math.inf
 """When a statement of this process last found no room."""
+_lock_timeout = ContextVar("lock_timeout", default="")
+"""The SQL that `limit_lock_waits` puts before each statement."""
 
 
 class Runner(Protocol):
@@ -55,13 +59,28 @@ def as_array(numbers: Iterable[float]) -> str:
     return f"{{{','.join(map(str, numbers))}}}"
 
 
+@contextmanager
+def limit_lock_waits(seconds: float | None) -> Iterator[None]:
+    """Within the block, `run_alone` and `transaction` wait this long for a lock. None is the session's usual limit."""
+    token = _lock_timeout.set("" if seconds is None else f"SET LOCAL lock_timeout = {int(seconds * 1000)};")
+    try:
+        yield
+    finally:
+        _lock_timeout.reset(token)
+
+
 def execute(connection: Any, sql: str, parameters: Mapping[str, object] | None = None) -> list[Any]:
     global disk_full_at
-    cursor = connection.cursor(cursor_factory=NamedTupleCursor)
+    cursor, started_at = connection.cursor(cursor_factory=NamedTupleCursor), time.monotonic()
     try:
         cursor.execute(sql, parameters)
     except DiskFull:
         disk_full_at = time.monotonic()
+        raise
+    except QueryCanceled as error:
+        # A timeout and a DBA's cancel have the same code, and messages that may be in any language.
+        if time.monotonic() - started_at < statement_timeout_seconds():
+            raise Interrupted(first_line(error)) from None
         raise
     return cursor.fetchall() if cursor.description else []
 
@@ -112,7 +131,7 @@ class _Connection:
             if name not in prepared:
                 execute(self.driver, preparation)
                 prepared.add(name)
-        return self.call(calls, parameters)
+        return self.call(_lock_timeout.get() + calls, parameters)
 
     def call(self, calls: str, parameters: Mapping[str, object]) -> list[Any]:
         started_at = time.monotonic()
@@ -138,7 +157,7 @@ def run_alone(sql: str, /, **parameters: object) -> list[Any]:
         if not is_behind_pooler():
             return connection.run(sql, **parameters)
         with suppress(InvalidSqlStatementName):  # The pooler may hand us a session that lacks them yet.
-            return connection.call(transaction_set_up(by_index=True) + _split(sql)[1], parameters)
+            return connection.call(transaction_set_up(by_index=True) + _lock_timeout.get() + _split(sql)[1], parameters)
     finally:
         connection.close()
     with transaction() as run:

@@ -8,6 +8,12 @@ ORDER BY subscription_id FOR NO KEY UPDATE
 -- name: is_given
 subscription_id = ANY (%(lanes)s::bigint[])
 
+-- name: find_locked_lanes
+-- Which of these lanes another transaction has locked. It waits for none of them.
+SET LOCAL synchronous_commit = off;
+SELECT subscription_id AS id FROM webhook_lanes WHERE {{is_given}} AND subscription_id <> ALL (ARRAY(
+    SELECT subscription_id FROM webhook_lanes WHERE {{is_given}} FOR NO KEY UPDATE SKIP LOCKED))
+
 -- Written by the worker that serves the lane.
 
 -- name: lock_without_waiting_for_disk

@@ -18,6 +18,7 @@ from app.foundation.runtime import let_others_run
 from app.foundation.settings import get_settings
 from app.workflows.lanes.leases import Leases
 from app.workflows.lanes.load import LoadMeter
+from app.workflows.lanes.operations import Operations
 from app.workflows.lanes.reading import Reader
 from app.workflows.lanes.recorder import Finished, Recorder
 from app.workflows.lanes.scheduling.budgets import Budgets
@@ -42,15 +43,17 @@ class Dispatcher:
         self._budgets = Budgets(settings.worker_max_sockets, settings.worker_max_bytes)
         self._scheduler = WorkerScheduler(settings.worker_max_lanes, self._budgets)
         self._has_news, self._load = Event(), LoadMeter()
-        self._leases = Leases(self._scheduler)
-        self._reader = Reader(self._scheduler, self._leases.set_aside)
-        self._recorder = Recorder(self._scheduler, self._count)
+        self._operations = Operations(self._has_news.set)
+        self._leases = Leases(self._scheduler, self._operations)
+        self._reader = Reader(self._scheduler, self._operations, self._leases.set_aside)
+        self._recorder = Recorder(self._scheduler, self._operations, self._count)
         self._sender = Sender(self._scheduler, self._recorder, self._load, self._has_news.set)
         self._tasks = TaskCounts(self._scheduler, settings.worker_max_lanes)
         self._under_way: set[str] = set()
         self._stopped_at: float | None = None
         self._sample_at = self._tidy_at = 0.0
         gevent.spawn(self._recorder.run).link_exception(_exit)
+        gevent.spawn(self._operations.retry_forever).link_exception(_exit)
         self._loop = gevent.spawn(self._run)
         self._loop.link_exception(_exit)
 
@@ -76,6 +79,7 @@ class Dispatcher:
     def stop(self) -> None:
         """Start no more sends; record those in flight, and hand every lane on. Safe in a signal handler."""
         self._stopped_at = self._stopped_at or time.monotonic()
+        self._operations.stop()
         self._has_news.set()
 
     def find_obstacle(self) -> str | None:

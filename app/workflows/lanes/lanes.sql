@@ -54,6 +54,12 @@ CROSS JOIN LATERAL (
     SELECT {{event_columns}} FROM webhook_events
     WHERE id = w.id AND created_at = w.accepted_at AND created_at BETWEEN %(earliest)s AND %(latest)s OFFSET 0) e
 
+-- name: read_events_after_cleanup
+-- The cleanup truncates a partition and puts back what is still needed. A read that began before that commit finds the
+-- partition empty, so this one first waits for the cleanup's lock.
+SELECT pg_advisory_xact_lock_shared(hashtext('webhook_cleanup'));
+{{read_events}}
+
 -- name: park_without_waiting_for_disk
 SET LOCAL synchronous_commit = off;
 {{park}}

@@ -5,6 +5,7 @@ import math
 import time
 from collections import defaultdict
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import Any
 
 from gevent.pool import Group
@@ -16,10 +17,11 @@ from app.foundation.ids import Kind
 from app.foundation.logs import first_line
 from app.foundation.settings import get_settings
 from app.foundation.statements import as_array, as_rows, run_alone
+from app.workflows.lanes.operations import Operation, Operations
 from app.workflows.lanes.rows import LeaseRow
 from app.workflows.lanes.scheduling.scheduler import REST_SECONDS
 from app.workflows.lanes.scheduling.values import Lease
-from app.workflows.lanes.statements import OWNER, SQL, persist
+from app.workflows.lanes.statements import OWNER, SQL
 from app.workflows.lanes.subscriptions import OpenSubscription
 from app.workflows.lanes.work import WorkerLane, WorkerScheduler
 from app.workflows.wake_ups import wake_lanes
@@ -29,6 +31,8 @@ log = logging.getLogger(__name__)
 _TRUSTED_PART = 0.8
 """We stop trusting a lease well before anyone else may take it."""
 _COUNTDOWN_STEP_SECONDS = 0.05
+_HOLDERS_HEAD_START_SECONDS = 1
+"""When a lock on a lane ends, the worker that held the lane records its sends first, so that none is repeated."""
 
 
 def _run(name: str, lanes: Sequence[WorkerLane], **parameters: object) -> dict[int, Any]:
@@ -40,9 +44,17 @@ def _log(lane: WorkerLane, message: str, error: Exception) -> None:
     log.error(message, first_line(error), extra={"subscription_id": Kind.SUBSCRIPTION.show(lane.id)})
 
 
+def _log_failed_release(lane: WorkerLane, error: Exception) -> None:
+    _log(lane, "Its lease will run out: %s", error)
+
+
 class Leases:
-    def __init__(self, scheduler: WorkerScheduler) -> None:
-        self._scheduler = scheduler
+    def __init__(self, scheduler: WorkerScheduler, operations: Operations) -> None:
+        self._scheduler, self._operations = scheduler, operations
+        lane_id_of = attrgetter("id")
+        self._taking = Operation(lane_id_of, self._take, self.set_aside, seconds_after_lock=_HOLDERS_HEAD_START_SECONDS)
+        self._renewing = Operation(lane_id_of, self._renew, self.set_aside)
+        self._releasing = Operation(lane_id_of, self._release, _log_failed_release, self._forget)
         self._seconds = get_settings().webhook_lease_seconds
         self._problems: dict[WorkerLane, str] = {}
         self.renew_at = 0.0
@@ -57,11 +69,11 @@ class Leases:
         self._scheduler.close(lane, time.monotonic(), REST_SECONDS)
 
     def exchange(self, to_take: Sequence[WorkerLane], to_release: Sequence[WorkerLane]) -> None:
-        if to_take:
-            persist(to_take, self._take, self.set_aside)
-        if to_release:
-            persist(to_release, self._release, lambda lane, error: _log(lane, "Its lease will run out: %s", error))
-        for lane in to_release:
+        self._operations.run(self._taking, to_take)
+        self._operations.run(self._releasing, to_release)
+
+    def _forget(self, lanes: Sequence[WorkerLane]) -> None:
+        for lane in lanes:
             self._problems.pop(lane, None)
             self._scheduler.finish_release(lane, time.monotonic())
 
@@ -81,8 +93,8 @@ class Leases:
     def renew(self) -> None:
         now = time.monotonic()
         self.renew_at = now + self._seconds / 5
-        if lanes := self._scheduler.leased_lanes():
-            persist(lanes, self._renew, self.set_aside)
+        lanes = [lane for lane in self._scheduler.leased_lanes() if not self._operations.is_waiting(lane.id)]
+        self._operations.run(self._renewing, lanes)
 
     def _renew(self, lanes: Sequence[WorkerLane]) -> None:
         asked_at = time.monotonic()
@@ -123,7 +135,8 @@ class Leases:
 
 def _as_lease(row: LeaseRow, valid_until: float, now: float) -> Lease[OpenSubscription]:
     subscription = OpenSubscription(row, now)
-    sent_at = [now - (row.database_time - sent_at) for sent_at in row.recent_sends or ()]
+    # A send that seems to lie in the future means that the database's clock has been set back.
+    sent_at = [now - max(0, row.database_time - sent_at) for sent_at in row.recent_sends or ()]
     return Lease(
         epoch=row.epoch,
         version_id=row.version_id,

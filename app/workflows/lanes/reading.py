@@ -4,15 +4,17 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Sequence
 from itertools import chain, takewhile
+from operator import attrgetter
 from typing import cast
 
 from app.domain.deliveries.models import State
 from app.domain.subscriptions.opening import Unreadable
 from app.foundation.statements import as_array, as_rows, run_alone
 from app.wire.outbound.urls import locate
+from app.workflows.lanes.operations import Operation, Operations
 from app.workflows.lanes.rows import DeliveryRow, DueRow, EventRow, FollowerRow
 from app.workflows.lanes.scheduling.values import Found, Job, Tier, WakeUp
-from app.workflows.lanes.statements import SQL, persist
+from app.workflows.lanes.statements import SQL
 from app.workflows.lanes.work import DeliveryJob, DueDelivery, WorkerLane, WorkerRead, WorkerScheduler
 
 _BYTES_READ_AHEAD = 4096
@@ -24,14 +26,20 @@ _MOST_FOLLOWERS = 100
 _UNFINISHED = (State.PENDING, State.RETRYING)
 
 
-def read_events(rows: Collection[DeliveryRow], most_bytes: int = _ANY_SIZE) -> dict[int, EventRow]:
+def read_whole_event(row: DeliveryRow) -> EventRow | None:
+    """None only if the event is really gone."""
+    events = _read_events([row], _ANY_SIZE) or _read_events([row], _ANY_SIZE, "read_events_after_cleanup")
+    return events.get(row.event_id)
+
+
+def _read_events(rows: Collection[DeliveryRow], most_bytes: int, statement: str = "read_events") -> dict[int, EventRow]:
     """The events of these rows of `read_due`, by id."""
     times = {row.event_id: row.accepted_at for row in rows}
     if not times:
         return {}
     wanted = as_rows([{"id": event_id, "accepted_at": at} for event_id, at in times.items()])
     period = {"earliest": min(times.values()), "latest": max(times.values())}
-    return {event.id: event for event in run_alone(SQL["read_events"], wanted=wanted, most_bytes=most_bytes, **period)}
+    return {event.id: event for event in run_alone(SQL[statement], wanted=wanted, most_bytes=most_bytes, **period)}
 
 
 def _as_job(lane: WorkerLane, tier: Tier, row: DeliveryRow, events: dict[int, EventRow], now: float) -> DeliveryJob:
@@ -90,15 +98,25 @@ def _read_followers(rows: Sequence[DueRow], reads: dict[int, WorkerRead]) -> dic
 
 
 class Reader:
-    def __init__(self, scheduler: WorkerScheduler, set_aside: Callable[[WorkerLane, Exception], None]) -> None:
-        self._scheduler, self._set_aside = scheduler, set_aside
+    def __init__(
+        self, scheduler: WorkerScheduler, operations: Operations, set_aside: Callable[[WorkerLane, Exception], None]
+    ) -> None:
+        self._scheduler, self._operations, self._set_aside = scheduler, operations, set_aside
+        self._found: dict[WorkerLane, dict[Tier, Found[DueDelivery]]] = {}
+        self._reading: Operation[WorkerRead] = Operation(
+            lane_id_of=attrgetter("lane.id"),
+            act=lambda reads: self._found.update(self._find(reads)),
+            set_aside=lambda read, error: set_aside(read.lane, error),
+            finish=self._finish,
+        )
 
     def read(self, reads: Sequence[WorkerRead]) -> None:
-        found: dict[WorkerLane, dict[Tier, Found[DueDelivery]]] = {}
-        persist(reads, lambda some: found.update(self._find(some)), lambda one, error: self._set_aside(one.lane, error))
+        self._operations.run(self._reading, reads)
+
+    def _finish(self, reads: Sequence[WorkerRead]) -> None:
         now = time.monotonic()
         for read in reads:
-            self._scheduler.finish_read(read, found.get(read.lane, {}), now)
+            self._scheduler.finish_read(read, self._found.pop(read.lane, {}), now)
 
     def _find(self, reads: Sequence[WorkerRead]) -> dict[WorkerLane, dict[Tier, Found[DueDelivery]]]:
         by_lane = {read.lane.id: read for read in reads}
@@ -107,7 +125,7 @@ class Reader:
         now = time.monotonic()
         followers = _read_followers(rows, by_lane)
         lacking = [row for row in chain(rows, *followers.values()) if not row.has_event and row.late_by >= 0]
-        events = read_events(lacking, _BYTES_READ_AHEAD)
+        events = _read_events(lacking, _BYTES_READ_AHEAD)
         self._park({(row.lane, row.tier) for row in rows if row.late_by >= 0 and not row.is_in_turn}, by_lane)
         grouped = defaultdict(list)
         for row in rows:

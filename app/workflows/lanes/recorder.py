@@ -5,6 +5,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any
 
 import gevent
@@ -16,8 +17,9 @@ from app.domain.sums.tables import DELIVERY_SECONDS_BOUNDS
 from app.foundation.logs import first_line
 from app.foundation.statements import Runner, as_array, as_rows, run_alone, transaction
 from app.workflows.lanes.attempts import Result
+from app.workflows.lanes.operations import Operation, Operations
 from app.workflows.lanes.scheduling.values import Tier, WakeUp
-from app.workflows.lanes.statements import OWNER, SQL, persist
+from app.workflows.lanes.statements import OWNER, SQL
 from app.workflows.lanes.work import DeliveryJob, WorkerLane, WorkerScheduler
 
 log = logging.getLogger(__name__)
@@ -75,12 +77,15 @@ def _as_row(lane: WorkerLane, behind_seconds: float | None, now: float) -> dict[
 
 
 class Recorder:
-    def __init__(self, scheduler: WorkerScheduler, after_batch: Callable[[Sequence[Finished]], None]) -> None:
-        self._scheduler, self._after_batch = scheduler, after_batch
+    def __init__(
+        self, scheduler: WorkerScheduler, operations: Operations, after_batch: Callable[[Sequence[Finished]], None]
+    ) -> None:
+        self._scheduler, self._operations, self._after_batch = scheduler, operations, after_batch
+        self._recording = Operation(attrgetter("lane.id"), self._write, self._give_up, self._finish)
         self._finished: list[Finished] = []
         self._has_work, self._is_urgent = Event(), Event()
-        self._wake_ups: list[WakeUp] = []
-        """Held until the batch is forgotten. A read before that would pass over what they are about."""
+        self._wake_ups: dict[int, list[WakeUp]] = defaultdict(list)
+        """By lane. They are held back until the batch is finished, as an earlier read would skip its deliveries."""
 
     def __len__(self) -> int:
         return len(self._finished)
@@ -101,23 +106,25 @@ class Recorder:
             self._is_urgent.wait(_GATHER_SECONDS)
             self._is_urgent.clear()
             batch = self._finished[:_BATCH]
-            persist(batch, self._write, self._give_up)
+            self._operations.run(self._recording, batch)
             del self._finished[: len(batch)]
             if not self._finished:
                 self._has_work.clear()
             elif len(batch) == _BATCH:
                 self._is_urgent.set()
-            self._after_batch(batch)
-            jobs, now = defaultdict(list), time.monotonic()
-            for finished in batch:
-                if finished.follow_up:
-                    gevent.spawn(self._follow_up, finished, finished.follow_up)
-                else:
-                    jobs[finished.lane].append(finished.job)
-            while self._wake_ups:
-                self._scheduler.wake(self._wake_ups.pop(), now)
-            for lane in jobs:
-                self._scheduler.finish_record(lane, jobs[lane], now)
+
+    def _finish(self, batch: Sequence[Finished]) -> None:
+        self._after_batch(batch)
+        jobs, now = defaultdict(list), time.monotonic()
+        for finished in batch:
+            for wake_up in self._wake_ups.pop(finished.lane.id, ()):
+                self._scheduler.wake(wake_up, now)
+            if finished.follow_up:
+                gevent.spawn(self._follow_up, finished, finished.follow_up)
+            else:
+                jobs[finished.lane].append(finished.job)
+        for lane in jobs:
+            self._scheduler.finish_record(lane, jobs[lane], now)
 
     def _follow_up(self, finished: Finished, follow_up: Callable[[], None]) -> None:
         follow_up()
@@ -132,7 +139,7 @@ class Recorder:
         if any(finished.may_be_logged for finished in batch):
             logged = {row.id for row in _run("find_logged", batch)}
             for lane_id in {finished.lane.id for finished in batch if finished.job.id in logged}:
-                self._wake_ups.append(WakeUp(lane_id))
+                self._wake_ups[lane_id].append(WakeUp(lane_id))
             batch = [finished for finished in batch if finished.job.id not in logged]
         for finished in batch:
             finished.may_be_logged = True
@@ -155,5 +162,7 @@ class Recorder:
         return rows
 
     def _wake_for(self, rows: Sequence[Any]) -> None:
-        due = (row for row in rows if row.absent_id is None)
-        self._wake_ups += (WakeUp(row.subscription_id, Tier(row.tier), row.due_at, row.due_in) for row in due)
+        for row in rows:
+            if row.absent_id is None:
+                wake_up = WakeUp(row.subscription_id, Tier(row.tier), row.due_at, row.due_in)
+                self._wake_ups[row.subscription_id].append(wake_up)

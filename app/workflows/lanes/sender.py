@@ -16,7 +16,7 @@ from app.wire.outbound.guard import Guard
 from app.wire.outbound.oauth2 import Tokens
 from app.workflows.lanes.attempts import Attempt
 from app.workflows.lanes.load import LoadMeter
-from app.workflows.lanes.reading import read_events
+from app.workflows.lanes.reading import read_whole_event
 from app.workflows.lanes.recorder import Finished, Recorder
 from app.workflows.lanes.scheduling.budgets import sockets_per_origin
 from app.workflows.lanes.scheduling.lane import Rank
@@ -82,7 +82,7 @@ class Sender:
         if delivery.event is None or delivery.event.content is None:
             try:
                 with self._large_reads:
-                    delivery.event = read_events([delivery.row]).get(delivery.row.event_id)
+                    delivery.event = read_whole_event(delivery.row)
             except Exception as error:
                 log.warning("Could not read an event's content: %s", first_line(error))
                 gevent.sleep(1)
