@@ -36,7 +36,8 @@ class SettingsInput(Input):
 
 
 def _input_field(setting: Setting, is_change: bool) -> Any:
-    options: dict[str, Any] = {"description": setting.description, "examples": setting.examples}
+    notes = {"description": setting.description, "examples": setting.examples}
+    options: dict[str, Any] = {name: note for name, note in notes.items() if note}
     if not setting.is_required:
         options["default"] = setting.default
     elif is_change:
