@@ -1,6 +1,7 @@
 """Mail servers as they are found in the field."""
 
 import smtplib
+import socket
 import ssl
 from contextlib import ExitStack, closing
 from email.message import EmailMessage
@@ -39,25 +40,25 @@ def new_server():
         yield make
 
 
-def send(server, start, ca_file=None):
+def send(server, start, ca_file=None, host="127.0.0.1"):
     message = EmailMessage()
     message["From"] = "hooklane@localhost"
     message.set_content("An alert")
-    send_mail(message, "ops@example.com", f"{start}127.0.0.1:{server.port.number}", ca_file)
+    send_mail(message, "ops@example.com", f"{start}{host}:{server.port.number}", ca_file)
 
 
 def self_signed():
     return serving(trustme.CA().issue_cert("relay.test"))
 
 
-def test_starttls_is_used_when_it_is_offered_whoever_signed_the_certificate(new_server):
+def test_on_loopback_starttls_is_used_when_it_is_offered_whoever_signed_the_certificate(new_server):
     server = new_server(tls_context=self_signed(), require_starttls=True)
     send(server, "smtp://")
     send(server, "smtp://user:secret@")
     assert (len(server.messages), server.logins) == (2, [("user", "secret", True)])
 
 
-def test_a_server_without_starttls_is_refused_only_if_the_url_demands_it(new_server):
+def test_a_server_on_loopback_without_starttls_is_refused_only_if_the_url_demands_it(new_server):
     server = new_server()
     with pytest.raises(smtplib.SMTPNotSupportedError):
         send(server, "smtp+starttls://demanding:secret@")
@@ -103,3 +104,21 @@ def test_any_certificate_of_the_chain_may_be_the_trusted_one_and_no_other(new_se
     with pytest.raises(ssl.SSLCertVerificationError):
         send(server, f"{scheme}://user:secret@", ca_file)
     assert (len(server.messages), server.logins) == (3, [])
+
+
+def test_a_password_goes_to_another_host_only_over_verified_tls(new_server, tmp_path, monkeypatch):
+    resolve = socket.getaddrinfo
+    monkeypatch.setattr(socket, "getaddrinfo", lambda _host, *rest, **more: resolve("127.0.0.1", *rest, **more))
+    authority, ca_file = trustme.CA(), tmp_path / "trusted.pem"
+    authority.cert_pem.write_to_path(ca_file)
+    plain, untrusted = new_server(), new_server(tls_context=self_signed())
+    misnamed = new_server(tls_context=serving(authority.issue_cert("other.test")))
+    for server in (plain, untrusted, misnamed):
+        with pytest.raises((smtplib.SMTPNotSupportedError, ssl.SSLCertVerificationError)):
+            send(server, "smtp://user:secret@", ca_file, "relay.test")
+        send(server, "smtp://", ca_file, "relay.test")
+        assert (len(server.messages), server.logins) == (1, [])
+
+    trusted = new_server(tls_context=serving(authority.issue_cert("relay.test")))
+    send(trusted, "smtp://user:secret@", ca_file, "relay.test")
+    assert trusted.logins == [("user", "secret", True)]

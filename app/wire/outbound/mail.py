@@ -6,6 +6,7 @@ import ssl
 from contextlib import closing, suppress
 from email.message import EmailMessage
 from email.utils import parseaddr
+from ipaddress import ip_address
 from pathlib import Path
 from urllib.parse import SplitResult, unquote_to_bytes, urlsplit
 
@@ -13,19 +14,33 @@ from app.wire.outbound.trust import load_trusted
 
 _TIMEOUT_SECONDS = 10
 _PORTS = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
+_NO_STARTTLS = "The mail server offers no STARTTLS, which a login or smtp+starttls:// requires. Try smtps://."
 _AUTH_GOES_ON = 334
 _AUTH_SUCCEEDED = 235
 
 
+def _is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host.rstrip(".") == "localhost"
+
+
+def _needs_verified_tls(url: SplitResult) -> bool:
+    """A login leaves this machine only over verified TLS, whatever the scheme."""
+    has_login = bool(url.username or url.password)
+    return url.scheme != "smtp" or (has_login and not _is_loopback(url.hostname or "localhost"))
+
+
 def _tls_context(url: SplitResult, ca_file: Path | None) -> ssl.SSLContext:
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-    if url.scheme == "smtp":
-        # Here TLS is optional: whoever could show a false certificate could as well hide the offer of STARTTLS.
-        # So a check would stop no one but the many relays that sign their own.
+    if _needs_verified_tls(url):
+        load_trusted(context, ca_file)
+    else:
+        # TLS is optional here, so an attacker with a false certificate could as well hide the offer of STARTTLS.
+        # A check would only refuse the many relays that sign their own certificates.
         context.check_hostname = False
         context.verify_mode = ssl.CERT_NONE
-    else:
-        load_trusted(context, ca_file)
     return context
 
 
@@ -36,11 +51,13 @@ def _connect(url: SplitResult, tls: ssl.SSLContext) -> smtplib.SMTP:
     server = smtplib.SMTP(host, port, timeout=_TIMEOUT_SECONDS)
     try:
         server.ehlo_or_helo_if_needed()
-        if url.scheme == "smtp+starttls" or server.has_extn("starttls"):
+        if server.has_extn("starttls"):
             server.starttls(context=tls)
+        elif _needs_verified_tls(url):
+            raise smtplib.SMTPNotSupportedError(_NO_STARTTLS)
     except OSError:
         server.close()
-        if url.scheme == "smtp+starttls" or url.username:
+        if _needs_verified_tls(url) or url.username:
             raise
         # A relay whose TLS is broken still takes mail, and there is no password to give away.
         return smtplib.SMTP(host, port, timeout=_TIMEOUT_SECONDS)
