@@ -88,6 +88,11 @@ def _check_path(expression: str) -> str:
     return expression
 
 
+def is_off(password: str | None) -> bool:
+    """Whether the value asks for no password. The usual synonyms of `off` must not become the password."""
+    return (password or "").strip().lower() in ("off", "none", "no", "false", "disabled")
+
+
 def _read_zone(value: Any) -> Any:
     if not isinstance(value, str):
         return value
@@ -148,7 +153,7 @@ class Settings(BaseSettings):
     service_token: Tokens = []
     publish_token: Tokens = []
     metrics_token: Tokens = []
-    console_password: str | None = None
+    console_password: Annotated[str | None, AfterValidator(lambda text: None if is_off(text) else text)] = None
     oidc_issuer: HttpUrl | None = None
     oidc_client_id: str | None = None
     oidc_client_secret: str | None = None

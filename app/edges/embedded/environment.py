@@ -10,11 +10,13 @@ from dotenv import dotenv_values
 
 from app.edges.embedded.private_files import write_private
 from app.errors import SetupError
-from app.foundation.settings import Settings, env_file
+from app.foundation.settings import Settings, env_file, is_off
 
 ENV_FILE_VARIABLE = "HOOKLANE_ENV_FILE"
 
-_SECRET_BYTES = {"WEBHOOK_SECRET_KEY": 32, "SERVICE_TOKEN": 24, "CONSOLE_PASSWORD": 12}
+_PASSWORD = "CONSOLE_PASSWORD"
+_FLOWER_LOGINS = ("FLOWER_BASIC_AUTH", "FLOWER_AUTH")
+_SECRET_BYTES = {"WEBHOOK_SECRET_KEY": 32, "SERVICE_TOKEN": 24, _PASSWORD: 12}
 
 
 def read_user_settings() -> dict[str, str]:
@@ -35,13 +37,17 @@ def child_environment(settings: Mapping[str, str]) -> dict[str, str]:
 
 
 def missing_secrets(path: Path, settings: Mapping[str, str]) -> dict[str, str]:
-    """The secrets that `settings` lacks: those kept in `path`, where new ones are added."""
-    kept = {name: value for name, value in dotenv_values(path, interpolate=False).items() if value}
-    wanted = [name for name in _SECRET_BYTES if name not in settings]
-    if new := {name: secrets.token_hex(_SECRET_BYTES[name]) for name in wanted if name not in kept}:
-        kept.update(new)
+    """Return the secrets that `settings` lacks. They are generated once, and kept in `path`."""
+    stored = {name: value for name, value in dotenv_values(path, interpolate=False).items() if value}
+    made = {name: secrets.token_hex(size) for name, size in _SECRET_BYTES.items() if name not in settings}
+    if is_off(settings.get(_PASSWORD)) and not any(os.environ.get(name) for name in _FLOWER_LOGINS):
+        made["FLOWER_BASIC_AUTH"] = f"admin:{secrets.token_hex(_SECRET_BYTES[_PASSWORD])}"
+    kept = made | stored
+    if _PASSWORD in settings:
+        kept.pop(_PASSWORD, None)  # Otherwise the retired password would work again once the setting is removed.
+    if kept != stored:
         write_env_file(path, kept)
-    return {name: kept[name] for name in wanted}
+    return {name: kept[name] for name in made}
 
 
 def write_env_file(path: Path, values: Mapping[str, str]) -> None:
