@@ -1,14 +1,27 @@
-"""Declaring the right that a view needs. One that declares none is closed to all."""
+"""Who is calling, and the right that each view needs. A view that declares no right is closed to all."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from flask import current_app
+from flask import current_app, g
 
-from app.domain.access.rights import Right, current_caller
+from app.domain.access.authors import attribute_to
+from app.domain.access.rights import Caller, Right
 from app.errors import Forbidden
 
 View = TypeVar("View", bound=Callable[..., Any])
+
+
+def act_as(caller: Caller) -> None:
+    """Each guard says who is calling, for the rest of the request."""
+    g.caller = caller
+    attribute_to(caller)
+
+
+def current_caller() -> Caller:
+    """There is no default: this raises unless a guard has called `act_as`."""
+    caller: Caller = g.caller
+    return caller
 
 
 def needs(right: Right, *, to_post: Right | None = None) -> Callable[[View], View]:

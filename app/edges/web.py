@@ -6,14 +6,19 @@ from typing import Any
 
 from flask import Flask
 
+from app.domain.access.rights import Actor, Caller
 from app.edges import admission, api, console, portal
 from app.edges.pages import areas
 from app.edges.proxies import follow_proxies
+from app.edges.rights import act_as
 from app.foundation.database import DATABASE_UNAVAILABLE, connect_database
 from app.foundation.logs import configure_logging
 from app.foundation.settings import get_settings
 from app.workflows.maintenance.watchdog import start_watchdog
 from app.workflows.startup import check_key, check_pooling
+
+_STRANGER = Caller(Actor.API)
+"""A request has no rights until a guard has recognized its caller."""
 
 
 class _App(Flask):
@@ -30,6 +35,7 @@ def create_app(*, portal_only: bool = False) -> Flask:
     app.url_map.strict_slashes = False
     follow_proxies(app)
     connect_database(app)
+    app.before_request(lambda: act_as(_STRANGER))
     app.before_request(start_watchdog)  # Not at once, since a server may yet fork.
     # During an outage we start all the same, and answer 503 until it is over.
     with app.app_context(), suppress(*DATABASE_UNAVAILABLE):

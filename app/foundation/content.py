@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Annotated, Any, Generic, Self, TypeVar, get_args
 
-from pydantic import AfterValidator, GetCoreSchemaHandler, PlainSerializer
+from pydantic import AfterValidator, GetCoreSchemaHandler, PlainSerializer, ValidatorFunctionWrapHandler, WrapValidator
 from pydantic_core import CoreSchema, core_schema
 
 Value = TypeVar("Value")
@@ -84,5 +84,11 @@ def _write_url(url: str) -> str:
     return url.without_path() if isinstance(url, PrivateUrl) else url
 
 
+def _keep_url(text: object, validate: ValidatorFunctionWrapHandler) -> Any:
+    return text if isinstance(text, PrivateUrl) else validate(text)
+
+
+TextOrUrl = Annotated[str, WrapValidator(_keep_url), PlainSerializer(_write_url, return_type=str)]
+"""A view's field for text that may be a PrivateUrl, and then stays one."""
 UrlField = Annotated[str, AfterValidator(PrivateUrl), PlainSerializer(_write_url, return_type=str)]
 """A view's field for a receiver's URL. Unless the presenting layer has revealed it, its path is hidden in JSON."""

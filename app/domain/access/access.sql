@@ -3,11 +3,13 @@ INSERT INTO webhook_audit (actor, actor_name, action, target_id)
 SELECT %(actor)s, %(name)s, %(action)s, unnest(%(targets)s::text[])
 
 -- name: audit_unless_recent
+-- The target is compared as ix_webhook_audit_target has it, since a program may read many events a second.
 INSERT INTO webhook_audit (actor, actor_name, action, target_id)
 SELECT %(actor)s, %(name)s, %(action)s, %(target)s WHERE NOT EXISTS (
     SELECT FROM webhook_audit
     WHERE created_at > now() - interval '5 minutes' AND action = %(action)s AND actor = %(actor)s
-      AND actor_name IS NOT DISTINCT FROM %(name)s AND target_id IS NOT DISTINCT FROM %(target)s)
+      AND actor_name IS NOT DISTINCT FROM %(name)s
+      AND (lower(target_id) = lower(%(target)s::text) OR (lower(target_id) IS NULL AND %(target)s::text IS NULL)))
 
 -- name: use_key
 -- Its use is written down once a minute at most.

@@ -7,8 +7,9 @@ from pathlib import Path
 from pydantic import BaseModel, Field
 from sqlalchemy import func, select
 
+from app.domain.access.authors import current_author
 from app.domain.access.models import AuditEntry
-from app.domain.access.rights import Actor, current_caller
+from app.domain.access.rights import Actor, Caller
 from app.foundation.fields import Name
 from app.foundation.paging import Page, PageQuery, Period, read_page
 from app.foundation.statements import Runner, read_statements, run_in_session
@@ -31,18 +32,17 @@ class AuditQuery(PageQuery, Period):
 
 
 def audit_each(run: Runner, action: str, target_ids: Sequence[str | None]) -> None:
-    """In the transaction of the change, and in the name of the current caller."""
-    caller = current_caller()
-    run(ACCESS_SQL["audit"], actor=caller.actor, name=caller.name, action=action, targets=list(target_ids))
+    """In the transaction of the change, and in the name of its author."""
+    author = current_author()
+    run(ACCESS_SQL["audit"], actor=author.actor, name=author.name, action=action, targets=list(target_ids))
 
 
 def audit(action: str, target_id: str | None = None) -> None:
     audit_each(run_in_session, action, [target_id])
 
 
-def audit_unless_recent(action: str, target_id: str | None) -> None:
-    """For a page that reads itself again every few seconds."""
-    caller = current_caller()
+def audit_unless_recent(caller: Caller, action: str, target_id: str | None) -> None:
+    """For a page that reads itself again every few seconds, or a program that polls."""
     about = {"actor": caller.actor, "name": caller.name, "action": action, "target": target_id}
     run_in_session(ACCESS_SQL["audit_unless_recent"], **about)
 

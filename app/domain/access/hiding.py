@@ -1,42 +1,33 @@
-"""What a caller who may not read content is shown in its place."""
+"""Reading the errors that are still stored as sentences. This module goes once they are stored as phrases."""
 
 import re
-from typing import TypeVar
+from typing import Any
 
-from app.domain.access.rights import Right, current_caller
+from app.foundation.phrases import Phrase, read_catalogue
 
-Text = TypeVar("Text", str, str | None)
-
-HIDDEN = "[hidden]"
-ORIGIN = r"^[^/]*//[^/?#]*"
 QUOTING = (
     r"(The transform failed|HTTP 3\d\d|with code|The token server answered HTTP \d+|The proxy refused the request)"
     r"[:, ].+"
 )
-"""The errors of an attempt that go on to quote an event or a reply. PostgreSQL reads these two patterns as well."""
-
-
-def sees_content() -> bool:
-    return current_caller().may(Right.READ_CONTENT)
-
-
-def shown_url(url: Text) -> Text:
-    """A path or a query often holds a token."""
-    if url is None or sees_content():
-        return url
-    origin = re.match(ORIGIN, url)
-    return f"{origin[0] if origin else ''}/{HIDDEN}"
+"""The errors of an attempt that go on to quote an event or a reply. PostgreSQL reads this pattern as well."""
 
 
 def without_quotes(error: str) -> str:
-    return re.sub(QUOTING, rf"\1 {HIDDEN}", error, flags=re.DOTALL)
+    return re.sub(QUOTING, r"\1 [hidden]", error, flags=re.DOTALL)
 
 
-def shown_error(error: Text) -> Text:
-    """For an attempt's error, or a sentence that ends with one."""
-    return error if error is None or sees_content() else without_quotes(error)
-
-
-def shown_quote(text: str) -> str:
-    """For words that may quote content anywhere."""
-    return text if sees_content() else HIDDEN
+def read_error(text: str) -> Phrase:
+    catalogue: Any = read_catalogue()
+    if text == catalogue["https_required"]["text"]:
+        return Phrase("https_required")
+    if found := re.fullmatch(r"Timed out after (\d+) ms while waiting for the reply", text):
+        return Phrase("timed_out", ms=int(found[1]), phase=Phrase("waiting_for_reply"))
+    if found := re.fullmatch(r"The server wants a client certificate that it trusts: (.*)", text):
+        return Phrase("client_certificate_wanted", cause=found[1])
+    if found := re.fullmatch(r"Expected HTTP 200 .*?, but got HTTP (\d+) with (.*)", text):
+        is_quote = found[2].startswith("code ")
+        said = Phrase("mdp_other_code", quote=found[2][5:]) if is_quote else Phrase("uncoded", text=found[2])
+        return Phrase("mdp_refused", status=int(found[1]), found=said)
+    if found := re.search(QUOTING, text, flags=re.DOTALL):
+        return Phrase("uncoded_with_quote", text=text[: found.end(1) + 1], quote=text[found.end(1) + 1 :])
+    return Phrase("uncoded", text=text)

@@ -4,10 +4,10 @@ from typing import Annotated
 from sqlalchemy import ForeignKey, Index, text
 from sqlalchemy.orm import Mapped, mapped_column
 
-from app.domain.access.rights import current_caller
+from app.domain.access.authors import current_author
 from app.foundation.database import Base, Id, Now
 
-ActorName = Annotated[str | None, mapped_column(default=lambda: current_caller().name)]
+ActorName = Annotated[str | None, mapped_column(default=lambda: current_author().name)]
 """Who made the row."""
 
 

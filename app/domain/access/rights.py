@@ -3,8 +3,6 @@
 from enum import StrEnum
 from typing import NamedTuple, Self
 
-from flask import g
-
 
 class Actor(StrEnum):
     API = "api"
@@ -58,15 +56,5 @@ class Caller(NamedTuple):
         return right == Right.NONE or right in self.rights
 
 
-_HOOKLANE = Caller.in_role(Actor.SYSTEM, Role.ADMIN)
-
-
-def act_as(caller: Caller) -> None:
-    """For the rest of this request or command."""
-    g.caller = caller
-
-
-def current_caller() -> Caller:
-    """Hooklane itself, unless a request or a command has said otherwise."""
-    caller: Caller = g.get("caller", _HOOKLANE)
-    return caller
+HOOKLANE = Caller(Actor.SYSTEM)
+"""Hooklane's own background work. It presents nothing, so it needs no right."""

@@ -6,24 +6,26 @@ from typing import Annotated
 from pydantic import BaseModel, Field
 from sqlalchemy import select
 
-from app.domain.access.hiding import shown_error, shown_quote, shown_url
+from app.domain.access.hiding import read_error
 from app.domain.alerts.models import Alert, AlertKind
-from app.domain.events.models import REASON_WORDS
+from app.domain.events.models import Reason
+from app.foundation.content import UrlField
 from app.foundation.database import db
 from app.foundation.fields import AnyCase
 from app.foundation.ids import Kind
 from app.foundation.paging import Page, PageQuery, SubscriptionId, read_page
+from app.foundation.phrases import Phrase
 
 
 class AlertView(BaseModel):
     id: str
     kind: AlertKind
-    summary: str
+    summary: Phrase
     subscription_id: str | None
     subscriber_name: str | None
-    webhook_url: str | None
+    webhook_url: UrlField | None
     reason: str | None = Field(description="Why the events were rejected.")
-    last_error: str
+    last_error: Phrase
     count: int
     created_at: datetime
     updated_at: datetime
@@ -37,21 +39,10 @@ class AlertQuery(PageQuery):
     acknowledged: bool | None = None
 
 
-def _summarize(alert: Alert) -> str:
-    s = "" if alert.count == 1 else "s"
-    if alert.kind == AlertKind.DELIVERY_DEAD:
-        return f"{alert.count:,} dead letter{s} for {alert.subscriber_name}"
-    if alert.kind == AlertKind.EVENT_REJECTED:
-        return f"{alert.count:,} event{s} rejected: {REASON_WORDS.get(alert.subject, alert.subject)}"
-    if alert.kind == AlertKind.RECORDS_MISSED:
-        return f"{alert.count:,} record{s} of {alert.subject} missed"
-    if alert.kind == AlertKind.WORK_STALLED:
-        return f"Work has stalled: {alert.subject}"
-    if alert.kind == AlertKind.CERTIFICATE_EXPIRING:
-        return f"A certificate for {alert.subscriber_name} must be renewed"
-    if alert.kind == AlertKind.SUBSCRIPTION_UNREADABLE:
-        return f"The subscription of {alert.subscriber_name} cannot be read"
-    return f"The subscription of {alert.subscriber_name} was disabled"
+def _summarize(alert: Alert) -> Phrase:
+    """The catalogue has a summary for each kind of alert."""
+    subject = Reason(alert.subject).phrase if alert.kind == AlertKind.EVENT_REJECTED else alert.subject
+    return Phrase(f"alert_{alert.kind}", count=alert.count, subject=subject, subscriber=alert.subscriber_name)
 
 
 def show_alert(alert: Alert) -> AlertView:
@@ -61,8 +52,9 @@ def show_alert(alert: Alert) -> AlertView:
         "summary": _summarize(alert),
         "subscription_id": alert.subscription_id and Kind.SUBSCRIPTION.show(alert.subscription_id),
         "reason": alert.subject if is_rejection else None,
-        "webhook_url": shown_url(alert.webhook_url),
-        "last_error": shown_quote(alert.last_error) if is_rejection else shown_error(alert.last_error),
+        "last_error": Phrase("uncoded_with_quote", text="", quote=alert.last_error)
+        if is_rejection
+        else read_error(alert.last_error),
     }
     return AlertView(
         **{name: getattr(alert, name) for name in AlertView.model_fields if name not in derived}, **derived

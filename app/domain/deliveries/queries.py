@@ -1,15 +1,15 @@
 """Reading deliveries, and the exchange of each attempt."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from datetime import datetime, timedelta
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 from urllib.parse import urlsplit
 
 from pydantic import BaseModel, Field
 from sqlalchemy import ColumnElement, Select, false, select, true
 from sqlalchemy.orm import selectinload
 
-from app.domain.access.hiding import sees_content, shown_error, shown_url
+from app.domain.access.hiding import read_error
 from app.domain.access.rights import Actor
 from app.domain.deliveries.messages import Route
 from app.domain.deliveries.models import Attempt, Delivery, DeliveryAction, ErrorKind, State
@@ -18,10 +18,14 @@ from app.domain.events.queries import registered_spelling
 from app.domain.subscriptions.models import Subscription, SubscriptionVersion
 from app.domain.subscriptions.opening import OpenVersion, Unreadable
 from app.domain.sums.queries import days_with
+from app.foundation.content import Content, UrlField
 from app.foundation.database import db
 from app.foundation.fields import AnyCase, Name
 from app.foundation.ids import Kind, read_any_id
 from app.foundation.paging import EventId, Page, PageQuery, PartnerId, Period, SubscriptionId, read_page, select_page
+from app.foundation.phrases import Phrase
+
+Value = TypeVar("Value")
 
 _ORDER = Delivery.accepted_at, Delivery.id
 
@@ -34,14 +38,14 @@ class DeliveryView(BaseModel):
     event_id: str
     event_type: str
     ordering_key: str | None
-    webhook_url: str
+    webhook_url: UrlField
     state: State
     exec_status: int
     attempt_number: int = Field(description="Sends so far.")
     next_attempt_at: datetime | None
     delivered_at: datetime | None
     retry_requested_at: datetime | None
-    error: str | None
+    error: Phrase | None
     error_kind: ErrorKind | None
     accepted_at: datetime
     created_at: datetime
@@ -50,15 +54,15 @@ class DeliveryView(BaseModel):
 
 class RequestView(BaseModel):
     method: str = "POST"
-    url: str
-    headers: dict[str, str]
-    body: str
+    url: UrlField
+    headers: Content[dict[str, str]]
+    body: Content[str]
 
 
 class ResponseView(BaseModel):
     status: int
-    headers: dict[str, str]
-    body: str = Field(description="The first 4 KiB.")
+    headers: Content[dict[str, str]]
+    body: Content[str] = Field(description="The first 4 KiB.")
 
 
 class AttemptView(BaseModel):
@@ -68,7 +72,7 @@ class AttemptView(BaseModel):
     request: RequestView | None = Field(description="Null if the transform failed, so that there was none.")
     response: ResponseView | None
     response_status: int | None
-    error: str | None
+    error: Phrase | None
     error_kind: ErrorKind | None
     next_attempt_at: datetime | None
     delivered_at: datetime | None
@@ -105,48 +109,58 @@ def show_delivery(row: Delivery) -> DeliveryView:
         "event_id": Kind.EVENT.show(row.event_id),
         "ordering_key": row.event.ordering_key,
         "erased_at": row.event.erased_at,
-        "webhook_url": shown_url(row.webhook_url),
-        "error": shown_error(row.error),
+        "error": row.error and read_error(row.error),
         "exec_status": list(State).index(State(row.state)),
     }
     stored = {name: getattr(row, name) for name in DeliveryView.model_fields if name not in derived}
     return DeliveryView(**stored, **derived)
 
 
-def _show_request(delivery: Delivery, attempt: Attempt) -> RequestView | None:
-    if attempt.request_headers is None:
-        return None
-    if not sees_content():
-        return RequestView(url=shown_url(attempt.request_url), headers={}, body="")
-    without_body = RequestView(url=attempt.request_url, headers=attempt.request_headers, body="")
+def _seal(delivery: Delivery, read: Callable[[], Value], blank: Value) -> Content[Value]:
+    """A part of an exchange, which the partner was the other side of."""
+    return Content(read, blank=blank, about=Kind.EVENT.show(delivery.event_id), is_for_partner=True)
+
+
+def _rebuild_body(delivery: Delivery, attempt: Attempt) -> str:
+    """Empty if the event was erased, or the settings of the attempt can no longer be read."""
     if delivery.event.erased_at:
-        return without_body
+        return ""
     try:
         version, keyed = (
             OpenVersion.of(db.session.get_one(SubscriptionVersion, number))
             for number in (attempt.version_id, attempt.keys_version_id)
         )
     except Unreadable:
-        return without_body
+        return ""
     route = Route.of(version, keyed)
     message = route.message(delivery.id, attempt.attempt_number, delivery.event.envelope(), ())
-    body = route.protocol.body_as_sent(message, urlsplit(attempt.request_url).query)
-    return RequestView(url=attempt.request_url, headers=attempt.request_headers, body=body.decode())
+    return route.protocol.body_as_sent(message, urlsplit(attempt.request_url).query).decode()
 
 
-def _show_response(attempt: Attempt) -> ResponseView | None:
+def _show_request(delivery: Delivery, attempt: Attempt) -> RequestView | None:
+    if (headers := attempt.request_headers) is None:
+        return None
+    return RequestView(
+        url=attempt.request_url,
+        headers=_seal(delivery, lambda: headers, {}),
+        body=_seal(delivery, lambda: _rebuild_body(delivery, attempt), ""),
+    )
+
+
+def _show_response(delivery: Delivery, attempt: Attempt) -> ResponseView | None:
     if attempt.response_status is None:
         return None
-    if not sees_content():
-        return ResponseView(status=attempt.response_status, headers={}, body="")
-    body = (attempt.response_body or b"").decode(errors="replace")
-    return ResponseView(status=attempt.response_status, headers=attempt.response_headers or {}, body=body)
+    return ResponseView(
+        status=attempt.response_status,
+        headers=_seal(delivery, lambda: attempt.response_headers or {}, {}),
+        body=_seal(delivery, lambda: (attempt.response_body or b"").decode(errors="replace"), ""),
+    )
 
 
 def _show_attempt(delivery: Delivery, attempt: Attempt) -> AttemptView:
     stored = {name: getattr(attempt, name) for name in AttemptView.model_fields if hasattr(Attempt, name)}
-    stored["error"] = shown_error(attempt.error)
-    return AttemptView(**stored, request=_show_request(delivery, attempt), response=_show_response(attempt))
+    stored["error"] = attempt.error and read_error(attempt.error)
+    return AttemptView(**stored, request=_show_request(delivery, attempt), response=_show_response(delivery, attempt))
 
 
 def attempts_of(delivery: Delivery) -> list[Attempt]:

@@ -7,6 +7,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from app.domain.events.content import unpack
 from app.foundation.database import Base, Id, Now
+from app.foundation.phrases import Phrase
 from app.wire.protocols.envelope import Envelope
 
 OUTBOX_CHANNEL = "webhook_outbox"
@@ -36,20 +37,13 @@ class Reason(StrEnum):
     FILTER_ERROR = "filter_error"
     DISABLED_TYPE = "disabled_type"
 
+    @property
+    def phrase(self) -> Phrase:
+        """The reason in a few words."""
+        return Phrase(f"reason_{self}")
 
-REASON_WORDS: dict[str, str] = {
-    Reason.NOT_JSON: "not JSON",
-    Reason.NO_FRANCHISE: "no franchise",
-    Reason.UNREGISTERED_TYPE: "unregistered type",
-    Reason.SCHEMA_MISMATCH: "does not fit the schema",
-    Reason.TOO_LARGE: "too large",
-    Reason.ID_CONFLICT: "id already used",
-    Reason.UNSTORABLE: "could not be stored",
-    Reason.NO_TYPE: "no type",
-    Reason.UNDECODABLE: "could not be decoded",
-    Reason.FILTER_ERROR: "the source's filter failed",
-    Reason.DISABLED_TYPE: "type switched off",
-}
+
+REASON_WORDS: dict[str, str] = {reason: str(reason.phrase) for reason in Reason}
 UNPARSED = (Reason.NOT_JSON, Reason.TOO_LARGE, Reason.NO_TYPE, Reason.FILTER_ERROR, Reason.UNDECODABLE)
 """No id may have been read from such a record."""
 

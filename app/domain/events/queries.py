@@ -1,23 +1,27 @@
 """Reading events and rejected events."""
 
 import base64
+from collections.abc import Callable
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 from pydantic import BaseModel, Field
 from sqlalchemy import ColumnElement, any_, case, func, literal, select, true, tuple_
 from sqlalchemy.orm import InstrumentedAttribute
 
-from app.domain.access.hiding import sees_content, shown_quote
 from app.domain.event_types.registry import find_event_type
 from app.domain.events.digests import digest_of
 from app.domain.events.models import Event, EventDigest, Reason, RejectedEvent, Source
 from app.domain.events.records import read_headers
+from app.foundation.content import Content
 from app.foundation.database import db
 from app.foundation.fields import AnyCase, Name, ProducerId, ScopeId
 from app.foundation.ids import Kind
 from app.foundation.paging import Page, PageQuery, Period, read_page
+from app.foundation.phrases import Phrase
+
+Value = TypeVar("Value")
 
 LISTED_CONTENT_BYTES = 16_384
 _FEW_EVENTS = 200
@@ -44,7 +48,7 @@ class EventView(_AnnouncementView):
 
 
 class EventDetail(EventView):
-    data: Any = Field(description="Null if it was erased, or the caller may not read content.")
+    data: Content[Any] = Field(description="Null if it was erased, or the caller may not read content.")
 
 
 class RecordHeader(BaseModel):
@@ -55,16 +59,18 @@ class RecordHeader(BaseModel):
 
 class RejectedEventView(_AnnouncementView):
     reason: Reason
-    detail: str
+    detail: Phrase
     reprocessed_at: datetime | None
     dismissed_at: datetime | None
     event_id: str | None = Field(description="The event that reprocessing made of it.")
     size: int
-    content: str = Field(description="The bytes as text. A list gives the first 16 KiB.")
-    content_base64: str = Field(description="The exact bytes. A list gives the first 16 KiB.")
-    key: str | None = Field(description="A Kafka record's, as text. A list gives the first 16 KiB.")
-    key_base64: str | None
-    headers: list[RecordHeader] | None = Field(description="A Kafka record's. Null in a list if they are over 16 KiB.")
+    content: Content[str] = Field(description="The bytes as text. A list gives the first 16 KiB.")
+    content_base64: Content[str] = Field(description="The exact bytes. A list gives the first 16 KiB.")
+    key: Content[str | None] = Field(description="A Kafka record's, as text. A list gives the first 16 KiB.")
+    key_base64: Content[str | None]
+    headers: Content[list[RecordHeader] | None] = Field(
+        description="A Kafka record's. Null in a list if they are over 16 KiB."
+    )
 
 
 class EventQuery(PageQuery, Period):
@@ -92,9 +98,19 @@ def show_event(event: Event) -> EventView:
     return EventView(**_common(event, Kind.EVENT))
 
 
+def _seal(row: Event | RejectedEvent, read: Callable[[], Value], blank: Value) -> Content[Value]:
+    kind = Kind.EVENT if isinstance(row, Event) else Kind.REJECTED_EVENT
+    return Content(read, blank=blank, about=kind.show(row.id), is_audited=row.erased_at is None)
+
+
 def show_event_detail(event: Event) -> EventDetail:
-    data = msgspec.Raw(event.envelope().data_as_json()) if sees_content() else None
+    data = _seal(event, lambda: msgspec.Raw(event.envelope().data_as_json()), None)
     return EventDetail(**_common(event, Kind.EVENT), data=data)
+
+
+def show_event_text(event: Event) -> Content[str | None]:
+    """The event's content as its producer wrote it, or None if it was erased."""
+    return _seal(event, lambda: None if event.erased_at else _as_text(event.data), None)
 
 
 def _as_text(raw: bytes | None) -> str | None:
@@ -119,21 +135,19 @@ def show_rejected_event(row: RejectedEvent, most_bytes: int | None = LISTED_CONT
         parts = func.substr(table.data, 1, most_bytes), func.substr(table.record_key, 1, most_bytes), few_headers
     statement = select(func.octet_length(table.data), *parts).where(table.id == row.id)
     size, content, key, headers = db.session.execute(statement).one()
-    if not sees_content():
-        content, key, headers = b"", None, None
     return RejectedEventView(
         **_common(row, Kind.REJECTED_EVENT),
         reason=Reason(row.reason),
-        detail=shown_quote(row.detail),
+        detail=Phrase("uncoded_with_quote", text="", quote=row.detail),
         reprocessed_at=row.reprocessed_at,
         dismissed_at=row.dismissed_at,
         event_id=Kind.EVENT.show(row.event_id) if row.event_id else None,
         size=size,
-        content=str(content, "utf-8", "replace"),
-        content_base64=base64.b64encode(content).decode(),
-        key=_as_text(key),
-        key_base64=_as_base64(key),
-        headers=None if headers is None else _show_headers(headers),
+        content=_seal(row, lambda: _as_text(content) or "", ""),
+        content_base64=_seal(row, lambda: _as_base64(content) or "", ""),
+        key=_seal(row, lambda: _as_text(key), None),
+        key_base64=_seal(row, lambda: _as_base64(key), None),
+        headers=_seal(row, lambda: None if headers is None else _show_headers(headers), None),
     )
 
 

@@ -7,24 +7,26 @@ import msgspec
 from pydantic import BaseModel, Field, create_model
 from sqlalchemy import func, or_, select, union_all
 
-from app.domain.access.hiding import ORIGIN, sees_content, shown_error, shown_url
-from app.domain.access.rights import Actor
+from app.domain.access.hiding import read_error
+from app.domain.access.rights import Actor, Caller, Right
 from app.domain.subscriptions.credentials import MASK
 from app.domain.subscriptions.models import Lane, Subscription, SubscriptionVersion
 from app.domain.subscriptions.opening import find_damage
 from app.domain.subscriptions.snapshot import SHOWN_FIELDS, Snapshot
 from app.domain.subscriptions.status import Status, status_of, why_off
 from app.foundation import vault
+from app.foundation.content import ORIGIN, PrivateUrl, TextOrUrl, UrlField
 from app.foundation.database import db
 from app.foundation.fields import Name, ProducerId, ScopeId
 from app.foundation.ids import Kind
 from app.foundation.paging import Page, PageQuery, PartnerId, read_page
+from app.foundation.phrases import Phrase
 
 
 class Health(BaseModel):
     failure_streak: int
     failing_since: datetime | None
-    last_error: str | None
+    last_error: Phrase | None
     held_until: datetime | None = Field(description="By Retry-After or the circuit breaker.")
     problem: str | None = Field(description="Why it cannot be read. Its deliveries wait until it is repaired.")
 
@@ -41,6 +43,9 @@ def _model_of_shown_fields() -> type[BaseModel]:
 
 
 class SubscriptionView(_model_of_shown_fields()):  # type: ignore[misc]
+    webhook_url: UrlField
+    disabled_reason: Phrase | None
+    auth: dict[str, TextOrUrl | None] | None = Field(description=SHOWN_FIELDS["auth"].reply_description)
     status: Status
     why_off: Status | None = Field(exclude=True)
     """For pages, which offer to switch a subscription on even while its status names another problem."""
@@ -76,22 +81,40 @@ class SubscriptionQuery(PageQuery):
 
 
 def show_settings(snapshot: Snapshot) -> dict[str, Any]:
-    values, auth = msgspec.structs.asdict(snapshot), snapshot.auth
+    """For `apply`, `export` and the form, which need plain values and are open only to admins."""
+    values = msgspec.structs.asdict(snapshot)
     return {name: value for name, value in values.items() if name in SHOWN_FIELDS} | {
         "partner_id": snapshot.partner_id and Kind.PARTNER.show(snapshot.partner_id),
         "protocol_options": snapshot.protocol_options | dict.fromkeys(snapshot.key_names, MASK),
         "headers": dict.fromkeys(snapshot.header_names, MASK),
-        "webhook_url": shown_url(snapshot.webhook_url),
-        "auth": auth | {"token_url": shown_url(auth["token_url"])} if auth and "token_url" in auth else auth,
-        "disabled_reason": shown_error(snapshot.disabled_reason),
     }
 
 
+def _seal_settings(snapshot: Snapshot) -> dict[str, Any]:
+    """The settings for a view, with whatever a viewer may not see marked as such."""
+    settings = show_settings(snapshot)
+    settings["webhook_url"] = PrivateUrl(snapshot.webhook_url)
+    settings["disabled_reason"] = snapshot.disabled_reason and read_error(snapshot.disabled_reason)
+    if snapshot.auth and (token_url := snapshot.auth.get("token_url")):
+        settings["auth"] = snapshot.auth | {"token_url": PrivateUrl(token_url)}
+    return settings
+
+
+def _show_health(row: Subscription) -> Health:
+    lane = row.lane
+    return Health(
+        failure_streak=lane.failure_streak,
+        failing_since=lane.failing_since,
+        last_error=read_error(lane.last_error) if lane.last_error else None,
+        held_until=lane.held_until,
+        problem=find_damage(row) or lane.problem,
+    )
+
+
 def show_subscription(row: Subscription) -> SubscriptionView:
-    health = Health.model_validate(row.lane, from_attributes=True)
-    health.problem, health.last_error = find_damage(row) or health.problem, shown_error(health.last_error)
+    health = _show_health(row)
     return SubscriptionView(
-        **show_settings(row.snapshot),
+        **_seal_settings(row.snapshot),
         id=Kind.SUBSCRIPTION.show(row.id),
         status=status_of(row, is_readable=not health.problem),
         why_off=why_off(row.snapshot, is_partner_suspended=row.is_partner_suspended),
@@ -119,7 +142,8 @@ def get_subscription(
     return row
 
 
-def list_subscriptions(query: SubscriptionQuery) -> Page[SubscriptionView]:
+def list_subscriptions(query: SubscriptionQuery, caller: Caller) -> Page[SubscriptionView]:
+    """A caller who may not see the path of a URL cannot search it either."""
     statement = query.match(
         select(Subscription).where(Subscription.deleted_at.is_(None)),
         partner_id=Subscription.partner_id,
@@ -130,7 +154,10 @@ def list_subscriptions(query: SubscriptionQuery) -> Page[SubscriptionView]:
     )
     if query.q:
         url = Subscription.webhook_url
-        searched = (Subscription.subscriber_name, url if sees_content() else func.substring(url, ORIGIN))
+        searched = (
+            Subscription.subscriber_name,
+            url if caller.may(Right.READ_CONTENT) else func.substring(url, ORIGIN),
+        )
         statement = statement.where(or_(*(column.icontains(query.q, autoescape=True) for column in searched)))
     return read_page(statement, query, (Subscription.created_at, Subscription.id), show_subscription)
 
@@ -179,7 +206,7 @@ def show_version(version: Any, changes: dict[str, FieldChange]) -> VersionView:
 
 def _show_version(version: SubscriptionVersion) -> VersionView:
     earlier = version_at(version.subscription_id, version.created_at)
-    old, new = show_settings(earlier.snapshot) if earlier else {}, show_settings(version.snapshot)
+    old, new = _seal_settings(earlier.snapshot) if earlier else {}, _seal_settings(version.snapshot)
     changes = {
         name: FieldChange(old=old.get(name, earlier and MASK), new=new.get(name, MASK)) for name in version.changed
     }

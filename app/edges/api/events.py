@@ -11,7 +11,7 @@ from app.domain.events.inputs import MAX_BATCH, CallbackInput, EventInput
 from app.domain.events.models import Reason, Source
 from app.domain.events.queries import EventDetail, EventQuery, EventView, RejectedEventQuery, RejectedEventView
 from app.edges.api.routing import raw_members, reply, route, traceparent
-from app.edges.rights import needs
+from app.edges.rights import current_caller, needs
 from app.errors import TooLarge
 from app.foundation.fields import AnyCase, Name, Trimmed
 from app.foundation.ids import Kind
@@ -128,7 +128,7 @@ def explain_event(id: str, query: VerdictQuery) -> Verdicts:
 @needs(Right.READ)
 def explain(query: Question) -> search.Explanation:
     """Answer "why didn't it arrive?" for any id."""
-    return search.explain(query.q)
+    return search.explain(query.q, current_caller())
 
 
 @route(blueprint, "POST /preview", previews.Preview)

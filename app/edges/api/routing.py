@@ -10,6 +10,8 @@ import msgspec
 from flask import Blueprint, Response, request
 from pydantic import BaseModel
 
+from app.edges.presenting import Medium, present
+from app.edges.rights import current_caller
 from app.errors import Invalid, TooLarge
 from app.foundation import jsontext
 from app.foundation.fields import validate
@@ -66,7 +68,8 @@ def read_body(model: type[Model]) -> Model:
 
 
 def reply(model: BaseModel, status: int = 200, **dump: Any) -> Response:
-    return Response(jsontext.dumps(model.model_dump(**dump)), status, mimetype="application/json")
+    shown: BaseModel = present(model, current_caller(), Medium.API)
+    return Response(jsontext.dumps(shown.model_dump(**dump)), status, mimetype="application/json")
 
 
 def reply_once(model: BaseModel, status: int = 200, **dump: Any) -> Response:

@@ -7,7 +7,7 @@ from app.domain.subscriptions import queries
 from app.domain.subscriptions.inputs import NewSubscription, Rotation, SubscriptionChange
 from app.domain.subscriptions.queries import SubscriptionQuery, SubscriptionView, VersionView, show_subscription
 from app.edges.api.routing import reply_once, route
-from app.edges.rights import needs
+from app.edges.rights import current_caller, needs
 from app.foundation.ids import Kind
 from app.foundation.paging import Page, PageQuery
 from app.workflows.management import portal_links, targeted
@@ -55,7 +55,7 @@ def create_subscription(body: NewSubscription) -> Response:
 @needs(Right.READ)
 def list_subscriptions(query: SubscriptionQuery) -> Page[SubscriptionView]:
     """List subscriptions."""
-    return queries.list_subscriptions(query)
+    return queries.list_subscriptions(query, current_caller())
 
 
 @route(blueprint, "GET /<id>", SubscriptionView)

@@ -5,8 +5,8 @@ import hmac
 from flask import request
 from werkzeug.exceptions import Unauthorized
 
-from app.domain.access.rights import Actor, Caller, Right, Role, act_as
-from app.edges.rights import require, right_needed
+from app.domain.access.rights import Actor, Caller, Right, Role
+from app.edges.rights import act_as, require, right_needed
 from app.foundation.settings import get_settings
 from app.workflows.access.keys import caller_with_key
 

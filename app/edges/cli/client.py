@@ -46,14 +46,15 @@ def reaches_stack(command: Callable[..., None]) -> Callable[..., None]:
 
 @contextmanager
 def on_the_database(command: str) -> Iterator[None]:
-    """The audit names `command`. Whoever can run it has the database, and so every right."""
-    from app.domain.access.rights import Actor, Caller, Role, act_as
+    """The audit names `command`. No right is checked, since whoever can run it has the database."""
+    from app.domain.access.authors import attribute_to
+    from app.domain.access.rights import Actor, Caller
     from app.foundation.database import DATABASE_UNAVAILABLE, background_app
     from app.workflows.startup import start_process, unreachable
 
     start_process()
     with background_app().app_context():
-        act_as(Caller.in_role(Actor.API, Role.ADMIN, command))
+        attribute_to(Caller(Actor.API, name=command))
         try:
             yield
         except DATABASE_UNAVAILABLE as error:

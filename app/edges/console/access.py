@@ -3,11 +3,11 @@
 from flask import g, redirect, request, session, url_for
 from flask.typing import ResponseReturnValue
 
-from app.domain.access.rights import Actor, Caller, Right, act_as
+from app.domain.access.rights import Actor, Caller, Right
 from app.edges.pages.areas import new_area
 from app.edges.pages.drafts import keep_draft
 from app.edges.pages.formatting import here
-from app.edges.rights import right_needed
+from app.edges.rights import act_as, right_needed
 from app.errors import SetupError
 from app.foundation.settings import get_settings
 from app.workflows.access.sessions import caller_of_session

@@ -8,7 +8,8 @@ from xml.etree import ElementTree
 from markupsafe import Markup
 
 from app.domain.sums.queries import Grain, Tally, series
-from app.edges.pages.formatting import duration, local_time
+from app.edges.pages.formatting import duration
+from app.edges.presenting.times import local_time
 
 Values = Sequence[float | None]
 

@@ -13,10 +13,9 @@ from app.edges.console.access import blueprint
 from app.edges.pages import actions
 from app.edges.pages.areas import done
 from app.edges.pages.forms import Form, read_posted
-from app.edges.rights import needs
+from app.edges.rights import current_caller, needs
 from app.foundation.fields import validate
 from app.foundation.ids import Kind
-from app.workflows.access.readings import note_content_opened
 from app.workflows.explain.search import explain_event
 from app.workflows.management import deliveries as workflows
 
@@ -32,7 +31,7 @@ def deliveries() -> ResponseReturnValue:
         if Kind.SUBSCRIPTION.read(form["subscription_id"]) is None:
             filters["subscriber"] = filters.pop("subscription_id", form["subscriber"])
         page = list_deliveries(validate(DeliveryQuery, filters))
-    suggested = list_subscriptions(SubscriptionQuery(limit=_MOST_SUGGESTED)).data
+    suggested = list_subscriptions(SubscriptionQuery(limit=_MOST_SUGGESTED), current_caller()).data
     return form.render("console/deliveries.html", page=page, codes=all_codes(), suggested=suggested)
 
 
@@ -41,7 +40,6 @@ def deliveries() -> ResponseReturnValue:
 def delivery(id: str) -> str:
     row = get_delivery(Kind.DELIVERY.require(id))
     detail = show_delivery_detail(row)
-    note_content_opened(detail.event_id)
     (verdict,) = explain_event(row.event, row.subscription_id)
     return render_template("console/delivery.html", delivery=detail, verdict=verdict)
 

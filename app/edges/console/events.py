@@ -5,22 +5,20 @@ from typing import Any
 from flask import redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from app.domain.access.hiding import sees_content
 from app.domain.access.rights import Actor, Right
 from app.domain.event_types.registry import all_codes, find_event_type
 from app.domain.events import queries
-from app.domain.events.models import REASON_WORDS, Reason
+from app.domain.events.models import Reason
 from app.domain.subscriptions.queries import SubscriptionQuery, list_subscriptions
 from app.edges.console.access import blueprint
 from app.edges.pages.areas import done
 from app.edges.pages.formatting import counted
 from app.edges.pages.forms import Form, read_posted
-from app.edges.rights import needs
+from app.edges.rights import current_caller, needs
 from app.errors import NotFound, Problem
 from app.foundation.fields import Name, storable, validate
 from app.foundation.ids import Kind
 from app.foundation.paging import Input, SubscriptionId
-from app.workflows.access.readings import note_content_opened
 from app.workflows.explain.search import Explanation, explain, explain_rejection
 from app.workflows.explain.timeline import timelines
 from app.workflows.intake import reprocessing
@@ -56,8 +54,12 @@ def search() -> ResponseReturnValue:
         return render_template("console/search.html", text="", answer=None)
     if Kind.SUBSCRIPTION.read(text) is not None:
         return redirect(url_for(".subscription", id=text.lower()))
-    answer = explain(text)
-    named = list_subscriptions(SubscriptionQuery(q=text[:255], limit=10)).data if answer.outcome == "not_found" else []
+    answer = explain(text, current_caller())
+    named = (
+        list_subscriptions(SubscriptionQuery(q=text[:255], limit=10), current_caller()).data
+        if answer.outcome == "not_found"
+        else []
+    )
     return render_template("console/search.html", text=text, named=named, **_story(answer))
 
 
@@ -75,11 +77,9 @@ def events() -> ResponseReturnValue:
 def event(id: str) -> str:
     row = queries.get_event(Kind.EVENT.require(id))
     public_id = Kind.EVENT.show(row.id)
-    data = row.data.decode(errors="replace") if sees_content() and not row.erased_at else None
-    if data is not None:
-        note_content_opened(public_id)
+    story = _story(explain(public_id, current_caller()))
     return render_template(
-        "console/event.html", id=public_id, data=data, erased_at=row.erased_at, **_story(explain(public_id))
+        "console/event.html", id=public_id, data=queries.show_event_text(row), erased_at=row.erased_at, **story
     )
 
 
@@ -104,17 +104,15 @@ def rejected_events() -> ResponseReturnValue:
     form, page = Form.of_query(), None
     with form.catching():
         page = queries.list_rejected_events(validate(queries.RejectedEventQuery, form.values))
-    if page and page.data:
-        note_content_opened(None)  # The list has an excerpt of each.
     registered = {code.lower() for code in all_codes()}
-    return form.render("console/rejected_events.html", page=page, reasons=REASON_WORDS, registered=registered)
+    reasons = {reason.value: reason.phrase for reason in Reason}
+    return form.render("console/rejected_events.html", page=page, reasons=reasons, registered=registered)
 
 
 @blueprint.get("/rejected/<id>")
 @needs(Right.READ)
 def rejected_event(id: str) -> str:
     row = queries.get_rejected_event(Kind.REJECTED_EVENT.require(id))
-    note_content_opened(Kind.REJECTED_EVENT.show(row.id))
     return render_template(
         "console/rejected_event.html",
         rejection=explain_rejection(row),

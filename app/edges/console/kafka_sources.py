@@ -12,15 +12,14 @@ from app.domain.sources.queries import get_source, show_source
 from app.domain.sources.routing import read_sources
 from app.edges.console.access import blueprint
 from app.edges.pages.areas import done
-from app.edges.pages.formatting import local_time
 from app.edges.pages.forms import Form
+from app.edges.presenting.times import local_time
 from app.edges.rights import needs
 from app.errors import Invalid, Unavailable
 from app.foundation.fields import validate
 from app.foundation.ids import Kind
 from app.foundation.statements import run_in_session
 from app.wire.records import FORMATS
-from app.workflows.access.readings import note_content_opened
 from app.workflows.management import sources as workflows
 from app.workflows.monitoring.topics import survey_topics
 from app.workflows.source_previews.trial import preview_source
@@ -59,7 +58,6 @@ def _render_form(form: Form, source_id: int | None) -> ResponseReturnValue:
         with form.catching():
             try:
                 preview = preview_source(validate(SourceDraft, _read_fields(form.values)), source_id=source_id)
-                note_content_opened(Kind.KAFKA_SOURCE.show(source_id) if source_id else None)
             except Unavailable as error:
                 outage = error.detail
     return form.render(

@@ -10,7 +10,7 @@ from app.edges.console.access import blueprint
 from app.edges.console.charts import SPANS, draw_charts
 from app.edges.pages.areas import done
 from app.edges.pages.forms import Form
-from app.edges.rights import needs
+from app.edges.rights import current_caller, needs
 from app.foundation.fields import validate
 from app.foundation.ids import Kind
 from app.workflows.management.alerts import acknowledge_alert
@@ -31,7 +31,7 @@ def overview() -> str:
         charts=draw_charts(span),
         troubled=list_troubled(_MOST_LISTED),
         alerts=list_alerts(AlertQuery(acknowledged=False, limit=_MOST_LISTED)),
-        is_new=not list_subscriptions(SubscriptionQuery(limit=1)).data,
+        is_new=not list_subscriptions(SubscriptionQuery(limit=1), current_caller()).data,
     )
 
 

@@ -19,11 +19,10 @@ from app.edges.pages import actions
 from app.edges.pages.areas import done
 from app.edges.pages.forms import Form, read_page_query, read_posted
 from app.edges.pages.subscriptions import event_choices, recent_counts
-from app.edges.rights import needs
+from app.edges.rights import current_caller, needs
 from app.errors import Invalid, NotFound
 from app.foundation.fields import validate
 from app.foundation.ids import Kind
-from app.workflows.access.readings import note_content_opened
 from app.workflows.management import portal_links, previews, targeted
 from app.workflows.management import subscriptions as workflows
 from app.workflows.management.portal_links import Owner
@@ -43,7 +42,7 @@ def _reveal(saved: workflows.Saved, title: str) -> str:
     return render_template("console/secret.html", sub=show_subscription(saved.subscription), saved=saved, title=title)
 
 
-def _preview(form: Form) -> dict[str, object]:
+def _preview(form: Form) -> previews.Preview:
     """The filter and the transform as they are typed, not as they are saved."""
     fields = {name: form[name] for name in ("filter", "transform")}
     if form["event_id"].strip():
@@ -54,15 +53,12 @@ def _preview(form: Form) -> dict[str, object]:
     else:
         raise Invalid("Name an event, or choose an event type whose example can be used.", "event_id")
     try:
-        found = previews.preview(validate(PreviewInput, fields))
+        return previews.preview(validate(PreviewInput, fields))
     except NotFound as missing:
         raise Invalid(missing.detail, "event_id") from None
-    if "event_id" in fields:
-        note_content_opened(Kind.EVENT.show(Kind.EVENT.require(fields["event_id"])))
-    return dict(found) | {name: bytes(getattr(found, name)).decode() for name in ("envelope", "body")}
 
 
-def _show_form(form: Form, row: Subscription | None, preview: dict[str, object] | None) -> ResponseReturnValue:
+def _show_form(form: Form, row: Subscription | None, preview: previews.Preview | None) -> ResponseReturnValue:
     codes = [code for code in all_codes() if code not in SYSTEM_CODES]
     return form.render(
         "console/subscription_form.html",
@@ -79,7 +75,7 @@ def _show_form(form: Form, row: Subscription | None, preview: dict[str, object] 
 def subscriptions() -> ResponseReturnValue:
     form, page = Form.of_query(), None
     with form.catching():
-        page = queries.list_subscriptions(validate(queries.SubscriptionQuery, form.values))
+        page = queries.list_subscriptions(validate(queries.SubscriptionQuery, form.values), current_caller())
     return form.render("console/subscriptions.html", page=page)
 
 

@@ -7,16 +7,17 @@ from typing import Any
 from flask import request, url_for
 from flask.typing import ResponseReturnValue
 
-from app.domain.access.rights import current_caller
 from app.domain.deliveries.models import Delivery
 from app.domain.replays.models import Include
 from app.domain.subscriptions.inputs import Rotation, SubscriptionChange
 from app.domain.subscriptions.models import Subscription
 from app.domain.subscriptions.status import why_off
 from app.edges.pages.areas import Offer, done
-from app.edges.pages.formatting import counted, local_time
+from app.edges.pages.formatting import counted
 from app.edges.pages.forms import Form, read_posted
 from app.edges.pages.questions import Question, is_confirmed
+from app.edges.presenting.times import local_time
+from app.edges.rights import current_caller
 from app.foundation.fields import validate
 from app.foundation.ids import Kind
 from app.workflows.management import deliveries, subscriptions

@@ -8,13 +8,14 @@ from functools import cache
 from http import HTTPStatus
 from importlib.metadata import distribution
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from flask import (
     Blueprint,
     Flask,
     Response,
+    before_render_template,
     current_app,
     flash,
     redirect,
@@ -29,12 +30,12 @@ from flask_wtf.csrf import CSRFError
 from jinja2 import StrictUndefined
 from werkzeug.exceptions import HTTPException, NotFound
 
-from app.domain.access.hiding import sees_content
-from app.domain.access.rights import Right, current_caller
+from app.domain.access.rights import Right
 from app.domain.access.tokens import new_token
 from app.edges.pages import formatting, once, questions, security
 from app.edges.pages.subscriptions import held_by
-from app.edges.rights import needs, require, right_needed
+from app.edges.presenting import Medium, present
+from app.edges.rights import current_caller, needs, require, right_needed
 from app.errors import Problem, SetupError
 from app.foundation.database import DATABASE_UNAVAILABLE
 from app.foundation.logs import first_line
@@ -147,11 +148,22 @@ def new_area(name: str, import_name: str, admit: Callable[[], ResponseReturnValu
     return blueprint
 
 
+def _present_context(_app: Flask, context: dict[str, Any], **_: object) -> None:
+    """No template is given anything that has not passed the presenting layer."""
+    context.update(present(context, current_caller(), Medium.PAGE))
+
+
+def _sees_content() -> bool:
+    """For a page to say why a part of it is empty."""
+    return current_caller().may(Right.READ_CONTENT)
+
+
 def register(app: Flask) -> None:
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
     security.protect(app)
+    before_render_template.connect(_present_context, app)
     app.jinja_env.filters.update(formatting.FILTERS, held_by=held_by)
     app.jinja_env.tests.update(formatting.TESTS)
     app.jinja_env.globals.update(formatting.GLOBALS, asset_url=asset_url, may=may, local_path=local_path)
-    app.jinja_env.globals.update(current_caller=current_caller, sees_content=sees_content, new_token=new_token)
+    app.jinja_env.globals.update(current_caller=current_caller, sees_content=_sees_content, new_token=new_token)
     app.register_blueprint(Blueprint("pages", __name__, template_folder="templates"))

@@ -10,16 +10,15 @@ import msgspec
 from flask import request
 from markupsafe import Markup
 
-from app.domain.events.models import REASON_WORDS
+from app.domain.events.models import Reason
 from app.domain.subscriptions.authentication import unsent_warnings
+from app.edges.presenting.times import local_time
 from app.foundation import jsontext
 from app.foundation.paging import MOST_COUNTED
 from app.foundation.settings import get_settings
 
 _UNITS = ((86_400, "d"), (3600, "h"), (60, "min"), (1, "s"))
 _MOST_INDENTED = 200_000
-_UTC_TIME = re.compile(r"(?<= )20\d\d-\d\d-\d\dT\d\d:\d\d:\d\dZ")
-_API_HINT = re.compile(r" \((?:POST|PATCH) /internal/[^)]*\)|; POST /internal/preview tries one on this event")
 
 
 def duration(seconds: float) -> str:
@@ -27,10 +26,6 @@ def duration(seconds: float) -> str:
         return f"{seconds * 1000:.0f} ms"
     size, unit = next(((size, unit) for size, unit in _UNITS if seconds >= size), _UNITS[-1])
     return f"{round(seconds / size, 1 if seconds < 10 * size else None):g} {unit}"
-
-
-def local_time(moment: datetime, form: str = "%Y-%m-%d %H:%M:%S") -> str:
-    return moment.astimezone(get_settings().webhook_timezone).strftime(form)
 
 
 def when(moment: datetime) -> Markup:
@@ -44,16 +39,6 @@ def ago(moment: datetime) -> Markup:
     return Markup('<time datetime="{}" title="{}">{}</time>').format(moment.isoformat(), local_time(moment), text)
 
 
-def with_local_times(explanation: str) -> str:
-    def localize(found: re.Match[str]) -> str:
-        try:
-            return local_time(datetime.fromisoformat(found[0]))
-        except ValueError:  # Not a time of ours, but a user's text.
-            return found[0]
-
-    return _UTC_TIME.sub(localize, explanation)
-
-
 def counted(count: int, one: str, many: str | None = None) -> str:
     return f"{count:,} {one if count == 1 else many or f'{one}s'}"
 
@@ -63,8 +48,10 @@ def percent(fraction: float) -> str:
     return f"{int(fraction * 1000 + 1e-6) / 10:g}%"
 
 
-def indented(text: str) -> str:
+def indented(text: str | msgspec.Raw) -> str:
     """JSON laid out for reading, with its numbers and key order untouched. Anything else as it is."""
+    if isinstance(text, msgspec.Raw):
+        text = bytes(text).decode()
     try:
         if len(text) <= _MOST_INDENTED and jsontext.loads(text.encode(), exact=False):
             return msgspec.json.format(text, indent=2)
@@ -93,11 +80,9 @@ def here(**changes: object) -> str:
 FILTERS: dict[str, Callable[..., Any]] = {
     **{function.__name__: function for function in (duration, when, ago, counted, percent, indented, plain)},
     "unsent_warnings": unsent_warnings,
-    "with_local_times": with_local_times,
-    "reason_words": REASON_WORDS.get,
+    "reason_words": lambda reason: str(Reason(reason).phrase),
     "number": "{:,}".format,
     "words": lambda name: str(name).replace("_", " "),
-    "without_api_hints": lambda step: _API_HINT.sub("", step),  # A page has a button in their place.
 }
 GLOBALS: dict[str, Callable[..., Any]] = {
     "here": here,

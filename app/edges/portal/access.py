@@ -12,7 +12,7 @@ from flask.typing import ResponseReturnValue, RouteCallable
 from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import Unauthorized
 
-from app.domain.access.rights import Actor, Caller, Right, act_as
+from app.domain.access.rights import Actor, Caller, Right
 from app.domain.partners.models import Partner
 from app.domain.partners.queries import get_partner
 from app.domain.subscriptions.models import PortalLink, Subscription
@@ -20,7 +20,8 @@ from app.domain.subscriptions.queries import get_subscription, show_subscription
 from app.edges.pages.areas import new_area
 from app.edges.pages.drafts import draft_page, keep_draft
 from app.edges.pages.sign_ins import try_link
-from app.edges.rights import needs
+from app.edges.presenting import Medium, present
+from app.edges.rights import act_as, current_caller, needs
 from app.foundation.ids import Kind
 from app.workflows.management.portal_links import caller_with_link, enter_by_token, open_links_by_id
 
@@ -90,7 +91,8 @@ def _give_name(endpoint: str, values: dict[str, Any]) -> None:
 def _open(link: PortalLink, subscription: Subscription | None) -> None:
     act_as(caller_with_link(link))
     if subscription is not None:
-        g.subscription, g.sub = subscription, show_subscription(subscription)
+        g.subscription = subscription
+        g.sub = present(show_subscription(subscription), current_caller(), Medium.PAGE)
         g.scope["sub"] = g.sub.id
     if link.partner_id is not None:
         g.partner = get_partner(link.partner_id)

@@ -9,9 +9,10 @@ from pydantic import Field
 from sqlalchemy import delete, func, select
 
 from app.domain.access.audit import audit
+from app.domain.access.authors import attribute_to
 from app.domain.access.models import Session, User
 from app.domain.access.passwords import hash_password, is_password
-from app.domain.access.rights import Actor, Caller, Role, act_as
+from app.domain.access.rights import Actor, Caller, Role
 from app.domain.access.tokens import hash_token, new_token
 from app.errors import Forbidden
 from app.foundation.database import db
@@ -51,7 +52,7 @@ def _start(user: User | None) -> str:
     user_id = user.id if user else None
     db.session.execute(delete(Session).where(Session.expires_at < func.now()))
     db.session.add(Session(token_hash=hash_token(token), user_id=user_id, expires_at=func.now() + SIGNED_IN_FOR))
-    act_as(_as_caller(user))
+    attribute_to(_as_caller(user))
     audit("user.signed_in", Kind.USER.show(user_id) if user_id else None)
     db.session.commit()
     return token
@@ -84,7 +85,7 @@ def accept_invitation(token: str, fields: NewPassword) -> str | None:
     user.password_hash, user.oidc_subject = password_hash, None
     user.invite_hash = user.invite_expires_at = None
     end_sessions(user)
-    act_as(_as_caller(user))
+    attribute_to(_as_caller(user))
     audit("user.chose_password", Kind.USER.show(user.id))
     return _start(user)
 
@@ -102,7 +103,7 @@ def _role_of(groups: Collection[str]) -> Role | None:
 def _refuse(identity: Identity, user: User | None, why: str) -> Forbidden:
     if user is not None:
         end_sessions(user)
-    act_as(Caller(Actor.CONSOLE, name=identity.email))
+    attribute_to(Caller(Actor.CONSOLE, name=identity.email))
     audit("user.refused", Kind.USER.show(user.id) if user else None)
     db.session.commit()
     return Forbidden(why)

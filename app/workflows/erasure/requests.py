@@ -7,7 +7,8 @@ from pydantic import BaseModel, Field, model_validator
 from sqlalchemy import func, select
 
 from app.domain.access.audit import audit
-from app.domain.access.rights import Actor, current_caller
+from app.domain.access.authors import current_author
+from app.domain.access.rights import Actor
 from app.domain.erasures.models import Erasure
 from app.domain.events.expressions import Filter
 from app.domain.events.models import Event
@@ -80,7 +81,7 @@ def list_erasures(query: PageQuery) -> Page[ErasureView]:
 
 def start_erasure(fields: NewErasure) -> Erasure:
     """A small one is done on return. A worker goes on with any other."""
-    row = Erasure(**fields.model_dump(), actor=current_caller().actor)
+    row = Erasure(**fields.model_dump(), actor=current_author().actor)
     db.session.add(row)
     db.session.flush()
     audit("erasure.counted" if fields.dry_run else "erasure.started", Kind.ERASURE.show(row.id))

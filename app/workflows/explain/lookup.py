@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from sqlalchemy import ColumnElement, func, or_, select
 from sqlalchemy.orm import aliased
 
-from app.domain.access.hiding import sees_content
+from app.domain.access.rights import Caller, Right
 from app.domain.alerts.models import Alert
 from app.domain.deliveries.models import Delivery
 from app.domain.events.mentions import SHORTEST_MENTION, mentions
@@ -15,6 +15,7 @@ from app.domain.replays.models import Replay
 from app.domain.subscriptions.models import Subscription
 from app.foundation.database import db
 from app.foundation.fields import id_from
+from app.foundation.phrases import Phrase, sentences
 
 MOST_EVENTS = 50
 _REJECTED_SEARCHED = 500
@@ -66,9 +67,9 @@ def find_events(text: str, number: int | None) -> tuple[Sequence[Event], int | N
     return db.session.scalars(newest.limit(MOST_EVENTS)).all()[::-1], subscription_id
 
 
-def _searches_content(text: str) -> bool:
+def _searches_content(text: str, caller: Caller) -> bool:
     """Not for a viewer, who could learn what is in a record by trying words."""
-    return len(text.lstrip("# ")) >= SHORTEST_MENTION and sees_content()
+    return len(text.lstrip("# ")) >= SHORTEST_MENTION and caller.may(Right.READ_CONTENT)
 
 
 def _mentioning(text: str) -> Iterator[RejectedEvent]:
@@ -86,11 +87,11 @@ def _mentioning(text: str) -> Iterator[RejectedEvent]:
                 yield row
 
 
-def find_rejected(text: str, number: int | None) -> list[RejectedEvent]:
+def find_rejected(text: str, number: int | None, caller: Caller) -> list[RejectedEvent]:
     table = RejectedEvent
     named = select(table).where(table.reprocessed_at.is_(None), _named_by(table, text, number))
     found = list(db.session.scalars(named.order_by(table.id).limit(MOST_EVENTS)))
-    found += _mentioning(text.lstrip("# ")) if _searches_content(text) else ()
+    found += _mentioning(text.lstrip("# ")) if _searches_content(text, caller) else ()
     return list(dict.fromkeys(found))[:MOST_EVENTS]
 
 
@@ -98,10 +99,8 @@ def is_in_outbox(text: str, number: int | None) -> bool:
     return db.session.scalar(select(OutboxEntry.id).where(_named_by(OutboxEntry, text, number)).limit(1)) is not None
 
 
-def describe_search(text: str) -> str:
-    searched = (
-        "We searched our own ids, the producers' event ids, ordering keys, and the order_id at the top of the data"
+def describe_search(text: str, caller: Caller) -> Phrase:
+    searched = Phrase(
+        "searched_ids_and_text" if _searches_content(text, caller) else "searched_ids", count=_REJECTED_SEARCHED
     )
-    if _searches_content(text):
-        searched += f", and the text of the latest {_REJECTED_SEARCHED} rejected events of each reason"
-    return f"{searched}. An id elsewhere in the data, or past retention, cannot be found."
+    return sentences(searched, Phrase("not_searched"))

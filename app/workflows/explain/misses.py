@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from app.domain.access.hiding import shown_error, shown_quote
+from app.domain.access.hiding import read_error
 from app.domain.events.models import Event
 from app.domain.partners.queries import current_grant, grant_at, grant_version_at
 from app.domain.subscriptions.matching import Filtered, Filters, Grant, Miss, find_content_miss, find_miss, is_too_old
@@ -11,14 +11,15 @@ from app.domain.subscriptions.past import has_expired
 from app.domain.subscriptions.queries import version_at
 from app.domain.subscriptions.snapshot import Snapshot
 from app.foundation.ids import Kind
+from app.foundation.phrases import Phrase
 from app.workflows.explain.verdicts import (
     EXPIRED,
     Action,
     Finding,
     after_erasure,
+    api_hint,
     partner_route,
     subscription_route,
-    when,
 )
 
 _COMMIT_TIME = timedelta(seconds=20)
@@ -32,63 +33,59 @@ class _FiltersWithoutContent(Filters):
         return Filtered(False)
 
 
-def _named(kind: str, value: str | None) -> str:
-    return f"the {kind} {value}" if value is not None else f"no {kind}"
+def _franchise(franchise_id: str | None) -> Phrase:
+    return Phrase("without_franchise" if franchise_id is None else "with_franchise", franchise=franchise_id)
 
 
-def _cause(miss: Miss, event: Event, then: Snapshot, grant: Grant | None, filters: Filters) -> str:
+def _store(store_id: str | None) -> Phrase:
+    return Phrase("without_store" if store_id is None else "with_store", store=store_id)
+
+
+def _cause(miss: Miss, event: Event, then: Snapshot, grant: Grant | None, filters: Filters) -> Phrase:
     match miss:
         case Miss.NOT_SUBSCRIBED if event.target_subscription_id:
-            return f"It was addressed to {Kind.SUBSCRIPTION.show(event.target_subscription_id)} alone."
+            return Phrase("addressed_to_another", subscription=Kind.SUBSCRIPTION.show(event.target_subscription_id))
         case Miss.NOT_SUBSCRIBED:
-            return f"The subscription took {', '.join(then.events)} at the time, and this is {event.type}."
+            return Phrase("type_not_subscribed", taken=", ".join(then.events), type=event.type)
         case Miss.OTHER_FRANCHISE:
-            ours, its = _named("franchise", then.franchise_id), _named("franchise", event.franchise_id)
-            return f"The event has {its}, and the subscription took events with {ours} at the time."
+            return Phrase("other_franchise", its=_franchise(event.franchise_id), taken=_franchise(then.franchise_id))
         case Miss.OTHER_STORE:
-            its = _named("store", event.store_id)
-            return f"The event has {its}, and the subscription took only the store {then.store_id} at the time."
+            return Phrase("other_store", its=_store(event.store_id), taken=then.store_id)
         case Miss.NOT_GRANTED if grant and not grant.has_franchise(event.franchise_id):
-            its = _named("franchise", event.franchise_id)
-            return f"The event has {its}, which was outside the partner's grant at the time."
+            return Phrase("franchise_not_granted", its=_franchise(event.franchise_id))
         case Miss.NOT_GRANTED if grant:
-            granted = ", ".join(grant.allowed_events)
-            return f"The partner's grant allowed {granted} at the time, and this is {event.type}."
+            return Phrase("type_not_granted", granted=", ".join(grant.allowed_events), type=event.type)
         case Miss.NOT_ALLOWED:
-            return f"The operator had withdrawn {event.type} from the subscription's allowed_events at the time."
+            return Phrase("type_withdrawn", type=event.type)
         case Miss.FILTERED_OUT if event.erased_at:
-            return f"The subscription had a filter at the time, {then.filter}, which can no longer be tried on it."
+            return Phrase("filter_cannot_be_tried", filter=then.filter)
         case Miss.FILTERED_OUT:
             error = filters.run(then.filter or "@").error
-            failure = error and f"failed on this event, so it was not sent: {shown_quote(error)}"
-            outcome = failure or "was false for this event"
-            return f"The subscription's filter at the time, {then.filter}, {outcome}."
-        case Miss.SUSPENDED if not then.is_suspended:
-            return "The operator had suspended the partner at the time."
+            return Phrase("filter_failed" if error else "filter_was_false", filter=then.filter, quote=error)
         case Miss.SUSPENDED:
-            return "The operator had suspended the subscription at the time."
+            return Phrase("was_suspended" if then.is_suspended else "partner_was_suspended")
         case Miss.INACTIVE if then.disabled_reason:
-            return f"Hooklane had disabled the subscription at the time. {shown_error(then.disabled_reason)}"
+            return Phrase("was_disabled", reason=read_error(then.disabled_reason))
         case Miss.INACTIVE:
-            return "The subscription was switched off at the time."
-    return "The subscription had been deleted."
+            return Phrase("was_switched_off")
+    return Phrase("was_deleted")
 
 
-def _advise(detail: str, event: Event, subscription: Subscription, filters: Filters) -> Finding:
+def _advise(detail: Phrase, event: Event, subscription: Subscription, filters: Filters) -> Finding:
     """The next step depends on the subscription as it is now."""
-    public_id, now = Kind.SUBSCRIPTION.show(subscription.id), subscription.snapshot
-    replay = f'replay what is missing ({subscription_route(public_id, "replay")} with "include": ["missing"])'
+    now = subscription.snapshot
     if event.erased_at:
         return after_erasure(detail, event.erased_at)
     if now.is_deleted:
-        return Finding(detail, "The subscription is deleted. Create a new one, and replay what it is missing.")
+        return Finding(detail, Phrase("create_subscription_again"))
     if event.target_subscription_id not in (None, subscription.id):
-        return Finding(detail, "Nothing: no other subscription can receive it.")
+        return Finding(detail, Phrase("no_other_can_receive"))
+    replay_hint = api_hint(subscription_route(subscription.id, "replay"), '"include": ["missing"]')
+    replay = Phrase("replay_missing", hint=replay_hint)
+    partner_hint, own_hint = api_hint(partner_route(now.partner_id)), api_hint(subscription_route(subscription.id))
     miss = find_content_miss(event, subscription.id, now, current_grant(subscription), filters)
-    partner = partner_route(now.partner_id)
     if miss == Miss.NOT_GRANTED:
-        step = f"If the partner should get such events, widen its grant ({partner}), then {replay}."
-        return Finding(detail, step, Action.EDIT_PARTNER)
+        return Finding(detail, Phrase("widen_grant", hint=partner_hint, then=replay), Action.EDIT_PARTNER)
     if miss:
         field = {
             Miss.OTHER_FRANCHISE: "franchise_id",
@@ -96,16 +93,16 @@ def _advise(detail: str, event: Event, subscription: Subscription, filters: Filt
             Miss.NOT_ALLOWED: "allowed_events",
             Miss.FILTERED_OUT: "filter",
         }
-        change = f"change its {field.get(miss, 'events')} ({subscription_route(public_id)})"
-        return Finding(detail, f"If it should get such events, {change}, then {replay}.", Action.EDIT_SUBSCRIPTION)
+        step = Phrase("change_field", field=field.get(miss, "events"), hint=own_hint, then=replay)
+        return Finding(detail, step, Action.EDIT_SUBSCRIPTION)
     if subscription.is_partner_suspended:
-        return Finding(detail, f"Lift the partner's suspension ({partner}), then {replay}.", Action.EDIT_PARTNER)
+        return Finding(detail, Phrase("lift_suspension_then", hint=partner_hint, then=replay), Action.EDIT_PARTNER)
     if not subscription.is_on:
-        return Finding(detail, f"Switch it on ({subscription_route(public_id)}), then {replay}.", Action.SWITCH_ON)
-    return Finding(detail, f"It matches now: {replay}.", Action.REPLAY)
+        return Finding(detail, Phrase("switch_on_then", hint=own_hint, then=replay), Action.SWITCH_ON)
+    return Finding(detail, Phrase("matches_now", then=replay), Action.REPLAY)
 
 
-def _judge(event: Event, version: SubscriptionVersion, filters: Filters) -> tuple[Miss, str] | None:
+def _judge(event: Event, version: SubscriptionVersion, filters: Filters) -> tuple[Miss, Phrase] | None:
     """Why the event did not match these settings, under the grant of its time."""
     then = version.snapshot
     granted = grant_version_at(then, event.created_at)
@@ -123,22 +120,19 @@ def explain_miss(event: Event, subscription: Subscription) -> tuple[str, Finding
     version = version_at(subscription.id, event.created_at)
     filters = _FiltersWithoutContent(event.envelope) if event.erased_at else Filters(event.envelope)
     if has_expired(event, subscription, version, filters):
-        detail = "It matched. Its delivery finished, and has since been removed by retention."
-        return EXPIRED, Finding(detail, "Nothing: a replay does not send it again. To send it, publish it anew.")
+        return EXPIRED, Finding(Phrase("delivery_expired"), Phrase("publish_anew"))
     miss = _judge(event, version, filters) if version else None
     if version and miss is None and event.created_at - version.created_at < _COMMIT_TIME:
         earlier = version_at(subscription.id, version.created_at)
         miss = _judge(event, earlier, filters) if earlier else None
         version = earlier if miss or earlier is None else version
-    created = when(subscription.created_at)
     verdict: str = Miss.CREATED_LATER
     if version is None:
-        detail = f"The subscription was created at {created}, after the event was accepted."
+        detail = Phrase("created_later", created_at=subscription.created_at)
     elif miss:
         verdict, detail = miss
     elif event.produced_at and is_too_old(event.produced_at, subscription.created_at):
-        produced = when(event.produced_at)
-        detail = f"The record was produced at {produced}, over an hour before the subscription, created at {created}."
+        detail = Phrase("produced_too_early", produced_at=event.produced_at, created_at=subscription.created_at)
     else:
-        detail = "The subscription was being changed while the event was accepted, and did not yet take it."
+        detail = Phrase("changed_meanwhile")
     return verdict, _advise(detail, event, subscription, filters)

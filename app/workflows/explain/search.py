@@ -1,15 +1,16 @@
 """Explaining what became of the events that an id names."""
 
+from functools import partial
 from typing import Literal
 
 from pydantic import BaseModel, Field
 from sqlalchemy import ColumnElement, or_, select
 
-from app.domain.access.hiding import sees_content
+from app.domain.access.rights import Caller
 from app.domain.alerts.models import AlertKind
 from app.domain.alerts.queries import unacknowledged
 from app.domain.deliveries.models import Delivery
-from app.domain.events.models import REASON_WORDS, Event, Reason, RejectedEvent, Source
+from app.domain.events.models import Event, Reason, RejectedEvent, Source
 from app.domain.events.queries import (
     EventView,
     RejectedEventView,
@@ -23,51 +24,52 @@ from app.domain.subscriptions.snapshot import ALL_FRANCHISES
 from app.foundation.database import db
 from app.foundation.fields import id_from
 from app.foundation.ids import Kind, read_any_id
+from app.foundation.phrases import Phrase, sentences
 from app.workflows.explain.deliveries import explain_delivery
 from app.workflows.explain.lookup import describe_search, find_events, find_rejected, is_in_outbox
 from app.workflows.explain.misses import explain_miss
 from app.workflows.explain.topics import TopicsExplained, explain_topics
-from app.workflows.explain.verdicts import Verdict
+from app.workflows.explain.verdicts import Verdict, api_hint, codes_in
 from app.workflows.monitoring.heartbeats import PartHealth, health_of
 
 MOST_SUBSCRIPTIONS = 200
 _MOST_NOT_GRANTED = 20
-_REJECTION_REMEDIES = {
-    Reason.NOT_JSON: "Have the producer send it again as a JSON object in UTF-8",
-    Reason.NO_FRANCHISE: "Have the producer add franchise_id, or set franchise_path or EVENT_FRANCHISE_PATH and",
-    Reason.UNREGISTERED_TYPE: "Have the producer correct the code, or register it (POST /internal/event-types) and",
-    Reason.SCHEMA_MISMATCH: "Have the producer correct it, or change the type's schema and",
-    Reason.TOO_LARGE: "Have the producer send less, or raise the limit and",
-    Reason.UNSTORABLE: "Remove the cause that it names, and",
-    Reason.ID_CONFLICT: "If it really is another event, and not a repeat,",
-    Reason.NO_TYPE: "Have the producer add the type, or correct its source's format or type_path and",
-    Reason.UNDECODABLE: "Have the producer send it again, or point SCHEMA_REGISTRY_URL to its schema and",
-    Reason.FILTER_ERROR: "Correct its source's filter, and",
-    Reason.DISABLED_TYPE: "If such events are wanted after all, switch the type on and",
+_STEP_FOR_REJECTION = {
+    Reason.NOT_JSON: "resend_as_json",
+    Reason.NO_FRANCHISE: "add_franchise",
+    Reason.UNREGISTERED_TYPE: "correct_or_register_type",
+    Reason.SCHEMA_MISMATCH: "correct_or_change_schema",
+    Reason.TOO_LARGE: "send_less",
+    Reason.UNSTORABLE: "remove_cause",
+    Reason.ID_CONFLICT: "accept_as_new",
+    Reason.NO_TYPE: "add_type",
+    Reason.UNDECODABLE: "resend_or_set_registry",
+    Reason.FILTER_ERROR: "correct_source_filter",
+    Reason.DISABLED_TYPE: "switch_type_on",
 }
-_RECORD_REMEDIES = _REJECTION_REMEDIES | {
-    Reason.NOT_JSON: "Have the producer send it again as a JSON object in UTF-8, or correct its Kafka source and",
-    Reason.UNREGISTERED_TYPE: "Register the code (POST /internal/event-types), or map it in a source's type_map, and",
+_STEP_FOR_KAFKA_RECORD = _STEP_FOR_REJECTION | {
+    Reason.NOT_JSON: "resend_or_correct_source",
+    Reason.UNREGISTERED_TYPE: "register_or_map_type",
 }
 
 
 class ExplainedEvent(EventView):
-    summary: str
+    summary: Phrase
     verdicts: list[Verdict]
 
 
 class ExplainedRejection(RejectedEventView):
-    next_step: str
+    next_step: Phrase
 
 
 class Explanation(BaseModel):
     outcome: Literal["accepted", "rejected", "not_found"]
-    summary: str
-    next_step: str | None
+    summary: Phrase
+    next_step: Phrase | None
     events: list[ExplainedEvent] = Field(description="Oldest first.")
     rejected_events: list[ExplainedRejection]
     bridge: PartHealth
-    searched: str | None = Field(default=None, description="Set if nothing was found.")
+    searched: Phrase | None = Field(default=None, description="Set if nothing was found.")
     topics: TopicsExplained | None = Field(default=None, description="Set if nothing was found, and Kafka is used.")
 
 
@@ -121,111 +123,100 @@ def explain_event(event: Event, subscription_id: int | None = None) -> list[Verd
                 verdict=verdict,
                 delivery_id=Kind.DELIVERY.show(delivery.id) if delivery else None,
                 **finding._asdict(),
+                detail_codes=codes_in(finding.detail),
+                next_step_codes=codes_in(finding.next_step),
             )
         )
     return verdicts
 
 
+def _summarize_verdicts(event: Event, verdicts: list[Verdict]) -> Phrase:
+    if matched := sum(verdict.delivery_id is not None for verdict in verdicts):
+        delivered = sum(verdict.verdict == "delivered" for verdict in verdicts)
+        return Phrase("delivered_to_some", delivered=delivered, matched=matched)
+    if verdicts:
+        return Phrase("matched_nothing")
+    if event.franchise_id:
+        return Phrase("no_subscription_of_franchise", franchise=event.franchise_id)
+    return Phrase("no_subscription_without_franchise")
+
+
 def _explained(event: Event, subscription_id: int | None) -> ExplainedEvent:
     verdicts = explain_event(event, subscription_id)
-    arrived, queued = (
-        sum(v.verdict == "delivered" for v in verdicts),
-        sum(v.delivery_id is not None for v in verdicts),
+    summary = sentences(
+        _summarize_verdicts(event, verdicts),
+        Phrase("event_note", quote=event.note) if event.note else None,
+        Phrase("content_has_been_erased") if event.erased_at else None,
     )
-    if queued:
-        summary = f"Delivered to {arrived} of the {queued} that it matched."
-    elif verdicts:
-        summary = "It matched no subscription."
-    else:
-        scope = f"the franchise {event.franchise_id}" if event.franchise_id else "events without a franchise"
-        summary = f"No subscription exists for {scope}. Create one, and replay what it is missing."
-    summary += f" {event.note}" if event.note and sees_content() else ""
-    summary += " Its content has been erased." if event.erased_at else ""
     return ExplainedEvent(**dict(show_event(event)), summary=summary, verdicts=verdicts)
 
 
 def explain_rejection(row: RejectedEvent) -> ExplainedRejection:
     view = show_rejected_event(row)
     if view.erased_at:
-        return ExplainedRejection(**dict(view), next_step="Nothing: it cannot be reprocessed.")
-    is_record = view.source == Source.KAFKA
-    step = (_RECORD_REMEDIES if is_record else _REJECTION_REMEDIES)[view.reason]
-    step += (
-        "."
-        if view.reason == Reason.NOT_JSON and not is_record
-        else f" reprocess it (POST /internal/rejected-events/{view.id}/reprocess)."
+        return ExplainedRejection(**dict(view), next_step=Phrase("cannot_be_reprocessed"))
+    step = Phrase(
+        (_STEP_FOR_KAFKA_RECORD if view.source == Source.KAFKA else _STEP_FOR_REJECTION)[view.reason],
+        hint=api_hint(f"POST /internal/rejected-events/{view.id}/reprocess"),
+        register_hint=api_hint("POST /internal/event-types"),
     )
     return ExplainedRejection(**dict(view), next_step=step)
 
 
-def _never_arrived(bridge: PartHealth) -> tuple[str, str]:
-    summary = "No event with this id was found."
-    ask = "Ask the producer whether it was sent and committed, to which topic or route, and with which id."
+def _judge_bridge(bridge: PartHealth) -> tuple[Phrase, Phrase]:
+    """What the bridge's state says about an event that never arrived, and the next step."""
+    ask = Phrase("ask_producer")
     if not bridge.is_alive:
-        return (
-            f"{summary} No bridge is running, so nothing is being read from Kafka.",
-            f"Start the bridge (hooklane bridge). If it did not come by Kafka: {ask}",
-        )
+        return Phrase("no_bridge"), Phrase("start_bridge", otherwise=ask)
     if bridge.error:
-        return (
-            f"{summary} The bridge is held up: {bridge.error}",
-            "Run hooklane doctor, fix what it names, and ask again.",
-        )
+        return Phrase("bridge_held_up", error=bridge.error), Phrase("run_doctor")
     if bridge.held_topics:
-        return f"{summary} {bridge.held_topics[0]}", f"If it was sent to that topic, remove the cause. Otherwise: {ask}"
-    if missed := unacknowledged(AlertKind.RECORDS_MISSED, 1):
-        summary += f" It may be among the {missed[0].summary}: {missed[0].last_error}"
+        return Phrase("topic_held_up", cause=str(bridge.held_topics[0])), Phrase("free_topic", otherwise=ask)
+    alerts = unacknowledged(AlertKind.RECORDS_MISSED, 1)
+    missed = Phrase("may_be_missed", records=alerts[0].summary, cause=alerts[0].last_error) if alerts else None
     if bridge.lag:
-        return (
-            f"{summary} The bridge's lag is {bridge.lag:,} records, so it may still be in Kafka.",
-            f"Ask again once the lag is 0. Then: {ask}",
-        )
-    return f"{summary} The bridge is running and has no lag.", ask
+        return sentences(missed, Phrase("bridge_lags", lag=bridge.lag)), Phrase("wait_for_bridge", otherwise=ask)
+    return sentences(missed, Phrase("bridge_has_no_lag")), ask
 
 
-def _not_found(bridge: PartHealth, topics: TopicsExplained | None) -> tuple[str, str]:
+def _not_found(bridge: PartHealth, topics: TopicsExplained | None) -> tuple[Phrase, Phrase]:
+    """The summary, and the next step."""
     if topics is None or not topics.waiting:
-        return _never_arrived(bridge)
+        state, step = _judge_bridge(bridge)
+        return sentences(Phrase("no_such_event"), state), step
     other_lag = max(0, (bridge.lag or 0) - topics.waiting_records)
-    summary, step = _never_arrived(bridge.model_copy(update={"lag": other_lag}))
-    return (
-        f"{summary} But a Kafka source is off, so the records of its topics wait.",
-        f"If it was sent to one of those, switch the source on. Otherwise: {step}",
-    )
+    state, step = _judge_bridge(bridge.model_copy(update={"lag": other_lag}))
+    summary = sentences(Phrase("no_such_event"), state, Phrase("source_is_off"))
+    return summary, Phrase("switch_source_on", otherwise=step)
 
 
-def explain(query: str) -> Explanation:
-    """`query` is any of our ids, a `source_event_id` or an ordering key."""
+def _summarize_accepted(events: list[ExplainedEvent], rejected: list[ExplainedRejection]) -> Phrase:
+    more = Phrase("more_rejected", count=len(rejected)) if rejected else None
+    if len(events) == 1:
+        return sentences(Phrase("accepted"), events[0].summary, more)
+    return sentences(Phrase("several_accepted", count=len(events)), more)
+
+
+def explain(query: str, caller: Caller) -> Explanation:
+    """`query` is any of our ids, a `source_event_id` or an ordering key. The caller's rights limit the search."""
     text = (id_from(query.strip().strip("\"'")) or "").strip()
     number = read_any_id(text)
-    events, subscription_id = find_events(text, number)
-    answer = Explanation(
-        outcome="accepted",
-        summary="",
-        next_step=None,
-        events=[_explained(event, subscription_id) for event in events],
-        rejected_events=[explain_rejection(row) for row in find_rejected(text, number)],
-        bridge=health_of("bridge"),
-    )
-    rejected = answer.rejected_events
-    if answer.events:
-        count = len(answer.events)
-        answer.summary = f"Accepted. {answer.events[0].summary}" if count == 1 else f"{count} events were accepted."
-        answer.summary += f" {len(rejected)} more rejected." if rejected else ""
-        unhappy = (v for event in answer.events for v in event.verdicts if v.delivery_id and v.verdict != "delivered")
-        steps = [verdict.next_step for verdict in unhappy] + [row.next_step for row in rejected]
-        answer.next_step = steps[0] if steps else None
-    elif rejected:
-        answer.outcome, answer.next_step = "rejected", rejected[0].next_step
-        answer.summary = (
-            f"It reached Hooklane, and was rejected: {REASON_WORDS[rejected[0].reason]}. {rejected[0].detail}"
-        )
-    elif is_in_outbox(text, number):
-        answer.summary = "Its publisher has committed it, and it waits in the outbox for a worker."
-        answer.next_step = "If it stays there, run hooklane doctor: no worker may be running."
-    else:
-        answer.outcome = "not_found"
-        answer.topics = explain_topics()
-        answer.summary, answer.next_step = _not_found(answer.bridge, answer.topics)
-        answer.searched = describe_search(text)
-    return answer
+    rows, subscription_id = find_events(text, number)
+    events = [_explained(event, subscription_id) for event in rows]
+    rejected = [explain_rejection(row) for row in find_rejected(text, number, caller)]
+    bridge = health_of("bridge")
+    answer = partial(Explanation, events=events, rejected_events=rejected, bridge=bridge)
+    if events:
+        undelivered = (v for event in events for v in event.verdicts if v.delivery_id and v.verdict != "delivered")
+        steps = [verdict.next_step for verdict in undelivered] + [row.next_step for row in rejected]
+        summary = _summarize_accepted(events, rejected)
+        return answer(outcome="accepted", summary=summary, next_step=steps[0] if steps else None)
+    if rejected:
+        summary = Phrase("was_rejected", reason=rejected[0].reason.phrase, detail=rejected[0].detail)
+        return answer(outcome="rejected", summary=summary, next_step=rejected[0].next_step)
+    if is_in_outbox(text, number):
+        return answer(outcome="accepted", summary=Phrase("waits_in_outbox"), next_step=Phrase("check_for_worker"))
+    topics = explain_topics()
+    summary, step = _not_found(bridge, topics)
+    searched = describe_search(text, caller)
+    return answer(outcome="not_found", summary=summary, next_step=step, topics=topics, searched=searched)

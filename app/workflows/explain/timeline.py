@@ -7,17 +7,28 @@ from typing import NamedTuple
 
 from sqlalchemy import select
 
-from app.domain.access.hiding import shown_error
+from app.domain.access.hiding import read_error
+from app.domain.access.rights import Actor
 from app.domain.deliveries.models import Attempt, DeliveryAction
 from app.foundation.database import db
 from app.foundation.ids import Kind
+from app.foundation.phrases import Phrase
 
 
 class Step(NamedTuple):
     at: datetime
-    text: str
+    text: Phrase
     succeeded: bool | None
     """None for what a person did."""
+
+
+def _describe_action(action: DeliveryAction) -> Phrase:
+    return Phrase(
+        "step_by_person" if action.actor_name else "step_by_hand",
+        action=action.action.capitalize(),
+        place="API" if action.actor == Actor.API else action.actor,
+        name=action.actor_name,
+    )
 
 
 def timelines(delivery_ids: Iterable[str]) -> dict[str, list[Step]]:
@@ -26,11 +37,11 @@ def timelines(delivery_ids: Iterable[str]) -> dict[str, list[Step]]:
     columns = (Attempt.attempt_number, Attempt.error, Attempt.response_status, Attempt.duration_ms)
     attempts = select(Attempt.delivery_id, Attempt.created_at, *columns).where(Attempt.delivery_id.in_(numbers))
     for number, at, count, error, status, milliseconds in db.session.execute(attempts):
-        failure = error and f"failed after {milliseconds:,} ms: {shown_error(error)}"
-        outcome = failure or f"got HTTP {status} in {milliseconds:,} ms"
-        steps[number].append(Step(at, f"Attempt {count} {outcome}", not error))
+        if error:
+            text = Phrase("step_failed", attempt=count, ms=milliseconds, error=read_error(error))
+        else:
+            text = Phrase("step_succeeded", attempt=count, ms=milliseconds, status=status)
+        steps[number].append(Step(at, text, not error))
     for action in db.session.scalars(select(DeliveryAction).where(DeliveryAction.delivery_id.in_(numbers))):
-        text = f"{action.action.capitalize()} from the {'API' if action.actor == 'api' else action.actor}"
-        text += f" by {action.actor_name}" if action.actor_name else ""
-        steps[action.delivery_id].append(Step(action.created_at, text, None))
+        steps[action.delivery_id].append(Step(action.created_at, _describe_action(action), None))
     return {Kind.DELIVERY.show(number): sorted(steps[number], key=lambda step: step.at) for number in numbers}

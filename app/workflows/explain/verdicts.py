@@ -1,6 +1,6 @@
 """The shape of an answer for one event and one subscription."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -9,9 +9,11 @@ from pydantic import BaseModel, Field
 from app.domain.deliveries.models import State
 from app.domain.subscriptions.matching import Miss
 from app.foundation.ids import Kind
+from app.foundation.phrases import Phrase, sentences
 
 EXPIRED = "expired"
-"""It matched, and its delivery has since been removed by retention."""
+"""The event matched, and retention has since removed its delivery."""
+_UNLISTED_CODES = ("sentences", "api_hint", "api_hint_with_body")
 
 
 class Action(StrEnum):
@@ -27,8 +29,8 @@ class Action(StrEnum):
 
 
 class Finding(NamedTuple):
-    detail: str
-    next_step: str
+    detail: Phrase
+    next_step: Phrase
     action: Action | None = None
 
 
@@ -37,24 +39,31 @@ class Verdict(BaseModel):
     partner_id: str | None
     subscriber_name: str
     verdict: str = Field(json_schema_extra={"enum": [*State, *Miss, EXPIRED]})
-    detail: str
-    next_step: str
+    detail: Phrase
+    detail_codes: list[str] = Field(description="The code of each statement in `detail`, in order.")
+    next_step: Phrase
+    next_step_codes: list[str]
     action: Action | None
     delivery_id: str | None
 
 
-def when(moment: datetime) -> str:
-    return moment.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+def codes_in(phrase: Phrase) -> list[str]:
+    return [part.code for part in phrase.parts() if part.code not in _UNLISTED_CODES]
 
 
-def after_erasure(detail: str, erased_at: datetime) -> Finding:
-    return Finding(f"{detail} The event's content was erased at {when(erased_at)}.", "Nothing: it cannot be sent.")
+def after_erasure(detail: Phrase, erased_at: datetime) -> Finding:
+    return Finding(sentences(detail, Phrase("content_erased_at", at=erased_at)), Phrase("cannot_be_sent"))
+
+
+def api_hint(request: str, body: str | None = None) -> Phrase:
+    """How to take a step through the API. Pages leave the hint out."""
+    return Phrase("api_hint_with_body" if body else "api_hint", request=request, body=body)
 
 
 def partner_route(partner_id: int | None) -> str:
     return f"PATCH /internal/partners/{Kind.PARTNER.show(partner_id or 0)}"
 
 
-def subscription_route(subscription_id: str, action: str = "") -> str:
-    path = f"/internal/webhook-subscriptions/{subscription_id}"
+def subscription_route(subscription_id: int, action: str = "") -> str:
+    path = f"/internal/webhook-subscriptions/{Kind.SUBSCRIPTION.show(subscription_id)}"
     return f"POST {path}/{action}" if action else f"PATCH {path}"

@@ -16,6 +16,7 @@ from app.domain.events.models import OutboxEntry, Source
 from app.domain.partners.models import Partner
 from app.domain.subscriptions.models import Subscription
 from app.foundation import jsontext
+from app.foundation.content import PrivateUrl
 from app.foundation.database import db, try_lock
 from app.foundation.settings import get_settings
 
@@ -42,13 +43,17 @@ def _announced_after(moment: object) -> ColumnElement[bool]:
     return select(earlier.id).where(same, earlier.announced_at > moment).exists()
 
 
+def _url_of(alert: AlertView) -> str | None:
+    return alert.webhook_url and PrivateUrl(alert.webhook_url).in_full()
+
+
 def _describe(alert: AlertView) -> str:
     facts = {
         "Subscriber": alert.subscriber_name,
         "Subscription": alert.subscription_id,
-        "URL": alert.webhook_url,
+        "URL": _url_of(alert),
     }
-    facts |= {"Last error": alert.last_error, "Count": str(alert.count)}
+    facts |= {"Last error": alert.last_error.in_full(), "Count": str(alert.count)}
     return "\n".join([f"{alert.summary}.", *(f"  {name}: {value}" for name, value in facts.items() if value)])
 
 
@@ -66,12 +71,12 @@ def _email_subscriber(alert: Alert, view: AlertView) -> None:
         if db.session.scalar(select(_announced_after(since)).where(Alert.id == alert.id)):
             return
     body = f"{_describe(view)}\n\n{_ADVICE_TO_SUBSCRIBER[view.kind]}\n"
-    db.session.add(Email(recipient=recipient, subject=view.summary, body=body))
+    db.session.add(Email(recipient=recipient, subject=str(view.summary), body=body))
 
 
 def _email_operators(views: list[AlertView]) -> None:
     settings = get_settings()
-    subject = views[0].summary + (f", and {len(views) - 1} more" if len(views) > 1 else "")
+    subject = str(views[0].summary) + (f", and {len(views) - 1} more" if len(views) > 1 else "")
     link = [f"{settings.public_url}/console"] if settings.public_url else []
     body = "\n\n".join([*map(_describe, views), *link]) + "\n"
     db.session.add_all(Email(recipient=to, subject=subject, body=body) for to in settings.alert_email_to)
@@ -98,7 +103,8 @@ def announce_alerts() -> int:
         alert.announced_at = func.now()
     private = {"acknowledged_at", "acknowledged_by"}
     for view in views:
-        data = jsontext.dumps(view.model_dump(exclude=private))
+        in_full = {"webhook_url": _url_of(view), "last_error": view.last_error.in_full()}
+        data = jsontext.dumps(view.model_dump(exclude=private) | in_full)
         db.session.add(OutboxEntry(type=_CODES[view.kind], data=data, source=Source.ALERT))
     db.session.commit()
     return len(alerts)

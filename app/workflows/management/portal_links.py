@@ -8,7 +8,8 @@ from pydantic import BaseModel, Field
 from sqlalchemy import ColumnElement, func, select, update
 
 from app.domain.access.audit import audit, audit_each
-from app.domain.access.rights import Actor, Caller, Right, act_as
+from app.domain.access.authors import attribute_to
+from app.domain.access.rights import Actor, Caller, Right
 from app.domain.access.tokens import hash_token, new_token
 from app.domain.partners.models import Partner
 from app.domain.partners.queries import get_partner
@@ -115,7 +116,7 @@ def caller_with_link(link: PortalLink) -> Caller:
 
 def enter_by_token(token: str) -> PortalLink | None:
     for link in _find_open(PortalLink.token_hash == hash_token(token)):
-        act_as(caller_with_link(link))
+        attribute_to(caller_with_link(link))
         owner = Kind.PARTNER if link.partner_id else Kind.SUBSCRIPTION
         audit("portal_link.signed_in", owner.show(link.partner_id or link.subscription_id or 0))
         db.session.commit()

@@ -16,7 +16,9 @@ from app.domain.subscriptions.queries import get_subscription
 from app.domain.subscriptions.snapshot import ALL_FRANCHISES
 from app.errors import Invalid
 from app.foundation import expressions
+from app.foundation.content import Content
 from app.foundation.fields import BlankIsNone, Name, ScopeId
+from app.foundation.ids import Kind
 from app.foundation.paging import EventId, Input, SubscriptionId
 from app.foundation.settings import get_settings
 from app.wire.protocols.envelope import Envelope
@@ -34,11 +36,11 @@ class PreviewInput(Input):
 
 
 class Preview(BaseModel):
-    envelope: Any
-    matches: bool
-    filter_error: str | None
-    body: Any = Field(description="What would be sent. Null if the transform fails.")
-    transform_error: str | None
+    envelope: Content[Any]
+    matches: Content[bool]
+    filter_error: Content[str | None]
+    body: Content[Any] = Field(description="What would be sent. Null if the transform fails.")
+    transform_error: Content[str | None]
 
 
 def _takes_franchises(fields: PreviewInput, subscription: Subscription | None) -> bool:
@@ -75,10 +77,15 @@ def preview(fields: PreviewInput) -> Preview:
             body = expressions.render(transform, envelope.document())
         except expressions.ExpressionError as error:
             body, transform_error = b"null", str(error)
+
+    def seal(value: Any, blank: Any = None) -> Content[Any]:
+        about = Kind.EVENT.show(envelope.number)
+        return Content(lambda: value, blank=blank, about=about, is_audited=fields.event_id is not None)
+
     return Preview(
-        envelope=msgspec.Raw(envelope.encode()),
-        matches=filtered.passes,
-        filter_error=filtered.error,
-        body=msgspec.Raw(body),
-        transform_error=transform_error,
+        envelope=seal(msgspec.Raw(envelope.encode())),
+        matches=seal(filtered.passes, blank=False),
+        filter_error=seal(filtered.error),
+        body=seal(msgspec.Raw(body)),
+        transform_error=seal(transform_error),
     )

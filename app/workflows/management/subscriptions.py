@@ -6,7 +6,8 @@ from typing import Any
 
 from sqlalchemy import func
 
-from app.domain.access.rights import Actor
+from app.domain.access.authors import attribute_to
+from app.domain.access.rights import HOOKLANE, Actor
 from app.domain.alerts.models import AlertKind
 from app.domain.alerts.writes import raise_alert
 from app.domain.deliveries.resending import CONTENT_CHANGED, would_retarget_show_more
@@ -234,6 +235,7 @@ def rotate_secret(subscription_id: int, rotation: Rotation, actor: Actor) -> Sav
 
 def disable_subscription(subscription_id: int, url: str, reason: str) -> None:
     """Switch a subscription off for what `url` answered, unless it has moved on from that URL."""
+    attribute_to(HOOKLANE)
     row = get_subscription(subscription_id, deleted_too=True, lock=True)
     if not row.is_on or row.webhook_url != url or find_damage(row):
         db.session.commit()

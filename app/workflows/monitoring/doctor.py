@@ -102,7 +102,7 @@ def _topics() -> str:
         more = f" {len(held) - _MOST_NAMED:,} more topics wait." if len(held) > _MOST_NAMED else ""
         raise SetupError(" ".join(map(str, held[:_MOST_NAMED])) + more)
     if missed := unacknowledged(AlertKind.RECORDS_MISSED, _MOST_NAMED):
-        named = "; ".join(alert.summary for alert in missed)
+        named = "; ".join(str(alert.summary) for alert in missed)
         raise SetupError(f"{named}. Have them sent again, lengthen Kafka's retention, and acknowledge the alerts.")
     return "none is held, and no records were missed"
 

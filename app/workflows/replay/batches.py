@@ -8,7 +8,8 @@ from typing import Any
 from sqlalchemy import func, select, update
 
 from app.domain.access.audit import audit
-from app.domain.access.rights import Actor, current_caller
+from app.domain.access.authors import current_author
+from app.domain.access.rights import Actor
 from app.domain.deliveries.statements import TRANSITIONS
 from app.domain.events.models import Event
 from app.domain.events.queries import get_event
@@ -62,7 +63,7 @@ def replay_event(event_id: int, subscription_id: int, actor: Actor) -> None:
     choice = choose_missing(event, subscription, grant, actor)
     if choice is None or not _lock_if_unchanged([choice], subscription, grant):
         raise Conflict("The subscription does not take this event, or has had it already.")
-    _queue([choice], subscription, Replay(actor=actor, actor_name=current_caller().name, include=[]))
+    _queue([choice], subscription, Replay(actor=actor, actor_name=current_author().name, include=[]))
     audit("event.replayed", Kind.EVENT.show(event_id))
     db.session.commit()
     wake_lanes([subscription.id])

@@ -10,7 +10,9 @@ from app.domain.sources.counts import RecordOutcome
 from app.domain.sources.inputs import SourceDraft
 from app.domain.sources.routing import SourceRules, read_sources
 from app.errors import Unavailable
+from app.foundation.content import Content
 from app.foundation.database import db
+from app.foundation.ids import Kind
 from app.foundation.runtime import let_others_run
 from app.foundation.statements import run_alone
 from app.foundation.topic_patterns import match_topic
@@ -70,4 +72,7 @@ def preview_source(draft: SourceDraft, count: int = USUAL_RECORDS, source_id: in
     sample = sample._replace(is_partial=sample.is_partial or len(tried) < len(sample.records))
     sources = read_sources(run_alone)
     saved = next((source for source in sources if _is_saved_as(source, draft, source_id)), None)
-    return SourcePreview(data=tried, topics=sample.topics, notes=list(find_notes(draft, saved, sources, sample)))
+    records = Content[list[PreviewedRecord]](
+        lambda: tried, blank=[], about=Kind.KAFKA_SOURCE.show(source_id) if source_id else None
+    )
+    return SourcePreview(data=records, topics=sample.topics, notes=list(find_notes(draft, saved, sources, sample)))

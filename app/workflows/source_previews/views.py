@@ -11,6 +11,7 @@ from app.domain.events.incoming import Incoming
 from app.domain.events.models import Reason
 from app.domain.sources.counts import RecordOutcome
 from app.foundation import jsontext
+from app.foundation.content import Content
 from app.wire.records import Reader, Record, RegistryUnavailable
 from app.wire.records.outcomes import Unusable
 
@@ -57,7 +58,7 @@ class PreviewedRecord(BaseModel):
 
 
 class SourcePreview(BaseModel):
-    data: list[PreviewedRecord] = Field(description="The newest first.")
+    data: Content[list[PreviewedRecord]] = Field(description="The newest first.")
     topics: list[str] = Field(description="All that the pattern matches.")
     notes: list[str]
 

@@ -1,0 +1,100 @@
+"""Making the copy of a view that one caller may see."""
+
+from datetime import date, datetime
+from enum import Enum, auto
+from typing import Any
+
+from pydantic import BaseModel
+
+from app.domain.access.rights import Actor, Caller, Right
+from app.domain.deliveries.models import Attempt, Delivery
+from app.domain.deliveries.queries import show_delivery
+from app.domain.events.incoming import Incoming
+from app.domain.events.models import Event, OutboxEntry, RejectedEvent
+from app.domain.events.queries import show_event_detail, show_rejected_event
+from app.edges.presenting.times import local_time
+from app.foundation.content import Content, PrivateUrl
+from app.foundation.phrases import Phrase, Wording, in_utc
+from app.wire.protocols.envelope import Envelope
+from app.workflows.access.readings import note_content_opened
+
+_PLAIN_TYPES = frozenset((str, int, float, bool, type(None), datetime, date))
+
+
+class Medium(Enum):
+    API = auto()
+    PAGE = auto()
+    """A page shows local times, and has buttons in place of hints about the API's routes."""
+
+
+def present(value: Any, caller: Caller, medium: Medium) -> Any:
+    """`value` as the caller may see it. If that includes content, the audit entry is committed first."""
+    presenter = _Presenter(caller, medium)
+    shown = presenter.show(value)
+    if presenter.opened_ids:
+        note_content_opened(caller, presenter.opened_ids)
+    return shown
+
+
+class _Presenter:
+    def __init__(self, caller: Caller, medium: Medium) -> None:
+        self._is_partner = caller.actor == Actor.PORTAL
+        self._may_read_content = caller.may(Right.READ_CONTENT)
+        variants = ("partner",) if self._is_partner else ()
+        if medium == Medium.PAGE:
+            self._wording = Wording(self._may_read_content, (*variants, "page"), local_time)
+        else:
+            self._wording = Wording(self._may_read_content, variants, in_utc)
+        self.opened_ids: set[str | None] = set()
+
+    def show(self, value: Any) -> Any:
+        """Whatever holds nothing to reveal or to word is returned as it is, and not copied."""
+        if type(value) in _PLAIN_TYPES:
+            return value
+        match value:
+            case Content():
+                return self.show(self._open(value))
+            case Phrase():
+                return self._wording.say(value)
+            case PrivateUrl():
+                return value.in_full() if self._may_read_content else value.without_path()
+            case BaseModel():
+                changes = self._changes(vars(value))
+                return value.model_copy(update=changes) if changes else value
+            case dict():
+                changes = self._changes(value)
+                return {**value, **changes} if changes else value
+            case list() | tuple():
+                return self._show_sequence(value)
+        return self._show_row(value)
+
+    def _open(self, content: Content[Any]) -> Any:
+        if not self._may_read_content:
+            return content.blank
+        if self._is_partner:
+            return content.read() if content.is_for_partner else content.blank
+        if content.is_audited:
+            self.opened_ids.add(content.about)
+        return content.read()
+
+    def _changes(self, members: dict[Any, Any]) -> dict[Any, Any]:
+        return {name: shown for name, member in members.items() if (shown := self.show(member)) is not member}
+
+    def _show_sequence(self, items: list[Any] | tuple[Any, ...]) -> Any:
+        shown = [self.show(item) for item in items]
+        if all(new is old for new, old in zip(shown, items, strict=True)):
+            return items
+        return items._make(shown) if hasattr(items, "_make") else shown  # A named tuple keeps its names.
+
+    def _show_row(self, value: Any) -> Any:
+        """A row would give its content to whoever asked, so its view goes out in its place."""
+        match value:
+            case Event():
+                return self.show(show_event_detail(value))
+            case RejectedEvent():
+                return self.show(show_rejected_event(value))
+            case Delivery():
+                return self.show(show_delivery(value))
+            case Attempt() | OutboxEntry() | Envelope() | Incoming():
+                raise TypeError(f"{type(value).__name__} holds content that is not sealed. Present a view of it.")
+        return value
