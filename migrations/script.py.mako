@@ -5,6 +5,8 @@ from alembic import op
 ${imports if imports else ""}
 revision = ${repr(up_revision)}
 down_revision = ${repr(down_revision)}
+# Make this True only if the previous release's processes work, and lose or leak nothing, during and after the migration.
+processes_can_stay = False
 
 
 def upgrade() -> None:

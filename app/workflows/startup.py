@@ -1,5 +1,6 @@
 """The checks that stop a process at its start rather than let it do harm."""
 
+import json
 from functools import cache
 
 from psycopg2.errors import InsufficientPrivilege
@@ -27,21 +28,33 @@ def read_revision() -> str | None:
 
 
 @cache
-def _latest_revision() -> str:
-    """Migrations are numbered, and named after their number."""
+def latest_revision() -> str:
+    """Return the revision that this code was written for. Each migration's file name begins with its number."""
     return max(path.name.partition("_")[0] for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
 
 
+def _oldest_usable_code() -> str:
+    """Return the revision of the oldest code that can work on this schema, as `migrate` recorded it."""
+    note = db.session.scalar(text("SELECT obj_description('webhook_schema_version'::regclass, 'pg_class')"))
+    # A dump that was made without comments has no note, and then only the newest code is known to be safe.
+    return str(json.loads(note)["oldest_usable_code"] if note else read_revision())
+
+
 def check_schema() -> None:
+    """Raise SetupError unless this code can work on the schema. A newer schema will do if processes could stay."""
     try:
         revision = read_revision() or ""
     except ProgrammingError as error:
         if isinstance(error.orig, InsufficientPrivilege):
             raise SetupError(f"The role in DATABASE_URL may not use Hooklane's tables: {first_line(error)}") from None
         raise
-    # A later revision will do: old processes run on during a rolling upgrade, unless `migrate` has them stopped.
-    if revision < _latest_revision():
+    if revision < latest_revision():
         raise SetupError("The schema at DATABASE_URL is missing or out of date; run: hooklane migrate")
+    if revision > latest_revision() and _oldest_usable_code() > latest_revision():
+        raise SetupError(
+            f"The schema at DATABASE_URL is at revision {revision}, which is too new for this release of Hooklane; "
+            "run the release that migrated it."
+        )
 
 
 def check_pooling() -> None:

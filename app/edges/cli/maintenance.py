@@ -6,11 +6,28 @@ from app.edges.cli.client import on_the_database, reaches_stack
 
 
 @click.command()
-def migrate() -> None:
-    """Bring the schema up to date."""
+@click.option("--dry-run", is_flag=True, help="List the pending migrations, and whether processes can stay.")
+@click.option(
+    "--wait",
+    type=click.IntRange(0),
+    default=0,
+    metavar="SECONDS",
+    help="How long to wait for the processes to end, if a migration needs them stopped.",
+)
+def migrate(dry_run: bool, wait: int) -> None:
+    """Bring the schema up to date. It refuses while processes run that cannot stay through a migration."""
     from app.workflows import migrations
+    from app.workflows.rolling_upgrades import can_processes_stay
 
-    click.echo(f"The schema is at revision {migrations.migrate()}.")
+    if not dry_run:
+        click.echo(f"The schema is at revision {migrations.migrate(wait)}.")
+        return
+    pending = migrations.list_pending_migrations()
+    for migration in pending:
+        verdict = "processes can stay " if can_processes_stay(migration) else "processes must stop"
+        click.echo(f"{migration.revision}  {verdict}  {migration.doc}")
+    if not pending:
+        click.echo("No migration is pending.")
 
 
 @click.command()

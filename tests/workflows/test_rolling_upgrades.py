@@ -1,0 +1,101 @@
+"""A later release's migration, run while this release's processes work."""
+
+import re
+import shutil
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import psycopg2
+import pytest
+
+from app.foundation.database import MIGRATIONS
+from app.workflows.rolling_upgrades import list_migrations
+from app.workflows.startup import latest_revision
+from tests.support.waiting import wait_for
+
+NEXT = f"{int(latest_revision()) + 1:04}"
+_ADD_A_COLUMN_TO_EVERY_TABLE = """
+    DO $$ DECLARE name text; BEGIN
+        FOR name IN SELECT relname FROM pg_class
+            WHERE relkind IN ('r', 'p') AND NOT relispartition AND starts_with(relname, 'webhook_')
+                AND relname <> 'webhook_schema_version'
+        LOOP EXECUTE 'ALTER TABLE ' || name || ' ADD COLUMN added_later integer'; COMMIT; END LOOP;
+    END $$"""
+
+
+@pytest.fixture
+def migrate_with_next_release(tmp_path):
+    """Starts `hooklane migrate` from a copy of the code that has one more migration, which changes nothing."""
+
+    def start(site, *options, processes_can_stay):
+        for package in ("app", "migrations"):
+            shutil.copytree(MIGRATIONS.parent / package, tmp_path / package, dirs_exist_ok=True)
+        Path(tmp_path, f"migrations/versions/{NEXT}_next.py").write_text(
+            f'"""Come next."""\nrevision, down_revision = "{NEXT}", "{latest_revision()}"\n'
+            f"processes_can_stay = {processes_can_stay}\ndef upgrade(): pass\n"
+        )
+        return site.spawn("migrate", [sys.executable, "-m", "app", "migrate", *options], cwd=tmp_path)
+
+    return start
+
+
+def revision_of(site):
+    return site.sql("SELECT version_num FROM webhook_schema_version")[0]["version_num"]
+
+
+def test_every_migration_after_0016_declares_whether_processes_can_stay():
+    declared = {each.revision: getattr(each.module, "processes_can_stay", None) for each in list_migrations()}
+    assert [revision for revision, answer in declared.items() if revision > "0016" and type(answer) is not bool] == []
+
+
+def test_processes_work_and_start_on_a_newer_schema_if_they_can_stay(new_site, receiver, migrate_with_next_release):
+    site = new_site("web", "worker")
+    subscription, key = site.subscribe(receiver), site.add_key("admin")
+
+    def publish_in_every_way(number):
+        event = site.event_for(subscription, source_event_id=f"e-{number}")
+        site.post("/internal/events", event, expect=202, headers=key["headers"])
+        site.post("/internal/events", event, expect=200)
+        site.sql("SELECT webhook_publish('order.paid', '{}', franchise_id => %s)", [subscription["franchise_id"]])
+        site.wait_for_counts(subscription, delivered=2 * number)
+
+    publish_in_every_way(1)
+    migration = migrate_with_next_release(site, processes_can_stay=True)
+    assert migration.popen.wait(60) == 0, migration.log
+    assert revision_of(site) == NEXT
+    site.sql(_ADD_A_COLUMN_TO_EVERY_TABLE)
+    publish_in_every_way(2)
+
+    assert site.request("GET", "/readyz").ok
+    for command in ("migrate", "cleanup"):  # As after a rollback of the code.
+        finished = site.run(command)
+        assert finished.returncode == 0, finished.stderr
+    assert not re.search("Traceback|ERROR|cached plan", site.logs()), site.logs()
+
+
+def test_a_migration_that_needs_a_stop_waits_for_it_and_then_keeps_old_code_out(new_site, migrate_with_next_release):
+    site = new_site()
+    is_waiting = "SELECT FROM pg_stat_activity WHERE datname = current_database() AND query ~ 'state_change <' "
+    with closing(psycopg2.connect(site.settings["DATABASE_URL"], application_name="hooklane 2")):
+        refused = migrate_with_next_release(site, processes_can_stay=False)
+        assert refused.popen.wait(60) == 78
+        assert f"cannot run through migration {NEXT}" in refused.log
+        patient = migrate_with_next_release(site, "--wait=60", processes_can_stay=False)
+        wait_for(lambda: site.sql(is_waiting + "AND application_name = 'hooklane migrate'"))
+        assert revision_of(site) == latest_revision()
+    assert patient.popen.wait(60) == 0, patient.log
+    assert revision_of(site) == NEXT
+
+    for command in ("worker", "migrate"):
+        old = site.run(command)
+        assert old.returncode == 78
+        assert "too new for this release" in old.stderr
+
+
+def test_a_dry_run_lists_what_is_pending_and_changes_nothing(servers, new_site):
+    site = new_site(DATABASE_URL=servers.postgres.url_for(servers.create_database()))
+    lines = site.run("migrate", "--dry-run").stdout.splitlines()
+    assert lines[4].startswith("0005  processes must stop  Make the queue")
+    assert lines[-1].startswith(latest_revision())
+    assert site.sql("SELECT FROM pg_tables WHERE starts_with(tablename, 'webhook_')") == []
