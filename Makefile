@@ -1,15 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
+RUNNABLE := .venv/.runnable
 READY := .venv/.ready
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps
 LOWEST := .venv/lowest
-QUICK := -m "not long and not toolchains"
+QUICK := -m "not long and not toolchains and not containers"
 
 .PHONY: help demo test lint format bench faults clients lowest lock
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-8s %s\n", $$1, $$2}' Makefile
 
-demo: $(READY) ## Run everything, with sample subscribers and orders (ARGS=--exit stops after one round)
+demo: $(RUNNABLE) ## Run everything, with sample subscribers and orders (ARGS=--exit stops after one round)
 	$(BIN)/hooklane demo $(ARGS)
 
 test: $(READY) ## Run the tests on embedded PostgreSQL, Redis and Kafka
@@ -44,12 +46,20 @@ lowest: $(READY) ## Run the tests with the lowest version of each library that s
 	$(BIN)/uv pip install -q --python $(LOWEST) -c $(LOWEST)/pins.txt -e '.[dev]'
 	$(LOWEST)/bin/python -m pytest $(QUICK) $(or $(ARGS),-n 2 --dist loadfile)
 
-lock: $(READY) ## Pin the dependencies of setup.cfg
+lock: $(READY) ## Pin the dependencies of setup.cfg, and check that none needs a compiler
 	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate setup.cfg -o requirements.txt
 	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate setup.cfg --extra dev -c requirements.txt -o requirements-dev.txt
+	for python in 3.11 3.12 3.13 3.14; do for machine in x86_64 aarch64; do \
+		$(BIN)/uv pip install -q --dry-run --no-deps --only-binary :all: --python $(BIN)/python --target .venv/wheels \
+			--python-version $$python --python-platform $$machine-manylinux_2_28 -r requirements-dev.txt || exit 1; \
+	done; done
 
-$(READY): requirements-dev.txt setup.cfg
+$(RUNNABLE): requirements.txt setup.cfg
+	@echo 'Installing Hooklane and its libraries into .venv, which takes a minute or two.'
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --disable-pip-version-check --no-deps -r requirements-dev.txt -e . | grep --line-buffered -E '^(Collecting|Installing)'
-	$(BIN)/hooklane --help >/dev/null
+	$(INSTALL) -r requirements.txt -e .
+	touch $@
+
+$(READY): requirements-dev.txt $(RUNNABLE)
+	$(INSTALL) -r requirements-dev.txt
 	touch $@
