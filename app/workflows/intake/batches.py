@@ -7,13 +7,14 @@ from contextlib import contextmanager
 from typing import Any
 
 import psycopg2
+from psycopg2.errors import QueryCanceled
 
 from app.domain.events.incoming import Rejection
 from app.domain.events.models import Reason
-from app.foundation.database import is_refusal
+from app.foundation.database import Interrupted, is_refusal
 from app.foundation.fields import storable
 from app.foundation.logs import first_line
-from app.foundation.statements import Runner, as_array, run_alone, transaction
+from app.foundation.statements import Runner, as_array, limit_lock_waits, run_alone, transaction
 from app.workflows.intake.confirming import until_confirmed
 from app.workflows.intake.preparing import Batch, Candidate, prepare
 from app.workflows.intake.writing import Accepted, Outcome, StaleCatalog, Written, end_spans, write_all
@@ -23,6 +24,7 @@ log = logging.getLogger(__name__)
 
 MOST_ROWS = 5000
 _QUICK_SECONDS = 0.25
+_MAX_LOCK_WAIT_ON_TRIAL_SECONDS = 0.02
 
 
 def commit_alone(batch: Batch) -> Written:
@@ -37,8 +39,8 @@ def commit_alone(batch: Batch) -> Written:
         try:
             rows = run_alone(sql, **parameters)
         except psycopg2.Error as error:
-            if has_committed:  # So it must not be taken for a batch to try again in halves.
-                raise psycopg2.OperationalError(first_line(error)) from None
+            if has_committed and is_refusal(error):  # It must not be taken for a batch to try again in halves.
+                raise Interrupted(first_line(error)) from None
             raise
         has_committed = True
         return rows
@@ -66,7 +68,12 @@ class AlreadyTaken(Exception):
 def claiming(statement: str, batch: Batch) -> Iterator[Runner]:
     """A transaction that begins with `statement`, which must give a row for each of the batch's ids."""
     with transaction() as run:
-        if len(run(statement, ids=as_array(batch.ids()))) < len(batch.candidates):
+        try:
+            with limit_lock_waits(None):
+                claimed = run(statement, ids=as_array(batch.ids()))
+        except QueryCanceled as error:  # A claim is slow only when it waits for locks.
+            raise Interrupted(first_line(error)) from None
+        if len(claimed) < len(batch.candidates):
             raise AlreadyTaken
         yield run
 
@@ -77,6 +84,9 @@ class Intake:
     def __init__(self, commit: Callable[[Batch], Written] = commit_alone) -> None:
         self._commit = commit
         self._most_rows = MOST_ROWS
+        self._on_trial: Candidate | None = None
+        """An event that ran out of time on its own. That may have been spent waiting for several locks in turn, so the
+        event is tried again with no patience for locks, and is rejected only if it is still too slow."""
         self.behind_seconds = 0.0
         """How late the last batch's lanes were, for want of a worker's time."""
 
@@ -92,11 +102,16 @@ class Intake:
 
     def _take(self, batch: Batch) -> Written:
         started_at = time.monotonic()
+        is_trial = len(batch.candidates) > 0 and batch.candidates[0] is self._on_trial
         try:
-            written = self._commit(batch)
+            with limit_lock_waits(_MAX_LOCK_WAIT_ON_TRIAL_SECONDS if is_trial else None):
+                written = self._commit(batch)
         except psycopg2.Error as error:
             if not is_refusal(error):
                 raise
+            if isinstance(error, QueryCanceled) and len(batch.candidates) == 1 and not is_trial:
+                self._on_trial = batch.candidates[0]
+                return self._take(batch)
             return self._take_less(batch, storable(first_line(error)))
         if batch.rows >= self._most_rows and time.monotonic() - started_at < _QUICK_SECONDS:
             self._most_rows = min(2 * self._most_rows, MOST_ROWS)
@@ -110,4 +125,5 @@ class Intake:
             self._most_rows = min(batch.rows // 2, rows_before_the_last)
             return Written()
         first.rejection = Rejection(Reason.UNSTORABLE, f"PostgreSQL would not store it: {cause}")
+        first.format = None  # The rejection stands if the event is prepared again.
         return self._commit(batch)

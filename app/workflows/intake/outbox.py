@@ -9,6 +9,7 @@ from app.domain.events.incoming import Incoming
 from app.domain.events.models import OUTBOX_CHANNEL
 from app.foundation.logs import first_line
 from app.foundation.notifications import Listening, listen_forever
+from app.foundation.statements import run_alone
 from app.workflows.intake.batches import AlreadyTaken, Intake, claiming
 from app.workflows.intake.preparing import Batch, Candidate
 from app.workflows.intake.statements import SQL
@@ -17,6 +18,7 @@ from app.workflows.intake.writing import Written, write_all
 log = logging.getLogger(__name__)
 
 _NO_ID = 2**63 - 1
+_POLL_SECONDS = 0.1
 
 
 def _commit(batch: Batch) -> Written:
@@ -41,6 +43,24 @@ class OutboxDrainer:
         return {"stalled_seconds": stalled_seconds, "outbox_error": self._error}
 
     def _attend(self, listening: Listening) -> None:
+        (server,) = listening.run("SELECT current_setting('max_prepared_transactions') = '0' AS notifies")
+        if server.notifies:
+            self._follow_notifications(listening)
+        else:
+            self._poll(listening)
+
+    def _poll(self, listening: Listening) -> None:
+        """A transaction that has notified cannot be prepared, so publishers do not notify if the server allows that."""
+        while True:
+            self._waiting_since = self._waiting_since or time.monotonic()
+            listening.take()
+            if entries := run_alone(SQL["read_outbox"], first_id=0):
+                self._take(entries)
+            else:
+                self._waiting_since = self._error = None
+                time.sleep(_POLL_SECONDS)
+
+    def _follow_notifications(self, listening: Listening) -> None:
         first_id = 0
         while True:
             self._waiting_since = self._waiting_since or time.monotonic()
@@ -58,17 +78,18 @@ class OutboxDrainer:
     def _take(self, entries: Sequence[Any]) -> int:
         """Gives the id to go on from."""
         candidates = [Candidate(Incoming.from_row(entry)) for entry in entries]
-        try:
-            while candidates:
+        while candidates:
+            try:
                 if taken := len(self._intake.take_some(candidates)):
                     del candidates[:taken]
                     self._waiting_since, self._error = time.monotonic(), None
-        except AlreadyTaken:
-            self._waiting_since = time.monotonic()
-        except Exception as error:
-            self._error = f"Could not drain the outbox yet: {first_line(error)}"
-            log.warning("%s", self._error)
-            time.sleep(1)
+            except AlreadyTaken:
+                self._waiting_since = time.monotonic()
+                break
+            except Exception as error:
+                self._error = f"Could not drain the outbox yet: {first_line(error)}"
+                log.warning("%s", self._error)
+                time.sleep(1)
         return int(entries[0].id if candidates else entries[-1].id + 1)
 
 
