@@ -150,7 +150,7 @@ UPDATE webhook_lanes SET is_unparking = false WHERE {{is_given}}
 UPDATE webhook_lanes SET narrowed_at = clock_timestamp(), narrowed_up_to = NULL WHERE {{is_given}}
 
 -- name: advance_narrowing
-UPDATE webhook_lanes SET narrowed_up_to = %(up_to)s WHERE {{is_given}}
+UPDATE webhook_lanes SET narrowed_up_to = %(up_to)s, progress_at = now() WHERE {{is_given}}
 
 -- name: finish_narrowing
 UPDATE webhook_lanes SET narrowed_at = NULL, narrowed_up_to = NULL, excused_until = greatest(excused_until, now())

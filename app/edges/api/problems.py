@@ -10,7 +10,7 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from app.errors import Problem, SetupError
 from app.foundation import jsontext
-from app.foundation.database import DATABASE_UNAVAILABLE
+from app.foundation.database import DATABASE_UNAVAILABLE, describe_error
 from app.foundation.fields import storable
 from app.foundation.logs import first_line
 
@@ -70,7 +70,7 @@ def _http_error(error: HTTPException) -> Response:
 
 def _unavailable(error: Exception) -> Response:
     log.warning("Answering 503: %s", first_line(error))
-    detail = str(error) if isinstance(error, SetupError) else "The database is not available; try again shortly."
+    detail = str(error) if isinstance(error, SetupError) else describe_error(error)
     response = _answer(503, detail)
     response.headers["Retry-After"] = "2"
     return response

@@ -5,10 +5,12 @@ import math
 import time
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from datetime import time as time_of_day
 from itertools import chain
 
+from psycopg2.errors import LockNotAvailable
 from sqlalchemy import func, select, text
 
 from app.domain.operations.models import ScheduledJob
@@ -123,7 +125,9 @@ def clean_up() -> dict[str, int]:
     db.session.commit()
     is_long_off = Subscription.switched_off_at < cutoff
     for number in db.session.scalars(select(Subscription.id).where(is_long_off)).all():
-        end_waiting(number, f"It waited {days:g} days on a subscription that was switched off.", math.inf, is_long_off)
+        reason = f"It waited {days:g} days on a subscription that was switched off."
+        with suppress(LockNotAvailable):  # A locked lane is left to the next cleanup.
+            end_waiting(number, reason, math.inf, is_long_off)
     batches = chain(
         empty_old_partitions(cutoff),
         _walk_history("remove_deliveries", cutoff),

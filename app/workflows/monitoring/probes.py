@@ -7,7 +7,7 @@ from redis import RedisError
 
 from app.errors import SetupError
 from app.foundation import redis_client
-from app.foundation.database import DATABASE_UNAVAILABLE, background_app
+from app.foundation.database import DATABASE_UNAVAILABLE, background_app, describe_error, is_outage
 from app.foundation.settings import get_settings
 from app.workflows.monitoring.readiness import check_readiness
 
@@ -38,8 +38,8 @@ def _find_outage(needs_redis: bool) -> str | None:
             redis_client.ping()
     except SetupError as error:
         return str(error)
-    except DATABASE_UNAVAILABLE:
-        return "PostgreSQL is not available."
+    except DATABASE_UNAVAILABLE as error:
+        return "PostgreSQL is not available." if is_outage(error) else describe_error(error)
     except RedisError:
         return "Redis is not available."
     return None

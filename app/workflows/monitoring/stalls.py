@@ -1,7 +1,6 @@
 """Finding work that waits while none of it is done, and why."""
 
 from enum import StrEnum
-from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, Field
@@ -9,21 +8,21 @@ from sqlalchemy import ColumnElement, func, select
 
 from app.domain.erasures.models import Erasure
 from app.domain.events.models import OutboxEntry
-from app.domain.lanes.statements import DUE
 from app.domain.operations.models import ScheduledJob
 from app.domain.replays.models import Replay, ReplayState
 from app.domain.subscriptions.models import Subscription
 from app.foundation.database import db
 from app.foundation.ids import Kind
+from app.foundation.phrases import Phrase
 from app.foundation.settings import get_settings
-from app.foundation.statements import read_statements, run_in_session
+from app.foundation.statements import run_in_session
 from app.workflows.monitoring.heartbeats import details_of_living, held_topics
+from app.workflows.monitoring.locks import find_blocker, find_lane_blocker
+from app.workflows.monitoring.statements import MONITORING_SQL
 
-MONITORING_SQL = read_statements(Path(__file__).with_name("monitoring.sql"), DUE)
 UNREAD_KAFKA = "unread kafka"
 """The watchdog's job of looking at Kafka while no bridge runs."""
-_NO_WORKER = "No worker is running."
-_NO_TASK = "no worker has taken it up: check Redis, and that beat is running."
+_NO_WORKER = Phrase("stall_no_worker")
 
 
 class Work(StrEnum):
@@ -37,10 +36,10 @@ class Work(StrEnum):
 class Stall(BaseModel):
     work: Work
     seconds: float = Field(description="How long it has waited with no progress.")
-    cause: str
+    cause: Phrase
 
 
-Wait = tuple[float, str]
+Wait = tuple[float, Phrase]
 """Seconds without progress, and the likely cause."""
 
 
@@ -48,21 +47,42 @@ def _seconds_since(column: Any) -> ColumnElement[float]:
     return func.date_part("epoch", func.now() - column)
 
 
+def _reported(error: str | None) -> Phrase | None:
+    """An error from a process's heartbeat."""
+    return Phrase("uncoded", text=error) if error else None
+
+
+def _why_lane_waits(lane: Any) -> Phrase:
+    name = Kind.SUBSCRIPTION.show(lane.subscription_id)
+    if blocker := find_lane_blocker(lane.subscription_id):
+        return Phrase("stall_locked", waiting=name, holder=blocker)
+    if lane.is_narrowing:
+        return Phrase("stall_narrowing", subscription_id=name)
+    if lane.problem:
+        return Phrase("stall_unreadable", subscription_id=name, problem=lane.problem)
+    if lane.holder:
+        return Phrase("stall_holder_sends_nothing", worker=lane.holder, subscription_id=name)
+    return Phrase("stall_not_taken_up", subscription_id=name)
+
+
 def _deliveries() -> Wait | None:
     rows = run_in_session(MONITORING_SQL["most_stalled_lane"], seconds=get_settings().webhook_stall_seconds)
     if not rows:
         return None
     (lane,) = rows
-    name = Kind.SUBSCRIPTION.show(lane.subscription_id)
     if not details_of_living("worker"):
         return lane.seconds, _NO_WORKER
-    if lane.problem:
-        cause = f"{name} cannot be read. {lane.problem}"
-    elif lane.holder:
-        cause = f"The worker {lane.holder} holds {name} and sends nothing: see its log, and its budgets."
-    else:
-        cause = f"{name} has something due, and {_NO_TASK}"
-    return lane.seconds, cause + (f" {lane.lanes - 1:,} more subscriptions wait." if lane.lanes > 1 else "")
+    cause = _why_lane_waits(lane)
+    if lane.lanes > 1:
+        cause = Phrase("sentences", parts=[cause, Phrase("stall_more_lanes", count=lane.lanes - 1)])
+    return lane.seconds, cause
+
+
+def _unless_locked(waiting: str, seconds: float, cause: Phrase) -> Wait:
+    """If the work has stalled while another program's lock keeps Hooklane waiting, that lock is the better cause."""
+    if seconds >= get_settings().webhook_stall_seconds and (blocker := find_blocker()):
+        return seconds, Phrase("stall_locked", waiting=waiting, holder=blocker)
+    return seconds, cause
 
 
 def _outbox() -> Wait | None:
@@ -72,23 +92,28 @@ def _outbox() -> Wait | None:
     if not (workers := details_of_living("worker")):
         return waited, _NO_WORKER
     best = min(workers, key=lambda details: details.get("stalled_seconds", 0))
-    return min(waited, best.get("stalled_seconds", 0)), best.get("outbox_error") or "No worker gets through it."
+    cause = _reported(best.get("outbox_error")) or Phrase("stall_outbox")
+    return _unless_locked("The outbox", min(waited, best.get("stalled_seconds", 0)), cause)
 
 
 def _kafka() -> Wait | None:
     if bridges := details_of_living("bridge"):
         worst = max(bridges, key=lambda details: details.get("stalled_seconds", 0))
         if worst.get("stalled_seconds", 0) >= get_settings().webhook_stall_seconds:
-            return worst["stalled_seconds"], worst.get("error") or "A bridge stores nothing: see its log."
-        return next(((held.seconds, str(held)) for held in held_topics(bridges) if held.lag != 0), None)
+            cause = _reported(worst.get("error")) or Phrase("stall_bridge_stores_nothing")
+            return _unless_locked("A bridge", worst["stalled_seconds"], cause)
+        held = next((topic for topic in held_topics(bridges) if topic.lag != 0), None)
+        return (held.seconds, Phrase("uncoded", text=str(held))) if held else None
     waited = db.session.scalar(
         select(_seconds_since(ScheduledJob.trouble_since)).where(ScheduledJob.name == UNREAD_KAFKA)
     )
-    return None if waited is None else (waited, "Records wait in Kafka, and no bridge is running.")
+    return None if waited is None else (waited, Phrase("stall_no_bridge"))
 
 
-def _stopped(job: str, seconds: float) -> Wait:
-    return seconds, f"{job} is running, and fails or {_NO_TASK}" if details_of_living("worker") else _NO_WORKER
+def _stopped(job_id: str, seconds: float) -> Wait:
+    if not details_of_living("worker"):
+        return seconds, _NO_WORKER
+    return _unless_locked(job_id, seconds, Phrase("stall_job_stopped", job_id=job_id))
 
 
 def _replays() -> Wait | None:

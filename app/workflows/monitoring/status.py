@@ -13,7 +13,8 @@ from app.foundation.database import db
 from app.foundation.ids import Kind
 from app.foundation.statements import run_in_session
 from app.workflows.monitoring.heartbeats import PARTS, PartHealth, health_of
-from app.workflows.monitoring.stalls import MONITORING_SQL, Stall, find_stalls
+from app.workflows.monitoring.stalls import Stall, find_stalls
+from app.workflows.monitoring.statements import MONITORING_SQL
 
 
 class Status(BaseModel):
