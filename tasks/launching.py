@@ -21,6 +21,7 @@ def prepare_command(arguments: list[str]) -> None:
     if "worker" in arguments and not monkey.is_module_patched("socket"):
         _restart_under_gevent(arguments)
     elif "flower" in arguments:
+        _drop_service_variable()
         _guard_flower()
         _serve_flower_under_its_path()
 
@@ -30,6 +31,12 @@ def _restart_under_gevent(arguments: list[str]) -> None:
     if any(argument.startswith(("-P", "--pool")) for argument in arguments):
         raise SetupError("Hooklane's worker needs the gevent pool; leave --pool out.")
     os.execv(sys.executable, [*sys.orig_argv, "--pool=gevent"])
+
+
+def _drop_service_variable() -> None:
+    """Kubernetes sets FLOWER_PORT=tcp://HOST:PORT for a service named flower, and Flower would read it as its port."""
+    if "://" in os.environ.get("FLOWER_PORT", ""):
+        del os.environ["FLOWER_PORT"]
 
 
 def _guard_flower() -> None:
