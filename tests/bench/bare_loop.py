@@ -14,6 +14,7 @@ import gevent  # noqa: E402
 from app.domain.subscriptions.credentials import new_secret  # noqa: E402
 from app.wire.outbound.client import Client  # noqa: E402
 from app.wire.outbound.guard import Guard  # noqa: E402
+from app.wire.outbound.transport import Request  # noqa: E402
 from app.wire.outbound.urls import locate  # noqa: E402
 from app.wire.protocols.standard import sign  # noqa: E402
 
@@ -25,7 +26,7 @@ def _with_our_client(client, url, until):
     while (now := time.time()) < until:
         signature = sign(secret, b"dlv_1.%d." % now + _BODY)
         headers = {"webhook-id": "dlv_1", "webhook-timestamp": str(int(now)), "webhook-signature": signature}
-        assert client.post(url, headers, _BODY, seconds=5, exempt=True, written_at=[]).status == 200
+        assert client.request(Request("POST", url, headers, _BODY, True), seconds=5, written_at=[]).status == 200
 
 
 def _with_a_socket(url, until):

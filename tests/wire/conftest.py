@@ -6,12 +6,15 @@ import pytest
 
 from app.wire.outbound.client import Client
 from app.wire.outbound.guard import Guard
+from app.wire.outbound.transport import Request
 
 
 class Sender(Client):
     def send(self, url, body=b"{}", headers=None, *, seconds=10, exempt=True):
         self.written_at = []
-        return self.post(url, headers or {}, body, seconds=seconds, exempt=exempt, written_at=self.written_at)
+        return self.request(
+            Request("POST", url, headers or {}, body, exempt), seconds=seconds, written_at=self.written_at
+        )
 
 
 @pytest.fixture

@@ -81,19 +81,20 @@ def test_nothing_is_sent_that_could_add_a_header(client, target, headers):
     assert server.heads == []
 
 
-def test_a_kept_connection_that_closes_as_it_is_used_costs_no_failure(client):
+def test_a_kept_connection_that_closes_as_it_is_used_is_told_from_other_failures(client):
     def script(peer):
         answering(OK)(peer)
         peer.rfile.peek(1)
 
     with raw_server(script) as server:
-        assert [client.send(server.url).status for _ in range(3)] == [200] * 3
+        assert client.send(server.url).status == 200
+        assert client.send(server.url).was_lost_with_kept_connection
 
 
 def test_a_new_connection_that_closes_is_not_tried_again(client):
     with raw_server(answering(b"")) as server:
-        assert client.send(server.url).error_kind == "connect"
-    assert len(server.heads) == 1
+        reply = client.send(server.url)
+    assert (reply.failure.kind, reply.was_lost_with_kept_connection, len(server.heads)) == ("connect", False, 1)
 
 
 def test_a_408_on_an_idle_connection_is_not_taken_for_the_next_answer(client):
@@ -113,7 +114,7 @@ def test_a_408_on_an_idle_connection_is_not_taken_for_the_next_answer(client):
 def test_a_send_that_is_not_exempt_cannot_use_the_connection_of_one_that_was(client):
     with raw_server(Counter()) as server:
         assert client.send(server.url).status == 200
-        assert client.send(server.url, exempt=False).error_kind == "blocked_address"
+        assert client.send(server.url, exempt=False).failure.kind == "blocked_address"
 
 
 @pytest.mark.parametrize("is_tidied", [True, False])
@@ -156,7 +157,7 @@ def test_a_trusted_leaf_vouches_for_neither_its_siblings_nor_another_name(new_cl
     client = new_client(leaf.cert_chain_pems[0])
     for certificate in (leaf, authority.issue_cert("127.0.0.1")):
         with raw_server(answering(OK), serving(certificate)) as server:
-            assert client.send(server.url).error_kind == "tls"
+            assert client.send(server.url).failure.kind == "tls"
 
 
 @pytest.mark.parametrize("scheme", ["http", "https"])
@@ -167,8 +168,8 @@ def test_a_407_says_that_the_proxy_refused(new_client, scheme):
 
     with raw_server(script) as proxy:
         reply = new_client(proxy_url=proxy.url).send(f"{scheme}://127.0.0.1:{proxy.server_address[1]}/")
-    assert reply.error_kind == "connect"
-    assert reply.error == "The proxy refused the request: HTTP 407 Proxy Authentication Required"
+    assert reply.failure.kind == "connect"
+    assert reply.failure.phrase.in_full() == "The proxy refused the request: HTTP 407 Proxy Authentication Required"
 
 
 @pytest.mark.parametrize("scheme", ["http", "https"])

@@ -57,7 +57,7 @@ def test_an_odd_success_is_a_success(client, authority, name, piece_size):
     # Over TLS, each write is read by itself.
     with raw_server(script, serving(authority.issue_cert("127.0.0.1"))) as server:
         reply = client.send(server.url)
-    assert (reply.status, reply.body, reply.error) == (200, b"ok", None)
+    assert (reply.status, reply.body, reply.failure) == (200, b"ok", None)
 
 
 @pytest.mark.parametrize("line_end", [b"\r\n", b"\n"])
@@ -74,7 +74,7 @@ def test_repeated_headers_are_joined_and_those_of_an_interim_reply_are_dropped(c
 )
 def test_a_head_that_is_not_http_or_too_large_is_a_bad_reply(client, written):
     with raw_server(answering(written)) as server:
-        assert client.send(server.url).error_kind == "bad_reply"
+        assert client.send(server.url).failure.kind == "bad_reply"
 
 
 @pytest.mark.parametrize(
@@ -117,7 +117,7 @@ def test_a_413_sent_before_our_body_was_read_is_the_answer(client, tls, hangs_up
     with raw_server(script, tls) as server:
         reply = client.send(server.url, LARGER_THAN_THE_BUFFERS, seconds=3)
         finished.set()
-    assert (reply.status, reply.body, reply.error) == (413, b"ok", None)
+    assert (reply.status, reply.body, reply.failure) == (413, b"ok", None)
 
 
 def test_a_receiver_that_says_200_first_still_gets_the_whole_body(client, tls):
@@ -148,7 +148,7 @@ def test_a_timeout_names_its_phase(client, scheme, body, phase, writes):
     with raw_server(lambda peer: finished.wait(30)) as server:
         reply = client.send(server.url.replace("http", scheme), body, seconds=0.5)
         finished.set()
-    assert (reply.error_kind, reply.error) == ("timeout", f"Timed out after 500 ms while {phase}")
+    assert (reply.failure.kind, reply.failure.phrase.in_full()) == ("timeout", f"Timed out after 500 ms while {phase}")
     assert len(client.written_at) == writes
 
 
@@ -157,17 +157,16 @@ def test_a_timeout_names_its_phase(client, scheme, body, phase, writes):
     [
         ("text/plain; charset=windows-1251", "Заказ не найден", "cp1251"),
         ('application/json;CHARSET="GB18030"', "订单不存在 𠀀", "gb18030"),
-        ("text/plain; charset=gb2312", "喆", "gbk"),
         ("text/plain; charset=gbk", "一", "gbk"),  # Its bytes happen to be UTF-8 too.
         ("text/plain; charset=utf-16", "Not found", "utf-16"),
-        ("text/plain; charset=iso-8859-1", "Refusé: 5 €", "cp1252"),
-        ("text/html", '<meta charset="koi8-r">Ошибка', "koi8-r"),
-        ("text/xml", "<?xml version='1.0' encoding='Shift_JIS'?><e>失敗</e>", "shift_jis"),
-        ("text/plain; charset=iso-8859-1", "Ошибка", "utf-8"),
+        ("text/plain; charset=iso-8859-1", "Refusé", "latin-1"),
+        ("text/xml; charset=Shift_JIS", "<e>失敗</e>", "shift_jis"),
+        ("text/html", '<meta charset="koi8-r">Ошибка', "utf-8"),
         ("text/plain; charset=punycode", "Ошибка", "utf-8"),
+        ("text/plain; charset=base64", "Ошибка", "utf-8"),
         ("text/plain; charset=", "Ошибка", "utf-8"),
     ],
 )
-def test_a_body_is_read_in_the_charset_that_it_declares_unless_that_is_wrong(client, content_type, text, codec):
+def test_a_body_is_read_in_the_charset_of_its_content_type_or_else_as_utf8(client, content_type, text, codec):
     with raw_server(answering(OK + f"content-type: {content_type}\r\n\r\n".encode() + text.encode(codec))) as server:
         assert client.send(server.url).body.decode() == text

@@ -162,7 +162,7 @@ def test_a_401_gets_one_more_try_and_no_more(site, new_receiver, tokens):
     receiver = new_receiver(401)
     subscription = site.subscribe(receiver, auth=tokens.auth, max_attempts=1)
     event = site.publish(subscription)
-    site.delivery(event, state="dead", attempt_number=1, error_kind="http_status")
+    site.delivery(event, state="dead", attempt_number=2, error_kind="http_status")
     assert [request.headers["authorization"] for request in receiver.requests] == [f"Bearer {t}" for t in tokens.issued]
     assert len(tokens.issued) == 2
     assert "the scope and audience" in json.dumps(site.get(f"/internal/events/{event}/explain"))

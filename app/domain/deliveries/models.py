@@ -8,6 +8,7 @@ from app.domain.access.models import ActorName
 from app.domain.events.models import Event
 from app.domain.subscriptions.models import Subscription, SubscriptionVersion
 from app.foundation.database import Base, Id, Now, View
+from app.wire.outbound.failures import ErrorKind as ErrorKind
 
 
 class State(StrEnum):
@@ -18,18 +19,6 @@ class State(StrEnum):
     RETRYING = "retrying"
     DEAD = "dead"
     ENDED = "ended"
-
-
-class ErrorKind(StrEnum):
-    HTTP_STATUS = "http_status"
-    BAD_REPLY = "bad_reply"
-    TIMEOUT = "timeout"
-    DNS = "dns"
-    CONNECT = "connect"
-    TLS = "tls"
-    AUTH = "auth"
-    BLOCKED_ADDRESS = "blocked_address"
-    TRANSFORM = "transform"
 
 
 class Delivery(View):

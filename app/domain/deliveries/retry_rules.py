@@ -1,15 +1,11 @@
 """When a failed delivery is tried again."""
 
 import random
-from collections.abc import Mapping
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 
-from app.domain.deliveries.models import ErrorKind
 from app.domain.subscriptions.snapshot import Snapshot
 from app.foundation.settings import get_settings
+from app.wire.outbound.failures import ErrorKind
 
-MAX_RETRY_AFTER_SECONDS = 86_400
 _HOPELESS = (ErrorKind.BLOCKED_ADDRESS, ErrorKind.TRANSFORM)
 
 
@@ -25,17 +21,3 @@ def next_wait(snapshot: Snapshot, protocol: str, failures: int, kind: str, retry
 def probe_wait(snapshot: Snapshot) -> float:
     """Seconds between probes while the circuit breaker is open."""
     return min(max(snapshot.waits(snapshot.protocol)[0], 1), 60)
-
-
-def read_retry_after(headers: Mapping[str, str]) -> float:
-    """`Retry-After` in seconds, from either of its forms. Zero if it is absent or unreadable."""
-    value = next((value.strip() for name, value in headers.items() if name.lower() == "retry-after"), "")
-    try:
-        if value.replace(".", "", 1).isdecimal():
-            seconds = float(value)
-        else:
-            moment = parsedate_to_datetime(value)
-            seconds = (moment.replace(tzinfo=moment.tzinfo or UTC) - datetime.now(UTC)).total_seconds()
-    except (ValueError, OverflowError):
-        return 0
-    return min(max(seconds, 0), MAX_RETRY_AFTER_SECONDS)

@@ -87,14 +87,20 @@ WHERE is_parked AND id = ANY (ARRAY(
         ORDER BY order_at, id LIMIT 1) head))
 RETURNING subscription_id, tier, due_at
 
+-- name: send_fields
+duration_ms int, query text, has_usual_headers bool, signed_at bigint, signature text, request_headers json,
+response_status smallint, response_headers json, body_base64 text, send_error text, send_error_kind text
+
 -- name: record
 -- pending, retrying -> retrying, delivered, dead; any state -> delivered, by a retry that someone asked for.
 -- Every send is counted and logged. It moves the state only if it is current: nobody has ended or replayed the
 -- delivery since it was read, and the lease is the same. A failure that a retarget overtook is due again at once.
+-- A send that was repeated at once is among `earlier_sends`. It has its own number, but uses none of max_attempts.
 -- Gives what is now due on each lane, and the deliveries that were not in the queue.
 WITH sent AS (
     SELECT r.*, q.event_id, q.subscription_id, q.accepted_at, q.created_at, q.event_type, q.order_key, q.is_parked,
-        q.attempt_number + 1 AS attempt_number, q.version_id AS old_version_id, q.state AS old_state,
+        q.attempt_number + 1 + coalesce(json_array_length(r.earlier_sends), 0) AS attempt_number,
+        q.version_id AS old_version_id, q.state AS old_state,
         q.next_attempt_at AS old_due, q.finished_at AS old_finished_at, q.delivered_at AS old_delivered_at,
         q.error AS old_error, q.error_kind AS old_error_kind,
         nullif(q.retry_requested_at, r.requested_at) AS retry_requested_at,
@@ -104,9 +110,8 @@ WITH sent AS (
             AS is_overtaken
     FROM json_to_recordset(%(results)s) AS r(
         id bigint, epoch bigint, revision bigint, outcome text, wait float8, requested_at timestamptz,
-        send_version_id bigint, keys_version_id bigint, ended_ago float8, duration_ms int, url text, query text,
-        has_usual_headers bool, signed_at bigint, signature text, request_headers json, response_status smallint,
-        response_headers json, body_base64 text, send_error text, send_error_kind text)
+        send_version_id bigint, keys_version_id bigint, ended_ago float8, url text, earlier_sends json,
+        {{send_fields}})
     CROSS JOIN LATERAL (SELECT * FROM webhook_queue WHERE id = r.id OFFSET 0) q
     CROSS JOIN LATERAL (
         SELECT lease_owner, lease_epoch, retargeted_version_id FROM webhook_lanes
@@ -144,9 +149,16 @@ WITH sent AS (
     SET attempt_number = s.attempt_number, version_id = s.version_id, retry_requested_at = s.retry_requested_at,
         state = s.state, next_attempt_at = s.next_attempt_at, finished_at = s.finished_at,
         delivered_at = s.delivered_at, error = s.error, error_kind = s.error_kind,
+        attempts_before_replay = q.attempts_before_replay + coalesce(json_array_length(s.earlier_sends), 0),
         is_parked = false
     FROM staying s WHERE q.id = s.id AND q.id = ANY (ARRAY(SELECT id FROM staying))
     RETURNING q.subscription_id, q.tier, q.due_at
+), earlier AS (
+    SELECT e.*, m.id, m.accepted_at, m.send_version_id, m.keys_version_id, m.url,
+        m.attempt_number - e.sends_after AS attempt_number, decode(e.body_base64, 'base64') AS response_body,
+        m.ended_at - make_interval(secs => e.seconds_before_end) AS ended_at
+    FROM moved m, json_to_recordset(m.earlier_sends) AS e(sends_after int, seconds_before_end float8, {{send_fields}})
+    WHERE m.earlier_sends IS NOT NULL
 ), logged AS (
     INSERT INTO webhook_attempts (
         delivery_id, accepted_at, created_at, version_id, keys_version_id, next_attempt_at, attempt_number,
@@ -155,6 +167,11 @@ WITH sent AS (
         next_attempt_at, attempt_number, has_usual_headers, send_error, send_error_kind, url || coalesce(query, ''),
         {{exchange}}
     FROM moved WHERE NOT is_usual_success
+    UNION ALL
+    SELECT id, accepted_at, ended_at - duration_ms * interval '1 millisecond', send_version_id, keys_version_id,
+        ended_at, attempt_number, has_usual_headers, send_error, send_error_kind, url || coalesce(query, ''),
+        {{exchange}}
+    FROM earlier
 ), counted AS (
     {{count_attempts}}
 ), keys AS (

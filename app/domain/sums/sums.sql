@@ -1,9 +1,11 @@
 -- name: count_attempts
--- For each row of `moved`, a send that is being recorded. Triggers count everything else.
+-- For each row of `moved` and `earlier`, a send that is being recorded. Triggers count everything else.
 INSERT INTO webhook_sum_changes (at, subscription_id, event_type, attempts, name, label, count, seconds)
 SELECT date_trunc('minute', ended_at), 0, '', 0, 'attempts', coalesce(send_error_kind, 'delivered'), count(*),
     sum(duration_ms) / 1e3::float8
-FROM moved GROUP BY 1, 6
+FROM (SELECT ended_at, send_error_kind, duration_ms FROM moved
+      UNION ALL SELECT ended_at, send_error_kind, duration_ms FROM earlier) sends
+GROUP BY 1, 6
 UNION ALL
 SELECT date_trunc('minute', ended_at), 0, '', 0, 'delivered',
     coalesce((%(bounds)s::float8[])[1 + width_bucket(age, %(bounds)s::float8[])]::text, '+Inf'), count(*), sum(age)

@@ -1,4 +1,4 @@
-"""One POST under one deadline, with every way of failing given a kind and a plain message."""
+"""Sending one request under one deadline. Every way of failing is reported as a kind and a phrase."""
 
 import http.client
 import re
@@ -8,68 +8,81 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import gevent
-import urllib3
 
-from app.wire.outbound.adapter import GuardedAdapter, OutboundRequest
-from app.wire.outbound.charsets import as_utf8
-from app.wire.outbound.connections import NEGOTIATING_TLS, Connector, LookupFailed, Progress, ProxyRefused
+from app.foundation.phrases import Phrase
+from app.wire.outbound.bodies import decode_body
+from app.wire.outbound.connections import Connector, LookupFailed, ProxyRefused
+from app.wire.outbound.failures import ErrorKind, Failure
 from app.wire.outbound.guard import BlockedAddress, Guard
 from app.wire.outbound.pool import Pool
-from app.wire.outbound.trust import OwnTls
+from app.wire.outbound.progress import Phase, Progress
+from app.wire.outbound.transport import Request, Transport
 
-_FAILURES = (
-    BlockedAddress,
-    LookupFailed,
-    ProxyRefused,
-    urllib3.exceptions.HTTPError,
-    http.client.HTTPException,
-    OSError,
-)
+_EXPECTED_ERRORS = (BlockedAddress, LookupFailed, ProxyRefused, http.client.HTTPException, OSError)
 _MAX_CAUSE_LENGTH = 200
 _CERTIFICATE_ALERT = re.compile(r"ALERT_.*(CERTIFICATE|UNKNOWN_CA|ACCESS_DENIED|DECRYPT_ERROR)")
+_KEPT_CONNECTION_CLOSED = Failure(ErrorKind.CONNECT, Phrase("kept_connection_closed"))
 
 
 @dataclass(slots=True)
 class Reply:
-    """With a status, or else with an error."""
+    """A reply has either a status or a failure."""
 
     status: int | None = None
     headers: dict[str, str] = field(default_factory=dict)
     body: bytes = b""
-    error_kind: str | None = None
-    error: str | None = None
+    """The start of the body, decompressed and in UTF-8."""
+    failure: Failure | None = None
+
+    @property
+    def was_lost_with_kept_connection(self) -> bool:
+        """Whether the server closed a kept connection instead of answering.
+
+        Usually the server found the connection idle just as we used it, so the request deserves a new connection at
+        once. But the server may also have read the request, so a webhook's log shows both sends.
+        """
+        return self.failure is _KEPT_CONNECTION_CLOSED
 
 
-def _describe(error: Exception, phase: str) -> tuple[str, str]:
-    """The error's kind, and its message."""
-    if isinstance(error, BlockedAddress):
-        return "blocked_address", str(error)
-    if isinstance(error, LookupFailed):
-        return "dns", str(error)
-    if isinstance(error, ProxyRefused):
-        return "connect", f"The proxy refused the request: HTTP {str(error)[:_MAX_CAUSE_LENGTH]}"
+def _describe_tls_error(error: ssl.SSLError, phase: Phase) -> Phrase | None:
     if isinstance(error, ssl.SSLCertVerificationError):
-        return "tls", f"The certificate was not accepted: {getattr(error, 'verify_message', error)}"
-    # Under TLS 1.3 this comes only after the handshake, in place of the reply.
-    if isinstance(error, ssl.SSLError) and _CERTIFICATE_ALERT.search(getattr(error, "reason", None) or ""):
-        return "tls", f"The server wants a client certificate that it trusts: {error.reason}"
-    if isinstance(error, ssl.SSLError) and phase == NEGOTIATING_TLS:
-        return "tls", f"TLS failed: {error.reason or type(error).__name__}"
-    if isinstance(error, http.client.HTTPException) and not isinstance(error, OSError):
-        return "bad_reply", f"The reply is not valid HTTP ({type(error).__name__})"
-    kind = "tls" if phase == NEGOTIATING_TLS else "connect"
-    cause = getattr(error, "strerror", None) or str(error)[:_MAX_CAUSE_LENGTH]
-    return kind, f"{cause} while {phase}"
+        return Phrase("certificate_refused", cause=error.verify_message)
+    reason = getattr(error, "reason", None) or type(error).__name__
+    # Under TLS 1.3 this alert comes only after the handshake, in place of the reply.
+    if _CERTIFICATE_ALERT.search(reason):
+        return Phrase("client_certificate_wanted", cause=reason)
+    return Phrase("tls_failed", cause=reason) if phase is Phase.NEGOTIATING_TLS else None
+
+
+def _describe(error: Exception, progress: Progress) -> Failure:
+    phase = progress.phase
+    if isinstance(error, BlockedAddress):
+        return Failure(ErrorKind.BLOCKED_ADDRESS, error.phrase)
+    if isinstance(error, LookupFailed):
+        return Failure(ErrorKind.DNS, error.phrase)
+    if isinstance(error, ProxyRefused):
+        return Failure(ErrorKind.CONNECT, error.phrase)
+    if progress.is_on_kept_connection and isinstance(error, ConnectionError | ssl.SSLEOFError):
+        return _KEPT_CONNECTION_CLOSED
+    if isinstance(error, ssl.SSLError) and (phrase := _describe_tls_error(error, phase)):
+        return Failure(ErrorKind.TLS, phrase)
+    if not isinstance(error, OSError):
+        if phase is Phase.TUNNELLING:
+            return Failure(ErrorKind.CONNECT, Phrase("proxy_not_http"))
+        return Failure(ErrorKind.BAD_REPLY, Phrase("reply_not_http", cause=type(error).__name__))
+    kind = ErrorKind.TLS if phase is Phase.NEGOTIATING_TLS else ErrorKind.CONNECT
+    cause = error.strerror or str(error)[:_MAX_CAUSE_LENGTH]
+    return Failure(kind, Phrase("connection_failed", cause=cause, phase=Phrase(phase.value)))
 
 
 class Client:
-    """For greenlets of one thread. The deadline interrupts a name lookup only under gevent's patches."""
+    """A client serves the greenlets of one thread. Its deadline interrupts a DNS lookup only under gevent's patches."""
 
     def __init__(
         self, guard: Guard, *, per_origin: int, total: int, ca_file: Path | None, proxy_url: str | None
     ) -> None:
         self._pool = Pool(per_origin=per_origin, total=total)
-        self._adapter = GuardedAdapter(Connector(guard, ca_file=ca_file, proxy_url=proxy_url), self._pool)
+        self._transport = Transport(Connector(guard, ca_file=ca_file, proxy_url=proxy_url), self._pool)
 
     def close_idle(self) -> None:
         """Close the connections that have not been used lately."""
@@ -77,50 +90,40 @@ class Client:
 
     def close(self) -> None:
         """Close every connection that is not in use."""
-        self._adapter.close()
+        self._pool.close()
 
-    def post(
-        self,
-        url: str,
-        headers: dict[str, str],
-        body: bytes,
-        *,
-        seconds: float,
-        exempt: bool,
-        written_at: list[float],
-        tls: OwnTls | None = None,
-        spent: float = 0,
-    ) -> Reply:
-        """`written_at` is given the time at which the request went out, as soon as it has.
+    def request(self, request: Request, *, seconds: float, written_at: list[float], spent: float = 0) -> Reply:
+        """Send the request once. `spent` is the part of `seconds` that the caller has already used.
 
-        `spent` is the part of `seconds` that has already gone.
+        The time is appended to `written_at` as soon as the request has been written.
         """
         progress = Progress(time.monotonic() + seconds - spent, written_at)
-        request = OutboundRequest(url, headers, body, exempt, tls, progress)
         reply = Reply()
         deadline = gevent.Timeout(seconds - spent if seconds > spent else 0)
         deadline.start()
-        # Once there is a status, it decides: a body that fails or never ends is no error.
+        # Once a status has arrived, the status decides: a body that fails or never ends is no failure.
         try:
-            self._send(request, reply)
+            self._fill_reply(request, progress, reply)
         except gevent.Timeout:
             if reply.status is None:
-                reply.error_kind = "timeout"
-                reply.error = f"Timed out after {seconds * 1000:.0f} ms while {progress.phase}"
-        except _FAILURES as error:
+                phrase = Phrase("timed_out", ms=round(seconds * 1000), phase=Phrase(progress.phase.value))
+                reply.failure = Failure(ErrorKind.TIMEOUT, phrase)
+        except _EXPECTED_ERRORS as error:
             if reply.status is None:
-                reply.error_kind, reply.error = _describe(error, progress.phase)
+                reply.failure = _describe(error, progress)
         finally:
             deadline.close()
-            deadline.__traceback__ = None  # Or this frame keeps the whole send alive until a full collection.
+            deadline.__traceback__ = None  # Otherwise this frame keeps the request in memory until a full collection.
+        reply.body = decode_body(reply.body, reply.headers)
         return reply
 
-    def _send(self, request: OutboundRequest, reply: Reply) -> None:
-        response = self._adapter.send(request)
-        reply.status = response.status_code
-        reply.headers = response.headers
+    def _fill_reply(self, request: Request, progress: Progress, reply: Reply) -> None:
+        connection = self._transport.send(request, progress)
+        reader = connection.reader
+        reply.status, reply.headers = reader.status, reader.headers
         try:
-            response.raw.read_body()
+            if request.method != "HEAD":
+                reader.read_body()
         finally:
-            reply.body = as_utf8(response.raw.body, reply.headers)
-            response.close()
+            reply.body = reader.body
+            self._transport.release(connection)

@@ -1,53 +1,43 @@
-"""Opening a socket to a receiver. The guard is asked about the very addresses that we connect to."""
+"""Opening a socket to a receiver. The guard checks the very addresses that the socket then connects to."""
 
+import http.client
 import socket
 import ssl
 import time
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from contextlib import closing, suppress
+from dataclasses import replace
 from functools import lru_cache
 from ipaddress import ip_address
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 from urllib.parse import unquote
 
 import gevent
 import gevent.socket
 import gevent.ssl
 from urllib3 import make_headers
-from urllib3.connection import HTTPSConnection, ProxyConfig
 from urllib3.util import parse_url
+from urllib3.util.ssltransport import SSLTransport
 
+from app.foundation.phrases import Phrase, PhrasedError
 from app.wire.outbound.guard import Guard, resolve
+from app.wire.outbound.progress import Phase, Progress
+from app.wire.outbound.replies import ReplyReader
+from app.wire.outbound.request_head import encode_connect
 from app.wire.outbound.trust import OwnTls, load_own, load_trusted
 from app.wire.outbound.urls import Origin, locate
 
-LOOKING_UP = "looking up the name"
-CONNECTING = "connecting"
-TUNNELLING = "asking the proxy for a tunnel"
-NEGOTIATING_TLS = "negotiating TLS"
-SENDING = "sending the request"
-WAITING = "waiting for the reply"
-
-_KEPT_CONTEXTS = 256
-_TUNNEL_REFUSAL = "Tunnel connection failed: "  # http.client gives the proxy's status only in these words.
+_MAX_CACHED_CONTEXTS = 256
 
 
-class LookupFailed(Exception):
+class LookupFailed(PhrasedError):
     pass
 
 
-class ProxyRefused(Exception):
-    """Its text is the proxy's status and reason."""
-
-
-@dataclass(slots=True)
-class Progress:
-    """How far one send has got."""
-
-    deadline: float
-    written_at: list[float]
-    phase: str = SENDING
+class ProxyRefused(PhrasedError):
+    def __init__(self, status: int) -> None:
+        status_line = f"{status} {http.client.responses.get(status, '')}".strip()
+        super().__init__(Phrase("proxy_refused", quote=status_line))
 
 
 _lookups: dict[str, "gevent.Greenlet[Any, list[str] | OSError]"] = {}
@@ -63,7 +53,7 @@ def _look_up(host: str) -> list[str] | OSError:
 
 
 def _addresses_of(host: str) -> list[str]:
-    """Sends to one name share a lookup, so a name that hangs takes one resolver thread and not all."""
+    """Sends to one name share a lookup, so a name that hangs takes only one of the resolver's threads."""
     try:
         return [str(ip_address(host))]
     except ValueError:
@@ -72,7 +62,7 @@ def _addresses_of(host: str) -> list[str]:
         _lookups[host] = gevent.spawn(_look_up, host)
     answer = _lookups[host].get()
     if isinstance(answer, OSError):
-        raise LookupFailed(f"{host} does not resolve: {answer.strerror}")
+        raise LookupFailed(Phrase("host_not_found", host=host, cause=answer.strerror))
     return answer
 
 
@@ -91,89 +81,95 @@ def _connect(address: str, port: int, seconds: float | None) -> socket.socket:
 
 def _connect_to_any(addresses: list[str], port: int, deadline: float) -> socket.socket:
     for address in addresses[:-1]:
-        # An address that swallows packets must leave time for the next.
+        # An address that drops packets must leave time for the next address.
         share = max(0.01, deadline - time.monotonic()) / 2
         with suppress(OSError):
             return _connect(address, port, share)
     return _connect(addresses[-1], port, None)
 
 
-class _TlsSetup(HTTPSConnection):
-    """urllib3's TLS and proxy tunnel, on a socket that we have connected."""
-
-    connected: socket.socket
-    progress: Progress
-
-    def _new_conn(self) -> socket.socket:
-        return self.connected
-
-    def _tunnel(self) -> None:
-        self.progress.phase = TUNNELLING
-        try:
-            super()._tunnel()
-        except OSError as error:
-            if str(error).startswith(_TUNNEL_REFUSAL):
-                raise ProxyRefused(str(error).removeprefix(_TUNNEL_REFUSAL)) from None
-            raise
-        self.progress.phase = NEGOTIATING_TLS
-
-
-@lru_cache(maxsize=_KEPT_CONTEXTS)
-def _own_context(own: OwnTls, ca_file: Path | None) -> ssl.SSLContext:
+def _new_context() -> ssl.SSLContext:
     context: ssl.SSLContext = gevent.ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.set_alpn_protocols(["http/1.1"])
+    return context
+
+
+@lru_cache(maxsize=_MAX_CACHED_CONTEXTS)
+def _own_context(own: OwnTls, ca_file: Path | None) -> ssl.SSLContext:
+    context = _new_context()
     if own.trusts_usual_cas:
         load_trusted(context, ca_file)
     load_own(context, own)
     return context
 
 
+def _start_tls(sock: socket.socket, server: Origin, context: ssl.SSLContext) -> socket.socket:
+    secured = context.wrap_socket(sock, server_hostname=server.host.rstrip("."), do_handshake_on_connect=False)
+    try:
+        secured.do_handshake()
+    except BaseException:
+        secured.close()
+        raise
+    return secured
+
+
+def _start_tls_inside_tls(sock: socket.socket, server: Origin, context: ssl.SSLContext) -> socket.socket:
+    """The standard library cannot wrap a socket that already uses TLS, as the socket to an https:// proxy does."""
+    return cast(socket.socket, SSLTransport(sock, context, server.host.rstrip(".")))
+
+
 class Connector:
     def __init__(self, guard: Guard, *, ca_file: Path | None, proxy_url: str | None) -> None:
         self._guard = guard
         self._ca_file = ca_file
-        self._tls = gevent.ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # One for all: loading the CA bundle takes 20 ms.
-        load_trusted(self._tls, ca_file)
-        self.proxy = parse_url(proxy_url) if proxy_url else None
-        self.proxy_headers: dict[str, str] = {}
-        if self.proxy and self.proxy.auth:
-            self.proxy_headers = make_headers(proxy_basic_auth=unquote(self.proxy.auth))
+        self._usual_context = _new_context()  # Connections share it, because loading the CA bundle takes 20 ms.
+        load_trusted(self._usual_context, ca_file)
+        self.proxy = locate(proxy_url)[0] if proxy_url else None
+        login = parse_url(proxy_url).auth if proxy_url else None
+        self.proxy_headers: dict[str, str] = make_headers(proxy_basic_auth=unquote(login)) if login else {}
 
-    def check_before_proxy(self, origin: Origin, exempt: bool) -> None:
-        # Only the proxy may be able to resolve public names, so a failed lookup is left to it.
+    def check_before_proxy(self, origin: Origin, is_exempt: bool) -> None:
+        # Only the proxy may be able to resolve public names, so a name that does not resolve here is left to it.
         with suppress(LookupFailed):
-            self._guard.permitted(origin.host, _addresses_of(origin.host), exempt=exempt)
+            self._guard.permitted(origin.host, _addresses_of(origin.host), exempt=is_exempt)
 
-    def connect(self, origin: Origin, exempt: bool, own: OwnTls | None, progress: Progress) -> socket.socket:
-        """A socket on which requests for `origin` can be written."""
+    def connect(self, origin: Origin, is_exempt: bool, own: OwnTls | None, progress: Progress) -> socket.socket:
+        """Return a socket on which requests for `origin` can be written."""
         self._guard.check_scheme(origin.scheme)
-        # Subscriptions with the same certificates share a context, which resumes no sessions.
-        context = _own_context(replace(own, subscription_id=0), self._ca_file) if own else self._tls
-        peer = locate(self.proxy.url)[0] if self.proxy else origin
-        progress.phase = LOOKING_UP
-        addresses = _addresses_of(peer.host)
-        if not self.proxy:
-            addresses = self._guard.permitted(origin.host.rstrip("."), addresses, exempt=exempt)
-        progress.phase = CONNECTING
-        sock = _connect_to_any(addresses, peer.port, progress.deadline)
-        if "https" in (origin.scheme, peer.scheme):
-            return self._start_tls(sock, peer, origin, context, progress)
-        return sock
-
-    def _start_tls(
-        self, sock: socket.socket, peer: Origin, origin: Origin, context: ssl.SSLContext, progress: Progress
-    ) -> socket.socket:
-        proxy_config = ProxyConfig(self._tls, False, None, None) if self.proxy else None
-        setup = _TlsSetup(peer.host, peer.port, ssl_context=context, proxy=self.proxy, proxy_config=proxy_config)
-        setup.connected = sock
-        setup.progress = progress
-        progress.phase = NEGOTIATING_TLS
+        # Subscriptions with the same certificates can share a context, because a context resumes no TLS sessions.
+        context = _own_context(replace(own, subscription_id=0), self._ca_file) if own else self._usual_context
+        if self.proxy:
+            sock = self._connect_to_proxy(self.proxy, progress)
+        else:
+            sock = self._connect_directly(origin, is_exempt, progress)
+        if origin.scheme == "http":
+            return sock
         try:
-            if self.proxy and origin.scheme == "https":
-                setup.set_tunnel(origin.host, origin.port, self.proxy_headers, peer.scheme)
-            setup.connect()
+            if self.proxy:
+                self._open_tunnel(sock, origin, progress)
+            progress.phase = Phase.NEGOTIATING_TLS
+            if self.proxy and self.proxy.scheme == "https":
+                return _start_tls_inside_tls(sock, origin, context)
+            return _start_tls(sock, origin, context)
         except BaseException:
-            setup.close()
             sock.close()
             raise
-        secured: socket.socket = setup.sock
-        return secured
+
+    def _connect_directly(self, origin: Origin, is_exempt: bool, progress: Progress) -> socket.socket:
+        progress.phase = Phase.LOOKING_UP
+        addresses = self._guard.permitted(origin.host.rstrip("."), _addresses_of(origin.host), exempt=is_exempt)
+        progress.phase = Phase.CONNECTING
+        return _connect_to_any(addresses, origin.port, progress.deadline)
+
+    def _connect_to_proxy(self, proxy: Origin, progress: Progress) -> socket.socket:
+        progress.phase = Phase.CONNECTING_TO_PROXY
+        sock = _connect_to_any(_addresses_of(proxy.host), proxy.port, progress.deadline)
+        return _start_tls(sock, proxy, self._usual_context) if proxy.scheme == "https" else sock
+
+    def _open_tunnel(self, sock: socket.socket, origin: Origin, progress: Progress) -> None:
+        progress.phase = Phase.TUNNELLING
+        sock.sendall(encode_connect(origin.authority(), self.proxy_headers))
+        with closing(ReplyReader(sock)) as reader:
+            reader.read_head(follows_a_reply=False)
+        if not 200 <= reader.status < 300:
+            raise ProxyRefused(reader.status)

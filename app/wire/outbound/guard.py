@@ -6,6 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address, ip_network
 
+from app.foundation.phrases import Phrase, PhrasedError
+
 _NAT64 = IPv6Network("64:ff9b::/96")
 _GLOBAL_UNICAST = IPv6Network("2000::/3")
 # Not routable, though `is_global` says so in some versions of Python; and tunnels that wrap an IPv4 address.
@@ -20,7 +22,7 @@ _SAVING_WAIT_SECONDS = 2
 _lookups = ThreadPoolExecutor(max_workers=8, thread_name_prefix="lookup")
 
 
-class BlockedAddress(Exception):
+class BlockedAddress(PhrasedError):
     pass
 
 
@@ -68,7 +70,7 @@ class Guard:
 
     def check_scheme(self, scheme: str) -> None:
         if self._https_only and scheme != "https":
-            raise BlockedAddress("Only https:// URLs are allowed, since WEBHOOK_HTTPS_ONLY is set")
+            raise BlockedAddress(Phrase("https_required"))
 
     def permitted(self, host: str, addresses: list[str], *, exempt: bool) -> list[str]:
         """Those of `host`'s addresses that may be used. Without `exempt`, only the partners' list counts."""
@@ -81,7 +83,7 @@ class Guard:
             if any(_unwrap(text) in network for network in allowed.networks) or is_routable(_unwrap(text))
         ]
         if not usable:
-            raise BlockedAddress(f"{host} is not a public address")
+            raise BlockedAddress(Phrase("address_not_public", host=host))
         return usable
 
     def check_early(self, host: str, *, exempt: bool) -> None:

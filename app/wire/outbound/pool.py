@@ -25,6 +25,7 @@ class Connection:
         self.sock = sock
         self.reader = ReplyReader(sock)
         self.was_used = False
+        self.is_request_written = False
         self._poller = _new_poller()
         self._poller.register(sock, POLLIN)
 

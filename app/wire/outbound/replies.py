@@ -8,7 +8,7 @@ import http.client
 import io
 import socket
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Self, cast
 
 import httptools
 
@@ -17,6 +17,7 @@ MAX_REPLY_BYTES = 65_536
 _READ_BYTES = 65_536
 # llhttp has no limits of its own. Past this, those of http.client apply: 100 headers of 64 KiB each.
 _MAX_QUICK_BYTES = 2 * MAX_REPLY_BYTES
+_MAX_INTERIM_REPLIES = 100
 _REPLY_START = b"HTTP/"
 _SWITCHING_PROTOCOLS = 101
 
@@ -42,14 +43,11 @@ def _unfold(value: str) -> str:
 
 
 class _Rewound(io.RawIOBase):
-    """A socket as http.client needs it, which first gives again what was already received."""
+    """A socket's stream from the start of the reply: first the bytes that were already received, then the rest."""
 
     def __init__(self, received: bytes, sock: socket.socket) -> None:
         self._received = io.BytesIO(received)
         self._sock = sock
-
-    def makefile(self, _mode: str) -> io.BufferedReader:
-        return io.BufferedReader(self)
 
     def readable(self) -> bool:
         return True
@@ -58,11 +56,24 @@ class _Rewound(io.RawIOBase):
         return self._received.readinto(buffer) or self._sock.recv_into(buffer, len(buffer))
 
 
-class _LenientResponse(http.client.HTTPResponse):
-    def _read_status(self) -> tuple[str, int, str]:
-        # http.client skips a 100, but would take a 102 or 103 for the final answer.
-        version, status, reason = super()._read_status()  # type: ignore[misc]
-        return version, http.client.CONTINUE if _is_interim(status) else status, reason
+class _SharedStream(io.BufferedReader):
+    """Stands in for the socket that http.client reads. Interim replies and the final reply share its buffer."""
+
+    def makefile(self, _mode: str) -> Self:
+        return self
+
+    def close(self) -> None:
+        """The stream stays open when an interim reply is discarded."""
+
+
+def _read_final_head(stream: _SharedStream) -> http.client.HTTPResponse:
+    """http.client skips a 100 by itself, but takes a 102 or a 103 for the final reply."""
+    for _ in range(_MAX_INTERIM_REPLIES):
+        response = http.client.HTTPResponse(cast(socket.socket, stream), method="POST")
+        response.begin()
+        if not _is_interim(response.status):
+            return response
+    raise http.client.HTTPException("too many interim replies")
 
 
 class ReplyReader:
@@ -81,7 +92,7 @@ class ReplyReader:
         self._received = b""
         self._header_lines: list[tuple[str, str]] = []
         self._is_complete = False
-        self._lenient: _LenientResponse | None = None
+        self._lenient: http.client.HTTPResponse | None = None
 
     def close(self) -> None:
         del self._parser  # It refers back to us, and would keep the socket's buffers until a full collection.
@@ -133,8 +144,7 @@ class ReplyReader:
         return True
 
     def _start_again_leniently(self) -> None:
-        response = _LenientResponse(_Rewound(self._received, self._sock), method="POST")  # type: ignore[arg-type]
-        response.begin()
+        response = _read_final_head(_SharedStream(_Rewound(self._received, self._sock)))
         self._lenient = response
         self.status = response.status
         self.headers = _merge((name, _unfold(value)) for name, value in response.getheaders())

@@ -1,11 +1,13 @@
-"""The bytes of a POST that come before its body."""
+"""The bytes of a request that come before its body."""
 
 import re
 from functools import lru_cache
 
+USER_AGENT = "Hooklane"
+
 _NAME = re.compile(r"[A-Za-z0-9!#$%&'*+.^_`|~-]+")
 _TARGET = re.compile(r"[!-~]+")
-_DEFAULT_HEADERS = {"Accept-Encoding": "identity", "Accept": "*/*", "User-Agent": "Hooklane"}
+_DEFAULT_HEADERS = {"Accept-Encoding": "identity", "Accept": "*/*", "User-Agent": USER_AGENT}
 
 
 @lru_cache(maxsize=1024)
@@ -20,13 +22,20 @@ def _template(names: tuple[str, ...]) -> str:
     return "".join(defaults + lines)
 
 
-def encode_head(target: str, host: str, headers: dict[str, str]) -> bytes:
+def encode_head(method: str, target: str, host: str, headers: dict[str, str]) -> bytes:
     """Raises ValueError for anything that could end a line early, and so add a header or a request."""
-    if not _TARGET.fullmatch(target):
-        raise ValueError("Invalid request target")
+    if not method.isalpha() or not _TARGET.fullmatch(target):
+        raise ValueError("Invalid request line")
     values = tuple(headers.values())
     all_values = "".join(values)
     if "\r" in all_values or "\n" in all_values or "\0" in all_values:
         raise ValueError("Invalid header value")
     lines = _template(tuple(headers)) % values
-    return f"POST {target} HTTP/1.1\r\nHost: {host}\r\n{lines}\r\n".encode("latin-1")
+    return f"{method} {target} HTTP/1.1\r\nHost: {host}\r\n{lines}\r\n".encode("latin-1")
+
+
+def encode_connect(authority: str, proxy_headers: dict[str, str]) -> bytes:
+    """Return the request for a tunnel. Some proxies, such as Envoy, refuse one in HTTP/1.0 or without `Host`."""
+    headers = {"Host": authority, "User-Agent": USER_AGENT, **proxy_headers}
+    lines = "".join(f"{name}: {value}\r\n" for name, value in headers.items())
+    return f"CONNECT {authority} HTTP/1.1\r\n{lines}\r\n".encode("latin-1")

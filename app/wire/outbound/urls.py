@@ -21,7 +21,10 @@ class Origin(NamedTuple):
     port: int
 
     def __str__(self) -> str:
-        return f"{self.scheme}://{self._bracketed_host()}:{self.port}"
+        return f"{self.scheme}://{self.authority()}"
+
+    def authority(self) -> str:
+        return f"{self._bracketed_host()}:{self.port}"
 
     def host_header(self) -> str:
         host = self._bracketed_host().rstrip(".")

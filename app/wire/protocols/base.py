@@ -10,6 +10,7 @@ from typing import Any, ClassVar, NamedTuple
 import msgspec
 from pydantic import BaseModel, ConfigDict
 
+from app.foundation.phrases import Phrase
 from app.wire.protocols.envelope import Envelope
 
 _ALPHANUMERICS = string.ascii_letters + string.digits
@@ -54,11 +55,6 @@ class Request(NamedTuple):
     query: str = ""
 
 
-class Failure(NamedTuple):
-    kind: str
-    error: str
-
-
 class Options(BaseModel):
     model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
 
@@ -83,8 +79,9 @@ class Protocol(ABC):
             return message.transformed
         return message.envelope.data_as_json() if message.is_raw else message.envelope.encode()
 
-    def judge(self, status: int, body: bytes) -> Failure | None:
-        return None if 200 <= status < 300 else Failure("http_status", f"HTTP {status}")
+    def find_fault(self, status: int, body: bytes) -> Phrase | None:
+        """Return why a reply is a failure although its status is one of success, or None if it is a success."""
+        return None
 
     def check_secret(self, secret: str) -> None:  # noqa: B027
         """Raise ValueError if this protocol cannot sign with `secret`."""

@@ -14,7 +14,8 @@ from pydantic import Field
 
 from app.foundation import jsontext
 from app.foundation.fields import ProducerId, pattern_of
-from app.wire.protocols.base import Failure, Message, Options, Protocol, Request, alphanumerics
+from app.foundation.phrases import Phrase
+from app.wire.protocols.base import Message, Options, Protocol, Request, alphanumerics
 
 PLAIN, COMPATIBLE, SECURE = 0, 1, 2
 _PADDING = padding.PKCS7(256)
@@ -108,20 +109,17 @@ class Mdp(Protocol):
         sent = dict(parse_qsl(query))
         return jsontext.dumps(_body_fields(message, sent["timestamp"], sent["nonce"]))
 
-    def judge(self, status: int, body: bytes) -> Failure | None:
-        if failure := super().judge(status, body):
-            return failure
+    def find_fault(self, status: int, body: bytes) -> Phrase | None:
         try:
             reply = json.loads(body.decode("utf-8-sig", "replace"))
         except (ValueError, RecursionError):
-            found = "a body that is not JSON" if body else "an empty body"
+            found = Phrase("mdp_body_not_json" if body else "mdp_empty_body")
         else:
             code = reply.get("code") if isinstance(reply, dict) else None
             if status == 200 and code in (0, "0") and code is not False:
                 return None
-            found = "no code" if code is None else f"code {json.dumps(code)[:40]}"
-        expected = 'HTTP 200 with a JSON body whose "code" is 0'
-        return Failure("bad_reply", f"Expected {expected}, but got HTTP {status} with {found}")
+            found = Phrase("mdp_no_code") if code is None else Phrase("mdp_other_code", quote=json.dumps(code))
+        return Phrase("mdp_refused", status=status, found=found)
 
 
 PROTOCOL = Mdp()

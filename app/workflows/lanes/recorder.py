@@ -16,8 +16,8 @@ from app.domain.event_types.codes import SYSTEM_CODES
 from app.domain.sums.tables import DELIVERY_SECONDS_BOUNDS
 from app.foundation.logs import first_line
 from app.foundation.statements import Runner, as_array, as_rows, run_alone, transaction
-from app.workflows.lanes.attempts import Result
 from app.workflows.lanes.operations import Operation, Operations
+from app.workflows.lanes.results import Result
 from app.workflows.lanes.scheduling.values import Tier, WakeUp
 from app.workflows.lanes.statements import OWNER, SQL
 from app.workflows.lanes.work import DeliveryJob, WorkerLane, WorkerScheduler

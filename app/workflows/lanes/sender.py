@@ -13,7 +13,7 @@ from app.foundation.logs import first_line
 from app.foundation.settings import get_settings
 from app.wire.outbound.client import Client
 from app.wire.outbound.guard import Guard
-from app.wire.outbound.oauth2 import Tokens
+from app.wire.outbound.tokens import Tokens
 from app.workflows.lanes.attempts import Attempt
 from app.workflows.lanes.load import LoadMeter
 from app.workflows.lanes.reading import read_whole_event
@@ -53,7 +53,7 @@ class Sender:
 
     def close_idle_connections(self) -> None:
         self._client.close_idle()
-        self._tokens.forget_spent()
+        self._tokens.forget_expired()
 
     def send(self, start: WorkerStart) -> None:
         if not self._has_content(start.job.delivery) or not start.may_go_out(time.monotonic()):

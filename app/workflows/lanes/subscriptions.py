@@ -6,9 +6,11 @@ from app.domain.deliveries.messages import Route
 from app.domain.deliveries.retry_rules import probe_wait
 from app.domain.subscriptions.opening import OpenVersion, Unreadable, open_secrets
 from app.foundation.statements import run_alone
+from app.wire.destinations.webhook.authentication import Authentication
+from app.wire.destinations.webhook.sending import Endpoint
 from app.wire.outbound.urls import locate, origin_of
 from app.wire.protocols.base import Secret
-from app.workflows.lanes.authentication import Authentication
+from app.workflows.lanes.authentication import authentication_for
 from app.workflows.lanes.rows import LeaseRow
 from app.workflows.lanes.scheduling.values import Limits
 from app.workflows.lanes.statements import SQL
@@ -20,6 +22,7 @@ class Destination:
     def __init__(self, route: Route) -> None:
         self.route, self.url = route, route.version.snapshot.webhook_url
         self.origin, self.is_exempt = locate(self.url)[0], route.version.snapshot.is_exempt
+        self.endpoint: Endpoint | None = None
 
 
 class OpenSubscription:
@@ -35,7 +38,6 @@ class OpenSubscription:
         self._destinations: dict[int, Destination] = {}
         self._authentications: dict[str, Authentication] = {}
         self.id: int = lease.id
-        self.has_authentication = bool(self._current.credentials.auth or self._current.credentials.tls)
         self.snapshot = self._current.snapshot
         self.retargeted_version_id: int = lease.retargeted_version_id or 0
 
@@ -47,11 +49,28 @@ class OpenSubscription:
     def secrets(self, now: float) -> Sequence[Secret]:
         return self._secrets if now < self._overlap_until else self._secrets[:1]
 
-    def authentication(self, url: str) -> Authentication:
+    def endpoint(self, destination: Destination, notify_url: str | None) -> Endpoint:
+        """Return where and how a delivery's webhook goes. A callback may have a `notify_url` of its own."""
+        if notify_url:
+            return self._build_endpoint(destination.route, notify_url, is_exempt=True)
+        if destination.endpoint is None:
+            destination.endpoint = self._build_endpoint(destination.route, destination.url, destination.is_exempt)
+        return destination.endpoint
+
+    def _build_endpoint(self, route: Route, url: str, is_exempt: bool) -> Endpoint:
         origin = origin_of(url)
         if origin not in self._authentications:
-            self._authentications[origin] = Authentication(self.id, self._current.credentials, origin)
-        return self._authentications[origin]
+            self._authentications[origin] = authentication_for(origin, self.id, self._current.credentials)
+        return Endpoint(
+            url=url,
+            is_exempt=is_exempt,
+            protocol=route.protocol,
+            custom_headers=route.version.credentials.headers_for(origin),
+            authentication=self._authentications[origin],
+            timeout_seconds=self.snapshot.timeout(route.protocol.name) / 1000,
+            signing_keys=[secret.shared for secret in self._secrets]
+            + [route.options[name] for name in route.protocol.key_names],
+        )
 
     def destination(self, version_id: int) -> Destination:
         """An earlier version is read from the database, the first time."""

@@ -1,0 +1,1 @@
+"""The kinds of destination that a delivery can be sent to."""

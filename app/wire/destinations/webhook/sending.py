@@ -1,0 +1,136 @@
+"""Building one webhook's request and sending it."""
+
+import time
+from dataclasses import InitVar, dataclass, field
+from http import HTTPStatus
+
+from app.foundation import tracing
+from app.wire.destinations.webhook.authentication import Authentication
+from app.wire.destinations.webhook.exchanges import Exchange
+from app.wire.destinations.webhook.judging import judge
+from app.wire.outbound.client import Client, Reply
+from app.wire.outbound.echoes import MASK, spellings
+from app.wire.outbound.failures import Failure
+from app.wire.outbound.oauth2 import Token
+from app.wire.outbound.request_head import USER_AGENT
+from app.wire.outbound.tokens import SharedToken, Tokens
+from app.wire.outbound.transport import Request
+from app.wire.outbound.urls import with_query
+from app.wire.protocols.base import Message, Protocol, common_headers
+
+_ATTEMPT_HEADER = "webhook-attempt"
+
+
+@dataclass(slots=True, repr=False)
+class Endpoint:
+    """Where a webhook goes, and how."""
+
+    url: str
+    is_exempt: bool
+    protocol: Protocol
+    custom_headers: dict[str, str]
+    authentication: Authentication
+    timeout_seconds: float
+    """This one timeout covers getting a token and every send of the webhook."""
+    signing_keys: InitVar[list[str]]
+    secret_spellings: list[str] = field(init=False)
+    """Every form in which the receiver might echo a secret, which the log must not keep."""
+
+    def __post_init__(self, signing_keys: list[str]) -> None:
+        values = self.custom_headers.values()
+        without_schemes = (value.rpartition(" ")[2] for value in values)  # A bearer token may be echoed alone.
+        self.secret_spellings = spellings(*signing_keys, *values, *without_schemes, *self.authentication.secrets)
+
+
+class Webhook:
+    """One signed request. It keeps no reference to its message, so a large event is not held in memory twice."""
+
+    def __init__(self, endpoint: Endpoint, message: Message, traceparent: str | None) -> None:
+        self._endpoint = endpoint
+        self._body, self._headers, query = endpoint.protocol.build(message, int(time.time()))
+        self._url = with_query(endpoint.url, query)
+        self._usual_headers = common_headers(message)
+        self._usual_headers["User-Agent"] = USER_AGENT
+        if not any(name.lower() == "user-agent" for name in endpoint.custom_headers):
+            self._headers["User-Agent"] = USER_AGENT
+        if traceparent:
+            self._headers[tracing.HEADER] = traceparent
+        self._secrets = endpoint.secret_spellings
+        self._attempt_number = message.attempt_number
+        self._started_at = time.monotonic()
+        self._exchanges: list[Exchange] = []
+
+    def send(self, client: Client, tokens: Tokens, written_at: list[float]) -> list[Exchange]:
+        """Return an exchange for each send. The last one decides whether the webhook was delivered.
+
+        The request is sent again at once if a kept connection closed, or if the receiver refused an OAuth2 token.
+        """
+        authentication = self._endpoint.authentication
+        if authentication.oauth2:
+            self._send_with_token(client, tokens.shared_by(authentication.oauth2), written_at)
+        else:
+            self._send(client, authentication.basic_header, written_at)
+        return self._exchanges
+
+    def _send_with_token(self, client: Client, shared: SharedToken, written_at: list[float]) -> None:
+        token = self._get_token(shared)
+        if token is None:
+            return
+        self._send(client, f"Bearer {token.value}", written_at)
+        if not self._was_unauthorized() or not shared.discard(token):
+            return
+        if replacement := self._get_token(shared):
+            self._send(client, f"Bearer {replacement.value}", written_at)
+            if self._exchanges[-1].response_status not in (None, HTTPStatus.UNAUTHORIZED):
+                shared.note_replacement_helped()
+
+    def _was_unauthorized(self) -> bool:
+        last = self._exchanges[-1]
+        return last.failure is not None and last.response_status == HTTPStatus.UNAUTHORIZED
+
+    def _get_token(self, shared: SharedToken) -> Token | None:
+        """If no token can be had, the failure is logged as an exchange without a reply."""
+        seconds = self._endpoint.timeout_seconds
+        token = shared.get(seconds, self._started_at + seconds)
+        if isinstance(token, Failure):
+            self._log(Reply(failure=token), has_authorization=True)
+            return None
+        self._secrets = token.spellings + self._secrets
+        return token
+
+    def _send(self, client: Client, authorization: str | None, written_at: list[float]) -> None:
+        endpoint = self._endpoint
+        for needs_new_connection in (False, True):
+            headers = endpoint.custom_headers | self._headers
+            if authorization:
+                # A delivery may still have a custom header of this name, from before `auth` was set.
+                headers = {name: value for name, value in headers.items() if name.lower() != "authorization"}
+                headers["Authorization"] = authorization
+            tls = endpoint.authentication.tls
+            request = Request("POST", self._url, headers, self._body, endpoint.is_exempt, tls, needs_new_connection)
+            spent = time.monotonic() - self._started_at
+            reply = client.request(request, seconds=endpoint.timeout_seconds, written_at=written_at, spent=spent)
+            self._log(reply, has_authorization=authorization is not None)
+            if not reply.was_lost_with_kept_connection:
+                return
+
+    def _log(self, reply: Reply, has_authorization: bool) -> None:
+        endpoint = self._endpoint
+        exchange = Exchange(ended_at=time.monotonic(), query=self._url[len(endpoint.url) :])
+        masked_headers = self._headers | dict.fromkeys(endpoint.custom_headers, MASK)
+        if has_authorization:
+            masked_headers["Authorization"] = MASK
+        exchange.keep_request_headers(masked_headers, self._usual_headers)
+        if reply.status is not None:
+            exchange.keep_reply(reply, self._secrets)
+        self._exchanges.append(exchange)
+        if failure := judge(reply, endpoint.protocol):
+            exchange.keep_failure(failure, self._secrets)
+            self._count_send()
+
+    def _count_send(self) -> None:
+        """Give the next send, if there is one, the next number. No protocol signs this header."""
+        self._attempt_number += 1
+        for headers in (self._headers, self._usual_headers):
+            if _ATTEMPT_HEADER in headers:
+                headers[_ATTEMPT_HEADER] = str(self._attempt_number)

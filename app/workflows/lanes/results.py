@@ -1,0 +1,77 @@
+"""The rows that the statement `record` takes."""
+
+from datetime import datetime
+
+import msgspec
+
+from app.foundation.fields import storable
+from app.wire.destinations.webhook.exchanges import Exchange
+
+
+class LoggedSend(msgspec.Struct, omit_defaults=True, kw_only=True, gc=False):
+    """What the log keeps of one send."""
+
+    duration_ms: int = -1
+    query: str | None = None
+    has_usual_headers: bool
+    signed_at: str | None = None
+    signature: str | None = None
+    request_headers: dict[str, str] | None = None
+    response_status: int | None = None
+    response_headers: dict[str, str] | None = None
+    body_base64: bytes | None = None
+    send_error: str | None = None
+    send_error_kind: str | None = None
+
+    def fill(self, exchange: Exchange, started_at: float) -> None:
+        self.duration_ms = round((exchange.ended_at - started_at) * 1000)
+        self.query = exchange.query or None
+        self.has_usual_headers = exchange.has_usual_headers
+        self.signed_at = exchange.signed_at
+        self.signature = exchange.signature
+        self.request_headers = exchange.request_headers
+        self.response_status = exchange.response_status
+        self.response_headers = exchange.response_headers
+        self.body_base64 = exchange.response_body
+        if exchange.failure:
+            self.send_error = storable(exchange.failure.phrase.in_full())
+            self.send_error_kind = exchange.failure.kind
+
+
+class EarlierSend(LoggedSend, omit_defaults=True, kw_only=True, gc=False):
+    """A send that was repeated at once. It is logged like any other, but does not count towards `max_attempts`."""
+
+    sends_after: int
+    seconds_before_end: float
+    """How long before the end of the attempt's last send this send ended."""
+
+
+class Result(LoggedSend, omit_defaults=True, kw_only=True, gc=False):
+    """An attempt's last send, and what becomes of the delivery."""
+
+    id: int
+    epoch: int
+    revision: int
+    attempts_before: int
+    requested_at: datetime | None = None
+    send_version_id: int
+    keys_version_id: int | None = None
+    outcome: str = ""
+    wait: float | None = None
+    ended_ago: float = -1
+    url: str | None = None
+    """Null if the request went to the version's URL, and the protocol added no query."""
+    earlier_sends: list[EarlierSend] | None = None
+
+    def fill_all(self, exchanges: list[Exchange], started_at: float) -> None:
+        *earlier, last = exchanges
+        for position, exchange in enumerate(earlier):
+            send = EarlierSend(
+                has_usual_headers=False,
+                sends_after=len(earlier) - position,
+                seconds_before_end=last.ended_at - exchange.ended_at,
+            )
+            send.fill(exchange, started_at)
+            self.earlier_sends = [*(self.earlier_sends or ()), send]
+            started_at = exchange.ended_at
+        self.fill(last, started_at)
