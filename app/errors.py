@@ -1,20 +1,36 @@
 """The failures that a user can cause and fix. Each edge shows them in its own form."""
 
+from app.foundation.phrases import Phrase, PhrasedError
+
 
 class SetupError(Exception):
     """A process cannot start or go on. The message is one line that says what to fix."""
 
 
-class Problem(Exception):
+class InputError(PhrasedError):
+    """Something is wrong with what a user sent. The message is for that user, so it shows its quote."""
+
+    def __str__(self) -> str:
+        return self.phrase.in_full()
+
+
+class BadValue(InputError, ValueError):
+    """Raised by a check of one value. Whoever runs the check knows which field the value is in."""
+
+
+class Problem(InputError):
     """A request that we refuse. `field` names the input at fault, if one is."""
 
     status = 400
 
-    def __init__(self, detail: str, field: str | None = None, **extra: object) -> None:
-        super().__init__(detail)
-        self.detail = detail
+    def __init__(self, phrase: Phrase | str, field: str | None = None, **extra: object) -> None:
+        super().__init__(Phrase("uncoded", text=phrase) if isinstance(phrase, str) else phrase)
         self.field = field
         self.extra = extra
+
+    @property
+    def detail(self) -> str:
+        return str(self)
 
 
 class Forbidden(Problem):
@@ -41,3 +57,8 @@ class Unavailable(Problem):
     """A server that the request needs is down, or not set."""
 
     status = 503
+
+
+def phrase_of(error: Exception) -> Phrase:
+    """The error's own phrase, or else a library's message as it is."""
+    return error.phrase if isinstance(error, PhrasedError) else Phrase("uncoded", text=str(error))

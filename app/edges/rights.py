@@ -8,6 +8,7 @@ from flask import current_app, g
 from app.domain.access.authors import attribute_to
 from app.domain.access.rights import Caller, Right
 from app.errors import Forbidden
+from app.foundation.phrases import Phrase
 
 View = TypeVar("View", bound=Callable[..., Any])
 
@@ -41,4 +42,4 @@ def right_needed(endpoint: str | None, method: str) -> Right | None:
 
 def require(right: Right | None) -> None:
     if not current_caller().may(right):
-        raise Forbidden(f"Your role may not {right or 'do this'}. Ask an admin.")
+        raise Forbidden(Phrase("role_may_not", right=right or "do this"))

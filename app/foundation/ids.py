@@ -4,6 +4,7 @@ import re
 from enum import StrEnum
 
 from app.errors import NotFound
+from app.foundation.phrases import Phrase
 
 _ID = re.compile(r"([a-z]{3})_([0-9a-f]{1,15})")
 
@@ -37,7 +38,7 @@ class Kind(StrEnum):
         return number
 
     def missing(self) -> NotFound:
-        return NotFound(f"There is no {self.name.lower().replace('_', ' ')} with this id.")
+        return NotFound(Phrase("not_found", name=self.name.lower().replace("_", " ")))
 
 
 def read_any_id(text: str) -> int | None:

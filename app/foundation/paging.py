@@ -9,9 +9,10 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr,
 from sqlalchemy import BindParameter, Select, func, literal, select, tuple_
 from sqlalchemy.orm import InstrumentedAttribute
 
-from app.errors import Invalid
+from app.errors import BadValue, Invalid
 from app.foundation.database import db
 from app.foundation.ids import Kind
+from app.foundation.phrases import Phrase
 from app.foundation.settings import Moment
 
 Item = TypeVar("Item")
@@ -29,7 +30,7 @@ def id_of(*kinds: Kind) -> tuple[BeforeValidator, WithJsonSchema]:
         for kind in kinds:
             if isinstance(value, str) and (number := kind.read(value)) is not None:
                 return number
-        raise ValueError(f"is not an id such as {kinds[0].show(0x65A1C0FFEE123)}")
+        raise BadValue(Phrase("bad_id", example=kinds[0].show(0x65A1C0FFEE123)))
 
     pattern = f"^({'|'.join(kinds)})_[0-9a-f]{{1,15}}$"
     return BeforeValidator(read), WithJsonSchema({"type": "string", "pattern": pattern})
@@ -50,7 +51,7 @@ class Input(BaseModel):
     def _refuse_a_flood(cls, values: Any) -> Any:
         # An error for each of a million unknown fields would take seconds, and gigabytes.
         if isinstance(values, dict) and len(values) > _MOST_MEMBERS:
-            raise ValueError(f"has {len(values)} fields, and at most {_MOST_MEMBERS} are read")
+            raise BadValue(Phrase("too_many_fields", count=len(values), limit=_MOST_MEMBERS))
         return values
 
 
@@ -70,7 +71,7 @@ class Period(Input):
     @model_validator(mode="after")
     def _in_order(self) -> Self:
         if self.since and self.until and self.since > self.until:
-            raise Invalid("must not be before since", "until")
+            raise Invalid(Phrase("until_before_since"), "until")
         return self
 
     def narrow(self, statement: Select[Any], column: InstrumentedAttribute[datetime]) -> Select[Any]:
@@ -112,7 +113,7 @@ Order = tuple[InstrumentedAttribute[datetime], InstrumentedAttribute[int]]
 def _read_cursor(cursor: str) -> tuple[BindParameter[datetime], BindParameter[int]]:
     found = re.fullmatch(r"([0-9a-f]{1,14})-([0-9a-f]{1,15})", cursor.strip())
     if found is None:
-        raise Invalid("is not a next_cursor that this list gave", "cursor")
+        raise Invalid(Phrase("bad_cursor"), "cursor")
     return literal(_EPOCH + int(found[1], 16) * _MICROSECOND), literal(int(found[2], 16))
 
 

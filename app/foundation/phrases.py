@@ -92,13 +92,21 @@ class PhrasedError(Exception):
         self.phrase = phrase
 
 
+def _read_entry(entry: str | dict[str, str], this_field: str) -> dict[str, str]:
+    if isinstance(entry, str):
+        return {"text": entry}
+    if predicate := entry.get("predicate"):
+        return {"text": predicate, "form": this_field.format(predicate=predicate), **entry}
+    return entry
+
+
 @cache
 def read_catalogue() -> Mapping[str, Mapping[str, str]]:
     """For each code, its template under the key `text`, and any variants of that template."""
     entries: dict[str, Any] = {}
     for path in sorted(Path(__file__).with_name("catalogue").glob("*.toml")):
         entries |= tomllib.loads(path.read_text(encoding="utf-8"))
-    return {code: {"text": entry} if isinstance(entry, str) else entry for code, entry in entries.items()}
+    return {code: _read_entry(entry, entries["this_field"]) for code, entry in entries.items()}
 
 
 def in_utc(moment: datetime) -> str:

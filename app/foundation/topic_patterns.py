@@ -6,6 +6,9 @@ from functools import lru_cache
 
 import regex
 
+from app.errors import BadValue, phrase_of
+from app.foundation.phrases import Phrase
+
 log = logging.getLogger(__name__)
 
 MAX_LENGTH = 1000
@@ -22,27 +25,27 @@ _LIST = regex.compile(r"\{[\d,]*\}(*SKIP)(*FAIL)|[,;\s]")
 @lru_cache(maxsize=2048)
 def compile_pattern(pattern: str) -> regex.Pattern[str]:
     if math.prod(max(1, int(count)) for count in regex.findall(r"\{(\d+)", pattern)) > _MOST_REPEATS:
-        raise ValueError(f"has more counted repeats than a topic's {_LONGEST_TOPIC} characters can need")
+        raise BadValue(Phrase("too_many_repeats", limit=_LONGEST_TOPIC))
     try:
         return regex.compile(pattern)
     except RecursionError:
-        raise ValueError("is nested too deep") from None
+        raise BadValue(Phrase("pattern_too_deep")) from None
     except regex.error as error:
         hint = "; for any text, write .*" if _GLOB.search(pattern) else ""
-        raise ValueError(f"is not a regular expression ({error}){hint}") from None
+        raise BadValue(Phrase("bad_regular_expression", cause=phrase_of(error), hint=hint)) from None
 
 
 def check_pattern(pattern: str) -> str:
     if _LIST.search(pattern):
-        raise ValueError("has a space, comma or semicolon, which no topic's name has; for several topics, write a|b")
+        raise BadValue(Phrase("separator_in_topic_pattern"))
     compiled = compile_pattern(pattern)
     if misspelt := [name for name in compiled.groupindex if name != _TYPE_GROUP and name.lower() == _TYPE_GROUP]:
-        raise ValueError(f"has a group named {misspelt[0]}; the one that gives the event type is named {_TYPE_GROUP}")
+        raise BadValue(Phrase("misspelt_type_group", misspelt=misspelt[0], type_group=_TYPE_GROUP))
     try:
         for topic in _HARD_TOPICS:
             compiled.fullmatch(topic, timeout=_MATCH_SECONDS)
     except (TimeoutError, MemoryError):
-        raise ValueError("takes too long to match a long name; avoid a repeat inside a repeat") from None
+        raise BadValue(Phrase("pattern_too_slow")) from None
     return pattern
 
 

@@ -17,6 +17,7 @@ from app.errors import Invalid, NotFound
 from app.foundation.database import db
 from app.foundation.fields import storable
 from app.foundation.paging import Page, PageQuery
+from app.foundation.phrases import Phrase
 
 _assumed_codes: ContextVar[Sequence[str]] = ContextVar("assumed_codes", default=())
 
@@ -68,7 +69,7 @@ def list_event_types(query: PageQuery) -> Page[EventTypeView]:
     if query.cursor:
         codes = [row.code for row in rows]
         if query.cursor not in codes:
-            raise Invalid("is not a next_cursor that this list gave", "cursor")
+            raise Invalid(Phrase("bad_cursor"), "cursor")
         rows = rows[codes.index(query.cursor) + 1 :]
     cursor = rows[query.limit - 1].code if len(rows) > query.limit else None
     return Page(data=[show_event_type(row) for row in rows[: query.limit]], next_cursor=cursor)
@@ -102,7 +103,7 @@ def resolve_entries(entries: Sequence[str], field: str) -> list[str]:
         if is_pattern(entry):
             resolved.append(entry.lower())
         elif "*" in entry:
-            raise Invalid(f"{entry} is not a pattern such as order.*, org:* or *.", field)
+            raise Invalid(Phrase("bad_event_pattern", entry=entry), field)
         elif entry.lower() in codes:
             resolved.append(codes[entry.lower()])
         else:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from app.errors import Invalid
+from app.errors import Invalid, phrase_of
 from app.foundation import expressions
 from app.foundation.fields import Storable, Trimmed
 
@@ -43,4 +43,4 @@ def check_expressions(fields: Mapping[str, object], stored: object = None) -> No
             try:
                 check(expression)
             except expressions.ExpressionError as error:
-                raise Invalid(str(error), name) from None
+                raise Invalid(phrase_of(error), name) from None

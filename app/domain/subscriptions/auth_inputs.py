@@ -7,9 +7,10 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
 
 from app.domain.events.inputs import Url
 from app.domain.subscriptions.credentials import MASK
-from app.errors import Invalid
+from app.errors import BadValue, Invalid, phrase_of
 from app.foundation.fields import AnyCase, BlankIsNone, ProducerId, Storable, Trimmed
 from app.foundation.paging import Input
+from app.foundation.phrases import Phrase
 from app.wire.outbound.certificates import normalize_certificates, normalize_key
 from app.wire.outbound.urls import split_login
 
@@ -19,13 +20,13 @@ MAX_PEM_LENGTH = 32_768
 
 def _check_printable(text: str) -> str:
     if not text.isprintable():
-        raise ValueError("must not hold control characters or line breaks")
+        raise BadValue(Phrase("control_characters"))
     return text
 
 
 def _check_username(name: str) -> str:
     if ":" in name:
-        raise ValueError("must not hold a colon, which Basic authentication cannot carry")
+        raise BadValue(Phrase("colon_in_user_name"))
     return name
 
 
@@ -78,7 +79,7 @@ def _read_auth(given: Any) -> Any:
     if isinstance(given, BasicAuth | OAuth2Auth):
         return given
     if not isinstance(given, dict):
-        raise ValueError('must be an object with a "type" of basic or oauth2')
+        raise BadValue(Phrase("bad_auth_type"))
     model = BasicAuth if _Typed.model_validate(given).type == "basic" else OAuth2Auth
     return model.model_validate(given)
 
@@ -104,9 +105,9 @@ def move_login_to_auth(fields: Any) -> Any:
     try:
         bare_url, login = split_login(url)
     except ValueError as error:
-        raise Invalid(str(error), "webhook_url") from None
+        raise Invalid(phrase_of(error), "webhook_url") from None
     if login is None:
         return fields
     if fields.get("auth"):
-        raise Invalid("Give the credentials either in the URL or in auth, not in both.", "webhook_url")
+        raise Invalid(Phrase("credentials_given_twice"), "webhook_url")
     return fields | {"webhook_url": bare_url, "auth": {"type": "basic", "username": login[0], "password": login[1]}}

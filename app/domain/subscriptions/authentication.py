@@ -11,8 +11,9 @@ from app.domain.subscriptions.auth_inputs import BasicAuth, OAuth2Auth, Tls
 from app.domain.subscriptions.credentials import MASK, Bound, Credentials
 from app.domain.subscriptions.queries import SubscriptionView
 from app.domain.subscriptions.snapshot import Snapshot
-from app.errors import Invalid
+from app.errors import Invalid, phrase_of
 from app.foundation.fields import storable
+from app.foundation.phrases import Phrase
 from app.wire.outbound.certificates import lead_with_owner, name_of, read_certificates
 from app.wire.outbound.trust import OwnTls, load_own
 from app.wire.outbound.urls import origin_of
@@ -73,22 +74,22 @@ def _show_auth(auth: Bound) -> dict[str, str | None]:
 def _check_header_is_free(snapshot: Snapshot, credentials: Credentials, origin: str, field: str) -> None:
     taken = [*credentials.headers_for(origin), *PROTOCOLS[snapshot.protocol].own_headers(snapshot.protocol_options)]
     if "authorization" in map(str.lower, taken):
-        raise Invalid("auth sets the Authorization header, so no other header may have that name.", field)
+        raise Invalid(Phrase("authorization_header_taken"), field)
 
 
 def _revise_auth(old: Bound | None, given: BasicAuth | OAuth2Auth, origin: str, is_operator: bool) -> Bound:
     values, secret = given.model_dump(), _SECRET_OF[given.type]
     if values[secret] == MASK:
         if old is None or old.values["type"] != given.type:
-            raise Invalid("is required, as none is stored", f"auth.{secret}")
+            raise Invalid(Phrase("none_is_stored"), f"auth.{secret}")
         values |= {name: old.values[name] for name in (secret, "username") if values.get(name) == MASK}
         if values == old.values:
             return old
         _check_secret_may_stay(old, values, origin, is_operator)
     elif values.get("username") == MASK:
-        raise Invalid("must be given again with a new password", "auth.username")
+        raise Invalid(Phrase("needed_with_new_password"), "auth.username")
     elif not values[secret] and not values.get("username"):
-        raise Invalid("must not be empty", f"auth.{secret}")
+        raise Invalid(Phrase("empty"), f"auth.{secret}")
     # Whoever chose the token URL decides whether it is exempt, until a partner takes its tokens elsewhere.
     if old and old.values.get("token_url") == values.get("token_url") and (is_operator or old.origin == origin):
         return Bound(values, origin, old.is_operators)
@@ -98,11 +99,11 @@ def _revise_auth(old: Bound | None, given: BasicAuth | OAuth2Auth, origin: str, 
 def _check_secret_may_stay(old: Bound, values: dict[str, Any], origin: str, is_operator: bool) -> None:
     field = f"auth.{_SECRET_OF[values['type']]}"
     if old.origin != origin:
-        raise Invalid(f"must be given again, as the stored one is for {old.origin}", field)
+        raise Invalid(Phrase("stored_for_other_origin", origin=old.origin), field)
     if "token_url" in values and origin_of(values["token_url"]) != origin_of(old.values["token_url"]):
-        raise Invalid("must be given again, as the stored one is for another token server", field)
+        raise Invalid(Phrase("stored_for_other_token_server"), field)
     if not is_operator:  # It may be the operator's, who chose its scope and where it goes.
-        raise Invalid("must be given again with any change to the authentication", field)
+        raise Invalid(Phrase("needed_with_new_authentication"), field)
 
 
 def _revise_tls(old: Bound | None, given: Tls, origin: str, is_operator: bool) -> Bound | None:
@@ -110,7 +111,7 @@ def _revise_tls(old: Bound | None, given: Tls, origin: str, is_operator: bool) -
     values = {name: stored[name] if value == MASK else value for name, value in given}
     for name in sorted(given.model_fields_set):
         if getattr(given, name) == MASK and not stored[name]:
-            raise Invalid("has no stored value to keep", f"tls.{name}")
+            raise Invalid(Phrase("nothing_to_keep"), f"tls.{name}")
     if not any(values.values()):
         return None
     _pair_certificate_and_key(values)
@@ -118,16 +119,16 @@ def _revise_tls(old: Bound | None, given: Tls, origin: str, is_operator: bool) -
     if old and values == stored and (kept or old.origin == origin):
         return old
     if old and kept and old.origin != origin:
-        raise Invalid(f"must be given again, as the stored one is for {old.origin}", f"tls.{kept[0]}")
+        raise Invalid(Phrase("stored_for_other_origin", origin=old.origin), f"tls.{kept[0]}")
     if not origin.startswith("https:"):
-        raise Invalid("Certificates need an https:// URL.", "tls")
+        raise Invalid(Phrase("certificates_need_https"), "tls")
     for name in _CERTIFICATES:
         if values[name] and values[name] != stored[name]:
             _check_dates(name, values[name])
     try:
         load_own(ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT), OwnTls(0, **values))
     except ssl.SSLError as error:
-        raise Invalid(f"OpenSSL refuses these certificates: {error.reason}.", "tls") from None
+        raise Invalid(Phrase("certificates_unusable", reason=error.reason), "tls") from None
     has_operators_key = bool(old and old.is_operators and "client_key" in kept)
     return Bound(values, origin, is_operator or has_operators_key)
 
@@ -135,14 +136,14 @@ def _revise_tls(old: Bound | None, given: Tls, origin: str, is_operator: bool) -
 def _pair_certificate_and_key(values: dict[str, Any]) -> None:
     chain, key = values["client_certificate"], values["client_key"]
     if chain and not key:
-        raise Invalid("is required with a client_certificate", "tls.client_key")
+        raise Invalid(Phrase("needed_with_certificate"), "tls.client_key")
     if key and not chain:
-        raise Invalid("is required with a client_key", "tls.client_certificate")
+        raise Invalid(Phrase("needed_with_key"), "tls.client_certificate")
     if chain:
         try:
             values["client_certificate"] = lead_with_owner(chain, key)
         except ValueError as error:
-            raise Invalid(str(error), "tls.client_key") from None
+            raise Invalid(phrase_of(error), "tls.client_key") from None
 
 
 def _check_dates(name: str, pem: str) -> None:
@@ -152,8 +153,12 @@ def _check_dates(name: str, pem: str) -> None:
     if any(each.not_valid_before_utc - _CLOCK_SKEW <= now < each.not_valid_after_utc for each in needed):
         return
     if needed[0].not_valid_after_utc <= now:
-        raise Invalid(f"has expired, at {needed[0].not_valid_after_utc:%Y-%m-%d %H:%M} UTC", f"tls.{name}")
-    raise Invalid(f"is not valid until {needed[0].not_valid_before_utc:%Y-%m-%d %H:%M} UTC", f"tls.{name}")
+        raise Invalid(
+            Phrase("certificate_expired", at=f"{needed[0].not_valid_after_utc:%Y-%m-%d %H:%M}"), f"tls.{name}"
+        )
+    raise Invalid(
+        Phrase("certificate_not_yet_valid", at=f"{needed[0].not_valid_before_utc:%Y-%m-%d %H:%M}"), f"tls.{name}"
+    )
 
 
 def _describe_certificates(tls: Bound | None) -> list[dict[str, str]]:

@@ -14,8 +14,9 @@ from app.domain.subscriptions.authentication import revise_authentication
 from app.domain.subscriptions.credentials import MASK, Credentials, Header
 from app.domain.subscriptions.snapshot import FIELDS, Snapshot
 from app.domain.subscriptions.values import MAX_HEADERS
-from app.errors import Invalid
+from app.errors import Invalid, phrase_of
 from app.foundation.fields import describe_errors
+from app.foundation.phrases import Phrase
 from app.foundation.settings import get_settings
 from app.wire.outbound.guard import BlockedAddress, Guard, is_surely_public
 from app.wire.outbound.urls import locate, origin_of
@@ -33,12 +34,13 @@ def check_address(url: str, name: str, *, exempt: bool) -> None:
     settings = get_settings()
     guard = Guard(settings.webhook_allowed_networks, settings.portal_allowed_networks)
     if settings.webhook_https_only and locate(url)[0].scheme != "https":
-        raise Invalid("must start with https://, since WEBHOOK_HTTPS_ONLY is set", name)
+        raise Invalid(Phrase("must_be_https"), name)
     try:
         guard.check_early(locate(url)[0].host, exempt=exempt)
     except BlockedAddress as error:
-        advice = " To deliver to it all the same, add it to WEBHOOK_ALLOWED_NETWORKS." if exempt else ""
-        raise Invalid(f"{error}.{advice}", name) from None
+        raise Invalid(
+            Phrase("address_not_listed" if exempt else "address_refused", cause=phrase_of(error)), name
+        ) from None
 
 
 def is_public(url: str) -> bool:
@@ -48,7 +50,7 @@ def is_public(url: str) -> bool:
 def revise(old: Snapshot, credentials: Credentials, sent: dict[str, Any], actor: Actor) -> Revision:
     """`sent` holds the fields that the user sent, each already valid by itself, and from the portal allowed."""
     if old.partner_id is not None and sent.get("partner_id", old.partner_id) != old.partner_id:
-        raise Invalid("is set already, and cannot be changed or removed", "partner_id")
+        raise Invalid(Phrase("set_already"), "partner_id")
     check_expressions(sent, stored=old)
     values = {name: value for name, value in sent.items() if not FIELDS[name].is_secret}
     values |= _revise_events(old, sent, actor)
@@ -66,7 +68,7 @@ def revise(old: Snapshot, credentials: Credentials, sent: dict[str, Any], actor:
 
     protocol = PROTOCOLS.get(sent.get("protocol", old.protocol))
     if protocol is None:
-        raise Invalid(f"The stored protocol is unknown; set one of {', '.join(sorted(PROTOCOLS))}.", "protocol")
+        raise Invalid(Phrase("stored_protocol_unknown", choices=", ".join(sorted(PROTOCOLS))), "protocol")
     stored = old.protocol_options | credentials.keys
     keeps_options = old.protocol == protocol.name or old.protocol not in PROTOCOLS
     kept = {name: stored[name] for name in protocol.options.model_fields if name in stored and keeps_options}
@@ -80,7 +82,7 @@ def revise(old: Snapshot, credentials: Credentials, sent: dict[str, Any], actor:
     keys = {name: options.pop(name) for name in protocol.key_names}
     for name in protocol.own_headers(options):
         if name.lower() in map(str.lower, headers):
-            raise Invalid(f"{name} carries the signature, and cannot be replaced.", "headers")
+            raise Invalid(Phrase("header_carries_signature", name=name), "headers")
 
     values |= {"protocol_options": options, "header_names": list(headers)}
     values["partner_header_names"] = _name_partners_headers(old, headers, sent, actor)
@@ -121,12 +123,12 @@ def _revise_headers(old: dict[str, Header], sent: dict[str, str | None] | None, 
         known = next((other for other in headers if other.lower() == name.lower()), None)
         if value == MASK:
             if known is None:
-                raise Invalid(f"{name} has no stored value to keep.", "headers")
+                raise Invalid(Phrase("header_not_stored", name=name), "headers")
             continue
         if known:
             del headers[known]
         if value is not None:
             headers[name] = Header(value, origin)
     if len(headers) > MAX_HEADERS:
-        raise Invalid(f"A subscription has at most {MAX_HEADERS} headers.", "headers")
+        raise Invalid(Phrase("too_many_headers_in_all", limit=MAX_HEADERS), "headers")
     return headers

@@ -16,6 +16,7 @@ from app.errors import TooLarge
 from app.foundation.fields import AnyCase, Name, Trimmed
 from app.foundation.ids import Kind
 from app.foundation.paging import Input, Page, Query, SubscriptionId, id_of
+from app.foundation.phrases import Phrase
 from app.workflows.explain import search
 from app.workflows.explain.verdicts import Verdict
 from app.workflows.intake import reprocessing, requests
@@ -37,7 +38,7 @@ class Batch(Input):
     @classmethod
     def _refuse_too_many(cls, values: dict[str, object]) -> dict[str, object]:
         if isinstance(events := values.get("events"), list) and len(events) > MAX_BATCH:
-            raise TooLarge(f"A batch holds at most {MAX_BATCH} events.", "events")
+            raise TooLarge(Phrase("batch_too_long", limit=MAX_BATCH), "events")
         return values
 
 

@@ -17,6 +17,7 @@ from app.errors import Invalid, Problem
 from app.foundation.fields import BlankIsNone, Name, ProducerId
 from app.foundation.ids import Kind
 from app.foundation.paging import Input, Query
+from app.foundation.phrases import Phrase
 from app.foundation.settings import Moment
 from app.workflows.intake.requests import accept
 from app.workflows.management import deliveries
@@ -51,7 +52,7 @@ def trigger_event(body: Trigger) -> MdpAnswer:
         item = Incoming(body.event_code, content, Source.MDP, occurred_at=body.trigger_at, traceparent=traceparent())
         accepted = accept(item)
     except UnicodeError:
-        raise Invalid("must not hold half of a surrogate pair", "eventContent") from None
+        raise Invalid(Phrase("half_surrogate"), "eventContent") from None
     except Problem as problem:
         problem.field = _FIELDS.get(problem.field or "")
         raise
@@ -68,7 +69,7 @@ def trigger_event_as_admin(body: Trigger) -> MdpAnswer:
 def _delivery_number(query: DeliveryInQuery) -> int:
     named = query.id or read_body(DeliveryInBody).id
     if named is None:
-        raise Invalid("is required, in the query or in a JSON body", "id")
+        raise Invalid(Phrase("id_missing"), "id")
     return int(named) if _NUMBER.fullmatch(named) else Kind.DELIVERY.require(named)
 
 

@@ -12,9 +12,10 @@ from pydantic import BaseModel
 
 from app.edges.presenting import Medium, present
 from app.edges.rights import current_caller
-from app.errors import Invalid, TooLarge
+from app.errors import Invalid, TooLarge, phrase_of
 from app.foundation import jsontext
 from app.foundation.fields import validate
+from app.foundation.phrases import Phrase
 from app.foundation.tracing import read_traceparent
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -47,7 +48,7 @@ def raw_members(document: bytes | msgspec.Raw | None = None) -> dict[str, bytes]
     try:
         return {name: bytes(raw) for name, raw in _decode_members(document or _body()).items()}
     except msgspec.DecodeError as error:
-        raise Invalid(f"The body is not usable JSON: {error}.") from None
+        raise Invalid(Phrase("body_unusable", cause=phrase_of(error))) from None
 
 
 def traceparent() -> str | None:
@@ -59,11 +60,11 @@ def read_body(model: type[Model]) -> Model:
         # Users' own JSON is taken by `raw_members`. Elsewhere an exact 1e999999999 would be made an integer.
         values = jsontext.loads(_body(), jsontext.MAX_DEPTH + _ENVELOPING, exact=False)
     except jsontext.TooComplex as error:
-        raise TooLarge(f"The body is too complex: {error}.") from None
+        raise TooLarge(Phrase("body_too_complex", cause=phrase_of(error))) from None
     except ValueError as error:
-        raise Invalid(f"The body is not JSON in UTF-8: {error}.") from None
+        raise Invalid(Phrase("body_not_json", cause=phrase_of(error))) from None
     if not isinstance(values, dict):
-        raise Invalid("The body must be a JSON object.")
+        raise Invalid(Phrase("body_not_object"))
     return validate(model, values)
 
 

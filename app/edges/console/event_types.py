@@ -14,9 +14,10 @@ from app.edges.console.events import reprocess_and_report
 from app.edges.pages.areas import done
 from app.edges.pages.forms import Form
 from app.edges.rights import needs
-from app.errors import Invalid
+from app.errors import Invalid, phrase_of
 from app.foundation import jsontext
 from app.foundation.fields import validate
+from app.foundation.phrases import Phrase
 from app.workflows.management import event_types as workflows
 
 _DOCUMENTS = ("schema", "example")
@@ -30,7 +31,7 @@ def _read(texts: dict[str, str]) -> tuple[dict[str, Any], dict[str, bytes]]:
         try:
             jsontext.loads(document or b"null")
         except ValueError as error:
-            raise Invalid(f"This is not usable JSON: {error}.", name) from None
+            raise Invalid(Phrase("field_not_json", cause=phrase_of(error)), name) from None
     return {name: texts[name].strip() or None for name in _FIELDS if name in texts}, documents
 
 

@@ -18,6 +18,7 @@ from app.edges.rights import needs
 from app.errors import Invalid, Unavailable
 from app.foundation.fields import validate
 from app.foundation.ids import Kind
+from app.foundation.phrases import Phrase
 from app.foundation.statements import run_in_session
 from app.wire.records import FORMATS
 from app.workflows.management import sources as workflows
@@ -39,7 +40,7 @@ def _read_type_map(text: str) -> dict[str, str]:
         if sign:
             type_map[found] = code
         elif line.strip():
-            raise Invalid(f"Line {number} is not of the form OrderPaid = order.paid.", "type_map")
+            raise Invalid(Phrase("bad_type_map_line", line=number), "type_map")
     return type_map
 
 

@@ -7,11 +7,11 @@ from typing import Any
 
 from flask import Response, current_app, request, session
 from requests import RequestException
-from werkzeug.exceptions import NotFound
 
-from app.errors import Forbidden, Unavailable
+from app.errors import Forbidden, NotFound, Unavailable
 from app.foundation.database import db
 from app.foundation.fields import storable
+from app.foundation.phrases import Phrase
 from app.foundation.settings import get_settings
 from app.workflows.access.sessions import Identity
 
@@ -30,7 +30,7 @@ def _provider() -> Iterator[Any]:
 
     settings = get_settings()
     if not settings.oidc_issuer:
-        raise NotFound("Single sign-on is not set up.")
+        raise NotFound(Phrase("sso_not_set_up"))
     settings.require("oidc_client_id", "single sign-on")
     db.session.commit()
     try:
@@ -43,7 +43,7 @@ def _provider() -> Iterator[Any]:
         )
     except RequestException as error:
         log.warning("The provider at OIDC_ISSUER does not answer (%s)", type(error).__name__)
-        raise Unavailable("The sign-in provider does not answer. Try again shortly.") from None
+        raise Unavailable(Phrase("sso_unreachable")) from None
     except (AuthlibBaseError, JoseError) as error:
         code = storable(str(error.error))[:50]
         log.warning("A single sign-on failed: %s", code)
@@ -64,7 +64,7 @@ def _as_identity(claims: Mapping[str, Any]) -> Identity:
     groups = claims.get(get_settings().oidc_groups_claim) or []
     email = claims.get("email") or claims.get("preferred_username")
     if not isinstance(email, str):
-        raise Forbidden("You are not signed in. The provider gave no email for you.")
+        raise Forbidden(Phrase("sso_no_email"))
     return Identity(
         subject=storable(f"{claims['iss']} {claims['sub']}"),
         email=storable(email.strip().lower())[:250],
@@ -78,11 +78,11 @@ def read_identity() -> Identity:
     """From the request that the provider sent the browser back with."""
     with _provider() as provider:
         if "code" not in request.args and "error" not in request.args:
-            raise Forbidden("You are not signed in. The provider sent no code.")
+            raise Forbidden(Phrase("sso_no_code"))
         token = provider.authorize_access_token()
         claims = token.get("userinfo")
         if not claims:
-            raise Forbidden("You are not signed in. The provider sent no ID token.")
+            raise Forbidden(Phrase("sso_no_id_token"))
         is_whole = {"email", get_settings().oidc_groups_claim} <= claims.keys()
         if not is_whole and provider.server_metadata.get("userinfo_endpoint"):
             more = provider.userinfo(token=token)

@@ -14,6 +14,7 @@ from app.edges.rights import needs
 from app.errors import Invalid
 from app.foundation.fields import validate
 from app.foundation.paging import Query
+from app.foundation.phrases import Phrase
 from app.workflows.access.readings import note_export
 from app.workflows.monitoring.reports import ReportQuery, as_csv, build_report
 
@@ -30,7 +31,7 @@ class _Days(Query):
 def _read(form: Form) -> ReportQuery:
     days = validate(_Days, {name: form[name] for name in _DAYS})
     if days.first_day and days.last_day and days.last_day < days.first_day:
-        raise Invalid("must not be before the first day", "last_day")
+        raise Invalid(Phrase("before_first_day"), "last_day")
     bounds = {"since": days.first_day, "until": days.last_day and days.last_day + timedelta(days=1)}
     others = {name: value for name, value in form.values.items() if name not in _DAYS}
     return validate(ReportQuery, others | {name: f"{day}T00:00Z" for name, day in bounds.items() if day})

@@ -15,6 +15,7 @@ from app.edges.proxies import own_url
 from app.edges.rights import needs
 from app.errors import Forbidden
 from app.foundation.fields import validate
+from app.foundation.phrases import Phrase
 from app.foundation.settings import get_settings
 from app.workflows.access import sessions
 from app.workflows.access.users import has_users
@@ -47,7 +48,7 @@ def sign_in() -> ResponseReturnValue:
             if token := try_sign_in(lambda: _check_password(form["email"], form["password"])):
                 return _enter(token, wanted)
             is_shared = form["email"].strip().lower() in _SHARED_NAMES
-            raise Forbidden("That is not the password." if is_shared else "The email or password is wrong.", "password")
+            raise Forbidden(Phrase("wrong_password") if is_shared else Phrase("wrong_email_or_password"), "password")
     ways = {"has_sso": settings.oidc_issuer, "has_shared": settings.console_password, "has_users": has_users()}
     return form.render("console/sign_in.html", **{name: bool(way) for name, way in ways.items()})
 

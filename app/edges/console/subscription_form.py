@@ -10,6 +10,7 @@ from app.edges.pages.formatting import plain
 from app.edges.pages.forms import Form
 from app.edges.pages.subscriptions import check_one_franchise, read_headers, show_headers
 from app.errors import Invalid
+from app.foundation.phrases import Phrase
 from app.wire.protocols import PROTOCOLS
 
 _NOT_TYPED = ("is_active", "is_suspended", "protocol_options", "auth", "tls")
@@ -73,7 +74,7 @@ def read_fields(form: Form, *, is_new: bool) -> dict[str, Any]:
     fields |= {name: None for name in _NULL_IF_BLANK if name in texts and not texts[name].strip()}
     if texts.keys() & {"franchise_id", "no_franchise"}:
         if form["no_franchise"] == "true" and form["franchise_id"].strip():
-            raise Invalid("Leave this empty to take the events that have no franchise.", "franchise_id")
+            raise Invalid(Phrase("franchise_with_no_franchise"), "franchise_id")
         fields["franchise_id"] = None if form["no_franchise"] == "true" else form["franchise_id"]
     check_one_franchise(fields)
     if "headers" in texts:

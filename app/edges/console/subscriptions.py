@@ -23,6 +23,7 @@ from app.edges.rights import current_caller, needs
 from app.errors import Invalid, NotFound
 from app.foundation.fields import validate
 from app.foundation.ids import Kind
+from app.foundation.phrases import Phrase
 from app.workflows.management import portal_links, previews, targeted
 from app.workflows.management import subscriptions as workflows
 from app.workflows.management.portal_links import Owner
@@ -51,11 +52,11 @@ def _preview(form: Form) -> previews.Preview:
         franchise = "" if form["no_franchise"] == "true" else form["franchise_id"].strip() or "*"
         fields |= {"event_type": types[0].code, "franchise_id": franchise, "store_id": form["store_id"]}
     else:
-        raise Invalid("Name an event, or choose an event type whose example can be used.", "event_id")
+        raise Invalid(Phrase("nothing_to_preview"), "event_id")
     try:
         return previews.preview(validate(PreviewInput, fields))
     except NotFound as missing:
-        raise Invalid(missing.detail, "event_id") from None
+        raise Invalid(missing.phrase, "event_id") from None
 
 
 def _show_form(form: Form, row: Subscription | None, preview: previews.Preview | None) -> ResponseReturnValue:

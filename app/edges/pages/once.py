@@ -11,6 +11,7 @@ from flask.sessions import session_json_serializer
 from app.errors import Conflict
 from app.foundation import jsontext, vault
 from app.foundation.database import DATABASE_UNAVAILABLE
+from app.foundation.phrases import Phrase
 from app.workflows.access import submissions
 
 _REMEMBERED_FOR = timedelta(minutes=2)
@@ -34,7 +35,7 @@ def answer_if_repeated() -> Response | None:
             session.update(session_json_serializer.loads(first["session"]))
             return Response(first["body"], first["status"], first["headers"])
         if time.monotonic() > deadline:
-            raise Conflict("This form has been sent already, and is still being worked on.")
+            raise Conflict(Phrase("form_in_progress"))
         time.sleep(_POLL_SECONDS)
     g.submission_key = key
     return None

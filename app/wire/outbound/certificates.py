@@ -9,6 +9,9 @@ from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec, ed448, ed25519, rsa
 
+from app.errors import BadValue
+from app.foundation.phrases import Phrase
+
 MAX_RSA_BITS = 8192
 
 _BLOCK = re.compile(r"-----BEGIN ([A-Z0-9 ]{1,40})-----([^-]*)-----END \1-----")
@@ -22,23 +25,23 @@ def _blocks(text: str, label: str) -> list[bytes]:
     """Text around the blocks, and blocks of another kind, are passed over."""
     bodies = [body for found, body in _BLOCK.findall(text) if found.endswith(label)]
     if not bodies:
-        raise ValueError(f"must be PEM text, from -----BEGIN {label}----- to -----END {label}-----")
+        raise BadValue(Phrase("not_pem", label=label))
     try:
         return [base64.b64decode(_BREAKS.sub("", body), validate=True) for body in bodies]
     except ValueError:
-        raise ValueError("is damaged: its PEM text is not base64") from None
+        raise BadValue(Phrase("pem_not_base64")) from None
 
 
 def read_certificates(text: str) -> list[x509.Certificate]:
     blocks = _blocks(text, "CERTIFICATE")
     if len(blocks) < text.count("-----BEGIN CERTIFICATE"):
-        raise ValueError("has a certificate that is cut short")
+        raise BadValue(Phrase("certificate_cut_short"))
     try:
         certificates = [x509.load_der_x509_certificate(block) for block in blocks]
         for certificate in certificates:
             name_of(certificate)  # Names are parsed only when asked for.
     except (ValueError, TypeError, x509.InvalidVersion):
-        raise ValueError("has a certificate that is damaged") from None
+        raise BadValue(Phrase("certificate_damaged")) from None
     return certificates
 
 
@@ -57,7 +60,7 @@ def normalize_certificates(text: str) -> str:
 @lru_cache(maxsize=16)  # Proving an RSA key sound is slow, and many subscriptions may be given the same one.
 def normalize_key(text: str) -> str:
     if _IS_ENCRYPTED.search(text):
-        raise ValueError("has a passphrase; remove it with: openssl pkey -in key.pem")
+        raise BadValue(Phrase("key_has_passphrase"))
     block = _blocks(text, "PRIVATE KEY")[0]
     try:
         key = serialization.load_der_private_key(block, None, unsafe_skip_rsa_key_validation=True)
@@ -65,9 +68,9 @@ def normalize_key(text: str) -> str:
         if is_usable:
             key = serialization.load_der_private_key(block, None)
     except (ValueError, TypeError, UnsupportedAlgorithm):
-        raise ValueError("is damaged, or is not a private key that TLS can use") from None
+        raise BadValue(Phrase("key_damaged")) from None
     if not is_usable:
-        raise ValueError(f"must be an ECDSA or EdDSA key, or an RSA key of at most {MAX_RSA_BITS} bits")
+        raise BadValue(Phrase("unsupported_key", limit=MAX_RSA_BITS))
     return key.private_bytes(_PEM, _PKCS8, serialization.NoEncryption()).decode()
 
 
@@ -78,7 +81,7 @@ def lead_with_owner(chain: str, key: str) -> str:
     try:
         position = [certificate.public_key() for certificate in certificates].index(public)  # type: ignore[arg-type]
     except (ValueError, UnsupportedAlgorithm):
-        raise ValueError("is not the key of client_certificate") from None
+        raise BadValue(Phrase("key_of_other_certificate")) from None
     return write_certificates([certificates.pop(position), *certificates])
 
 

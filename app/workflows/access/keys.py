@@ -13,10 +13,12 @@ from app.domain.access.audit import ACCESS_SQL, audit
 from app.domain.access.models import ApiKey
 from app.domain.access.rights import Actor, Caller, Role
 from app.domain.access.tokens import hash_token, new_token
+from app.errors import BadValue
 from app.foundation.database import db
 from app.foundation.fields import AnyCase, BlankIsNone, Name
 from app.foundation.ids import Kind
 from app.foundation.paging import Input, Page, PageQuery, read_page
+from app.foundation.phrases import Phrase
 from app.foundation.settings import Moment
 from app.foundation.statements import run_alone
 
@@ -30,7 +32,7 @@ _known: dict[bytes, tuple[Caller, float]] = {}
 
 def _check_future(moment: datetime) -> datetime:
     if moment <= datetime.now(UTC):
-        raise ValueError("must be in the future")
+        raise BadValue(Phrase("not_in_future"))
     return moment
 
 

@@ -17,6 +17,7 @@ from app.foundation.database import db, wait_for_lock
 from app.foundation.fields import AnyCase, BlankIsNone, Name
 from app.foundation.ids import Kind
 from app.foundation.paging import Input, Page, PageQuery, read_page
+from app.foundation.phrases import Phrase
 from app.foundation.settings import get_settings
 
 INVITATION_PATH = "/console/invitation"
@@ -97,7 +98,7 @@ def keep_another_admin(leaving: User) -> None:
         can_sign_in |= User.oidc_subject.is_not(None)
     others = select(User.id).where(User.id != leaving.id, User.role == Role.ADMIN, User.is_active, can_sign_in)
     if db.session.scalar(others.limit(1)) is None:
-        raise Conflict(f"{leaving.email} is the last admin. Let another admin sign in first, or set CONSOLE_PASSWORD.")
+        raise Conflict(Phrase("last_admin", email=leaving.email))
 
 
 def end_sessions(row: User) -> None:
@@ -109,7 +110,7 @@ def _commit(row: User, action: str) -> None:
         db.session.flush()
     except IntegrityError:
         db.session.rollback()
-        raise Conflict("Another user has this email.", "email") from None
+        raise Conflict(Phrase("email_taken"), "email") from None
     audit(f"user.{action}", Kind.USER.show(row.id))
     db.session.commit()
 
@@ -130,7 +131,7 @@ def invite_again(user_id: int, base_url: str) -> InvitedUser:
     """For a lost password. The old one works until the new one is chosen."""
     row = get_user(user_id)
     if row.oidc_subject and get_settings().oidc_issuer:
-        raise Conflict("This user signs in through the provider, and has no password here.")
+        raise Conflict(Phrase("user_has_no_password"))
     return _invite(row, "invited", base_url)
 
 

@@ -8,6 +8,7 @@ from sqlalchemy import func, text
 
 from app.errors import Problem
 from app.foundation.database import db
+from app.foundation.phrases import Phrase
 from app.workflows.configuration.documents import write_document
 from app.workflows.configuration.planning import Plan, Progress, describe_problem, read_sections
 from app.workflows.configuration.steps import MadeSecrets
@@ -40,7 +41,7 @@ def save_plan(plan: Plan, progress: Progress) -> Iterator[tuple[str, MadeSecrets
             made_secrets = step.save()
         except Problem as problem:  # Someone has changed the installation since the check.
             cause = describe_problem(step.place, problem)[0]
-            raise Problem(f"{cause} The entries before it are saved. Apply the file again for the rest.") from None
+            raise Problem(Phrase("applied_in_part", cause=cause)) from None
         yield label, made_secrets
         progress("Saving", count, len(needed))
 

@@ -14,6 +14,7 @@ import yaml
 
 from app.errors import Invalid, TooLarge
 from app.foundation.jsontext import MAX_DEPTH
+from app.foundation.phrases import Phrase
 
 MAX_FILE_BYTES = 64 * 2**20
 
@@ -40,7 +41,7 @@ class Unquoted(str):
 
 def _at(event: yaml.Event, detail: str) -> Invalid:
     line = event.start_mark.line + 1 if event.start_mark else 1
-    return Invalid(f"Line {line}: {detail}")
+    return Invalid(Phrase("at_line", line=line, detail=detail))
 
 
 class _YamlReader:
@@ -148,12 +149,12 @@ def _height(value: Any) -> int:
 
 def read_document(content: bytes) -> Any:
     if len(content) > MAX_FILE_BYTES:
-        raise TooLarge(f"The file is over {MAX_FILE_BYTES // 2**20} MiB. Split it, and apply each part.")
+        raise TooLarge(Phrase("file_too_large", limit=MAX_FILE_BYTES // 2**20))
     try:
         text = content.decode(json.detect_encoding(content))
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
-        raise Invalid(f"Line {line}: this is not UTF-8. Save the file in that encoding.") from None
+        raise Invalid(Phrase("file_not_utf8", line=line)) from None
     # YAML cannot read every escape of JSON's, but it can tell the line of whatever is wrong with either.
     with suppress(ValueError, RecursionError):
         document = _load_json(text, object_pairs_hook=_refuse_repeats)
@@ -165,9 +166,9 @@ def read_document(content: bytes) -> Any:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         causes = (advice for sign, advice in _ADVICE_BY_SIGN.items() if re.search(sign, text, re.MULTILINE))
         advice = next(causes, f"Check the indentation. {_QUOTING_ADVICE}")
-        raise Invalid(f"Line {line}: this is neither YAML nor JSON ({error.problem}). {advice}") from None
+        raise Invalid(Phrase("file_not_yaml", line=line, problem=error.problem, advice=advice)) from None
     except yaml.YAMLError:
-        raise Invalid("The file holds control characters, so it is neither YAML nor JSON.") from None
+        raise Invalid(Phrase("file_has_control_characters")) from None
 
 
 def as_text(value: Any) -> Any:

@@ -21,6 +21,7 @@ from app.errors import Conflict, Invalid
 from app.foundation.database import db
 from app.foundation.fields import validate
 from app.foundation.ids import Kind
+from app.foundation.phrases import Phrase
 from app.wire.protocols import PROTOCOLS
 from app.wire.protocols.base import Secret
 from app.workflows.configuration import variables
@@ -97,7 +98,7 @@ class Subscriptions(Section):
         else:
             fields = validate(NewSubscription, values)
         if fields.partner_id is not None and fields.partner_id not in self._partners.keys:
-            raise Invalid(Kind.PARTNER.missing().detail, "partner_id")
+            raise Invalid(Kind.PARTNER.missing().phrase, "partner_id")
         sent = fields.sent() | partner
         new = revise(old.snapshot, old.credentials, sent, Actor.API)
         step = self._plan_change(row, new, sent) if row else self._plan_creation(new, sent)
@@ -110,11 +111,11 @@ class Subscriptions(Section):
         if "partner" not in values:
             return {}
         if "partner_id" in values:
-            raise Invalid("Give partner or partner_id, not both.", "partner")
+            raise Invalid(Phrase("partner_given_twice"), "partner")
         named = values.pop("partner")
         number = None if named is None else self._partners.ids.get(str(named).strip())
         if named is not None and number is None:
-            raise Invalid("No partner has this external_id, in the file or stored.", "partner")
+            raise Invalid(Phrase("unknown_partner"), "partner")
         return {"partner_id": number}
 
     def _take_place(self, key: str, row: Subscription | None, new: Snapshot) -> None:
@@ -125,9 +126,7 @@ class Subscriptions(Section):
             self._holders.pop(_place_of(row), None)
         if new.is_active and (holder := self._holders.setdefault(place, key)) != key:
             advice = "If the file moves that one or switches it off, put its entry first."
-            raise Conflict(
-                f"The active subscription {holder} has this franchise, store and URL. {advice}", "webhook_url"
-            )
+            raise Conflict(Phrase("url_taken_by", holder=holder, advice=advice), "webhook_url")
 
     def _saved_partner_id(self, planned: int | None) -> int | None:
         return None if planned is None else self._partners.ids[self._partners.keys[planned]]

@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from app.errors import Invalid
+from app.foundation.phrases import Phrase
 
 _REFERENCE = re.compile(r"\$(\$?)\{([^{}]{0,200})\}")
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
@@ -15,10 +16,10 @@ def _read_variable(reference: re.Match[str], field: str) -> str:
     if is_escaped:
         return reference[0][1:]
     if not _NAME.fullmatch(name):
-        raise Invalid("Only a variable's name may stand in ${ }. For that text itself, write $${ }.", field)
+        raise Invalid(Phrase("bad_variable"), field)
     value = os.environ.get(name, "")
     if not value.strip():  # It would be taken for no secret, and one would be made up.
-        raise Invalid(f"The environment variable {name} is empty or not set.", field)
+        raise Invalid(Phrase("variable_not_set", name=name), field)
     return value
 
 
@@ -31,7 +32,7 @@ def expand(value: Any, field: str) -> Any:
 def refuse_variables(value: Any, field: str) -> Any:
     """For a field that is shown to others, but in which people are used to putting secrets."""
     if isinstance(value, str) and any(not found[1] for found in _REFERENCE.finditer(value)):
-        raise Invalid("Only secrets read the environment. Put credentials in auth or headers.", field)
+        raise Invalid(Phrase("variable_not_allowed"), field)
     return expand(value, field)
 
 

@@ -20,6 +20,7 @@ from app.errors import Conflict, Invalid, NotFound
 from app.foundation import jsontext
 from app.foundation.fields import describe_errors
 from app.foundation.ids import Kind
+from app.foundation.phrases import Phrase
 
 Transaction = Session | scoped_session[Any] | Connection
 
@@ -29,7 +30,7 @@ def _incoming(model: type[EventInput] | type[CallbackInput], data: Any, **fields
         checked = model(data=None, **fields)
     except ValidationError as error:
         field, message = describe_errors(error)[0]
-        raise Invalid(f"{field}: {message}", field) from None
+        raise Invalid(Phrase("bad_argument", field=field, cause=message), field) from None
     content = data if isinstance(data, bytes) else data.encode() if isinstance(data, str) else jsontext.dumps(data)
     return checked.incoming(content, Source.PYTHON)
 
@@ -94,7 +95,7 @@ def callback(
         )
     ).scalar()
     if is_on is None:
-        raise NotFound("There is no subscription with this id.", "subscription_id")
+        raise NotFound(Phrase("no_such_subscription"), "subscription_id")
     if not is_on:
-        raise Conflict("The subscription is switched off.", "subscription_id")
+        raise Conflict(Phrase("subscription_off"), "subscription_id")
     return _post(session, item)

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 from app.domain.events.incoming import Incoming, Rejection, as_problem
 from app.errors import TooLarge
+from app.foundation.phrases import Phrase
 from app.foundation.runtime import let_others_run
 from app.foundation.statements import run_alone, transaction
 from app.workflows.intake.batches import MOST_ROWS, Intake
@@ -115,7 +116,7 @@ def _prepare_all(candidates: Sequence[Candidate], field: str, *, afresh: bool) -
         done += len(batch.candidates)
         deliveries += batch.rows - len(batch.candidates)
         if deliveries > MOST_DELIVERIES:
-            raise TooLarge(f"A batch makes at most {MOST_DELIVERIES:,} deliveries; send fewer events in each.", field)
+            raise TooLarge(Phrase("batch_too_costly", limit=MOST_DELIVERIES), field)
     return batches
 
 

@@ -19,6 +19,7 @@ from app.foundation import queue
 from app.foundation.database import db
 from app.foundation.ids import Kind
 from app.foundation.paging import Input
+from app.foundation.phrases import Phrase
 from app.foundation.statements import as_array, run_in_session
 
 
@@ -51,10 +52,10 @@ def retry_delivery(
     delivery = _lock(delivery_id, subscription_id)
     subscription = get_subscription(delivery.subscription_id, deleted_too=True, afresh=True)
     if subscription.deleted_at:
-        raise Conflict("Its subscription was deleted.")
+        raise Conflict(Phrase("subscription_deleted"))
     db.session.refresh(delivery.event, ["erased_at"])
     if delivery.event.erased_at:
-        raise Conflict("Its event's content was erased.")
+        raise Conflict(Phrase("delivery_erased"))
     version = subscription.version_id if use_current_config else None
     if actor == Actor.PORTAL:
         if refusal := find_refusal(delivery, subscription, current_grant(subscription)):
@@ -83,7 +84,7 @@ def count_delivered(delivery_ids: Collection[int], *, among: Collection[int] | N
 def end_unfinished(delivery_id: int, actor: Actor) -> Delivery:
     """As `end_delivery`, but a finished one is refused."""
     if _lock(delivery_id, None).finished_at:
-        raise Conflict("Those had already finished.")
+        raise Conflict(Phrase("already_finished"))
     return end_delivery(delivery_id, actor)
 
 

@@ -9,7 +9,8 @@ from app.domain.subscriptions.opening import OpenVersion, Unreadable, lost_field
 from app.domain.subscriptions.queries import show_settings
 from app.domain.subscriptions.revision import Revision
 from app.domain.subscriptions.snapshot import Snapshot
-from app.errors import Invalid
+from app.errors import Invalid, phrase_of
+from app.foundation.phrases import Phrase
 from app.wire.protocols import PROTOCOLS
 from app.wire.protocols.base import Secret
 from app.workflows.management.versions import salvage
@@ -26,7 +27,7 @@ def check_secret(snapshot: Snapshot, secret: Secret) -> None:
     try:
         PROTOCOLS[snapshot.protocol].check_secret(secret.shared)
     except ValueError as error:
-        raise Invalid(f"{error}.", "secret") from None
+        raise Invalid(Phrase("bad_secret", cause=phrase_of(error)), "secret") from None
 
 
 def readable_secrets(row: Subscription) -> list[Secret]:
@@ -43,7 +44,7 @@ def _has_damaged_version(row: Subscription, sent: dict[str, Any]) -> bool:
     except Unreadable:
         for name in lost_fields(row.version):
             if name in SubscriptionChange.model_fields and name not in sent:
-                raise Invalid("Its stored value is damaged; send it again.", name) from None
+                raise Invalid(Phrase("stored_value_damaged"), name) from None
         return True
     return False
 

@@ -16,11 +16,12 @@ from app.domain.events.incoming import Incoming, Rejection, TypeRules, check_aga
 from app.domain.events.models import Source
 from app.domain.partners.models import Partner
 from app.domain.subscriptions.models import Subscription, SubscriptionVersion
-from app.errors import Conflict, Invalid, TooLarge
+from app.errors import Conflict, Invalid, TooLarge, phrase_of
 from app.foundation.database import db
 from app.foundation.fields import Storable, Trimmed
 from app.foundation.ids import Kind
 from app.foundation.paging import Input
+from app.foundation.phrases import Phrase
 from app.foundation.settings import get_settings
 
 MOST_NAMERS = 20
@@ -50,11 +51,11 @@ def revise_event_type(row: EventType, fields: EventTypeChange, documents: Mappin
         setattr(row, name, None if text in ("null", "") else text)
     if row.schema is not None:
         if len(row.schema.encode()) > MAX_SCHEMA_BYTES:
-            raise TooLarge(f"A schema is at most {MAX_SCHEMA_BYTES} bytes.", "schema")
+            raise TooLarge(Phrase("schema_too_long", limit=MAX_SCHEMA_BYTES), "schema")
         try:
             compile_schema(row.schema)
         except ValueError as error:
-            raise Invalid(f"It {error}.", "schema") from None
+            raise Invalid(Phrase("unusable_schema", cause=phrase_of(error)), "schema") from None
     # An example that is kept from before does not stand in the way of new rules.
     if row.example is not None and "example" in documents:
         item = Incoming(row.code, row.example.encode(), Source.HTTP)
@@ -75,13 +76,13 @@ def create_event_type(fields: NewEventType, documents: Mapping[str, bytes]) -> E
         db.session.commit()
     except IntegrityError:
         db.session.rollback()
-        raise Conflict(f"{fields.code} is already registered.", "code") from None
+        raise Conflict(Phrase("type_registered", code=fields.code), "code") from None
     return row
 
 
 def refuse_system_type(row: EventType) -> None:
     if row.is_system:
-        raise Conflict(f"{row.code} is Hooklane's own, and cannot be changed or deleted.")
+        raise Conflict(Phrase("system_type_is_fixed", code=row.code))
 
 
 def _get_own(code: str) -> EventType:
@@ -128,7 +129,7 @@ def delete_event_type(code: str) -> None:
     if namers := find_namers(row.code):
         named = ", ".join(f"{namer.name} ({namer.id})" for namer in namers)
         more = ", and perhaps others" if len(namers) >= MOST_NAMERS else ""
-        raise Conflict(f"{row.code} is named by {named}{more}. Take it out of those, or switch it off instead.")
+        raise Conflict(Phrase("type_in_use", code=row.code, named=named, more=more))
     db.session.delete(row)
     audit("event_type.deleted", row.code)
     db.session.commit()

@@ -20,6 +20,7 @@ from app.foundation.content import Content
 from app.foundation.fields import BlankIsNone, Name, ScopeId
 from app.foundation.ids import Kind
 from app.foundation.paging import EventId, Input, SubscriptionId
+from app.foundation.phrases import Phrase
 from app.foundation.settings import get_settings
 from app.wire.protocols.envelope import Envelope
 from app.workflows.management.targeted import example_event
@@ -64,7 +65,7 @@ def preview(fields: PreviewInput) -> Preview:
             item.store_id = fields.store_id or item.store_id or "example-store"
         envelope = item.envelope(parse(item, max(len(item.data), get_settings().webhook_max_event_bytes)))
     else:
-        raise Invalid("Give either event_id or event_type.", "event_id")
+        raise Invalid(Phrase("event_or_type_needed"), "event_id")
     saved = subscription.snapshot if subscription else None
     condition = fields.filter or (saved.filter if saved else None)
     transform = fields.transform or (saved.transform if saved else None)

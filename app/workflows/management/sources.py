@@ -13,6 +13,7 @@ from app.domain.sources.type_map import resolve_type_map
 from app.errors import Conflict
 from app.foundation.database import db
 from app.foundation.ids import Kind
+from app.foundation.phrases import Phrase
 
 
 def _save(row: KafkaSource, values: dict[str, Any], action: str) -> KafkaSource:
@@ -29,7 +30,7 @@ def _save(row: KafkaSource, values: dict[str, Any], action: str) -> KafkaSource:
         db.session.flush()
     except IntegrityError:
         db.session.rollback()
-        raise Conflict(f"Another source is named {values['name']}.", "name") from None
+        raise Conflict(Phrase("source_name_taken", name=values["name"]), "name") from None
     audit(f"kafka_source.{action}", Kind.KAFKA_SOURCE.show(row.id))
     db.session.commit()
     return row

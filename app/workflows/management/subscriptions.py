@@ -27,6 +27,7 @@ from app.domain.subscriptions.snapshot import BLANK, Snapshot
 from app.errors import Forbidden, Invalid, NotFound
 from app.foundation import queue
 from app.foundation.database import db
+from app.foundation.phrases import Phrase
 from app.foundation.statements import run_in_session
 from app.wire.protocols import PROTOCOLS
 from app.wire.protocols.base import Secret
@@ -79,7 +80,7 @@ def _lock_partner(partner_id: int | None) -> Partner | None:
     try:
         return None if partner_id is None else get_partner(partner_id, lock=True)
     except NotFound as missing:
-        raise Invalid(missing.detail, "partner_id") from None
+        raise Invalid(missing.phrase, "partner_id") from None
 
 
 def create_subscription(fields: NewSubscription, actor: Actor) -> Saved:
@@ -143,7 +144,7 @@ def _is_narrowed(old: Snapshot, new: Snapshot) -> bool:
 
 def _check_may_retarget(row: Subscription, actor: Actor) -> None:
     if actor == Actor.PORTAL and would_retarget_show_more(row):
-        raise Forbidden(f"{CONTENT_CHANGED} Only they can retarget the deliveries that wait from before.")
+        raise Forbidden(Phrase("retarget_shows_more", content_changed=CONTENT_CHANGED))
 
 
 def save_change(row: Subscription, new: Revision, sent: dict[str, Any], actor: Actor, *, shares_url: bool) -> Saved:

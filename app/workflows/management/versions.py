@@ -24,6 +24,7 @@ from app.domain.subscriptions.signals import signal_change
 from app.errors import Conflict
 from app.foundation.database import db
 from app.foundation.ids import Kind
+from app.foundation.phrases import Phrase
 
 IDS = Sequence("webhook_ids")
 _REPEATED_IN_COLUMNS = (
@@ -44,11 +45,11 @@ def saving(row: Subscription, actor: Actor) -> Iterator[None]:
         if not isinstance(error.orig, UniqueViolation):
             raise
         if error.orig.diag.constraint_name == "uq_webhook_subs_external":
-            raise Conflict("Another subscription has this external_id.", "external_id") from None
+            raise Conflict(Phrase("external_id_taken"), "external_id") from None
         if actor == Actor.PORTAL and not has_partner:
-            raise Conflict("This cannot be saved as it is. Ask the operator.") from None
+            raise Conflict(Phrase("cannot_be_saved")) from None
         whose = " of this partner" if has_partner else ""
-        raise Conflict(f"An active subscription{whose} has the same franchise, store and URL.", "webhook_url") from None
+        raise Conflict(Phrase("url_taken", whose=whose), "webhook_url") from None
     db.session.expire(row)
 
 
@@ -84,7 +85,7 @@ def read_current(row: Subscription, **changes: Any) -> Revision:
     try:
         version = OpenVersion.of(row.version)
     except Unreadable as damage:
-        raise Conflict(f"The subscription must be repaired first. {damage}") from None
+        raise Conflict(Phrase("needs_repair", cause=damage)) from None
     return Revision(msgspec.structs.replace(version.snapshot, **changes), version.credentials)
 
 

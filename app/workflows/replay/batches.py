@@ -23,6 +23,7 @@ from app.errors import Conflict
 from app.foundation import queue
 from app.foundation.database import db
 from app.foundation.ids import Kind
+from app.foundation.phrases import Phrase
 from app.foundation.statements import as_array, as_rows, read_statements, run_in_session
 from app.workflows.management.targeted import require_switched_on
 from app.workflows.replay.candidates import (
@@ -59,10 +60,10 @@ def replay_event(event_id: int, subscription_id: int, actor: Actor) -> None:
     require_switched_on(subscription)
     grant = current_grant(subscription)
     if event.erased_at:
-        raise Conflict("The event's content was erased.")
+        raise Conflict(Phrase("event_erased"))
     choice = choose_missing(event, subscription, grant, actor)
     if choice is None or not _lock_if_unchanged([choice], subscription, grant):
-        raise Conflict("The subscription does not take this event, or has had it already.")
+        raise Conflict(Phrase("not_missing"))
     _queue([choice], subscription, Replay(actor=actor, actor_name=current_author().name, include=[]))
     audit("event.replayed", Kind.EVENT.show(event_id))
     db.session.commit()

@@ -23,6 +23,7 @@ from app.foundation.database import db
 from app.foundation.fields import AnyCase, BlankIsNone, CommaSeparated, Name
 from app.foundation.ids import Kind
 from app.foundation.paging import Page, PageQuery, Period, read_page
+from app.foundation.phrases import Phrase
 from app.workflows.management.targeted import require_switched_on
 from app.workflows.replay.candidates import Position, candidates_after, choose, read_with_deliveries
 
@@ -80,7 +81,7 @@ def _draft(subscription: Subscription, fields: NewReplay, actor: Actor) -> Repla
     since = fields.since
     if actor == Actor.PORTAL:
         if Include.ENDED in fields.include:
-            raise Forbidden("What the operator ended cannot be replayed.", "include")
+            raise Forbidden(Phrase("ended_by_operator"), "include")
         since = max(since or subscription.created_at, subscription.created_at)
     require_switched_on(subscription)
     return Replay(
@@ -149,7 +150,7 @@ def cancel_replay(replay_id: int, actor: Actor, *, subscription_id: int | None =
     """Queue no more. What is already queued is still sent."""
     replay = get_replay(replay_id, subscription_id=subscription_id)
     if actor == Actor.PORTAL and replay.actor != actor:
-        raise Forbidden("The operator started this replay.")
+        raise Forbidden(Phrase("replay_is_operators"))
     db.session.refresh(replay, with_for_update=True)
     if replay.state == ReplayState.RUNNING:
         replay.state, replay.finished_at = ReplayState.CANCELLED, func.now()
