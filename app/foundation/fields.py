@@ -8,7 +8,17 @@ from functools import cache
 from typing import Annotated, Any, TypeVar
 from zoneinfo import ZoneInfo, available_timezones
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, TypeAdapter, ValidationError, WithJsonSchema
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    Field,
+    TypeAdapter,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WithJsonSchema,
+    WrapValidator,
+)
 from pydantic_core import ErrorDetails
 
 from app.errors import Invalid
@@ -20,6 +30,7 @@ MAX_WAIT_SECONDS = 30 * 86400
 MAX_WAITS = 50
 
 _MOST_ERRORS = 20
+_WAIT_RULE = "is not a duration from 0 to 30 days, such as 30, 30s, 2m or 6h"
 _UUID = re.compile(r"[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}", re.IGNORECASE)
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _SECONDS_IN = {
@@ -194,6 +205,18 @@ def none_if_blank(value: Any) -> Any:
     return None if isinstance(value, str) and not value.strip() else value
 
 
+def quoting_entry(rule: str) -> WrapValidator:
+    """For the items of a list that holds no secret. A form has one field for the list, so the error quotes the item."""
+
+    def check(value: Any, validate_item: ValidatorFunctionWrapHandler) -> Any:
+        try:
+            return validate_item(value)
+        except ValidationError:
+            raise ValueError(f"{value!r:.60} {rule}") from None
+
+    return WrapValidator(check)
+
+
 Trimmed = BeforeValidator(_trim)
 Storable = AfterValidator(_check_text)
 AnyCase = BeforeValidator(lower_case)
@@ -217,7 +240,7 @@ Seconds = Annotated[
     WithJsonSchema({"type": "number", "description": "Seconds. Text such as 2m is read too."}),
 ]
 Waits = Annotated[
-    list[Annotated[Seconds, AfterValidator(_whole_if_possible)]],
+    list[Annotated[Seconds, AfterValidator(_whole_if_possible), quoting_entry(_WAIT_RULE)]],
     Field(min_length=1, max_length=MAX_WAITS),
     BeforeValidator(_split_waits),
 ]

@@ -1,12 +1,13 @@
 """The types that check one value of a subscription. Checks that need other fields or the database are in `revision`."""
 
+import re
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, EmailStr, Field, TypeAdapter, ValidationError
 
 from app.domain.events.expressions import ExpressionText
 from app.foundation import expressions
-from app.foundation.fields import ONE_WORD, AnyCase, Name, Trimmed, pattern_of, split_list
+from app.foundation.fields import ONE_WORD, AnyCase, Name, Trimmed, pattern_of, quoting_entry, split_list
 from app.wire.protocols import PROTOCOLS, headers
 
 MAX_EVENT_ENTRIES = 200
@@ -28,8 +29,25 @@ def _check_email(address: str) -> str:
     return address
 
 
+def _check_header(position: int, name: str, value: str | None) -> str | None:
+    """Return the value to store. An error names the header, but not what may be a pasted `Name: secret`."""
+    try:
+        headers.check_name(name)
+        return value and headers.check_value(value)
+    except ValueError as error:
+        start = re.split(r"[^\w-]", name, maxsplit=1)[0][:40]
+        raise ValueError(f"In header {position} ({start if start == name else f'{start}…'}), {error}") from None
+
+
 def _check_headers(given: dict[str, str | None]) -> dict[str, str | None]:
-    return {headers.check_name(name.strip()): value and headers.check_value(value) for name, value in given.items()}
+    checked: dict[str, str | None] = {}
+    for position, (typed_name, value) in enumerate(given.items(), 1):
+        name = typed_name.strip()
+        earlier = [other.lower() for other in checked if checked[other] is not None]
+        if value is not None and name.lower() in earlier:
+            raise ValueError(f"{name} is given twice")
+        checked[name] = _check_header(position, name, value)
+    return checked
 
 
 def _count_headers(given: Any) -> Any:
@@ -48,7 +66,10 @@ def without_blanks(entries: Any) -> Any:
     return [e for e in entries if not isinstance(e, str) or e.strip()] if isinstance(entries, list) else entries
 
 
-Entries = Annotated[list[Name], Field(min_length=1, max_length=MAX_EVENT_ENTRIES), BeforeValidator(without_blanks)]
+_Entry = Annotated[
+    Name, quoting_entry("is not an event type's code or a pattern, which is text of up to 255 characters")
+]
+Entries = Annotated[list[_Entry], Field(min_length=1, max_length=MAX_EVENT_ENTRIES), BeforeValidator(without_blanks)]
 Expression = Annotated[ExpressionText, AfterValidator(expressions.check_syntax)]
 """Only the syntax is checked here. `revise` checks the fields that it names, if it differs from the stored one."""
 SecretText = Annotated[

@@ -46,6 +46,8 @@ def _split_headers(text: str) -> dict[str, str]:
     headers = {}
     for number, line in enumerate(text.split("\n"), 1):
         name, colon, value = line.partition(":")
+        if colon and name.strip() in headers:
+            raise Invalid(f"Line {number} repeats the header {name.strip()[:100]}.", "headers")
         if colon:
             headers[name.strip()] = value.strip()
         elif line.strip():

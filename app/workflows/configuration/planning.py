@@ -46,9 +46,16 @@ def read_sections() -> tuple[EventTypes, Sources, Partners, Subscriptions]:
     return sections
 
 
-def describe_problem(label: str, problem: Problem) -> list[str]:
+def _name_field(field: str | None, entry: Any) -> str | None:
+    """The API's `events.0` becomes `events, item 1`, since entries are counted from 1 too."""
+    name, _, index = (field or "").partition(".")
+    is_item = index.isdecimal() and isinstance(entry, dict) and not isinstance(entry.get(name), dict)
+    return f"{name}, item {int(index) + 1}" if is_item else field
+
+
+def describe_problem(label: str, problem: Problem, entry: Any = None) -> list[str]:
     errors: Any = problem.extra.get("errors") or [{"field": problem.field, "detail": problem.detail}]
-    return [": ".join(filter(None, (label, error["field"], error["detail"]))) for error in errors]
+    return [": ".join(filter(None, (label, _name_field(error["field"], entry), error["detail"]))) for error in errors]
 
 
 def _read_lists(content: bytes) -> dict[str, list[Any]]:
@@ -90,7 +97,7 @@ def _plan_section(section: Section, entries: list[Any], plan: Plan, progress: Pr
             step = plan[f"{section.noun} {key}"] = section.plan(key, entry)
             step.place = place
         except Problem as problem:
-            faults += describe_problem(place, problem)
+            faults += describe_problem(place, problem, entry)
         progress(f"Checking {section.name}", position, len(entries))
     return faults
 

@@ -73,6 +73,7 @@ subscriptions:
   - {<<: *s, external_id: typed, webhook_url: "RECEIVER/9", max_atempts: 3, timeout_ms: soon}
   - {<<: *s, external_id: in-url, webhook_url: "RECEIVER/10?key=${TOKEN}"}
   - just words
+  - {<<: *s, external_id: slow, webhook_url: "RECEIVER/12", retry_backoff: [10s, 45d]}
 """
 
 
@@ -189,6 +190,7 @@ def test_every_fault_is_named_by_entry_and_field_and_nothing_is_saved(new_site, 
         "subscriptions, entry 9 (typed): max_atempts",
         "subscriptions, entry 10 (in-url): webhook_url",
         "subscriptions, entry 11: must be a mapping of fields, such as external_id",
+        "subscriptions, entry 12 (slow): retry_backoff, item 2",
         "subscriptions, entry 8 (private): webhook_url",
     ]
     assert (result.returncode, result.stdout, "Nothing was changed" in summary) == (1, "", True)
