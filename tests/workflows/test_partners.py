@@ -142,7 +142,8 @@ def test_a_partners_suspension_holds_all_its_subscriptions_and_its_deletion_dele
     franchise = partner["franchise_ids"][0]
     subscription = subscribe(site, partner, receiver, retry_backoff=[3600])
     waiting = site.delivery(publish(site, franchise), state="retrying")
-    assert site.change(partner, is_suspended=True)["health"] == {"subscriptions": 1, "switched_off": 1, "failing": 0}
+    health = site.change(partner, is_suspended=True)["health"]
+    assert health == {"subscriptions": 1, "switched_off": 1, "failing": 0, "receiving_nothing": 0}
     later = subscribe(site, partner, receiver.url + "/later")
     withheld = publish(site, franchise)
     site.act(later, "test", expect=409)

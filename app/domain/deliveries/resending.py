@@ -6,8 +6,10 @@ from sqlalchemy.dialects.postgresql import array
 from app.domain.deliveries.models import Delivery, State
 from app.domain.deliveries.tables import queue
 from app.domain.events.models import Event
+from app.domain.grants.grant import Grant
+from app.domain.grants.sharing import is_callback
 from app.domain.subscriptions.choices import may_receive
-from app.domain.subscriptions.matching import Grant, is_callback, is_forbidden
+from app.domain.subscriptions.matching import Filters, is_forbidden
 from app.domain.subscriptions.models import Subscription, SubscriptionVersion
 from app.domain.subscriptions.snapshot import FIELDS
 from app.foundation.database import db
@@ -17,10 +19,12 @@ KEPT_SETTINGS = frozenset(name for name, setting in FIELDS.items() if setting.is
 CONTENT_CHANGED = "The operator has since changed what is sent of each event."
 
 
-def is_withheld(event: Event, subscription: Subscription, grant: Grant | None) -> bool:
+def is_withheld(event: Event, subscription: Subscription, grant: Grant | None, filters: Filters | None = None) -> bool:
     """Whether the event is outside of what the subscription's portal may choose now."""
     now = subscription.snapshot
-    return not is_callback(event) and (is_forbidden(event, now, grant) or not may_receive(event.type, now, grant))
+    if is_callback(event):
+        return False
+    return is_forbidden(event, now, grant, filters) or not may_receive(event.type, now, grant)
 
 
 def version_to_resend_by(first: SubscriptionVersion, subscription: Subscription) -> int | None:
@@ -40,7 +44,7 @@ def find_refusal(delivery: Delivery, subscription: Subscription, grant: Grant | 
     if subscription.is_suspended or subscription.is_partner_suspended:
         return "The operator has suspended this subscription."
     if is_withheld(delivery.event, subscription, grant):
-        return "The operator no longer allows this event's type or franchise."
+        return "The operator no longer allows this event."
     if delivery.state == State.ENDED:
         return "The operator ended this delivery."
     if delivery.accepted_at < subscription.created_at:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from sqlalchemy import (
+    ARRAY,
     JSON,
     BigInteger,
     Boolean,
@@ -73,6 +74,7 @@ queue = Table(
     _required("attempts_before_replay", Integer, "0"),
     _required("is_replay", Boolean, "false"),
     _required("is_parked", Boolean, "false"),  # Waiting behind another delivery of its key.
+    Column("also_hidden", ARRAY(Text)),  # A partner's resend hides these paths as well as the grant's current ones.
     Column("order_key", Text),
     Column("order_stream", Text),
     Column("order_at", _TIME),  # Its position in its key's queue.
@@ -135,6 +137,7 @@ attempts = Table(
     Column("next_attempt_at", _TIME),
     Column("error", Text),
     Column("error_kind", Text),
+    Column("hidden_fields", ARRAY(Text)),  # The paths that the send left out. Null if there were none.
     Column("request_url", Text),  # Null for the version's URL.
     _required("has_usual_headers", Boolean),  # If so, the view adds them to request_headers.
     *_of_an_exchange(),

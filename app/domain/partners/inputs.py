@@ -1,39 +1,17 @@
-"""What may be said of a partner."""
+"""The requests that create or change a partner."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import Field
 
-from app.domain.subscriptions.inputs import Email, Entries, without_blanks
-from app.domain.subscriptions.snapshot import ALL_FRANCHISES
-from app.foundation.fields import BlankIsNone, Name, ProducerId, ScopeId
+from app.domain.events.expressions import Filter
+from app.domain.partners.endpoint_defaults import EndpointDefaults
+from app.domain.partners.grant_inputs import Franchises, Stores
+from app.domain.subscriptions.values import Email, Entries
+from app.foundation.fields import BlankIsNone, Name, ProducerId
 from app.foundation.paging import Input
 
-MAX_FRANCHISES = 10_000
 MAX_OWN_SUBSCRIPTIONS = 1000
-
-
-def _count_franchises(given: Any) -> Any:
-    # Pydantic would first check each entry, however many.
-    given = without_blanks(given)
-    if isinstance(given, list) and len(given) > MAX_FRANCHISES:
-        raise ValueError(f"must hold at most {MAX_FRANCHISES} franchises")
-    return given
-
-
-def _check_franchises(given: list[str]) -> list[str]:
-    distinct = list(dict.fromkeys(given))
-    if ALL_FRANCHISES in distinct and len(distinct) > 1:
-        raise ValueError("must be either * or a list of franchises, not both")
-    return distinct
-
-
-Franchises = Annotated[
-    list[ScopeId],
-    Field(max_length=MAX_FRANCHISES, description='What it may receive: a list, or ["*"] for all.'),
-    BeforeValidator(_count_franchises),
-    AfterValidator(_check_franchises),
-]
 
 
 class _OptionalFields(Input):
@@ -43,6 +21,13 @@ class _OptionalFields(Input):
         default=10, ge=0, le=MAX_OWN_SUBSCRIPTIONS, description="The most that it may create itself."
     )
     is_suspended: bool = Field(default=False, description="Holds all of its subscriptions.")
+    stores: Stores = Field(
+        default={}, description="The granted stores of each franchise. A franchise that is not named has all of them."
+    )
+    filter: Annotated[Filter | None, BlankIsNone] = Field(
+        default=None, description="JMESPath over the envelope. An event must pass it and the subscription's own."
+    )
+    endpoint_defaults: EndpointDefaults = Field(default_factory=EndpointDefaults)
 
 
 class NewPartner(_OptionalFields):

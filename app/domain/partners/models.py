@@ -6,13 +6,14 @@ from sqlalchemy.dialects.postgresql import JSONB
 from sqlalchemy.orm import Mapped, mapped_column
 
 from app.domain.access.models import ActorName
-from app.domain.subscriptions.matching import Grant
+from app.domain.grants.grant import Grant
+from app.domain.grants.models import GrantColumns
 from app.foundation.database import Base, Id, Now
 
 _OF_PARTNER = "webhook_partners.id"
 
 
-class Partner(Base):
+class Partner(GrantColumns, Base):
     __tablename__ = "webhook_partners"
     __table_args__ = (
         Index("uq_webhook_partners_external", "external_id", unique=True, postgresql_where=text("deleted_at IS NULL")),
@@ -22,18 +23,12 @@ class Partner(Base):
     id: Mapped[Id]
     name: Mapped[str]
     external_id: Mapped[str | None]
-    franchise_ids: Mapped[list[str]] = mapped_column(JSONB)
-    allowed_events: Mapped[list[str]] = mapped_column(JSONB)
     contact_email: Mapped[str | None]
     max_subscriptions: Mapped[int]
-    is_suspended: Mapped[bool]
+    endpoint_defaults: Mapped[dict[str, Any]] = mapped_column(JSONB, server_default="{}")
     created_at: Mapped[Now]
     updated_at: Mapped[Now]
     deleted_at: Mapped[datetime | None]
-
-    @property
-    def grant(self) -> Grant:
-        return Grant(set(self.franchise_ids), self.allowed_events, self.is_suspended)
 
 
 class PartnerVersion(Base):
@@ -53,8 +48,7 @@ class PartnerVersion(Base):
 
     @property
     def grant(self) -> Grant:
-        settings = self.settings
-        return Grant(set(settings["franchise_ids"]), settings["allowed_events"], settings["is_suspended"])
+        return Grant.of(self.settings)
 
 
 class GrantedFranchise(Base):

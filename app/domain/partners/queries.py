@@ -5,11 +5,11 @@ from datetime import datetime
 from typing import Any
 
 from pydantic import BaseModel, Field
-from sqlalchemy import Select, func, or_, select
+from sqlalchemy import Select, or_, select
 
+from app.domain.grants.grant import Grant
 from app.domain.partners.inputs import NewPartner
 from app.domain.partners.models import Partner, PartnerVersion
-from app.domain.subscriptions.matching import Grant
 from app.domain.subscriptions.models import Lane, Subscription
 from app.domain.subscriptions.queries import FieldChange, VersionView, show_version
 from app.domain.subscriptions.snapshot import Snapshot
@@ -23,6 +23,7 @@ class PartnerHealth(BaseModel):
     subscriptions: int = 0
     switched_off: int = 0
     failing: int = Field(default=0, description="Switched on, and their last send failed or they cannot be read.")
+    receiving_nothing: int = Field(default=0, description="Switched on, and asking only for what is not granted.")
 
 
 class PartnerView(BaseModel):
@@ -30,7 +31,10 @@ class PartnerView(BaseModel):
     name: str
     external_id: str | None
     franchise_ids: list[str]
+    stores: dict[str, list[str]]
     allowed_events: list[str]
+    filter: str | None
+    endpoint_defaults: dict[str, Any]
     contact_email: str | None
     max_subscriptions: int
     is_suspended: bool
@@ -59,23 +63,24 @@ def subscriptions_of(partner_id: int) -> Sequence[Subscription]:
     return db.session.scalars(select_subscriptions(partner_id), execution_options={"populate_existing": True}).all()
 
 
-def _read_health(partner_id: int) -> PartnerHealth:
-    is_failing = Subscription.is_on & ((Lane.failure_streak > 0) | Lane.problem.is_not(None))
-    counts = (
-        select_subscriptions(partner_id)
-        .join(Lane)
-        .order_by(None)
-        .with_only_columns(func.count(), func.count().filter(~Subscription.is_on), func.count().filter(is_failing))
+def _read_health(partner: Partner) -> PartnerHealth:
+    is_failing = ((Lane.failure_streak > 0) | Lane.problem.is_not(None)).label("is_failing")
+    columns = Subscription.is_on, Subscription.franchise_id, Subscription.store_id, Subscription.events, is_failing
+    rows = db.session.execute(select_subscriptions(partner.id).join(Lane).with_only_columns(*columns)).all()
+    switched_on, grant = [row for row in rows if row.is_on], partner.grant
+    return PartnerHealth(
+        subscriptions=len(rows),
+        switched_off=len(rows) - len(switched_on),
+        failing=sum(row.is_failing for row in switched_on),
+        receiving_nothing=sum(not grant.has_any_of(row.franchise_id, row.store_id, row.events) for row in switched_on),
     )
-    subscriptions, switched_off, failing = db.session.execute(counts).one()
-    return PartnerHealth(subscriptions=subscriptions, switched_off=switched_off, failing=failing)
 
 
 def show_partner(row: Partner) -> PartnerView:
     return PartnerView(
         **settings_of(row),
         id=Kind.PARTNER.show(row.id),
-        health=_read_health(row.id),
+        health=_read_health(row),
         created_at=row.created_at,
         updated_at=row.updated_at,
         deleted_at=row.deleted_at,

@@ -4,8 +4,9 @@ from typing import Any
 
 from app.domain.event_types.codes import covers
 from app.domain.event_types.registry import resolve_entries
+from app.domain.grants.grant import Grant
 from app.domain.subscriptions.declaration import Editor
-from app.domain.subscriptions.matching import Grant, find_type_ban
+from app.domain.subscriptions.matching import find_type_ban
 from app.domain.subscriptions.snapshot import ALL_FRANCHISES, Snapshot, editable_by
 from app.errors import Forbidden
 

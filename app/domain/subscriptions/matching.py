@@ -8,10 +8,9 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Any, NamedTuple, Protocol
 
-import msgspec
-
 from app.domain.event_types.codes import covers
-from app.domain.events.models import Source
+from app.domain.grants.grant import Grant as Grant
+from app.domain.grants.sharing import Addressed, is_callback, share_of
 from app.domain.subscriptions.snapshot import ALL_FRANCHISES, Snapshot
 from app.foundation import expressions
 from app.wire.protocols.envelope import Envelope
@@ -32,39 +31,13 @@ class Miss(StrEnum):
     CREATED_LATER = "created_later"
 
 
-class Grant(msgspec.Struct, gc=False):
-    """The most that a partner's subscriptions may receive."""
-
-    franchise_ids: set[str]
-    allowed_events: list[str]
-    is_suspended: bool = False
-
-    def has_franchise(self, franchise_id: str | None) -> bool:
-        return franchise_id in self.franchise_ids or ALL_FRANCHISES in self.franchise_ids
-
-    def includes(self, other: "Grant") -> bool:
-        has_events = all(covers(self.allowed_events, entry) for entry in other.allowed_events)
-        return has_events and all(map(self.has_franchise, other.franchise_ids))
-
-
 class Filtered(NamedTuple):
     passes: bool
     error: str | None = None
 
 
-class Addressed(Protocol):
-    """An event, stored or on its way in."""
-
-    @property
-    def type(self) -> str: ...
-    @property
-    def source(self) -> str: ...
-    @property
-    def franchise_id(self) -> str | None: ...
-    @property
-    def store_id(self) -> str | None: ...
-    @property
-    def target_subscription_id(self) -> int | None: ...
+class Stored(Addressed, Protocol):
+    def envelope(self) -> Envelope: ...
 
 
 class Interests(Protocol):
@@ -90,13 +63,21 @@ class Filters:
     def __init__(self, read_envelope: Callable[[], Envelope], results: dict[str, Filtered] | None = None) -> None:
         """`results` holds those of filters that have already run on this event, and new results are added to it."""
         self._read_envelope = read_envelope
+        self._envelope: Envelope | None = None
         self._document: Any = None
         self._results = {} if results is None else results
+
+    def envelope(self) -> Envelope:
+        self._envelope = self._envelope or self._read_envelope()
+        return self._envelope
+
+    def passes(self, expression: str) -> bool:
+        return self.run(expression).passes
 
     def run(self, expression: str) -> Filtered:
         """A filter that fails lets nothing through: it may be all that keeps one partner's data from another."""
         if expression not in self._results:
-            self._document = self._document or self._read_envelope().document()
+            self._document = self._document or self.envelope().document()
             try:
                 self._results[expression] = Filtered(expressions.holds(expression, self._document))
             except expressions.ExpressionError as error:
@@ -109,30 +90,26 @@ def is_too_old(produced_at: datetime | None, subscribed_at: datetime) -> bool:
     return produced_at is not None and produced_at < subscribed_at - _GRACE
 
 
-def is_callback(event: Addressed) -> bool:
-    return event.target_subscription_id is not None and event.source != Source.TEST
+def _is_withdrawn(code: str, wanted: Interests) -> bool:
+    withdrawn = wanted.withdrawn_events
+    return bool(withdrawn) and covers(withdrawn, code) and not covers(wanted.allowed_events, code)
 
 
 def find_type_ban(code: str, wanted: Interests, grant: Grant | None) -> Miss | None:
     if grant is not None and not covers(grant.allowed_events, code):
         return Miss.NOT_GRANTED
-    if wanted.withdrawn_events and covers(wanted.withdrawn_events, code) and not covers(wanted.allowed_events, code):
-        return Miss.NOT_ALLOWED
-    return None
+    return Miss.NOT_ALLOWED if _is_withdrawn(code, wanted) else None
 
 
-def _find_ban(event: Addressed, wanted: Interests, grant: Grant | None) -> Miss | None:
-    if grant is not None and not grant.has_franchise(event.franchise_id):
+def _find_ban(event: Addressed, wanted: Interests, grant: Grant | None, filters: Filters) -> Miss | None:
+    if grant is not None and share_of(grant, event, filters).refusal:
         return Miss.NOT_GRANTED
-    return find_type_ban(event.type, wanted, grant)
+    return Miss.NOT_ALLOWED if _is_withdrawn(event.type, wanted) and not is_callback(event) else None
 
 
-def is_forbidden(event: Addressed, wanted: Interests, grant: Grant | None) -> bool:
+def is_forbidden(event: Stored, wanted: Interests, grant: Grant | None, filters: Filters | None = None) -> bool:
     """Whether the operator's limits keep the event out, whatever the subscription asks for."""
-    if event.target_subscription_id is None:
-        return _find_ban(event, wanted, grant) is not None
-    # A callback's method is no event type, and a test event holds no franchise's data.
-    return not is_callback(event) and find_type_ban(event.type, wanted, grant) is not None
+    return _find_ban(event, wanted, grant, filters or Filters(event.envelope)) is not None
 
 
 def find_content_miss(
@@ -147,9 +124,9 @@ def find_content_miss(
         return Miss.OTHER_STORE
     if not covers(wanted.events, event.type):
         return Miss.NOT_SUBSCRIBED
-    if ban := _find_ban(event, wanted, grant):
+    if ban := _find_ban(event, wanted, grant, filters):
         return ban
-    if wanted.filter and not filters.run(wanted.filter).passes:
+    if wanted.filter and not filters.passes(wanted.filter):
         return Miss.FILTERED_OUT
     return None
 

@@ -4,11 +4,13 @@ from typing import Any
 
 from sqlalchemy import BigInteger, Column, Computed, Double, ForeignKey, Index, Table, func, text
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB
-from sqlalchemy.orm import Mapped, mapped_column, relationship
+from sqlalchemy.orm import Mapped, foreign, mapped_column, relationship
 
 from app.domain.access.models import ActorName
+from app.domain.grants.models import StoredGrant
 from app.domain.subscriptions.snapshot import Snapshot, salvage_snapshot
 from app.foundation.database import Base, Count, Flag, Id, Now
+from app.foundation.ids import Kind
 
 _OF_SUBSCRIPTION = "webhook_subscriptions.id"
 _OF_PARTNER = "webhook_partners.id"
@@ -146,10 +148,24 @@ class Subscription(Base):
         lazy="selectin",
     )
     lane: Mapped[Lane] = relationship(viewonly=True, lazy="selectin")
+    stored_grant: Mapped[StoredGrant | None] = relationship(
+        StoredGrant, primaryjoin=lambda: foreign(Subscription.partner_id) == StoredGrant.id, viewonly=True
+    )
 
     @property
     def snapshot(self) -> Snapshot:
         return self.version.snapshot
+
+    @property
+    def public_id(self) -> str:
+        return Kind.SUBSCRIPTION.show(self.id)
+
+    @property
+    def receives_nothing(self) -> bool:
+        """Whether every event that the subscription asks for is outside its partner's grant."""
+        if self.stored_grant is None:
+            return False
+        return not self.stored_grant.grant.has_any_of(self.franchise_id, self.store_id, self.snapshot.events)
 
 
 catalog = Table("webhook_catalog", Base.metadata, Column("version", BigInteger, nullable=False))

@@ -15,6 +15,7 @@ class Status(StrEnum):
     SUSPENDED = "suspended"
     DISABLED = "disabled"
     PAUSED = "paused"
+    RECEIVES_NOTHING = "receives_nothing"
     HELD = "held"
     FAILING = "failing"
     HEALTHY = "healthy"
@@ -42,6 +43,8 @@ def status_of(row: Subscription, *, is_readable: bool) -> Status:
         return Status.UNREADABLE
     if off:
         return off
+    if row.receives_nothing:
+        return Status.RECEIVES_NOTHING
     if row.lane.held_until and row.lane.held_until > datetime.now(UTC):
         return Status.HELD
     return Status.FAILING if row.lane.failure_streak else Status.HEALTHY

@@ -6,26 +6,41 @@ from flask.typing import ResponseReturnValue
 from app.domain.access.rights import Actor, Right
 from app.domain.deliveries.queries import DeliveryQuery, list_deliveries
 from app.domain.partners import queries
+from app.domain.partners.endpoint_defaults import DEFAULTABLE_FIELDS
 from app.domain.partners.inputs import NewPartner, PartnerChange
+from app.domain.partners.limits import LimitKind, find_limits
 from app.domain.partners.queries import PartnerView, show_partner
+from app.domain.partners.store_bypasses import find_store_bypasses
 from app.domain.subscriptions.queries import show_subscription
 from app.edges.console.access import blueprint
+from app.edges.console.partner_form import form_for, read_fields
 from app.edges.pages.areas import done
 from app.edges.pages.forms import Form, read_page_query, read_posted
 from app.edges.rights import needs
 from app.foundation.fields import validate
 from app.foundation.ids import Kind
+from app.foundation.paging import Input, SubscriptionId
+from app.wire.protocols import PROTOCOLS
 from app.workflows.management import partners as workflows
 from app.workflows.management import portal_links
 from app.workflows.management.portal_links import Owner
 
 _number = Kind.PARTNER.require
-_TYPED = [name for name in NewPartner.model_fields if name != "is_suspended"]
+
+
+class _LimitToMove(Input):
+    subscription_id: SubscriptionId
+    kind: LimitKind
 
 
 def _known(id: str) -> PartnerView:
     """History stays readable after a partner is deleted."""
     return show_partner(queries.get_partner(_number(id), deleted_too=True))
+
+
+def _show_form(form: Form, partner: PartnerView | None) -> ResponseReturnValue:
+    defaults = [setting for setting in DEFAULTABLE_FIELDS.values() if setting.control]
+    return form.render("console/partner_form.html", partner=partner, defaults=defaults, protocols=sorted(PROTOCOLS))
 
 
 @blueprint.get("/partners")
@@ -40,33 +55,38 @@ def partners() -> ResponseReturnValue:
 @blueprint.route("/partners/new", methods=["GET", "POST"])
 @needs(Right.MANAGE)
 def new_partner() -> ResponseReturnValue:
-    form = Form(dict.fromkeys(_TYPED) | {"max_subscriptions": PartnerChange().max_subscriptions})
+    form = form_for(None)
     if form.is_submitted():
         with form.catching():
-            row = workflows.create_partner(validate(NewPartner, form.filled()), Actor.CONSOLE)
+            row = workflows.create_partner(validate(NewPartner, read_fields(form.filled(), {})), Actor.CONSOLE)
             return done("The partner is created.", url_for(".partner", id=Kind.PARTNER.show(row.id)))
-    return form.render("console/partner_form.html", partner=None)
+    return _show_form(form, None)
 
 
 @blueprint.route("/partners/<id>/edit", methods=["GET", "POST"])
 @needs(Right.MANAGE)
 def edit_partner(id: str) -> ResponseReturnValue:
     view = show_partner(queries.get_partner(_number(id)))
-    form = Form({name: getattr(view, name) for name in _TYPED})
+    form = form_for(view)
     if form.is_submitted():
         with form.catching():
-            workflows.change_partner(_number(id), validate(PartnerChange, form.changed()), Actor.CONSOLE)
+            fields = validate(PartnerChange, read_fields(form.changed(), view.endpoint_defaults))
+            workflows.change_partner(_number(id), fields, Actor.CONSOLE)
             return done("Saved.", url_for(".partner", id=id))
-    return form.render("console/partner_form.html", partner=view)
+    return _show_form(form, view)
 
 
 @blueprint.get("/partners/<id>")
 @needs(Right.READ)
 def partner(id: str) -> str:
+    row = queries.get_partner(_number(id), deleted_too=True)
+    subscriptions = queries.subscriptions_of(row.id)
     return render_template(
         "console/partner.html",
-        partner=_known(id),
-        endpoints=[show_subscription(row) for row in queries.subscriptions_of(_number(id))],
+        partner=show_partner(row),
+        endpoints=[show_subscription(subscription) for subscription in subscriptions],
+        limits=find_limits(row, subscriptions),
+        bypasses=list(find_store_bypasses(row.id)),
         latest=list_deliveries(validate(DeliveryQuery, {"partner_id": id, "limit": 10})),
     )
 
@@ -87,6 +107,14 @@ def switch_partner(id: str) -> ResponseReturnValue:
         "" if row.is_suspended else " Events that came meanwhile got no delivery: replay those for each subscription."
     )
     return done(f"The partner is {state}.{advice}", url_for(".partner", id=id))
+
+
+@blueprint.post("/partners/<id>/move-limit")
+@needs(Right.MANAGE)
+def move_limit(id: str) -> ResponseReturnValue:
+    limit = read_posted(_LimitToMove)
+    workflows.move_limit(_number(id), limit.subscription_id, limit.kind, Actor.CONSOLE)
+    return done("The limit is now the partner's.", url_for(".partner", id=id))
 
 
 @blueprint.post("/partners/<id>/delete")

@@ -19,7 +19,7 @@ from app.foundation.paging import PageQuery
 
 _LISTS = ("events", "include")
 """Fields that are a group of checkboxes."""
-_NESTED = ("protocol_options", "auth", "tls")
+_NESTED = ("protocol_options", "auth", "tls", "endpoint_defaults")
 """Objects whose members each have a field of their own."""
 OWN_FIELDS = frozenset(("csrf_token", "once", "confirmed", "next", "shown"))
 _NOTHING_GIVEN = re.compile(r"Field required|\w+ should ")

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from app.domain.access.rights import Right
 from app.domain.deliveries.queries import DeliveryQuery, list_deliveries
+from app.domain.partners.limits import find_refusal_to_add
 from app.domain.partners.queries import subscriptions_of
 from app.domain.subscriptions.inputs import NewSubscription
 from app.domain.subscriptions.queries import show_subscription
@@ -23,9 +24,11 @@ _NEW = replace(BLANK, franchise_id=ALL_FRANCHISES, allowed_events=["*"])
 
 def show_endpoints() -> str:
     partner = own_partner()
+    rows = subscriptions_of(partner.id)
     return render_template(
         "portal/endpoints.html",
-        endpoints=[show_subscription(row) for row in subscriptions_of(partner.id)],
+        endpoints=[show_subscription(row) for row in rows],
+        refusal=find_refusal_to_add(partner, rows),
         room=max(0, partner.max_subscriptions - endpoints.count_own_endpoints(partner.id)),
         latest=list_deliveries(validate(DeliveryQuery, {"partner_id": g.scope["partner"], "limit": 10})),
     )

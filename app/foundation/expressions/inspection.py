@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator
 
+from app.foundation.expressions.errors import ExpressionError
 from app.foundation.expressions.library import Node, children_of
 from app.foundation.expressions.syntax import parse
 
@@ -56,6 +57,21 @@ def _reads_only(node: Node, fields: Collection[str]) -> bool:
 def reads_only(expression: str, fields: Collection[str]) -> bool:
     """Return whether the expression reads nothing of the document but these top-level fields."""
     return _reads_only(parse(expression), fields)
+
+
+def _conditions(node: Node) -> list[str]:
+    """Return the conditions that `&&` joins. Their text is compared, because to Python `true` equals `1`."""
+    if node["type"] != "and_expression":
+        return [repr(node)]
+    return [condition for child in children_of(node) for condition in _conditions(child)]
+
+
+def implies(stricter: str, other: str) -> bool:
+    """Return whether the filter `stricter` is `other`, or joins `other` to further conditions with `&&`."""
+    try:
+        return stricter == other or set(_conditions(parse(other))) <= set(_conditions(parse(stricter)))
+    except ExpressionError:
+        return False
 
 
 def _sought_values(condition: Node) -> list[str]:

@@ -14,6 +14,12 @@ from app.workflows.configuration.steps import Entry, MadeSecrets, Section, Step,
 from app.workflows.management.partners import change_partner, create_partner, find_partner_changes
 
 
+def _stores_in_force(row: Partner) -> dict[str, list[str]]:
+    """A file leaves out the stores of withdrawn franchises, since no new partner could be created with them."""
+    grant = row.grant
+    return {franchise: stores for franchise, stores in row.stores.items() if grant.has_franchise(franchise)}
+
+
 class Partners(Section):
     name, noun, key = "partners", "partner", "external_id"
 
@@ -43,6 +49,8 @@ class Partners(Section):
         return Step(True, compare({}, new, new), save)
 
     def _plan_change(self, row: Partner, fields: PartnerChange) -> Step:
+        if "stores" in fields.model_fields_set and fields.stores == _stores_in_force(row):
+            fields.stores = row.stores
         new = find_partner_changes(row, fields)
 
         def save() -> MadeSecrets:
@@ -52,4 +60,4 @@ class Partners(Section):
         return Step(False, compare(settings_of(row), new, new), save)
 
     def export(self) -> list[Entry]:
-        return [settings_of(row) | {self.key: self.keys[row.id]} for row in self._rows]
+        return [settings_of(row) | {self.key: self.keys[row.id], "stores": _stores_in_force(row)} for row in self._rows]

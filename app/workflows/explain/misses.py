@@ -4,8 +4,10 @@ from datetime import timedelta
 
 from app.domain.access.hiding import read_error
 from app.domain.events.models import Event
+from app.domain.grants.grant import Grant
+from app.domain.grants.sharing import Refusal, share_of
 from app.domain.partners.queries import current_grant, grant_at, grant_version_at
-from app.domain.subscriptions.matching import Filtered, Filters, Grant, Miss, find_content_miss, find_miss, is_too_old
+from app.domain.subscriptions.matching import Filtered, Filters, Miss, find_content_miss, find_miss, is_too_old
 from app.domain.subscriptions.models import Subscription, SubscriptionVersion
 from app.domain.subscriptions.past import has_expired
 from app.domain.subscriptions.queries import version_at
@@ -41,6 +43,23 @@ def _store(store_id: str | None) -> Phrase:
     return Phrase("without_store" if store_id is None else "with_store", store=store_id)
 
 
+def _cause_in_grant(event: Event, grant: Grant, filters: Filters) -> Phrase:
+    match share_of(grant, event, filters).refusal:
+        case Refusal.FRANCHISE:
+            return Phrase("franchise_not_granted", its=_franchise(event.franchise_id))
+        case Refusal.STORE:
+            return Phrase("store_not_granted", its=_store(event.store_id), franchise=event.franchise_id)
+        case Refusal.FILTER | Refusal.NOT_AN_OBJECT if event.erased_at:
+            return Phrase("grant_cannot_be_tried")
+        case Refusal.FILTER:
+            error = filters.run(grant.filter or "@").error
+            code = "partner_filter_failed" if error else "partner_filter_was_false"
+            return Phrase(code, filter=grant.filter, quote=error)
+        case Refusal.NOT_AN_OBJECT:
+            return Phrase("content_withheld")
+    return Phrase("type_not_granted", granted=", ".join(grant.allowed_events), type=event.type)
+
+
 def _cause(miss: Miss, event: Event, then: Snapshot, grant: Grant | None, filters: Filters) -> Phrase:
     match miss:
         case Miss.NOT_SUBSCRIBED if event.target_subscription_id:
@@ -51,10 +70,8 @@ def _cause(miss: Miss, event: Event, then: Snapshot, grant: Grant | None, filter
             return Phrase("other_franchise", its=_franchise(event.franchise_id), taken=_franchise(then.franchise_id))
         case Miss.OTHER_STORE:
             return Phrase("other_store", its=_store(event.store_id), taken=then.store_id)
-        case Miss.NOT_GRANTED if grant and not grant.has_franchise(event.franchise_id):
-            return Phrase("franchise_not_granted", its=_franchise(event.franchise_id))
         case Miss.NOT_GRANTED if grant:
-            return Phrase("type_not_granted", granted=", ".join(grant.allowed_events), type=event.type)
+            return _cause_in_grant(event, grant, filters)
         case Miss.NOT_ALLOWED:
             return Phrase("type_withdrawn", type=event.type)
         case Miss.FILTERED_OUT if event.erased_at:

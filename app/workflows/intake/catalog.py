@@ -13,7 +13,7 @@ import msgspec
 from app.domain.event_types.registry import describe_unregistered
 from app.domain.events.incoming import Incoming, Rejection, TypeRules
 from app.domain.events.models import Reason, Source
-from app.domain.subscriptions.matching import Grant
+from app.domain.grants.grant import Grant
 from app.domain.subscriptions.snapshot import ALL_FRANCHISES
 from app.foundation.statements import as_array, as_rows, run_alone
 from app.workflows.intake.statements import SQL
@@ -38,7 +38,7 @@ class Subscriber(msgspec.Struct, gc=False):
     ordered: bool
     created_at: datetime
     grant: Grant | None
-    """Its partner's, with only those of the franchises that we have asked about."""
+    """Its partner's, with only the franchises that we have asked about, and their stores."""
 
     def scopes(self) -> list[Scope]:
         """Those under which it is found. A partner's "*" stands for the franchises of its grant, and any store."""
@@ -110,6 +110,7 @@ class Catalog:
         """One copy of each, under however many franchises it is found."""
         kept = self._by_id.setdefault(subscriber.id, subscriber)
         if kept.grant is not None and subscriber.grant is not None:
+            kept.grant.stores.update(subscriber.grant.stores)
             kept.grant.franchise_ids.update(subscriber.grant.franchise_ids)
         return kept
 

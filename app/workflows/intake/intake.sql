@@ -6,6 +6,17 @@ is_on AND (partner_id IS NULL OR franchise_id IS DISTINCT FROM '*')
 id, version_id, franchise_id, store_id, events, allowed_events, withdrawn_events, filter, ordered, created_at,
 partner_id
 
+-- name: grant_of_found
+-- The grant of the subscription in `found`, with the stores of only the franchises that the subscription was found by.
+-- The concatenation decompresses a large `stores` once, rather than once for each franchise.
+SELECT json_build_object('franchise_ids', found.franchise_ids, 'allowed_events', allowed_events, 'filter', filter,
+    'hidden_fields', hidden_fields,
+    'stores', CASE WHEN stores = '{}' OR found.franchise_id = '*' AND '*' = ANY (found.franchise_ids) THEN stores ELSE (
+        SELECT coalesce(jsonb_object_agg(franchise, stores -> franchise), '{}')
+        FROM unnest(found.franchise_ids || found.franchise_id) AS franchise WHERE stores ? franchise) END)
+FROM (SELECT allowed_events, filter, hidden_fields, stores || '{}' AS stores FROM webhook_partners
+      WHERE id = found.partner_id OFFSET 0) partner
+
 -- name: read_catalog
 -- The event types and subscriptions that some events could concern, and the version that they belong to.
 WITH scopes AS (
@@ -40,8 +51,7 @@ SELECT (SELECT version FROM webhook_catalog),
     ARRAY(
         SELECT row_to_json(s)::text FROM (
             SELECT {{subscriber}}, CASE WHEN partner_id IS NOT NULL THEN (
-                SELECT json_build_object('franchise_ids', found.franchise_ids, 'allowed_events', allowed_events)
-                FROM webhook_partners WHERE id = found.partner_id) END AS "grant"
+                {{grant_of_found}}) END AS "grant"
             FROM found) s) AS subscriptions,
     ARRAY(
         SELECT franchise FROM scopes

@@ -1,15 +1,16 @@
 """Adding, changing and deleting subscriptions from the portal, whose users are not trusted."""
 
+from dataclasses import replace
 from typing import Any
 
 import msgspec
 from sqlalchemy import func, select
 
 from app.domain.access.rights import Actor
+from app.domain.partners.limits import check_may_change, check_may_delete, find_refusal_to_add
 from app.domain.partners.models import Partner
 from app.domain.partners.queries import get_partner, select_subscriptions, subscriptions_of
-from app.domain.partners.restrictions import check_may_delete, check_may_widen, restriction_to_inherit
-from app.domain.subscriptions.choices import PARTNER_FIELDS, SUBSCRIBER_FIELDS, check_choices, check_fields, is_widened
+from app.domain.subscriptions.choices import PARTNER_FIELDS, SUBSCRIBER_FIELDS, check_choices, check_fields
 from app.domain.subscriptions.credentials import Credentials, new_secret
 from app.domain.subscriptions.inputs import NewSubscription, SubscriptionChange
 from app.domain.subscriptions.models import Subscription, SubscriptionVersion
@@ -34,10 +35,6 @@ def _lock_partner(partner_id: int) -> Partner:
     return partner
 
 
-def _others(row: Subscription) -> list[Subscription]:
-    return [other for other in subscriptions_of(row.partner_id) if other.id != row.id] if row.partner_id else []
-
-
 def count_own_endpoints(partner_id: int) -> int:
     """Those that the partner added itself, and that are not deleted."""
     own = select_subscriptions(partner_id).join(
@@ -56,16 +53,18 @@ def add_endpoint(partner_id: int, fields: NewSubscription) -> Saved:
     partner = _lock_partner(partner_id)
     if count_own_endpoints(partner_id) >= partner.max_subscriptions:
         raise Conflict(f"You may add at most {partner.max_subscriptions} endpoints. Delete one, or ask the operator.")
-    inherited = restriction_to_inherit(subscriptions_of(partner_id)).as_settings()
-    start = msgspec.structs.replace(BLANK, **{"partner_id": partner_id, "allowed_events": ["*"]} | inherited)
+    if refusal := find_refusal_to_add(partner, subscriptions_of(partner_id)):
+        raise Forbidden(refusal)
+    start = msgspec.structs.replace(BLANK, partner_id=partner_id, allowed_events=["*"], **partner.endpoint_defaults)
     check_choices(start, sent, partner.grant)
-    return subscriptions.save_new(revise(start, Credentials(), sent, Actor.PORTAL), new_secret(), Actor.PORTAL)
+    saved = subscriptions.save_new(revise(start, Credentials(), sent, Actor.PORTAL), new_secret(), Actor.PORTAL)
+    return replace(saved, warnings=[])  # Any warning is about the operator's defaults.
 
 
 def delete_endpoint(partner_id: int, subscription_id: int) -> None:
-    _lock_partner(partner_id)
+    partner = _lock_partner(partner_id)
     row = get_subscription(subscription_id, lock=True)
-    check_may_delete(row, _others(row))
+    check_may_delete(row, partner, subscriptions_of(partner_id))
     subscriptions.delete_subscription(subscription_id, Actor.PORTAL)
 
 
@@ -106,15 +105,15 @@ def change_endpoint(subscription_id: int, fields: SubscriptionChange, *, is_by_p
     checked_version_id, operator_url = row.version_id, find_operator_url(row)
     is_internal_path = _check_url(row, operator_url, sent)
     check_token_url(fields.auth, Actor.PORTAL, subscription_id)
-    grant = get_partner(row.partner_id, lock=True).grant if row.partner_id else None
+    partner = get_partner(row.partner_id, lock=True) if row.partner_id else None
     row = get_subscription(subscription_id, lock=True)
     if row.version_id != checked_version_id:
         raise Conflict("The subscription was changed just now. Try again.")
     old = salvage(row)
-    check_choices(old.snapshot, sent, grant)
+    check_choices(old.snapshot, sent, partner.grant if partner else None)
     new = revise(old.snapshot, old.credentials, sent, Actor.PORTAL)
-    if is_widened(old.snapshot, new.snapshot):
-        check_may_widen(row, _others(row), "events" if "events" in sent else "franchise_id")
+    if partner and sent.keys() & {"events", "franchise_id"}:
+        check_may_change(row, new.snapshot, partner, subscriptions_of(partner.id))
     url = new.snapshot.webhook_url
     if url != old.snapshot.webhook_url:
         new.snapshot = msgspec.structs.replace(new.snapshot, operator_url=operator_url)

@@ -1,6 +1,6 @@
 """Creating, changing and deleting partners. Every change is a new version."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from sqlalchemy import BigInteger, Select, case, delete, func, insert, literal, select, update
@@ -9,24 +9,43 @@ from sqlalchemy.exc import IntegrityError
 from app.domain.access.audit import audit
 from app.domain.access.rights import Actor
 from app.domain.event_types.registry import resolve_entries
+from app.domain.grants.grant import ALL_FRANCHISES
 from app.domain.lanes.changes import change_lanes
+from app.domain.partners.endpoint_defaults import as_stored
 from app.domain.partners.inputs import NewPartner, PartnerChange
+from app.domain.partners.limits import LimitKind, find_limits
 from app.domain.partners.models import GrantedFranchise, Partner, PartnerVersion
-from app.domain.partners.queries import get_partner, select_subscriptions, settings_of
+from app.domain.partners.queries import get_partner, select_subscriptions, settings_of, subscriptions_of
 from app.domain.subscriptions.models import Subscription
 from app.domain.subscriptions.signals import signal_change
-from app.errors import Conflict
+from app.errors import Conflict, Invalid
 from app.foundation.database import db
+from app.foundation.fields import validate
 from app.foundation.ids import Kind
 from app.workflows.management.bulk_changes import settle_soon
 from app.workflows.management.narrowing import start_narrowing
 from app.workflows.management.versions import mark_deleted
 
 
-def _resolve(values: dict[str, Any]) -> dict[str, Any]:
+def _read_values(fields: NewPartner | PartnerChange, names: Collection[str]) -> dict[str, Any]:
+    """Return these fields as they are stored."""
+    values = fields.model_dump(include=set(names))
     if "allowed_events" in values:
-        values["allowed_events"] = resolve_entries(values["allowed_events"], "allowed_events")
+        values["allowed_events"] = resolve_entries(fields.allowed_events, "allowed_events")
+    if "endpoint_defaults" in values:
+        values["endpoint_defaults"] = as_stored(fields.endpoint_defaults)
     return values
+
+
+def _check_stores(row: Partner, changes: dict[str, Any]) -> None:
+    """Refuse stores of a franchise that is not granted: a mistyped id would leave the real franchise unlimited.
+
+    A withdrawn franchise keeps its entry, so that granting it again does not grant all of its stores.
+    """
+    known = {*changes.get("franchise_ids", row.franchise_ids), *(row.stores or ())}
+    unknown = [franchise for franchise in changes.get("stores", ()) if franchise not in known]
+    if unknown and ALL_FRANCHISES not in known:
+        raise Invalid(f"The franchise {unknown[0]} is not among the partner's franchises.", "stores")
 
 
 def _add_version(row: Partner, values: dict[str, Any], actor: Actor, action: str) -> None:
@@ -40,7 +59,7 @@ def _add_version(row: Partner, values: dict[str, Any], actor: Actor, action: str
     except IntegrityError:
         db.session.rollback()
         raise Conflict("Another partner has this external_id.", "external_id") from None
-    changed = [name for name, value in values.items() if value is not None or action != "created"]
+    changed = [name for name, value in values.items() if value not in (None, [], {}) or action != "created"]
     db.session.add(PartnerVersion(partner_id=row.id, actor=actor, action=action, changed=changed, settings=settings))
     audit(f"partner.{action}", Kind.PARTNER.show(row.id))
 
@@ -71,8 +90,9 @@ def _pass_on_suspension(ids: list[int], is_suspended: bool) -> None:
 
 
 def create_partner(fields: NewPartner, actor: Actor) -> Partner:
-    row = Partner()
-    _add_version(row, _resolve(fields.model_dump()), actor, "created")
+    row, values = Partner(), _read_values(fields, NewPartner.model_fields)
+    _check_stores(row, values)
+    _add_version(row, values, actor, "created")
     _index_franchises(row.id, set(), set(row.franchise_ids))
     db.session.commit()
     return row
@@ -80,7 +100,8 @@ def create_partner(fields: NewPartner, actor: Actor) -> Partner:
 
 def find_partner_changes(row: Partner, fields: NewPartner | PartnerChange) -> dict[str, Any]:
     """Those of the fields that were sent which differ from what is stored."""
-    sent = _resolve(fields.model_dump(exclude_unset=True))
+    sent = _read_values(fields, fields.model_fields_set)
+    _check_stores(row, sent)
     return {name: value for name, value in sent.items() if value != getattr(row, name)}
 
 
@@ -104,6 +125,16 @@ def change_partner(partner_id: int, fields: PartnerChange, actor: Actor) -> Part
     db.session.commit()
     settle_soon(*affected)
     return row
+
+
+def move_limit(partner_id: int, subscription_id: int, kind: LimitKind, actor: Actor) -> Partner:
+    """Write a limit of one subscription on its partner, so that it applies to every endpoint."""
+    row = get_partner(partner_id, lock=True)
+    for limit in find_limits(row, subscriptions_of(partner_id)):
+        is_meant = limit.kind == kind and any(limited.id == subscription_id for limited in limit.subscriptions)
+        if is_meant and limit.partner_change:
+            return change_partner(partner_id, validate(PartnerChange, limit.partner_change), actor)
+    raise Conflict("The subscription has no such limit that can be moved. It may have been changed just now.")
 
 
 def delete_partner(partner_id: int, actor: Actor) -> None:

@@ -56,6 +56,9 @@ def send_callback(fields: CallbackInput, data: bytes, traceparent: str | None) -
     subscription = get_subscription(fields.subscription_id)
     if subscription.snapshot.protocol == "mdp" and not isinstance(fields.data, dict):
         raise Invalid("An mdp callback's data must be a JSON object.", "data")
+    grant = current_grant(subscription)
+    if grant and grant.hides_data and not isinstance(fields.data, dict):
+        raise Invalid("The partner has hidden fields, so a callback's data must be a JSON object.", "data")
     return _send(subscription, fields.incoming(data, Source.HTTP, traceparent))
 
 
@@ -75,6 +78,10 @@ def send_test_event(subscription_id: int, code: str | None, actor: Actor) -> Del
     """The example of the type `code`, or else of the first type that the subscription takes."""
     subscription = get_subscription(subscription_id)
     snapshot, grant = subscription.snapshot, current_grant(subscription)
+    if grant and not grant.has_any_of_scope(snapshot.franchise_id, snapshot.store_id):
+        raise Conflict("The subscription receives nothing: its franchise or store is outside the partner's grant.")
+    if not code and subscription.receives_nothing:
+        raise Conflict("The subscription receives nothing: its event types are outside the partner's grant.")
     if code and actor == Actor.PORTAL and not may_receive(code, snapshot, grant):
         raise Forbidden("This subscription may not receive that event type.", "event_type")
     entries = resolve_entries([code], "event_type") if code else snapshot.events

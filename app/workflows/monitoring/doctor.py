@@ -12,6 +12,7 @@ from sqlalchemy import func, select
 
 from app.domain.alerts.models import AlertKind, Email
 from app.domain.alerts.queries import unacknowledged
+from app.domain.partners.store_bypasses import find_store_bypasses
 from app.domain.sources.models import BUILT_IN_ID
 from app.domain.sources.routing import BUILT_IN_NAME, SourceRules, read_sources
 from app.domain.subscriptions.models import Subscription
@@ -142,6 +143,17 @@ def _subscriptions() -> str:
     return "every subscription can be read"
 
 
+def _grants() -> str:
+    lines = [
+        f"{endpoint.public_id} of {Kind.PARTNER.show(endpoint.partner_id or 0)} receives every store, "
+        f"although {limited.public_id} was limited to {limited.store_id}."
+        for endpoint, limited in find_store_bypasses()
+    ]
+    if lines:
+        raise SetupError(f"{' '.join(lines)} Set each partner's stores, or limit or delete the endpoint.")
+    return "no partner's endpoint gets around a store"
+
+
 def _mail() -> str:
     stuck, error = db.session.execute(select(func.count(), func.max(Email.error)).where(Email.failures > 0)).one()
     if stuck:
@@ -177,4 +189,5 @@ def examine(only_part: str | None = None) -> Iterator[Check]:
         yield _run("backlog", _backlog)
         yield _run("progress", _progress)
         yield _run("lanes", _subscriptions)
+        yield _run("grants", _grants)
         yield _run("mail", _mail)

@@ -13,15 +13,16 @@ from app.domain.deliveries.models import Delivery
 from app.domain.deliveries.resending import is_withheld, version_to_resend_by
 from app.domain.events.models import Event
 from app.domain.events.queries import is_of_franchise
+from app.domain.grants.grant import Grant
 from app.domain.partners.queries import grant_at
 from app.domain.replays.models import Include, Replay
-from app.domain.subscriptions.matching import Filters, Grant, find_content_miss, find_miss, is_forbidden, is_too_old
+from app.domain.subscriptions.matching import Filters, find_content_miss, find_miss, is_forbidden, is_too_old
 from app.domain.subscriptions.models import Subscription, SubscriptionVersion
 from app.domain.subscriptions.past import has_expired, may_have_expired
 from app.domain.subscriptions.queries import version_at
 from app.domain.subscriptions.snapshot import ALL_FRANCHISES
 from app.foundation.database import db
-from app.wire.protocols.envelope import Envelope
+from app.workflows.management.stored_events import filters_outside_transaction
 
 
 class Position(NamedTuple):
@@ -90,23 +91,19 @@ def _choose_again(
     event: Event, delivery: Delivery, subscription: Subscription, grant: Grant | None, actor: str
 ) -> Choice | None:
     """For a finished delivery, unless its event is no longer allowed."""
+    filters = filters_outside_transaction(event)
     if actor != Actor.PORTAL:
-        is_allowed = not is_forbidden(event, subscription.snapshot, grant)
+        is_allowed = not is_forbidden(event, subscription.snapshot, grant, filters)
         return Choice(event, delivery, subscription.version_id) if is_allowed else None
     version_id = version_to_resend_by(delivery.version, subscription)
-    return Choice(event, delivery, version_id) if version_id and not is_withheld(event, subscription, grant) else None
+    if version_id is None or is_withheld(event, subscription, grant, filters):
+        return None
+    return Choice(event, delivery, version_id)
 
 
 def choose_missing(event: Event, subscription: Subscription, grant: Grant | None, actor: str) -> Choice | None:
     """For an event without a delivery to the subscription, if it matches now and never had one."""
-
-    def read_envelope() -> Envelope:
-        envelope = event.envelope()
-        db.session.expire(event, ["content"])  # One body in memory at a time.
-        db.session.commit()
-        return envelope
-
-    filters = Filters(read_envelope)
+    filters = filters_outside_transaction(event)
     if find_content_miss(event, subscription.id, subscription.snapshot, grant, filters):
         return None
     then = None

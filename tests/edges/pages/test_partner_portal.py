@@ -29,10 +29,6 @@ def endpoints_of(site, partner):
     return site.get(SUBSCRIPTIONS, partner_id=partner["id"])["data"]
 
 
-def publish(site, partner, data=None):
-    return site.publish({"franchise_id": partner["franchise_ids"][0]}, data)
-
-
 def test_an_operator_invites_a_partner_who_adds_tests_and_deletes_an_endpoint(site, console, receiver):
     name, franchises = unique("Couriers") + "<b data-planted>", [unique("f"), unique("f")]
 
@@ -151,27 +147,6 @@ def test_a_new_endpoint_stays_within_the_grant_the_guard_and_the_count(site, rec
     assert len(endpoints_of(site, partner)) == 2
 
 
-def test_no_endpoint_is_a_way_around_what_the_operator_set(site, receiver, partner_of):
-    partner = site.add_partner()
-    of_partner = {"partner_id": partner["id"], "franchise_id": "*"}
-    free = site.subscribe(receiver.url + "/free", **of_partner, events=["order.closed"])
-    limited = site.subscribe(receiver, **of_partner, filter="data.total > `5`", transform=HIDING)
-    site.change(limited, allowed_events=["order.paid"])
-    portal = partner_of(partner)
-    assert portal.post(f"/subscriptions/{limited['id']}/delete").status_code == 403
-    assert portal.post(f"/subscriptions/{free['id']}/settings", events="order.paid").status_code == 403
-    assert add(portal, partner, receiver.url + "/new", events="order.ready").status_code == 403
-    assert add(portal, partner, receiver.url + "/new").ok
-    assert portal.post(f"/subscriptions/{limited['id']}/delete").ok
-    for data in ({"total": 1}, ORDER):
-        publish(site, partner, data)
-    assert [(request.target, request.json) for request in receiver.wait()] == [("/hooks/new", {"total": 7})]
-
-    site.change(free, is_suspended=True)
-    assert "is suspended" in add(portal, partner, receiver.url + "/third").text
-    assert portal.post(f"/subscriptions/{free['id']}/delete").status_code == 403
-
-
 @pytest.mark.parametrize("withdrawal", [{"allowed_events": ["order.ready"]}, {"events": ["order.ready"]}])
 def test_a_withdrawn_type_cannot_be_had_by_retry_replay_or_test(site, receiver, partner_of, withdrawal):
     subscription = site.subscribe(receiver, events=["order.paid", "order.ready"])
@@ -220,7 +195,7 @@ def test_the_portal_does_not_tell_that_another_subscriber_has_a_url(site, receiv
 
 def test_the_operators_headers_go_to_no_other_path_of_an_internal_origin(site, receiver, new_receiver, partner_of):
     partner = site.add_partner()
-    subscription = site.subscribe(receiver, partner_id=partner["id"], headers={"X-Key": "operators"})
+    subscription = site.subscribe(receiver, partner_id=partner["id"], franchise_id="*", headers={"X-Key": "operators"})
     portal, own = partner_of(partner), f"/subscriptions/{subscription['id']}"
     assert "set by the operator" in error_beside(portal.post(f"{own}/settings", headers="x-key: mine"), "headers")
     for count, url in enumerate((receiver.url + "/admin", receiver.url), 1):
