@@ -56,12 +56,14 @@ class Credentials(msgspec.Struct, frozen=True, omit_defaults=True):
     headers: dict[str, Header] = {}
     auth: Bound | None = None
     tls: Bound | None = None
+    retired_secret_digest: str | None = None
+    """The digest of the signing secret that was replaced last, by which `apply` knows not to bring it back."""
 
     def __repr__(self) -> str:
         return "Credentials()"
 
     def seal(self) -> str | None:
-        return vault.seal(msgspec.json.encode(self)) if self.keys or self.headers or self.auth or self.tls else None
+        return vault.seal(msgspec.json.encode(self)) if self != Credentials() else None
 
     @classmethod
     def unseal(cls, sealed: str | None) -> Self:

@@ -76,9 +76,10 @@ def apply(file: IO[bytes], dry_run: bool) -> None:
     """Create or change what FILE lists, in YAML or JSON. Nothing is deleted. With -, read standard input."""
     from app.workflows.configuration.applying import one_at_a_time
     from app.workflows.configuration.documents import MAX_FILE_BYTES
+    from app.workflows.configuration.safeguards import APPLY_COMMAND
 
     content = file.read(MAX_FILE_BYTES + 1)
-    with on_the_database("hooklane apply"):
+    with on_the_database(APPLY_COMMAND):
         if dry_run:
             plan = _check(content)
             for label, step in plan.items():
@@ -95,11 +96,15 @@ def apply(file: IO[bytes], dry_run: bool) -> None:
 
 @click.command()
 @reaches_stack
-def export() -> None:
+@click.option("--with-urls", is_flag=True, help="Write each URL's path and query, which may hold a token.")
+@click.option("--only", multiple=True, metavar="LISTS", help="Write only these, such as event_types,kafka_sources.")
+def export(with_urls: bool, only: tuple[str, ...]) -> None:
     """Print the event types, Kafka sources, partners and subscriptions as a file for apply, without secrets."""
+    from app.foundation.fields import split_list
     from app.workflows.access.readings import note_export
     from app.workflows.configuration.applying import export_file
 
+    lists = split_list(",".join(only).lower().replace("-", "_"))
     with on_the_database("hooklane export"):
         note_export("configuration")
-        click.echo(export_file(), nl=False)
+        click.echo(export_file(lists, with_urls=with_urls), nl=False)

@@ -1,7 +1,7 @@
 """Saving a checked file's entries, by the workflows that the API uses, and writing such a file."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 
 from sqlalchemy import func, text
@@ -10,7 +10,7 @@ from app.errors import Problem
 from app.foundation.database import db
 from app.foundation.phrases import Phrase
 from app.workflows.configuration.documents import write_document
-from app.workflows.configuration.planning import Plan, Progress, describe_problem, read_sections
+from app.workflows.configuration.planning import Plan, Progress, check_list_name, describe_problem, read_sections
 from app.workflows.configuration.steps import MadeSecrets
 
 _LOCK_NAME = "hooklane apply"
@@ -46,5 +46,9 @@ def save_plan(plan: Plan, progress: Progress) -> Iterator[tuple[str, MadeSecrets
         progress("Saving", count, len(needed))
 
 
-def export_file() -> bytes:
-    return write_document({section.name: section.export() for section in read_sections()})
+def export_file(only: Collection[str], *, with_urls: bool) -> bytes:
+    """Write the lists that `only` names, or all of them if it is empty."""
+    for name in only:
+        check_list_name(name)
+    sections = [section for section in read_sections(exports_urls=with_urls) if not only or section.name in only]
+    return write_document({section.name: section.export() for section in sections})

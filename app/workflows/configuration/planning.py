@@ -37,11 +37,11 @@ class FaultyFile(Invalid):
         self.faults = faults
 
 
-def read_sections() -> tuple[EventTypes, Sources, Partners, Subscriptions]:
+def read_sections(*, exports_urls: bool = False) -> tuple[EventTypes, Sources, Partners, Subscriptions]:
     """Each may name what is in those before it."""
     db.session.connection(execution_options={"isolation_level": "REPEATABLE READ"})
     event_types, sources, partners = EventTypes(), Sources(), Partners()
-    sections = event_types, sources, partners, Subscriptions(partners)
+    sections = event_types, sources, partners, Subscriptions(partners, exports_urls=exports_urls)
     db.session.close()
     return sections
 
@@ -58,15 +58,19 @@ def describe_problem(label: str, problem: Problem, entry: Any = None) -> list[st
     return [": ".join(filter(None, (label, _name_field(error["field"], entry), error["detail"]))) for error in errors]
 
 
+def check_list_name(name: str) -> None:
+    if name not in _LISTS:
+        nearest = get_close_matches(name[:60].lower(), _LISTS, n=1) or _LISTS
+        raise Invalid(f"{name[:60]} is not a list that is read. Did you mean {' or '.join(nearest)}?")
+
+
 def _read_lists(content: bytes) -> dict[str, list[Any]]:
     document = read_document(content)
     if not isinstance(document, dict) or not document:
         raise Invalid(f"The file must hold one or more of the lists {', '.join(_LISTS)}, each under its name.")
     lists = {name: value for name, value in document.items() if not name.startswith(_IGNORED_PREFIX)}
     for name, entries in lists.items():
-        if name not in _LISTS:
-            nearest = get_close_matches(name[:60].lower(), _LISTS, n=1) or _LISTS
-            raise Invalid(f"{name[:60]} is not a list that is read. Did you mean {' or '.join(nearest)}?")
+        check_list_name(name)
         if entries is not None and not isinstance(entries, list):
             raise Invalid(f"{name} must be a list. In YAML, start each entry with a dash.")
     return {name: lists.get(name) or [] for name in _LISTS}
@@ -98,6 +102,7 @@ def _plan_section(section: Section, entries: list[Any], plan: Plan, progress: Pr
             step.place = place
         except Problem as problem:
             faults += describe_problem(place, problem, entry)
+        db.session.rollback()  # Checking an entry may read the history, and no transaction may last the whole file.
         progress(f"Checking {section.name}", position, len(entries))
     return faults
 

@@ -4,7 +4,7 @@ import logging
 from typing import Any
 
 import msgspec
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.orm import raiseload
 
 from app.domain.access.rights import Actor
@@ -26,24 +26,23 @@ from app.wire.protocols import PROTOCOLS
 from app.wire.protocols.base import Secret
 from app.workflows.configuration import variables
 from app.workflows.configuration.documents import as_text
-from app.workflows.configuration.masks import drop_unbacked_masks
+from app.workflows.configuration.masks import drop_unbacked_masks, mask_urls, unmask_urls
 from app.workflows.configuration.partners import Partners
+from app.workflows.configuration.safeguards import keep_disabled, keep_retired
 from app.workflows.configuration.steps import Change, Entry, MadeSecrets, Section, Step, by_key, key_of
 from app.workflows.management import subscriptions as workflows
-from app.workflows.management.differences import changed_fields, check_secret, find_difference
+from app.workflows.management.differences import changed_fields, check_secret, find_difference, readable_secrets
 from app.workflows.management.versions import salvage
 
 log = logging.getLogger(__name__)
 
-_WITH_SECRETS = [name for name, setting in FIELDS.items() if setting.is_secret]
+_WITH_SECRETS = ["webhook_url", *(name for name, setting in FIELDS.items() if setting.is_secret)]
 _KEY_NAMES = {name for protocol in PROTOCOLS.values() for name in protocol.key_names}
 _NOTHING = Revision(BLANK, Credentials())
 
 
 def _read_values(entry: Entry) -> Entry:
     values: Entry = as_text(entry)
-    if "webhook_url" in values:
-        values["webhook_url"] = variables.refuse_variables(values["webhook_url"], "webhook_url")
     values |= {name: variables.expand(values[name], name) for name in _WITH_SECRETS if name in values}
     if isinstance(options := values.get("protocol_options"), dict):
         # In the API a null key asks for a new one. Here every run would then make another.
@@ -77,11 +76,16 @@ def _has_withdrawn_events(snapshot: Snapshot) -> bool:
 class Subscriptions(Section):
     name, noun, key = "subscriptions", "subscription", "external_id"
 
-    def __init__(self, partners: Partners) -> None:
+    def __init__(self, partners: Partners, *, exports_urls: bool) -> None:
         current = select(Subscription).where(Subscription.deleted_at.is_(None)).order_by(Subscription.id)
         self._rows = db.session.scalars(current.options(raiseload(Subscription.lane))).all()
         self._by_key = by_key(self._rows, Kind.SUBSCRIPTION)
+        deleted = select(Subscription.external_id, func.array_agg(Subscription.id)).group_by(Subscription.external_id)
+        deleted = deleted.where(Subscription.deleted_at.is_not(None), Subscription.external_id.is_not(None))
+        self._deleted_ids = dict(db.session.execute(deleted).tuples().all())
+        """By external id. A secret that was rotated away stays retired when its subscription is created again."""
         self._partners = partners
+        self._exports_urls = exports_urls
         unique = (row for row in self._rows if row.is_active and not row.shares_url)
         self._holders = {_place_of(row): key_of(row, Kind.SUBSCRIPTION) for row in unique}
         """Follows the table's unique index, as it will be after the entries so far."""
@@ -90,6 +94,7 @@ class Subscriptions(Section):
         row, values = self._by_key.get(key), _read_values(entry)
         old = salvage(row) if row else _NOTHING
         dropped = drop_unbacked_masks(values, old.snapshot)
+        unmask_urls(values, old.snapshot)
         partner = self._take_partner(values)
         fields: NewSubscription | SubscriptionChange
         if row:
@@ -100,10 +105,15 @@ class Subscriptions(Section):
         if fields.partner_id is not None and fields.partner_id not in self._partners.keys:
             raise Invalid(Kind.PARTNER.missing().phrase, "partner_id")
         sent = fields.sent() | partner
+        left = keep_disabled(sent, old.snapshot)
         new = revise(old.snapshot, old.credentials, sent, Actor.API)
+        history = [*self._deleted_ids.get(key, ()), *([row.id] if row else ())]
+        if retired := keep_retired(sent, old, new, readable_secrets(row) if row else [], history):
+            new = revise(old.snapshot, old.credentials, sent, Actor.API)
         step = self._plan_change(row, new, sent) if row else self._plan_creation(new, sent)
         self._take_place(key, row, new.snapshot)
         step.new_urls = _new_urls(old.snapshot, fields)
+        step.warnings += left + retired
         step.warnings += [f"{name} is masked and none is stored, so it is left out." for name in dropped]
         return step
 
@@ -136,7 +146,7 @@ class Subscriptions(Section):
         return show_settings(snapshot) | {"partner": partner}
 
     def _changes(self, old: Snapshot, new: Snapshot, names: list[str]) -> dict[str, Change]:
-        before, after = self._show(old), self._show(new)
+        before, after = mask_urls(self._show(old)), mask_urls(self._show(new))
         names = ["partner" if name == "partner_id" else name for name in names]
         return {name: Change(before.get(name, MASK), after.get(name, MASK)) for name in names}
 
@@ -160,7 +170,10 @@ class Subscriptions(Section):
 
         def save() -> MadeSecrets:
             partner = {"partner_id": self._saved_partner_id(sent["partner_id"])} if "partner_id" in sent else {}
-            return workflows.change_without_lookup(row.id, sent | partner, Actor.API).keys
+            saved = workflows.change_without_lookup(
+                row.id, sent | partner, Actor.API, checked_version_id=row.version_id
+            )
+            return saved.keys
 
         changes = self._changes(row.snapshot, new.snapshot, changed)
         if is_repair:
@@ -174,11 +187,12 @@ class Subscriptions(Section):
         if _has_withdrawn_events(snapshot):
             log.warning("Narrow the events of subscription %s: elsewhere, those withdrawn from it would match.", key)
         shown = self._show(snapshot) | {self.key: key}
+        shown = shown if self._exports_urls else mask_urls(shown)
         names = dict.fromkeys((self.key, "partner", "subscriber_name", *shown))
         entry = {name: shown[name] for name in names if name in NewSubscription.model_fields or name == "partner"}
         del entry["partner_id"]
         by_default = ["*"] if snapshot.partner_id else snapshot.events
         if not snapshot.has_own_allowed_events and snapshot.allowed_events == by_default:
             entry["allowed_events"] = None
-        escaped = (name for name in (*_WITH_SECRETS, "webhook_url") if name in entry)
+        escaped = (name for name in _WITH_SECRETS if name in entry)
         return entry | {name: variables.escape(entry[name]) for name in escaped}

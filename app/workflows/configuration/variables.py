@@ -29,13 +29,6 @@ def expand(value: Any, field: str) -> Any:
     return _REFERENCE.sub(lambda found: _read_variable(found, field), value) if isinstance(value, str) else value
 
 
-def refuse_variables(value: Any, field: str) -> Any:
-    """For a field that is shown to others, but in which people are used to putting secrets."""
-    if isinstance(value, str) and any(not found[1] for found in _REFERENCE.finditer(value)):
-        raise Invalid(Phrase("variable_not_allowed"), field)
-    return expand(value, field)
-
-
 def escape(value: Any) -> Any:
     if isinstance(value, dict):
         return {name: escape(member) for name, member in value.items()}

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from typing import Any
 
+import msgspec
 from sqlalchemy import func
 
 from app.domain.access.authors import attribute_to
@@ -22,9 +23,10 @@ from app.domain.subscriptions.inputs import NewSubscription, Rotation, Subscript
 from app.domain.subscriptions.models import Subscription
 from app.domain.subscriptions.opening import find_damage
 from app.domain.subscriptions.queries import get_subscription
+from app.domain.subscriptions.retired import digest_of
 from app.domain.subscriptions.revision import Revision, check_address, revise
 from app.domain.subscriptions.snapshot import BLANK, Snapshot
-from app.errors import Forbidden, Invalid, NotFound
+from app.errors import Conflict, Forbidden, Invalid, NotFound
 from app.foundation import queue
 from app.foundation.database import db
 from app.foundation.phrases import Phrase
@@ -73,6 +75,13 @@ def _set_secrets(row: Subscription, snapshot: Snapshot, secrets: list[Secret]) -
     check_secret(snapshot, secrets[0])
     row.secret_encrypted = seal_secrets(*secrets)
     row.public_key = PROTOCOLS[snapshot.protocol].public_key(snapshot.protocol_options, secrets[0])
+
+
+def _note_retired_secret(row: Subscription, revision: Revision) -> None:
+    """Call this before the row's signing secret is replaced."""
+    if secrets := readable_secrets(row):
+        digest = digest_of(secrets[0].shared)
+        revision.credentials = msgspec.structs.replace(revision.credentials, retired_secret_digest=digest)
 
 
 def _lock_partner(partner_id: int | None) -> Partner | None:
@@ -125,10 +134,14 @@ def change_and_reveal(subscription_id: int, fields: SubscriptionChange, actor: A
     return replace(_with_secret(saved.subscription, new, secret), warnings=saved.warnings)
 
 
-def change_without_lookup(subscription_id: int, sent: dict[str, Any], actor: Actor) -> Saved:
-    """Any new URL in `sent` has passed `check_address`."""
+def change_without_lookup(
+    subscription_id: int, sent: dict[str, Any], actor: Actor, *, checked_version_id: int | None = None
+) -> Saved:
+    """Any new URL in `sent` has passed `check_address`. With `checked_version_id`, a later version is a conflict."""
     partner = _lock_partner(sent.get("partner_id"))
     row = get_subscription(subscription_id, lock=True)
+    if checked_version_id not in (None, row.version_id):
+        raise Conflict(Phrase("changed_since_check"))
     old = salvage(row)
     new = revise(old.snapshot, old.credentials, sent, actor)
     if partner is not None:
@@ -154,6 +167,7 @@ def save_change(row: Subscription, new: Revision, sent: dict[str, Any], actor: A
     if is_repair:
         _check_may_retarget(row, actor)
     if "secret" in changed:
+        _note_retired_secret(row, new)
         row.previous_secret_expires_at = None
     if not changed and new.snapshot == old.snapshot and not is_repair:
         db.session.commit()
@@ -222,6 +236,7 @@ def rotate_secret(subscription_id: int, rotation: Rotation, actor: Actor) -> Sav
         revision = revise(current.snapshot, current.credentials, options, Actor.SYSTEM)
     else:
         secret = new_secret(rotation.secret)
+        _note_retired_secret(row, revision)
         previous = readable_secrets(row)[:1] if rotation.overlap_seconds else []
         _set_secrets(row, current.snapshot, [secret, *previous])
         overlap = timedelta(seconds=rotation.overlap_seconds)

@@ -71,7 +71,7 @@ subscriptions:
   - {<<: *s, external_id: stray, partner: q, webhook_url: "RECEIVER/7"}
   - {<<: *s, external_id: private, webhook_url: "UNLISTED/8"}
   - {<<: *s, external_id: typed, webhook_url: "RECEIVER/9", max_atempts: 3, timeout_ms: soon}
-  - {<<: *s, external_id: in-url, webhook_url: "RECEIVER/10?key=${TOKEN}"}
+  - {<<: *s, external_id: in-url, webhook_url: "RECEIVER/10?key=${NOT_SET}"}
   - just words
   - {<<: *s, external_id: slow, webhook_url: "RECEIVER/12", retry_backoff: [10s, 45d]}
 """
@@ -85,7 +85,7 @@ def apply(site, text, *options, **variables):
 
 
 def export(site):
-    result = site.run("export")
+    result = site.run("export", "--with-urls")
     assert result.returncode == 0, result.stderr
     return result.stdout
 

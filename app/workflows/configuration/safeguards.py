@@ -1,0 +1,62 @@
+"""What `apply` leaves as it is, whatever the file says. An old file must not undo a rotation or a disabling."""
+
+from collections.abc import Collection
+from typing import Any
+
+from app.domain.subscriptions.credentials import MASK
+from app.domain.subscriptions.retired import Retirement, digest_of, digests_by_field, list_retirements
+from app.domain.subscriptions.revision import Revision
+from app.domain.subscriptions.snapshot import Snapshot
+from app.wire.protocols.base import Secret
+
+APPLY_COMMAND = "hooklane apply"
+"""The name under which the history records the changes that `apply` makes."""
+
+
+def keep_disabled(sent: dict[str, Any], stored: Snapshot) -> list[str]:
+    """Remove `is_active` from `sent` if Hooklane disabled the subscription, and return the warnings."""
+    if not (stored.disabled_reason and sent.get("is_active")):
+        return []
+    del sent["is_active"]
+    return ["Hooklane disabled it, so it stays off. When its receiver works, resume it in the console or by the API."]
+
+
+def _is_rotation(retirement: Retirement) -> bool:
+    """A file may revert its own removal of a credential, and its own change to a header, which is often no secret."""
+    if retirement.actor_name != APPLY_COMMAND:
+        return True
+    return retirement.is_replaced and not retirement.field.startswith("headers.")
+
+
+def _remove(sent: dict[str, Any], field: str) -> None:
+    name, _, member = field.partition(".")
+    if name in ("headers", "protocol_options"):
+        sent[name] = {other: value for other, value in sent[name].items() if other.lower() != member}
+        if sent[name]:
+            return
+    del sent[name]
+
+
+def keep_retired(
+    sent: dict[str, Any], old: Revision, new: Revision, signing: list[Secret], subscription_ids: Collection[int]
+) -> list[str]:
+    """Remove from `sent` each secret that was rotated away, and return the warnings.
+
+    `new` is what `sent` would make of `old`. `signing` holds the current signing secret, and then any previous one.
+    """
+    current, wanted = digests_by_field(old.credentials), digests_by_field(new.credentials)
+    if signing:
+        current["secret"] = digest_of(signing[0].shared)
+    if sent.get("secret") not in (None, MASK):
+        wanted["secret"] = digest_of(sent["secret"])
+    differing = {field: digest for field, digest in wanted.items() if current.get(field) != digest}
+    if not differing or not subscription_ids:
+        return []
+    retired = {(each.field, each.digest) for each in list_retirements(subscription_ids) if _is_rotation(each)}
+    retired |= {("secret", digest_of(previous.shared)) for previous in signing[1:]}
+    left = [field for field, digest in differing.items() if (field, digest) in retired]
+    for field in left:
+        _remove(sent, field)
+    return [
+        f"This {field} was rotated away, so it is not set again. Update the file or its variable." for field in left
+    ]
