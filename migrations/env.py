@@ -8,6 +8,7 @@ from sqlalchemy import Connection, NullPool, create_engine, text
 from app.foundation.database import db, open_session
 from app.workflows.migrations import MIGRATION_OPTIONS
 from app.workflows.rolling_upgrades import require_stopped_processes
+from migrations.replication import keep_published_tables_writable
 
 # After a restore the ids must move on, even if it was into the same tables of the same server.
 _ADVANCE_IDS = """
@@ -43,6 +44,7 @@ with _engine.connect() as connection:
     connection.execute(text("SET statement_timeout = 0; SET idle_in_transaction_session_timeout = 0"))
     connection.execute(text("SELECT pg_advisory_lock(hashtext('webhook_schema_version'))"))
     connection.execute(text("SET lock_timeout = '10s'"))
+    keep_published_tables_writable(connection)
     connection.commit()
     context.configure(connection=connection, target_metadata=db.metadata, **MIGRATION_OPTIONS)
     _check_for_running_processes(connection)

@@ -11,13 +11,14 @@ from app.domain.subscriptions.queries import key_names_in_use
 from app.errors import SetupError
 from app.foundation import vault
 from app.foundation.connections import is_behind_pooler, shares_sessions
-from app.foundation.database import DATABASE_UNAVAILABLE, MIGRATIONS, background_app, db
+from app.foundation.database import DATABASE_UNAVAILABLE, MIGRATIONS, background_app, db, is_outage
 from app.foundation.logs import configure_logging, first_line
 from app.foundation.tracing import start_tracing
 
 
 def unreachable(error: Exception) -> ConnectionError:
-    return ConnectionError(f"PostgreSQL cannot be reached at DATABASE_URL: {first_line(error)}")
+    trouble = "cannot be reached at DATABASE_URL" if is_outage(error) else "is running, but refused a statement"
+    return ConnectionError(f"PostgreSQL {trouble}: {first_line(error)}")
 
 
 def read_revision() -> str | None:

@@ -30,6 +30,7 @@ from app.workflows import startup
 from app.workflows.monitoring.heartbeats import PARTS, health_of
 from app.workflows.monitoring.kafka_lag import measure_lag
 from app.workflows.monitoring.readiness import check_disk
+from app.workflows.monitoring.replication import check_replication
 from app.workflows.monitoring.stalls import find_stalls
 from app.workflows.monitoring.status import read_status
 
@@ -183,6 +184,7 @@ def examine(only_part: str | None = None) -> Iterator[Check]:
     yield _run("kafka", partial(_kafka, schema.is_ok))
     if schema.is_ok:
         yield _run("disk", _disk)
+        yield _run("tables", check_replication)
         yield _run("key", _key)
         yield from (_run(part, partial(_part, part)) for part in PARTS)
         yield _run("topics", _topics)
