@@ -71,6 +71,16 @@ def test_a_request_that_meets_a_lock_is_told_so_and_not_of_an_outage(site, recei
     assert "holds a lock" in answer["detail"]
 
 
+def test_a_narrowed_partner_is_served_while_another_program_has_written_to_the_queue(site, receiver):
+    partner = site.add_partner()
+    kept = partner["franchise_ids"][0]
+    subscription = site.subscribe(receiver, partner_id=partner["id"], franchise_id="*")
+    with another_program(site, "DELETE FROM webhook_queue WHERE false"):
+        site.change(partner, franchise_ids=[kept])
+        site.publish(subscription, franchise_id=kept)
+        receiver.wait(seconds=10)
+
+
 def test_a_narrowing_that_cannot_finish_is_a_stall_that_names_the_connection(site, new_receiver):
     partner = site.add_partner()
     kept, withdrawn = partner["franchise_ids"]
