@@ -5,7 +5,9 @@ import inspect
 from celery import Celery
 from celery.worker.consumer import Consumer
 from celery.worker.state import maybe_shutdown
+from flower import command
 from flower.app import Flower
+from flower.options import options
 from kombu import Connection
 from tornado.web import Application
 
@@ -37,3 +39,8 @@ def test_an_event_dispatcher_keeps_task_events_back_until_it_is_flushed_once_its
 def test_flower_leaves_the_routing_to_tornados_find_handler():
     assert issubclass(Flower, Application)
     assert Flower.find_handler is Application.find_handler
+
+
+def test_flower_starts_from_the_options_that_are_set_before_its_command_runs():
+    assert command.options is options
+    assert {"basic_auth", "address", "max_tasks", "url_prefix"} <= options.as_dict().keys()
