@@ -9,8 +9,8 @@ from pydantic import Field
 from app.foundation.fields import Trimmed, pattern_of
 
 MAX_CODE_LENGTH = 200
-_WORDS = r"[A-Za-z0-9_-]+([.:][A-Za-z0-9_-]+)*"
-_PATTERN = re.compile(rf"({_WORDS}[.:])?\*")
+_WORDS = r"[A-Za-z0-9_-]+([.:/][A-Za-z0-9_-]+)*"
+_PATTERN = re.compile(rf"({_WORDS}[.:/])?\*")
 
 DELIVERY_DEAD = "webhook.delivery.dead"
 SUBSCRIPTION_DISABLED = "webhook.subscription.disabled"
@@ -33,7 +33,7 @@ Code = Annotated[
     str,
     Field(
         max_length=MAX_CODE_LENGTH,
-        pattern=pattern_of(f"^{_WORDS}$", "must be words joined by dots or colons, such as order.paid"),
+        pattern=pattern_of(f"^{_WORDS}$", "must be words joined by dots, colons or slashes, such as order.paid"),
     ),
     Trimmed,
 ]

@@ -87,10 +87,14 @@ def get_event_type(code: str) -> EventType:
     return row
 
 
+def _with_dots(code: str) -> str:
+    return code.lower().replace(":", ".").replace("/", ".")
+
+
 def describe_unregistered(code: str, codes: Sequence[str]) -> str:
     code = storable(code[:MAX_CODE_LENGTH])
-    by_spelling = {known.lower().replace(":", "."): known for known in codes}
-    nearest = difflib.get_close_matches(code.lower().replace(":", "."), by_spelling, n=1, cutoff=0)
+    by_spelling = {_with_dots(known): known for known in codes}
+    nearest = difflib.get_close_matches(_with_dots(code), by_spelling, n=1, cutoff=0)
     hint = f" The nearest registered code is {by_spelling[nearest[0]]}." if nearest else ""
     return f"The event type {code} is not registered.{hint}"
 

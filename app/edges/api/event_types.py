@@ -25,21 +25,21 @@ def list_event_types(query: PageQuery) -> Page[EventTypeView]:
     return registry.list_event_types(query)
 
 
-@route(blueprint, "GET /<code>", EventTypeView)
+@route(blueprint, "GET /<path:code>", EventTypeView)
 @needs(Right.READ)
 def read_event_type(code: str) -> EventTypeView:
     """Read an event type."""
     return show_event_type(registry.get_event_type(code))
 
 
-@route(blueprint, "PATCH /<code>", EventTypeView)
+@route(blueprint, "PATCH /<path:code>", EventTypeView)
 @needs(Right.MANAGE)
 def change_event_type(code: str, body: workflows.EventTypeChange) -> EventTypeView:
     """Change the fields that are sent."""
     return show_event_type(workflows.change_event_type(code, body, raw_members()))
 
 
-@route(blueprint, "DELETE /<code>", None, 204)
+@route(blueprint, "DELETE /<path:code>", None, 204)
 @needs(Right.MANAGE)
 def delete_event_type(code: str) -> None:
     """Delete an event type that no subscription names."""

@@ -67,7 +67,7 @@ def describe(app: Flask) -> dict[str, Any]:
     for rule in app.url_map.iter_rules():
         if rule.endpoint not in SIGNATURES:
             continue
-        signature, path = SIGNATURES[rule.endpoint], re.sub(r"<(\w+)>", r"{\1}", rule.rule)
+        signature, path = SIGNATURES[rule.endpoint], re.sub(r"<(?:path:)?(\w+)>", r"{\1}", rule.rule)
         tag, name = rule.endpoint.split(".")
         (method,) = (rule.methods or set()) - {"HEAD", "OPTIONS"}
         right = right_needed(rule.endpoint, method)

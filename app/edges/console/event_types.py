@@ -66,7 +66,7 @@ def new_event_type() -> ResponseReturnValue:
     return form.render("console/event_type.html", type=None)
 
 
-@blueprint.route("/event-types/<code>", methods=["GET", "POST"])
+@blueprint.route("/event-types/<path:code>", methods=["GET", "POST"])
 @needs(Right.READ, to_post=Right.MANAGE)
 def event_type(code: str) -> ResponseReturnValue:
     row = get_event_type(code)
@@ -79,7 +79,8 @@ def event_type(code: str) -> ResponseReturnValue:
     return _show(form, row)
 
 
-@blueprint.post("/event-types/<code>/delete")
+# Not /event-types/<code>/delete, because a code may itself end in /delete.
+@blueprint.post("/delete-event-type/<path:code>")
 @needs(Right.MANAGE)
 def delete_event_type(code: str) -> ResponseReturnValue:
     row = get_event_type(code)

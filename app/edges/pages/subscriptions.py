@@ -33,7 +33,7 @@ def event_choices(codes: Iterable[str]) -> list[str]:
     """The codes, each family of them led by its pattern."""
     choices: list[str] = []
     for code in codes:
-        cut = max(code.rfind("."), code.rfind(":"))
+        cut = max(map(code.rfind, ".:/"))
         choices += [f"{code[: cut + 1].lower()}*", code] if cut > 0 else [code]
     return list(dict.fromkeys(choices))
 

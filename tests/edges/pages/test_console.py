@@ -138,7 +138,7 @@ def test_a_schema_is_enforced_and_loosening_it_lets_a_rejected_event_in(site, re
     operator.post(f"/event-types/{code}", schema="")
     assert "1 accepted" in operator.post("/rejected/reprocess", reason="schema_mismatch", type=code).text
     assert receiver.wait()[0].json["type"] == code
-    assert operator.post(f"/event-types/{code}/delete").status_code == 409
+    assert operator.post(f"/delete-event-type/{code}").status_code == 409
 
 
 def test_bad_input_is_explained_on_every_page(operator):
