@@ -12,7 +12,7 @@ from standardwebhooks import Webhook, WebhookVerificationError
 from wechatpy.crypto import PrpCrypto, _get_signature
 from wechatpy.utils import check_signature
 
-from app.wire.destinations.webhook.judging import judge
+from app.wire.destinations.webhook.judging import SuccessRule, judge
 from app.wire.outbound.client import Reply
 from app.wire.protocols import PROTOCOLS, body_hmac, mdp, standard
 from app.wire.protocols.base import Secret
@@ -92,7 +92,7 @@ def test_mdp_meets_its_known_answer():
     ],
 )
 def test_mdp_succeeds_only_on_200_with_code_0(status, body, kind):
-    failure = judge(Reply(status, {}, body), PROTOCOLS["mdp"])
+    failure = judge(Reply(status, {}, body), PROTOCOLS["mdp"], SuccessRule())
     assert (failure and failure.kind) == kind
 
 

@@ -15,6 +15,7 @@ from pydantic import BaseModel, Field
 from app.domain.events.inputs import Url
 from app.domain.subscriptions.auth_inputs import Auth, Tls
 from app.domain.subscriptions.declaration import Control, Editor, FormSection, Setting, read_settings
+from app.domain.subscriptions.success_inputs import SuccessCondition, SuccessStatuses
 from app.domain.subscriptions.values import Email, Entries, Expression, Headers, ProtocolName, Rate, SecretText
 from app.foundation.fields import AnyCase, BlankIsNone, Name, ProducerId, ScopeId, Waits
 from app.foundation.paging import PartnerId
@@ -134,6 +135,33 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
             Annotated[int | None, Field(ge=50, le=60_000)],
             is_endpoint_default=True,
             control=Control(_SENDING, "Timeout, in ms", placeholder="Default", keyboard="numeric"),
+        ),
+    ] = None
+    success_statuses: Annotated[
+        list[str] | None,
+        Setting(
+            Annotated[SuccessStatuses | None, BlankIsNone],
+            description="The statuses that count as delivered. Null leaves it to the protocol.",
+            examples=[["2xx", "302"]],
+            control=Control(
+                _SENDING, "Statuses that mean success", "Such as 2xx, 302. A redirect is never followed.", "Default"
+            ),
+            fact="Success statuses",
+        ),
+    ] = None
+    success_when: Annotated[
+        str | None,
+        Setting(
+            Annotated[SuccessCondition | None, BlankIsNone],
+            description="JMESPath over the reply's `status` and `body`, which must hold as well.",
+            examples=["body.errcode == `0`"],
+            control=Control(
+                _SENDING,
+                "Condition for success",
+                "JMESPath over the reply's status and body, such as body.errcode == `0`.",
+                is_code=True,
+            ),
+            fact="Success when",
         ),
     ] = None
     max_concurrency: Annotated[

@@ -79,8 +79,11 @@ class Protocol(ABC):
             return message.transformed
         return message.envelope.data_as_json() if message.is_raw else message.envelope.encode()
 
-    def find_fault(self, status: int, body: bytes) -> Phrase | None:
-        """Return why a reply is a failure although its status is one of success, or None if it is a success."""
+    def find_fault(self, status: int, body: bytes, *, is_status_listed: bool) -> Phrase | None:
+        """Return why a reply is a failure although its status is one of success, or None if it is a success.
+
+        If the subscription's `success_statuses` lists the status, the protocol may only judge the body.
+        """
         return None
 
     def check_secret(self, secret: str) -> None:  # noqa: B027

@@ -109,14 +109,14 @@ class Mdp(Protocol):
         sent = dict(parse_qsl(query))
         return jsontext.dumps(_body_fields(message, sent["timestamp"], sent["nonce"]))
 
-    def find_fault(self, status: int, body: bytes) -> Phrase | None:
+    def find_fault(self, status: int, body: bytes, *, is_status_listed: bool) -> Phrase | None:
         try:
             reply = json.loads(body.decode("utf-8-sig", "replace"))
         except (ValueError, RecursionError):
             found = Phrase("mdp_body_not_json" if body else "mdp_empty_body")
         else:
             code = reply.get("code") if isinstance(reply, dict) else None
-            if status == 200 and code in (0, "0") and code is not False:
+            if (status == 200 or is_status_listed) and code in (0, "0") and code is not False:
                 return None
             found = Phrase("mdp_no_code") if code is None else Phrase("mdp_other_code", quote=json.dumps(code))
         return Phrase("mdp_refused", status=status, found=found)

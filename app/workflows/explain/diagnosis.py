@@ -18,13 +18,22 @@ _REMEDY_FOR_KIND = {
     ErrorKind.TRANSFORM: Phrase("fix_transform"),
 }
 _REMEDY_FOR_STATUS = {
-    **dict.fromkeys((301, 302, 303, 307, 308), Phrase("follow_redirect")),
+    **dict.fromkeys((301, 307, 308), Phrase("follow_redirect")),
+    **dict.fromkeys((302, 303), Phrase("follow_or_accept_redirect")),
     **dict.fromkeys((401, 403), Phrase("check_secret")),
     **dict.fromkeys((404, 405), Phrase("check_path")),
     410: Phrase("get_new_url"),
     413: Phrase("shrink_body"),
     429: Phrase("set_rate_limit"),
 }
+_REMEDY_FOR_CODE = {
+    "status_not_listed": Phrase("list_status"),
+    "success_when_not_met": Phrase("compare_with_success_when"),
+    "success_when_failed": Phrase("compare_with_success_when"),
+    "proxy_refused": Phrase("check_proxy"),
+    "proxy_not_http": Phrase("check_proxy"),
+}
+_PROXY_PHASES = ("connecting_to_proxy", "tunnelling")
 
 
 class Diagnosis(NamedTuple):
@@ -36,6 +45,8 @@ class Diagnosis(NamedTuple):
 def _diagnose_authentication(attempt: Attempt, error: Phrase, snapshot: Snapshot) -> Diagnosis | None:
     """None unless the failure concerns how Hooklane identifies itself to the receiver."""
     is_refused = attempt.response_status in (401, 403)
+    if error.code == "token_server_asked_to_wait":
+        return Diagnosis(Phrase("raise_token_limit"), Phrase("token_demanded"))
     if attempt.error_kind == ErrorKind.AUTH:
         return Diagnosis(Phrase("check_oauth2"), Phrase("token_demanded"))
     if error.code == "https_required":
@@ -57,6 +68,10 @@ def diagnose(attempt: Attempt, error: Phrase, snapshot: Snapshot, timeout_ms: in
         return Diagnosis(Phrase("answer_first", timeout_ms=timeout_ms), Phrase("answered_too_slowly"))
     if error.code == "mdp_refused":
         return Diagnosis(Phrase("answer_code_zero"), Phrase("mdp_needs_code_zero"))
+    if error.code in _REMEDY_FOR_CODE:
+        return Diagnosis(_REMEDY_FOR_CODE[error.code])
+    if error.code in ("timed_out", "connection_failed") and error.params["phase"].code in _PROXY_PHASES:
+        return Diagnosis(Phrase("check_proxy"))
     if kind == ErrorKind.HTTP_STATUS and attempt.response_status in _REMEDY_FOR_STATUS:
         return Diagnosis(_REMEDY_FOR_STATUS[attempt.response_status])
     return Diagnosis(_REMEDY_FOR_KIND[kind])

@@ -7,6 +7,7 @@ from app.domain.deliveries.retry_rules import probe_wait
 from app.domain.subscriptions.opening import OpenVersion, Unreadable, open_secrets
 from app.foundation.statements import run_alone
 from app.wire.destinations.webhook.authentication import Authentication
+from app.wire.destinations.webhook.judging import SuccessRule
 from app.wire.destinations.webhook.sending import Endpoint
 from app.wire.outbound.urls import locate, origin_of
 from app.wire.protocols.base import Secret
@@ -65,12 +66,19 @@ class OpenSubscription:
             url=url,
             is_exempt=is_exempt,
             protocol=route.protocol,
+            success_rule=self._success_rule(route),
             custom_headers=route.version.credentials.headers_for(origin),
             authentication=self._authentications[origin],
             timeout_seconds=self.snapshot.timeout(route.protocol.name) / 1000,
             signing_keys=[secret.shared for secret in self._secrets]
             + [route.options[name] for name in route.protocol.key_names],
         )
+
+    def _success_rule(self, route: Route) -> SuccessRule:
+        """A corrected rule applies to waiting deliveries too. But it describes the current URL, not an earlier one."""
+        kept = route.version.snapshot
+        settings = self.snapshot if kept.webhook_url == self.snapshot.webhook_url else kept
+        return SuccessRule(settings.success_statuses, settings.success_when)
 
     def destination(self, version_id: int) -> Destination:
         """An earlier version is read from the database, the first time."""

@@ -7,7 +7,7 @@ from http import HTTPStatus
 from app.foundation import tracing
 from app.wire.destinations.webhook.authentication import Authentication
 from app.wire.destinations.webhook.exchanges import Exchange
-from app.wire.destinations.webhook.judging import judge
+from app.wire.destinations.webhook.judging import SuccessRule, judge
 from app.wire.outbound.client import Client, Reply
 from app.wire.outbound.echoes import MASK, spellings
 from app.wire.outbound.failures import Failure
@@ -28,6 +28,7 @@ class Endpoint:
     url: str
     is_exempt: bool
     protocol: Protocol
+    success_rule: SuccessRule
     custom_headers: dict[str, str]
     authentication: Authentication
     timeout_seconds: float
@@ -124,7 +125,7 @@ class Webhook:
         if reply.status is not None:
             exchange.keep_reply(reply, self._secrets)
         self._exchanges.append(exchange)
-        if failure := judge(reply, endpoint.protocol):
+        if failure := judge(reply, endpoint.protocol, endpoint.success_rule):
             exchange.keep_failure(failure, self._secrets)
             self._count_send()
 
