@@ -15,6 +15,7 @@ from standardwebhooks import Webhook
 from app.domain.events.models import REASON_WORDS
 from app.wire.protocols import mdp
 from tests.edges.pages.visitor import STAFF_PASSWORD, Visitor
+from tests.releases.accounts import ERASED_KEY
 from tests.releases.history import EVENT, RECORD, SUCCESS, TOPIC, name_of
 from tests.releases.readings import read_attempts, read_counters, read_route
 from tests.releases.record import ADDRESS
@@ -63,6 +64,8 @@ def differences(old, new, path=""):
         return [d for key in old for d in differences(old[key], new.get(key, "(absent)"), f"{path}.{key}")]
     if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         return [d for n, pair in enumerate(zip(old, new, strict=True)) for d in differences(*pair, f"{path}[{n}]")]
+    if old == ERASED_KEY and new.startswith("erased:"):  # The release kept an erased event's ordering key.
+        return []
     return [] if new in (old, reworded(old, path)) else [f"{path}: {old!r} became {new!r}"]
 
 

@@ -14,6 +14,7 @@ from app.domain.access.rights import Actor
 from app.domain.deliveries.messages import Route
 from app.domain.deliveries.models import Attempt, Delivery, DeliveryAction, ErrorKind, State
 from app.domain.events.models import Event
+from app.domain.events.ordering_keys import seal_ordering_key
 from app.domain.events.queries import registered_spelling
 from app.domain.subscriptions.models import Subscription, SubscriptionVersion
 from app.domain.subscriptions.opening import OpenVersion, Unreadable
@@ -37,7 +38,7 @@ class DeliveryView(BaseModel):
     current_subscriber_name: str
     event_id: str
     event_type: str
-    ordering_key: str | None
+    ordering_key: Content[str | None] = Field(description="Null for a viewer.")
     webhook_url: UrlField
     state: State
     exec_status: int
@@ -107,7 +108,7 @@ def show_delivery(row: Delivery) -> DeliveryView:
         "id": Kind.DELIVERY.show(row.id),
         "subscription_id": Kind.SUBSCRIPTION.show(row.subscription_id),
         "event_id": Kind.EVENT.show(row.event_id),
-        "ordering_key": row.event.ordering_key,
+        "ordering_key": seal_ordering_key(row.event),
         "erased_at": row.event.erased_at,
         "error": row.error and read_error(row.error),
         "exec_status": list(State).index(State(row.state)),

@@ -1,33 +1,48 @@
 """Removing content, and whatever echoes it, in the caller's transaction."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from app.domain.access.hiding import QUOTING
 from app.domain.deliveries.statements import TRANSITIONS
+from app.domain.events.key_hashes import current_hasher
+from app.domain.events.models import Reason
 from app.domain.lanes.statements import LANE_SQL
 from app.domain.subscriptions.signals import signal_change
-from app.foundation.statements import Runner, as_array, read_statements, run_in_session
+from app.foundation.statements import Runner, as_array, as_rows, read_statements, run_in_session
 
 _SQL = read_statements(Path(__file__).with_name("erasing.sql"), LANE_SQL)
 _REASON = "Its event's content was erased."
 
 
 class EventKey(NamedTuple):
+    """An event's primary key, and the values that an erasure replaces with hashes."""
+
     created_at: datetime
     id: int
+    ordering_key: str | None = None
+    order_id: str | None = None
 
 
-class Erased(NamedTuple):
-    events: int
-    quoting_subjects: set[str]
-    """Of the alerts that may quote them."""
+@dataclass
+class Erased:
+    events: int = 0
+    rejected_events: int = 0
+    source_positions: list[str] = field(default_factory=list)
+    """The positions in Kafka of what was erased."""
+    quoting_subjects: set[str] = field(default_factory=set)
+    """The subjects of the alerts that may quote what was erased."""
 
 
 def _naming(events: Sequence[EventKey]) -> dict[str, object]:
     return {"times": [event.created_at for event in events], "ids": as_array(event.id for event in events)}
+
+
+def _positions_of(rows: Sequence[Any]) -> list[str]:
+    return [row.source_position for row in rows if row.source_position]
 
 
 def lock_deliveries(events: Sequence[EventKey]) -> list[Any]:
@@ -48,16 +63,25 @@ def _erase_replies(run: Runner, deliveries: Sequence[Any], times: Sequence[datet
 
 
 def erase_events(events: Sequence[EventKey], deliveries: Sequence[Any]) -> Erased:
-    """`deliveries` are theirs, from `lock_deliveries`."""
+    """Erase the events, their replies and their rejected copies. `deliveries` come from `lock_deliveries`."""
     if not events:
-        return Erased(0, set())
+        return Erased()
     if waiting := [row for row in deliveries if is_waiting(row)]:
         lanes, ids = {row.subscription_id for row in waiting}, as_array(row.id for row in waiting)
         run_in_session(TRANSITIONS["end_deliveries"], lanes=as_array(lanes), ids=ids, reason=_REASON)
         for lane in lanes:
             signal_change(lane)
     subjects = _erase_replies(run_in_session, deliveries, [event.created_at for event in events])
-    return Erased(len(run_in_session(_SQL["erase_events"], **_naming(events))), subjects)
+    hasher = current_hasher(run_in_session)
+    rows = run_in_session(
+        _SQL["erase_events"],
+        key_hashes=[event.ordering_key and hasher.hash(event.ordering_key) for event in events],
+        order_hashes=[event.order_id and hasher.hash(event.order_id) for event in events],
+        **_naming(events),
+    )
+    copies = erase_rejected(run_in_session, find_rejected_copies(run_in_session, [event.id for event in events]))
+    positions = _positions_of(rows) + copies.source_positions
+    return Erased(len(rows), copies.rejected_events, positions, subjects | copies.quoting_subjects)
 
 
 def erase_late_replies(run: Runner, delivery_ids: Collection[int]) -> None:
@@ -67,8 +91,26 @@ def erase_late_replies(run: Runner, delivery_ids: Collection[int]) -> None:
         erase_quotes(run, subjects, None)
 
 
-def erase_rejected(ids: Collection[int]) -> int:
-    return len(run_in_session(_SQL["erase_rejected"], ids=as_array(ids)))
+def find_rejected_copies(run: Runner, event_ids: Collection[int]) -> list[int]:
+    """Return the ids of the rejected events that became these events, and still have their content."""
+    return [row.id for row in run(_SQL["find_rejected_copies"], ids=as_array(event_ids))]
+
+
+def erase_rejected(run: Runner, ids: Collection[int]) -> Erased:
+    locked = run(_SQL["lock_rejected"], ids=as_array(ids)) if ids else []
+    if not locked:
+        return Erased()
+    hasher = current_hasher(run)
+    hashed = [{"id": row.id, "ordering_key": row.ordering_key and hasher.hash(row.ordering_key)} for row in locked]
+    rows = run(_SQL["erase_rejected"], rows=as_rows(hashed), ids=as_array(ids))
+    # An alert of any reason may quote them, since reprocessing may have changed their reason.
+    return Erased(rejected_events=len(rows), source_positions=_positions_of(rows), quoting_subjects=set(Reason))
+
+
+def erase_late_copies(run: Runner, event_ids: Collection[int]) -> None:
+    """Erase each rejected event that reprocessing has just found to repeat an erased event among `event_ids`."""
+    if erased := [row.id for row in run(_SQL["find_erased_events"], ids=as_array(event_ids))]:
+        erase_rejected(run, find_rejected_copies(run, erased))
 
 
 def erase_quotes(run: Runner, subjects: Collection[str] | None, before: datetime | None) -> None:

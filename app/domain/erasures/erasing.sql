@@ -13,11 +13,20 @@ AND accepted_at = ANY (%(times)s::timestamptz[])
 SELECT pg_advisory_xact_lock(hashtext('webhook_cleanup'));
 SELECT id, event_id, subscription_id, finished_at, retry_requested_at FROM webhook_deliveries WHERE {{is_of_the_events}}
 
+-- name: hashed_keys
+-- Sets the ordering key of the row `old` to its hash in `hashed`, and also a producer's id that repeats the key.
+ordering_key = hashed.ordering_key,
+source_event_id = CASE WHEN old.source_event_id = old.ordering_key THEN hashed.ordering_key ELSE old.source_event_id END
+
 -- name: erase_events
-UPDATE webhook_events SET content = 'null', size = 4, format = 'json', note = NULL, erased_at = now()
-WHERE (created_at, id) IN (SELECT * FROM unnest(%(times)s::timestamptz[], %(ids)s::bigint[]))
-  AND created_at = ANY (%(times)s::timestamptz[]) AND erased_at IS NULL
-RETURNING id
+UPDATE webhook_events old
+SET content = 'null', size = 4, format = 'json', note = NULL, erased_at = now(), order_id = hashed.order_id,
+    {{hashed_keys}}
+FROM unnest(%(times)s::timestamptz[], %(ids)s::bigint[], %(key_hashes)s::text[], %(order_hashes)s::text[])
+    AS hashed(created_at, id, ordering_key, order_id)
+WHERE (old.created_at, old.id) = (hashed.created_at, hashed.id)
+  AND old.created_at = ANY (%(times)s::timestamptz[]) AND old.erased_at IS NULL
+RETURNING old.source_position
 
 -- name: erase_replies
 -- Of the deliveries in `deliveries`, whose lanes are locked. Gives those whose errors quoted something.
@@ -42,12 +51,24 @@ SELECT id, subscription_id, accepted_at FROM webhook_history d
 WHERE id = ANY (%(ids)s::bigint[])
   AND (SELECT erased_at FROM webhook_events WHERE id = d.event_id AND created_at = d.accepted_at) IS NOT NULL
 
+-- name: find_rejected_copies
+-- The rejected events that reprocessing has linked to the events in `ids`.
+SELECT id FROM webhook_rejected_events WHERE event_id = ANY (%(ids)s::bigint[]) AND erased_at IS NULL
+
+-- name: find_erased_events
+SELECT id FROM webhook_events WHERE id = ANY (%(ids)s::bigint[]) AND erased_at IS NOT NULL
+
+-- name: lock_rejected
+SELECT id, ordering_key FROM webhook_rejected_events WHERE id = ANY (%(ids)s::bigint[]) AND erased_at IS NULL
+ORDER BY id FOR UPDATE
+
 -- name: erase_rejected
-UPDATE webhook_rejected_events
-SET data = '', record_key = NULL, record_headers = NULL, detail = 'Its content was erased.', erased_at = now(),
-    dismissed_at = coalesce(dismissed_at, now())
-WHERE id = ANY (%(ids)s::bigint[]) AND erased_at IS NULL
-RETURNING id
+UPDATE webhook_rejected_events old
+SET data = '', event_data = NULL, record_key = NULL, record_headers = NULL, detail = 'Its content was erased.',
+    erased_at = now(), dismissed_at = coalesce(dismissed_at, now()), {{hashed_keys}}
+FROM json_to_recordset(%(rows)s) AS hashed(id bigint, ordering_key text)
+WHERE old.id = hashed.id AND old.id = ANY (%(ids)s::bigint[])
+RETURNING old.source_position
 
 -- name: is_of_the_subjects
 -- With null for `subjects`, any is.

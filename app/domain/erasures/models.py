@@ -1,6 +1,6 @@
 from datetime import datetime
 
-from sqlalchemy import BigInteger
+from sqlalchemy import BigInteger, Index
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 from sqlalchemy.orm import Mapped, mapped_column
 
@@ -35,6 +35,24 @@ class Erasure(Base):
     rejected_erased: Mapped[Count]
     quoting_subjects: Mapped[list[str]] = mapped_column(JSONB, server_default="[]")
     """Those of the alerts that may quote what has been erased so far."""
+    sample_event_ids: Mapped[list[int]] = mapped_column(ARRAY(BigInteger), server_default="{}")
+    sample_rejected_ids: Mapped[list[int]] = mapped_column(ARRAY(BigInteger), server_default="{}")
+    """A dry run keeps the ids of its first matches, and no copy of their content."""
     created_at: Mapped[Now]
     updated_at: Mapped[Now]
     finished_at: Mapped[datetime | None]
+
+
+class ErasedRecords(Base):
+    """The Kafka records of one partition that one batch erased. The row outlasts their events, as the records may."""
+
+    __tablename__ = "webhook_erased_records"
+    __table_args__ = (Index("ix_webhook_erased_records_offset", "topic", "partition", "last_offset"),)
+
+    id: Mapped[Id]
+    topic: Mapped[str]
+    partition: Mapped[int]
+    offsets: Mapped[list[int]] = mapped_column(ARRAY(BigInteger))
+    last_offset: Mapped[int]
+    last_timestamp: Mapped[int]
+    """In Unix milliseconds. A later record at one of these offsets belongs to a topic that was created again."""

@@ -121,7 +121,7 @@ class Event(_Announcement):
     order_id: Mapped[str | None]
     """The one in its data, for searches. Null if that is its ordering key too."""
     erased_at: Mapped[datetime | None]
-    """From then on its content is JSON's null."""
+    """From this time on, the content is JSON's null, and the ordering key and the order's id are keyed hashes."""
 
     @property
     def data(self) -> bytes:
@@ -158,6 +158,7 @@ class RejectedEvent(_Announcement):
         _index_where_set(__tablename__, "source_position", unique=True),
         _index_where_set(__tablename__, "source_event_id"),
         _index_where_set(__tablename__, "ordering_key"),
+        _index_where_set(__tablename__, "event_id"),
         Index("ix_webhook_rejected_events_created", "created_at", "id"),
         Index(
             "ix_webhook_rejected_events_open",
@@ -170,6 +171,8 @@ class RejectedEvent(_Announcement):
 
     occurred_at: Mapped[datetime | None]
     data: Mapped[bytes] = mapped_column(deferred=True)
+    event_data: Mapped[bytes | None] = mapped_column(deferred=True)
+    """The data that a Kafka source decoded or built, if that is not a part of `data`. An erasure matches it."""
     record_key: Mapped[bytes | None] = mapped_column(deferred=True)
     record_headers: Mapped[str | None] = mapped_column(deferred=True)
     """JSON pairs of a name and a value in base64. For a Kafka record `data` is its whole value, still encoded."""
@@ -177,7 +180,7 @@ class RejectedEvent(_Announcement):
     detail: Mapped[str]
     reprocessed_at: Mapped[datetime | None]
     event_id: Mapped[int | None]
-    """The event that reprocessing made of it."""
+    """The event that reprocessing made of this one. Erasing that event erases this copy too."""
     dismissed_at: Mapped[datetime | None]
     erased_at: Mapped[datetime | None]
     """It is dismissed then, too."""

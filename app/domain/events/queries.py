@@ -1,8 +1,9 @@
 """Reading events and rejected events."""
 
 import base64
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from datetime import datetime
+from functools import partial
 from typing import Annotated, Any, TypeVar
 
 import msgspec
@@ -13,6 +14,7 @@ from sqlalchemy.orm import InstrumentedAttribute
 from app.domain.event_types.registry import find_event_type
 from app.domain.events.digests import digest_of
 from app.domain.events.models import Event, EventDigest, Reason, RejectedEvent, Source
+from app.domain.events.ordering_keys import seal_ordering_key, with_hashes
 from app.domain.events.records import read_headers
 from app.foundation.content import Content
 from app.foundation.database import db
@@ -36,7 +38,9 @@ class _AnnouncementView(BaseModel):
     source_event_id: str | None
     franchise_id: str | None
     store_id: str | None
-    ordering_key: str | None
+    ordering_key: Content[str | None] = Field(
+        description="Null for a viewer who has not searched for it. A keyed hash once the event is erased."
+    )
     target_subscription_id: str | None
     occurred_at: datetime | None
     created_at: datetime
@@ -79,6 +83,9 @@ class EventQuery(PageQuery, Period):
     source_event_id: ProducerId | None = None
     ordering_key: ProducerId | None = None
 
+    def searched_keys(self) -> list[str]:
+        return [self.ordering_key] if self.ordering_key else []
+
 
 class RejectedEventQuery(EventQuery):
     reason: Annotated[Reason, AnyCase] | None = None
@@ -86,16 +93,18 @@ class RejectedEventQuery(EventQuery):
     dismissed: bool = Field(default=False, description="List those that were dismissed or erased.")
 
 
-def _common(row: Event | RejectedEvent, kind: Kind) -> dict[str, Any]:
+def _common(row: Event | RejectedEvent, kind: Kind, searched_for: Collection[str]) -> dict[str, Any]:
     target = row.target_subscription_id
     return {name: getattr(row, name) for name in _AnnouncementView.model_fields} | {
         "id": kind.show(row.id),
+        "ordering_key": seal_ordering_key(row, searched_for),
         "target_subscription_id": target and Kind.SUBSCRIPTION.show(target),
     }
 
 
-def show_event(event: Event) -> EventView:
-    return EventView(**_common(event, Kind.EVENT))
+def show_event(event: Event, searched_for: Collection[str] = ()) -> EventView:
+    """`searched_for` holds the ordering keys that the caller has typed."""
+    return EventView(**_common(event, Kind.EVENT, searched_for))
 
 
 def _seal(row: Event | RejectedEvent, read: Callable[[], Value], blank: Value) -> Content[Value]:
@@ -105,7 +114,7 @@ def _seal(row: Event | RejectedEvent, read: Callable[[], Value], blank: Value) -
 
 def show_event_detail(event: Event) -> EventDetail:
     data = _seal(event, lambda: msgspec.Raw(event.envelope().data_as_json()), None)
-    return EventDetail(**_common(event, Kind.EVENT), data=data)
+    return EventDetail(**_common(event, Kind.EVENT, ()), data=data)
 
 
 def show_event_text(event: Event) -> Content[str | None]:
@@ -127,7 +136,9 @@ def _show_headers(stored: str) -> list[RecordHeader]:
     ]
 
 
-def show_rejected_event(row: RejectedEvent, most_bytes: int | None = LISTED_CONTENT_BYTES) -> RejectedEventView:
+def show_rejected_event(
+    row: RejectedEvent, most_bytes: int | None = LISTED_CONTENT_BYTES, searched_for: Collection[str] = ()
+) -> RejectedEventView:
     table = RejectedEvent
     parts: tuple[Any, Any, Any] = table.data, table.record_key, table.record_headers
     if most_bytes is not None:
@@ -136,7 +147,7 @@ def show_rejected_event(row: RejectedEvent, most_bytes: int | None = LISTED_CONT
     statement = select(func.octet_length(table.data), *parts).where(table.id == row.id)
     size, content, key, headers = db.session.execute(statement).one()
     return RejectedEventView(
-        **_common(row, Kind.REJECTED_EVENT),
+        **_common(row, Kind.REJECTED_EVENT, searched_for),
         reason=Reason(row.reason),
         detail=Phrase("uncoded_with_quote", text="", quote=row.detail),
         reprocessed_at=row.reprocessed_at,
@@ -160,26 +171,29 @@ def is_of_franchise(franchise_id: str | None) -> ColumnElement[bool]:
     return (func.hashtext(franchise_id or "") == _FRANCHISE_HASH) & (Event.franchise_id == franchise_id)
 
 
-def _is_in_any_case(column: InstrumentedAttribute[str | None], key: str) -> ColumnElement[bool]:
-    stored, wanted = func.lower(column), func.lower(key)
-    return (func.hashtext(stored) == func.hashtext(wanted)) & (stored == wanted) & column.is_not(None)
+def _is_in_any_case(column: InstrumentedAttribute[str | None], keys: Collection[str]) -> ColumnElement[bool]:
+    stored, wanted = func.lower(column), [func.lower(key) for key in keys]
+    return func.hashtext(stored).in_(map(func.hashtext, wanted)) & stored.in_(wanted) & column.is_not(None)
 
 
 def has_ordering_key(key: str) -> ColumnElement[bool]:
-    return _is_in_any_case(Event.ordering_key, key) & (Event.ordering_key == key)
+    """Match the events with exactly this key, erased or not."""
+    keys = with_hashes([key])
+    return _is_in_any_case(Event.ordering_key, keys) & Event.ordering_key.in_(keys)
 
 
-def may_be_of_order(key: str) -> ColumnElement[bool]:
-    return _is_in_any_case(Event.ordering_key, key) | _is_in_any_case(Event.order_id, key)
+def may_be_of_order(keys: Collection[str]) -> ColumnElement[bool]:
+    """Match the events whose ordering key or order's id is one of these, in any letter case."""
+    return _is_in_any_case(Event.ordering_key, keys) | _is_in_any_case(Event.order_id, keys)
 
 
 def is_of_order(key: str) -> ColumnElement[bool]:
-    return may_be_of_order(key) & ((Event.ordering_key == key) | (Event.order_id == key))
+    return may_be_of_order([key]) & ((Event.ordering_key == key) | (Event.order_id == key))
 
 
 def has_source_event_id(*ids: str) -> ColumnElement[bool]:
     digests = select(EventDigest.event_id).where(EventDigest.id_hash.in_(digest_of(text).id_hash for text in ids))
-    return (Event.id == any_(func.array(digests.scalar_subquery()))) & Event.source_event_id.in_(ids)
+    return (Event.id == any_(func.array(digests.scalar_subquery()))) & Event.source_event_id.in_(with_hashes(ids))
 
 
 def _if_few(event_type: str | None, franchise_id: str) -> ColumnElement[bool]:
@@ -202,7 +216,8 @@ def list_events(query: EventQuery) -> Page[EventView]:
         statement = statement.where(has_source_event_id(query.source_event_id))
     if query.ordering_key:
         statement = statement.where(has_ordering_key(query.ordering_key))
-    return read_page(statement, query, (Event.created_at, Event.id), show_event)
+    show = partial(show_event, searched_for=query.searched_keys())
+    return read_page(statement, query, (Event.created_at, Event.id), show)
 
 
 def list_rejected_events(query: RejectedEventQuery) -> Page[RejectedEventView]:
@@ -211,13 +226,15 @@ def list_rejected_events(query: RejectedEventQuery) -> Page[RejectedEventView]:
         query.narrow(select(table), table.created_at),
         type=table.type,
         franchise_id=table.franchise_id,
-        source_event_id=table.source_event_id,
-        ordering_key=table.ordering_key,
         reason=table.reason,
     ).where(table.reprocessed_at.is_not(None) if query.reprocessed else table.reprocessed_at.is_(None))
+    for column, wanted in ((table.source_event_id, query.source_event_id), (table.ordering_key, query.ordering_key)):
+        if wanted:
+            statement = statement.where(column.in_(with_hashes([wanted])))
     if not query.reprocessed:
         statement = statement.where(table.dismissed_at.is_not(None) == query.dismissed)
-    return read_page(statement, query, (RejectedEvent.created_at, RejectedEvent.id), show_rejected_event)
+    show = partial(show_rejected_event, searched_for=query.searched_keys())
+    return read_page(statement, query, (RejectedEvent.created_at, RejectedEvent.id), show)
 
 
 def get_event(event_id: int) -> Event:

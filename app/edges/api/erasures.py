@@ -6,16 +6,16 @@ from app.edges.rights import needs
 from app.foundation.ids import Kind
 from app.foundation.paging import Page, PageQuery
 from app.workflows.erasure import requests as workflows
-from app.workflows.erasure.requests import ErasureView, NewErasure, show_erasure
+from app.workflows.erasure.requests import ErasureView, NewErasure, StartedErasure, show_erasure
 
 blueprint = Blueprint("erasures", __name__, url_prefix="/internal/erasures")
 
 
-@route(blueprint, "POST", ErasureView, 202)
+@route(blueprint, "POST", StartedErasure, 202)
 @needs(Right.MANAGE)
-def start_erasure(body: NewErasure) -> ErasureView:
-    """Erase the content of some events, or with `dry_run` count them. It cannot be undone."""
-    return show_erasure(workflows.start_erasure(body))
+def start_erasure(body: NewErasure) -> StartedErasure:
+    """Erase the content of some events, or with `dry_run` count them and show a sample. It cannot be undone."""
+    return StartedErasure(**dict(show_erasure(workflows.start_erasure(body))), filter=body.filter)
 
 
 @route(blueprint, "GET", Page[ErasureView])

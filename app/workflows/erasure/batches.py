@@ -1,19 +1,24 @@
 """Working through an erasure: the rejected events, the events, and last whatever quotes them."""
 
 import time
+from collections.abc import Sequence
 
 from sqlalchemy import func, select
 
-from app.domain.erasures.erasing import EventKey, erase_events, erase_rejected, is_waiting, lock_deliveries
+from app.domain.erasures.erasing import Erased, EventKey, erase_events, erase_rejected, is_waiting, lock_deliveries
 from app.domain.erasures.models import Erasure
-from app.domain.events.models import OutboxEntry, Reason
+from app.domain.erasures.records import remember_erased_records
+from app.domain.events.models import OutboxEntry
 from app.foundation import queue
 from app.foundation.database import db
 from app.foundation.ids import Kind
-from app.workflows.erasure.choosing import next_events, next_rejected
+from app.foundation.statements import run_in_session
+from app.workflows.erasure.choosing import copies_not_yet_counted, next_events, next_rejected
 from app.workflows.erasure.echoes import erase_echoes
 from app.workflows.wake_ups import wake_lanes
 
+MAX_SAMPLE = 5
+"""How many events, and how many rejected events, a dry run shows."""
 _REST_FOR_EACH_SECOND = 0.5
 """Of work, so that deliveries go first."""
 
@@ -42,6 +47,20 @@ def _claim_batch(erasure: Erasure) -> bool:
     return True
 
 
+def _count_matches(erasure: Erasure, event_ids: Sequence[int], rejected_ids: Sequence[int]) -> None:
+    erasure.events_erased += len(event_ids)
+    erasure.rejected_erased += len(rejected_ids)
+    erasure.sample_event_ids = [*erasure.sample_event_ids, *event_ids][:MAX_SAMPLE]
+    erasure.sample_rejected_ids = [*erasure.sample_rejected_ids, *rejected_ids][:MAX_SAMPLE]
+
+
+def _count_erased(erasure: Erasure, erased: Erased) -> None:
+    erasure.events_erased += erased.events
+    erasure.rejected_erased += erased.rejected_events
+    erasure.quoting_subjects = sorted({*erasure.quoting_subjects, *erased.quoting_subjects})
+    remember_erased_records(erased.source_positions)
+
+
 def _pass_rejected(erasure: Erasure) -> bool:
     chosen = next_rejected(erasure)
     if not _claim_batch(erasure):
@@ -50,9 +69,10 @@ def _pass_rejected(erasure: Erasure) -> bool:
         erasure.has_passed_rejected = True
         return True
     ids, erasure.rejected_cursor = [row.id for row in chosen.rows], chosen.looked_at[-1].id
-    erasure.rejected_erased += len(ids) if erasure.dry_run else erase_rejected(ids)
-    if ids and not erasure.dry_run:  # Of any reason, since reprocessing may have changed theirs.
-        erasure.quoting_subjects = sorted({*erasure.quoting_subjects, *Reason})
+    if erasure.dry_run:
+        _count_matches(erasure, [], ids)
+    else:
+        _count_erased(erasure, erase_rejected(run_in_session, ids))
     return True
 
 
@@ -63,20 +83,21 @@ def _pass_events(erasure: Erasure) -> bool:
         if not is_outbox_behind:
             _finish(erasure)
         return False
+    ids = [row.id for row in chosen.rows]
+    copy_ids = copies_not_yet_counted(erasure, ids) if erasure.dry_run and ids else []
     if not _claim_batch(erasure):
         return False
     erasure.cursor_at, erasure.cursor_id = chosen.looked_at[-1].created_at, chosen.looked_at[-1].id
     erasure.events_scanned += len(chosen.looked_at)
-    events = [EventKey(row.created_at, row.id) for row in chosen.rows]
-    if erasure.dry_run or not events:
-        erasure.events_erased += len(events)
-        return True
-    deliveries = lock_deliveries(events)
-    erased = erase_events(events, deliveries)
-    erasure.events_erased += erased.events
-    erasure.quoting_subjects = sorted({*erasure.quoting_subjects, *erased.quoting_subjects})
-    db.session.commit()
-    wake_lanes({row.subscription_id for row in deliveries if is_waiting(row)})  # For the next of each ordering key.
+    if erasure.dry_run:
+        _count_matches(erasure, ids, copy_ids)
+    elif ids:
+        events = [EventKey(row.created_at, row.id, row.ordering_key, row.order_id) for row in chosen.rows]
+        deliveries = lock_deliveries(events)
+        _count_erased(erasure, erase_events(events, deliveries))
+        db.session.commit()
+        # The next delivery of each ordering key may go now.
+        wake_lanes({row.subscription_id for row in deliveries if is_waiting(row)})
     return True
 
 

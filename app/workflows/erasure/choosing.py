@@ -4,23 +4,22 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Row, case, func, literal, null, select, tuple_
+from sqlalchemy import ColumnElement, Row, Select, case, func, literal, null, select, tuple_
 
+from app.domain.erasures.erasing import find_rejected_copies
 from app.domain.erasures.models import Erasure
 from app.domain.events.content import unpack
-from app.domain.events.incoming import Incoming
-from app.domain.events.mentions import mentions
-from app.domain.events.models import UNPARSED, Event, RejectedEvent, Source
+from app.domain.events.models import Event, RejectedEvent
 from app.domain.events.queries import is_of_franchise, is_of_order
 from app.domain.sources.routing import read_sources
 from app.domain.subscriptions.matching import Filters
-from app.foundation import expressions
 from app.foundation.database import db
 from app.foundation.runtime import let_others_run
-from app.foundation.statements import run_alone
-from app.wire.protocols.envelope import Envelope, Format
-from app.workflows.intake.records import NotReadableNow, Sources
-from app.workflows.intake.reprocessing import read_again
+from app.foundation.statements import run_alone, run_in_session
+from app.wire.protocols.envelope import Envelope
+from app.workflows.erasure.holdings import read_holdings
+from app.workflows.erasure.rejected import covers
+from app.workflows.intake.records import Sources
 
 _LOOKED_AT_ONCE = 1000
 _ERASED_AT_ONCE = 250
@@ -71,7 +70,7 @@ def _read_envelope(row: Row[Any]) -> Envelope:
 
 
 def next_events(erasure: Erasure) -> Chosen:
-    names = (*_OF_THE_ENVELOPE, "created_at", "source_event_id", "size", "format")
+    names = (*_OF_THE_ENVELOPE, "created_at", "order_id", "source_event_id", "size", "format")
     content = case((func.octet_length(Event.content) <= _BYTES_READ_AHEAD, Event.content)) if erasure.filter else null()
     statement = select(*(getattr(Event, name) for name in names), content.label("content"))
     statement = statement.where(*_within(erasure, Event))
@@ -91,48 +90,39 @@ def next_events(erasure: Erasure) -> Chosen:
     return _choose(rows, lambda row: not condition or Filters(lambda: _read_envelope(row)).run(condition).passes)
 
 
-def _passes(item: Incoming, record: Any, condition: str) -> bool:
-    item.occurred_at = item.occurred_at or record.created_at
-    try:
-        return Filters(lambda: item.envelope(Format.JSON)).run(condition).passes
-    except ValueError:
-        return False
-
-
-def _has_content_of(erasure: Erasure, rejected_id: int, sources: Sources) -> bool:
-    """A record that could not be parsed is searched for the key, or for the values that the filter names."""
-    record = db.session.execute(select(RejectedEvent.__table__).where(RejectedEvent.id == rejected_id)).first()
+def _covers(erasure: Erasure, rejected_id: int, sources: Sources) -> bool:
+    if erasure.event_ids:
+        return True  # The query has already chosen by id.
+    row = db.session.execute(select(RejectedEvent.__table__).where(RejectedEvent.id == rejected_id)).first()
     db.session.commit()
-    if record is None:
-        return False
-    item, is_parsed = Incoming.from_row(record), record.reason not in UNPARSED
-    raw = b" ".join((item.data, record.record_key or b""))
-    if erasure.ordering_key:
-        return erasure.ordering_key in (item.ordering_key, item.order_id()) or (
-            not is_parsed and mentions(raw, erasure.ordering_key)
-        )
-    if item.source == Source.KAFKA:
-        try:
-            item = read_again(record, sources).item
-        except NotReadableNow:
-            is_parsed = False
-    known, condition = (item.type, item.franchise_id, item.store_id), erasure.filter or ""
-    is_mentioned = not is_parsed and expressions.finds_its_values(
-        condition, lambda text: text in known or mentions(raw, text), ()
-    )
-    return is_mentioned or _passes(item, record, condition)
+    return row is not None and covers(erasure, read_holdings(row, sources))
 
 
-def next_rejected(erasure: Erasure) -> Chosen:
+def _rejected_in_scope(erasure: Erasure) -> Select[int]:
     table = RejectedEvent
-    statement = select(table.id).where(table.id > erasure.rejected_cursor, *_within(erasure, table))
-    if erasure.franchise_id:  # That of a broken record is not known.
+    statement = select(table.id).where(*_within(erasure, table))
+    if erasure.franchise_id:  # The franchise of a broken record is not known.
         statement = statement.where(func.coalesce(table.franchise_id, erasure.franchise_id) == erasure.franchise_id)
     if ids := erasure.event_ids:
         is_same = (Event.source_event_id == table.source_event_id) & (Event.type == table.type)
         is_same &= Event.franchise_id.is_not_distinct_from(table.franchise_id)
         is_in_conflict = select(Event.id).where(Event.id.in_(ids), is_same).exists()
         statement = statement.where(table.id.in_(ids) | table.event_id.in_(ids) | is_in_conflict)
-    rows = db.session.execute(statement.order_by(table.id).limit(_LOOKED_AT_ONCE)).all()
+    return statement
+
+
+def next_rejected(erasure: Erasure) -> Chosen:
+    statement = _rejected_in_scope(erasure).where(RejectedEvent.id > erasure.rejected_cursor)
+    rows = db.session.execute(statement.order_by(RejectedEvent.id).limit(_LOOKED_AT_ONCE)).all()
     sources = Sources(read_sources(run_alone))
-    return _choose(rows, lambda row: bool(ids) or _has_content_of(erasure, row.id, sources))
+    return _choose(rows, lambda row: _covers(erasure, row.id, sources))
+
+
+def copies_not_yet_counted(erasure: Erasure, event_ids: Sequence[int]) -> list[int]:
+    """Return the events' rejected copies that a dry run did not already match by their own content."""
+    copies = find_rejected_copies(run_in_session, event_ids)
+    if not copies:
+        return []
+    in_scope = db.session.scalars(_rejected_in_scope(erasure).where(RejectedEvent.id.in_(copies))).all()
+    sources = Sources(read_sources(run_alone))
+    return [number for number in copies if number not in in_scope or not _covers(erasure, number, sources)]

@@ -18,6 +18,7 @@ from app.foundation.fields import BlankIsNone, CommaSeparated, ProducerId, Scope
 from app.foundation.ids import Kind
 from app.foundation.paging import Page, PageQuery, Period, id_of, read_page
 from app.workflows.erasure.batches import run_erasure
+from app.workflows.erasure.samples import Match, show_sample
 
 MOST_EVENT_IDS = 1000
 _WHILE_ANSWERING_SECONDS = 1
@@ -30,7 +31,7 @@ class NewErasure(Period):
     ordering_key: Annotated[ProducerId | None, BlankIsNone] = None
     filter: Annotated[Filter | None, BlankIsNone] = Field(default=None, description="JMESPath over the envelope.")
     franchise_id: Annotated[ScopeId | None, BlankIsNone] = None
-    dry_run: bool = Field(default=False, description="Only count.")
+    dry_run: bool = Field(default=False, description="Only count, and show a sample.")
 
     @model_validator(mode="after")
     def _chooses_in_one_way(self) -> Self:
@@ -51,6 +52,11 @@ class ErasureView(BaseModel):
     progress: float = Field(description="From 0 to 1, by the time of acceptance that it has reached.")
     created_at: datetime
     finished_at: datetime | None
+    sample: list[Match] = Field(description="In a dry run, the first five events and five rejected events that match.")
+
+
+class StartedErasure(ErasureView):
+    filter: str | None = Field(description="As it was sent. It may name a person, so no later reply repeats it.")
 
 
 def _progress(row: Erasure) -> float:
@@ -63,7 +69,7 @@ def _progress(row: Erasure) -> float:
 
 def show_erasure(row: Erasure) -> ErasureView:
     state = "done" if row.finished_at else "running"
-    derived = {"id": Kind.ERASURE.show(row.id), "state": state, "progress": _progress(row)}
+    derived = {"id": Kind.ERASURE.show(row.id), "state": state, "progress": _progress(row), "sample": show_sample(row)}
     stored = {name: getattr(row, name) for name in ErasureView.model_fields if name not in derived}
     return ErasureView(**stored, **derived)
 

@@ -34,10 +34,15 @@ def _erase_if_finished(events: list[EventKey], cutoff: datetime) -> int:
 def erase_old_content(cutoff: datetime) -> Iterator[Counter[str]]:
     order = Event.created_at, Event.id
     following = first = (
-        select(*order, Event.erased_at).where(Event.created_at < cutoff).order_by(*order).limit(_LOOKED_AT_ONCE)
+        select(*order, Event.ordering_key, Event.order_id, Event.erased_at)
+        .where(Event.created_at < cutoff)
+        .order_by(*order)
+        .limit(_LOOKED_AT_ONCE)
     )
     while rows := db.session.execute(following).all():
-        events = [EventKey(row.created_at, row.id) for row in rows if row.erased_at is None]
+        events = [
+            EventKey(row.created_at, row.id, row.ordering_key, row.order_id) for row in rows if row.erased_at is None
+        ]
         for start in range(0, len(events), _ERASED_AT_ONCE):
             yield Counter(event_contents=_erase_if_finished(events[start : start + _ERASED_AT_ONCE], cutoff))
         db.session.commit()
@@ -47,7 +52,7 @@ def erase_old_content(cutoff: datetime) -> Iterator[Counter[str]]:
     after = 0
     first_rejected = rejected.order_by(RejectedEvent.id).limit(_ERASED_AT_ONCE)
     while ids := db.session.scalars(first_rejected.where(RejectedEvent.id > after)).all():
-        after, erased = ids[-1], erase_rejected(ids)
+        after, erased = ids[-1], erase_rejected(run_in_session, ids).rejected_events
         db.session.commit()
         yield Counter(rejected_contents=erased)
     erase_quotes(run_in_session, None, cutoff)

@@ -10,6 +10,7 @@ from app.domain.alerts.models import Alert
 from app.domain.deliveries.models import Delivery
 from app.domain.events.mentions import SHORTEST_MENTION, mentions
 from app.domain.events.models import Event, OutboxEntry, Reason, RejectedEvent
+from app.domain.events.ordering_keys import with_hashes
 from app.domain.events.queries import has_source_event_id, may_be_of_order
 from app.domain.replays.models import Replay
 from app.domain.subscriptions.models import Subscription
@@ -27,12 +28,12 @@ def _forms(text: str) -> set[str]:
     return {text, text.lstrip("# ")}
 
 
-def _spellings(text: str) -> set[str]:
+def spellings_of(text: str) -> set[str]:
     return {id_from(spelling) or "" for form in _forms(text) for spelling in (form, form.lower(), form.upper())}
 
 
 def _named_by(table: type[OutboxEntry] | type[RejectedEvent], text: str, number: int | None) -> ColumnElement[bool]:
-    spellings = _spellings(text)
+    spellings = with_hashes(spellings_of(text))
     return or_(table.source_event_id.in_(spellings), table.ordering_key.in_(spellings), table.id == (number or 0))
 
 
@@ -49,10 +50,10 @@ def _subscription_named(number: int) -> int | None:
 
 def find_events(text: str, number: int | None) -> tuple[Sequence[Event], int | None]:
     """The events, and the one subscription that was asked about, if any."""
-    spellings, subscription_id = _spellings(text), None
+    spellings, subscription_id = spellings_of(text), None
     condition: ColumnElement[bool]
     condition = has_source_event_id(*spellings) | (Event.id == (number or 0))
-    condition = or_(condition, *map(may_be_of_order, _forms(text)))
+    condition |= may_be_of_order(with_hashes(_forms(text)))
     if number is not None:
         if delivery := db.session.get(Delivery, number):
             condition, subscription_id = Event.id == delivery.event_id, delivery.subscription_id

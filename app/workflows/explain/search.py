@@ -1,5 +1,6 @@
 """Explaining what became of the events that an id names."""
 
+from collections.abc import Collection
 from functools import partial
 from typing import Literal
 
@@ -26,7 +27,7 @@ from app.foundation.fields import id_from
 from app.foundation.ids import Kind, read_any_id
 from app.foundation.phrases import Phrase, sentences
 from app.workflows.explain.deliveries import explain_delivery
-from app.workflows.explain.lookup import describe_search, find_events, find_rejected, is_in_outbox
+from app.workflows.explain.lookup import describe_search, find_events, find_rejected, is_in_outbox, spellings_of
 from app.workflows.explain.misses import explain_miss
 from app.workflows.explain.topics import TopicsExplained, explain_topics
 from app.workflows.explain.verdicts import Verdict, api_hint, codes_in
@@ -141,18 +142,18 @@ def _summarize_verdicts(event: Event, verdicts: list[Verdict]) -> Phrase:
     return Phrase("no_subscription_without_franchise")
 
 
-def _explained(event: Event, subscription_id: int | None) -> ExplainedEvent:
+def _explained(event: Event, subscription_id: int | None, searched_for: Collection[str]) -> ExplainedEvent:
     verdicts = explain_event(event, subscription_id)
     summary = sentences(
         _summarize_verdicts(event, verdicts),
         Phrase("event_note", quote=event.note) if event.note else None,
         Phrase("content_has_been_erased") if event.erased_at else None,
     )
-    return ExplainedEvent(**dict(show_event(event)), summary=summary, verdicts=verdicts)
+    return ExplainedEvent(**dict(show_event(event, searched_for)), summary=summary, verdicts=verdicts)
 
 
-def explain_rejection(row: RejectedEvent) -> ExplainedRejection:
-    view = show_rejected_event(row)
+def explain_rejection(row: RejectedEvent, searched_for: Collection[str] = ()) -> ExplainedRejection:
+    view = show_rejected_event(row, searched_for=searched_for)
     if view.erased_at:
         return ExplainedRejection(**dict(view), next_step=Phrase("cannot_be_reprocessed"))
     step = Phrase(
@@ -202,8 +203,9 @@ def explain(query: str, caller: Caller) -> Explanation:
     text = (id_from(query.strip().strip("\"'")) or "").strip()
     number = read_any_id(text)
     rows, subscription_id = find_events(text, number)
-    events = [_explained(event, subscription_id) for event in rows]
-    rejected = [explain_rejection(row) for row in find_rejected(text, number, caller)]
+    spellings = spellings_of(text)
+    events = [_explained(event, subscription_id, spellings) for event in rows]
+    rejected = [explain_rejection(row, spellings) for row in find_rejected(text, number, caller)]
     bridge = health_of("bridge")
     answer = partial(Explanation, events=events, rejected_events=rejected, bridge=bridge)
     if events:

@@ -132,10 +132,12 @@ WHERE id_hash = ANY (%(id_hashes)s::bigint[])
 -- name: keep_rejected
 -- A Kafka record that is read twice is kept once. Gives the ids of those that are kept now.
 WITH kept AS (
-    INSERT INTO webhook_rejected_events (id, {{event_columns}}, data, record_key, record_headers, reason, detail)
-    SELECT id, {{event_columns}}, decode(data, 'base64'), decode(record_key, 'base64'), record_headers, reason, detail
+    INSERT INTO webhook_rejected_events (
+        id, {{event_columns}}, data, event_data, record_key, record_headers, reason, detail)
+    SELECT id, {{event_columns}}, decode(data, 'base64'), decode(event_data, 'base64'), decode(record_key, 'base64'),
+        record_headers, reason, detail
     FROM json_to_recordset(%(rows)s)
-        AS r({{event_fields}}, data text, record_key text, record_headers text, reason text, detail text)
+        AS r({{event_fields}}, data text, event_data text, record_key text, record_headers text, reason text, detail text)
     ON CONFLICT (source_position) WHERE source_position IS NOT NULL DO NOTHING
     RETURNING id, type, reason, detail
 ), troubles AS (

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from app.domain.access.audit import audit_each
+from app.domain.erasures.erasing import erase_late_copies
 from app.domain.events.incoming import Incoming, Rejection, as_problem
 from app.domain.events.models import Reason, Source
 from app.domain.events.queries import get_rejected_event
@@ -38,6 +39,8 @@ def _commit(batch: Batch) -> Written:
             else:
                 rows.append(row | {"event_id": outcome.event_id})
         run(SQL["note_reprocessed"], rows=as_rows(rows), ids=as_array(batch.ids()))
+        accepted = [outcome for outcome in written.outcomes if isinstance(outcome, Accepted)]
+        erase_late_copies(run, [outcome.event_id for outcome in accepted if outcome.is_repeat])
         audit_each(run, "rejected_event.reprocessed", [Kind.REJECTED_EVENT.show(number) for number in batch.ids()])
     return written
 

@@ -152,7 +152,10 @@ def write_all(run: Runner, batch: Batch) -> Written:
 
 def _as_rejected_row(candidate: Candidate, rejection: Rejection) -> dict[str, Any]:
     row = candidate.item.as_row() | {"reason": rejection.reason, "detail": rejection.detail}
-    return row | as_columns(candidate.record) if candidate.record else row
+    if candidate.record is None:
+        return row
+    is_in_record = candidate.item.data in (candidate.record.value or b"")
+    return row | as_columns(candidate.record) | {"event_data": None if is_in_record else candidate.item.data}
 
 
 def keep_rejected(run: Runner, batch: Batch, outcomes: Sequence[Outcome]) -> None:

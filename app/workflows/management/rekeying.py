@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from sqlalchemy import select, text
 
 from app.domain.access.audit import audit
+from app.domain.events.key_hashes import HashSecret
 from app.domain.subscriptions.models import Subscription, SubscriptionVersion
 from app.errors import SetupError
 from app.foundation import vault
@@ -24,6 +25,7 @@ def rekey() -> Iterator[int]:
     for table, column in (
         (Subscription, Subscription.secret_encrypted),
         (SubscriptionVersion, SubscriptionVersion.credentials_encrypted),
+        (HashSecret, HashSecret.secret_encrypted),
     ):
         stale = select(table.id, column).where(~column.startswith(f"{vault.current_key_name()}:"))
         after = 0

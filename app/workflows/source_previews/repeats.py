@@ -12,37 +12,41 @@ from app.foundation.ids import Kind
 from app.workflows.intake.preparing import Candidate
 
 
-class _First(NamedTuple):
+class FirstEvent(NamedTuple):
     name: str
     position: str | None
     data: bytes
+    is_erased: bool = False
 
 
-def _find_stored(digest: Digest) -> _First | None:
+def find_stored(digest: Digest) -> FirstEvent | None:
     is_its_event = (Event.id == EventDigest.event_id) & (Event.created_at == EventDigest.accepted_at)
     statement = select(Event).join(EventDigest, is_its_event).filter_by(**digest._asdict())
     event = db.session.scalar(statement)
-    first = _First(f"event {Kind.EVENT.show(event.id)}", event.source_position, event.data) if event else None
+    first = None
+    if event is not None:
+        name = f"event {Kind.EVENT.show(event.id)}"
+        first = FirstEvent(name, event.source_position, event.data, is_erased=event.erased_at is not None)
     db.session.commit()
     return first
 
 
 class Repeats:
     def __init__(self) -> None:
-        self._firsts: dict[Digest, _First] = {}
+        self._firsts: dict[Digest, FirstEvent] = {}
 
     def judge(self, candidate: Candidate, name: str) -> str | None:
         """Oldest first. Says why it would not be a new event, if so. Raises Rejection for an id with other content."""
         item, digest = candidate.item, candidate.digest()
         if digest is None:
             return None
-        first = self._firsts.get(digest) or _find_stored(digest)
+        first = self._firsts.get(digest) or find_stored(digest)
         if first is None:
-            self._firsts[digest] = _First(name, item.source_position, item.data)
+            self._firsts[digest] = FirstEvent(name, item.source_position, item.data)
             return None
         if first.position == item.source_position:
             return f"It has been read already, as the {first.name}."
-        if first.data == item.data:
+        if first.is_erased or first.data == item.data:
             return f"It is a repeat of the {first.name}, so nothing more would be sent."
         detail = f"The {first.name} has the same source_event_id, {item.source_event_id}, with other content."
         raise Rejection(Reason.ID_CONFLICT, detail)

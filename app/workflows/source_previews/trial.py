@@ -19,10 +19,11 @@ from app.foundation.topic_patterns import match_topic
 from app.wire.records import Layout, Reader, Record, Skipped, reader_for
 from app.workflows.intake.batches import MOST_ROWS
 from app.workflows.intake.preparing import prepare
-from app.workflows.intake.records import NotReadableNow, read_record
+from app.workflows.intake.records import NotReadableNow, Sources, read_record
+from app.workflows.source_previews.erased import is_erased
 from app.workflows.source_previews.notes import find_notes
 from app.workflows.source_previews.repeats import Repeats
-from app.workflows.source_previews.views import PreviewedRecord, SourcePreview, show_event, show_record
+from app.workflows.source_previews.views import PreviewedRecord, SourcePreview, show_event, show_record, withhold
 
 USUAL_RECORDS = 20
 _MOST_SECONDS = 5
@@ -43,12 +44,13 @@ def _judge(reader: Reader, record: Record, repeats: Repeats) -> dict[str, Any]:
     return {"outcome": RecordOutcome.ACCEPTED, "detail": repeat or candidate.note, "event": show_event(candidate.item)}
 
 
-def _try_records(reader: Reader, records: Sequence[Record]) -> list[PreviewedRecord]:
+def _try_records(reader: Reader, records: Sequence[Record], sources: Sources) -> list[PreviewedRecord]:
     """As many as there is time for, oldest first as the bridge would."""
     tried, repeats, deadline = [], Repeats(), time.monotonic() + _MOST_SECONDS
     for record in reversed(records):
         place = {"topic": record.topic, "partition": record.partition, "offset": record.offset}
-        tried.append(PreviewedRecord(**place, **_judge(reader, record, repeats), record=show_record(reader, record)))
+        previewed = PreviewedRecord(**place, **_judge(reader, record, repeats), record=show_record(reader, record))
+        tried.append(withhold(previewed) if is_erased(record, reader, sources) else previewed)
         if time.monotonic() > deadline:
             break
         let_others_run()
@@ -65,12 +67,12 @@ def preview_source(draft: SourceDraft, count: int = USUAL_RECORDS, source_id: in
 
     db.session.commit()
     sample = read_newest(partial(match_topic, draft.topic_pattern), count)
+    sources = read_sources(run_alone)
     try:
-        tried = _try_records(reader_for(Layout.of(draft)), sample.records)
+        tried = _try_records(reader_for(Layout.of(draft)), sample.records, Sources(sources))
     except NotReadableNow as error:
         raise Unavailable(f"{error} The bridge would wait for it.") from None
     sample = sample._replace(is_partial=sample.is_partial or len(tried) < len(sample.records))
-    sources = read_sources(run_alone)
     saved = next((source for source in sources if _is_saved_as(source, draft, source_id)), None)
     records = Content[list[PreviewedRecord]](
         lambda: tried, blank=[], about=Kind.KAFKA_SOURCE.show(source_id) if source_id else None

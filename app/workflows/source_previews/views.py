@@ -55,6 +55,7 @@ class PreviewedRecord(BaseModel):
     reason: Reason | None = Field(default=None, description="Why it would be rejected.")
     detail: str | None = None
     event: PreviewedEvent | None = Field(default=None, description="Null unless it would be accepted.")
+    is_erased: bool = Field(default=False, description="If so, its key, headers, value and event are withheld.")
 
 
 class SourcePreview(BaseModel):
@@ -86,6 +87,16 @@ def show_record(reader: Reader, record: Record) -> ShownRecord:
             for name in list(headers)[:_MOST_HEADERS]
         ],
         value=_as_text(value, _SHOWN_OF_A_VALUE),
+    )
+
+
+def withhold(previewed: PreviewedRecord) -> PreviewedRecord:
+    """Keep only the record's place and outcome, since its content was erased."""
+    return PreviewedRecord(
+        **previewed.model_dump(include={"topic", "partition", "offset", "outcome", "reason"}),
+        record=ShownRecord(key=None, headers=[], value=None),
+        detail="Its content was erased, so it is not shown.",
+        is_erased=True,
     )
 
 

@@ -28,7 +28,7 @@ def test_an_operator_previews_an_unread_topic_until_it_fits_and_then_sees_it_rea
 
     console.get_by_label("Type path").fill("type")
     console.keyboard.press("Enter")
-    expect(console.locator("#type_path-error")).to_contain_text("must start from topic, key, headers or value")
+    expect(console.locator("#type_path-error")).to_contain_text("a record has no field type")
     console.get_by_label("Type path").fill("headers.type")
     console.get_by_label("Franchise path").fill("value.tenant")
     console.get_by_label("Type map").fill("OrderPaid = order.paid")

@@ -1,0 +1,21 @@
+"""Searching for an ordering key, and who is shown one. A key may name a person, as an email address does."""
+
+from collections.abc import Iterable
+
+from app.domain.events.key_hashes import hashes_of
+from app.domain.events.models import Event, RejectedEvent
+from app.foundation.content import Content
+from app.foundation.statements import run_in_session
+
+
+def with_hashes(keys: Iterable[str]) -> set[str]:
+    """Return the keys, and the hashes that stand for them in erased events."""
+    plain = set(keys)
+    return plain | hashes_of(run_in_session, plain)
+
+
+def seal_ordering_key(row: Event | RejectedEvent, searched_for: Iterable[str] = ()) -> Content[str | None]:
+    """A caller who may not read content is shown the key only if they have searched for it."""
+    key = row.ordering_key
+    is_known = key is not None and key.lower() in map(str.lower, searched_for)
+    return Content(lambda: key, blank=key if is_known else None, about=None, is_audited=False)
