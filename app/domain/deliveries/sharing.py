@@ -1,8 +1,11 @@
 """What a delivery's sends have hidden, and so what its partner may see of it or have sent again."""
 
+from collections.abc import Iterable, Sequence
+
 from sqlalchemy import select
 
 from app.domain.deliveries.models import Delivery
+from app.domain.deliveries.statements import TRANSITIONS
 from app.domain.deliveries.tables import attempts
 from app.domain.events.models import Event
 from app.domain.grants.hidden_fields import HiddenFields, hidden_fields
@@ -12,6 +15,7 @@ from app.domain.subscriptions.matching import Filters
 from app.domain.subscriptions.models import Subscription
 from app.domain.subscriptions.snapshot import Snapshot
 from app.foundation.database import db
+from app.foundation.statements import as_rows, run_in_session
 
 
 def hidden_in_attempts(delivery: Delivery) -> dict[int, HiddenFields]:
@@ -38,6 +42,13 @@ def hidden_at_first_send(delivery: Delivery, subscription: Subscription) -> list
         return hidden_when_accepted(delivery.event, delivery.version.snapshot)
     first = hidden_in_attempts(delivery).get(1)
     return first.paths if first else []
+
+
+def set_also_hidden(subscription: Subscription, resends: Iterable[tuple[Event, Sequence[str]]]) -> None:
+    """Store what each event's queued resend must hide besides the grant's current list. The lane must be locked."""
+    if subscription.partner_id is not None:
+        rows = [{"event_id": event.id, "accepted_at": event.created_at, "paths": paths} for event, paths in resends]
+        run_in_session(TRANSITIONS["set_also_hidden"], lane=subscription.id, resends=as_rows(rows))
 
 
 def shared_with_partner(delivery: Delivery, subscription: Subscription) -> Share:

@@ -111,7 +111,7 @@ WITH sent AS (
     FROM json_to_recordset(%(results)s) AS r(
         id bigint, epoch bigint, revision bigint, outcome text, wait float8, requested_at timestamptz,
         send_version_id bigint, keys_version_id bigint, ended_ago float8, url text, earlier_sends json,
-        {{send_fields}})
+        hidden_fields text[], {{send_fields}})
     CROSS JOIN LATERAL (SELECT * FROM webhook_queue WHERE id = r.id OFFSET 0) q
     CROSS JOIN LATERAL (
         SELECT lease_owner, lease_epoch, retargeted_version_id FROM webhook_lanes
@@ -131,7 +131,8 @@ WITH sent AS (
             AS error_kind,
         decode(body_base64, 'base64') AS response_body,
         is_current AND send_error IS NULL AND retry_requested_at IS NULL AND send_version_id >= old_version_id
-            AND has_usual_headers AND url IS NULL AND keys_version_id IS NULL AS is_usual_success
+            AND has_usual_headers AND url IS NULL AND keys_version_id IS NULL AND hidden_fields IS NULL
+            AS is_usual_success
     FROM judged
 ), finished AS (
     SELECT {{finished_columns}}, {{exchange}} FROM moved WHERE is_usual_success
@@ -154,7 +155,7 @@ WITH sent AS (
     FROM staying s WHERE q.id = s.id AND q.id = ANY (ARRAY(SELECT id FROM staying))
     RETURNING q.subscription_id, q.tier, q.due_at
 ), earlier AS (
-    SELECT e.*, m.id, m.accepted_at, m.send_version_id, m.keys_version_id, m.url,
+    SELECT e.*, m.id, m.accepted_at, m.send_version_id, m.keys_version_id, m.url, m.hidden_fields,
         m.attempt_number - e.sends_after AS attempt_number, decode(e.body_base64, 'base64') AS response_body,
         m.ended_at - make_interval(secs => e.seconds_before_end) AS ended_at
     FROM moved m, json_to_recordset(m.earlier_sends) AS e(sends_after int, seconds_before_end float8, {{send_fields}})
@@ -162,15 +163,15 @@ WITH sent AS (
 ), logged AS (
     INSERT INTO webhook_attempts (
         delivery_id, accepted_at, created_at, version_id, keys_version_id, next_attempt_at, attempt_number,
-        has_usual_headers, error, error_kind, request_url, {{exchange}})
+        has_usual_headers, error, error_kind, request_url, hidden_fields, {{exchange}})
     SELECT id, accepted_at, ended_at - duration_ms * interval '1 millisecond', send_version_id, keys_version_id,
         next_attempt_at, attempt_number, has_usual_headers, send_error, send_error_kind, url || coalesce(query, ''),
-        {{exchange}}
+        hidden_fields, {{exchange}}
     FROM moved WHERE NOT is_usual_success
     UNION ALL
     SELECT id, accepted_at, ended_at - duration_ms * interval '1 millisecond', send_version_id, keys_version_id,
         ended_at, attempt_number, has_usual_headers, send_error, send_error_kind, url || coalesce(query, ''),
-        {{exchange}}
+        hidden_fields, {{exchange}}
     FROM earlier
 ), counted AS (
     {{count_attempts}}
@@ -248,6 +249,13 @@ SET state = 'pending', next_attempt_at = statement_timestamp(), delivered_at = N
     version_id = k.version_id, is_replay = true, order_key = k.order_key, order_stream = k.order_stream,
     order_at = k.order_at
 FROM reopened k WHERE q.id = k.id AND q.id = ANY (ARRAY(SELECT id FROM reopened)) AND q.finished_at IS NOT NULL
+
+-- name: set_also_hidden
+-- After a retry or a replay. A partner's resend hides more than the grant's current list, and the operator's does not.
+UPDATE webhook_queue q SET also_hidden = nullif(r.paths, '{}')
+FROM json_to_recordset(%(resends)s) AS r(event_id bigint, accepted_at timestamptz, paths text[])
+WHERE q.accepted_at = r.accepted_at AND q.event_id = r.event_id AND q.subscription_id = %(lane)s
+  AND q.also_hidden IS DISTINCT FROM nullif(r.paths, '{}')
 
 -- name: retarget
 -- pending, retrying: to a later version, and due now.

@@ -25,7 +25,7 @@ SET LOCAL synchronous_commit = off;
 {{lock_without_waiting_for_disk}};
 WITH wanted AS MATERIALIZED (
     SELECT l.subscription_id AS id, l.lease_owner AS last_owner, s.version_id, s.rotated_version_id,
-        s.secret_encrypted, s.previous_secret_expires_at
+        s.secret_encrypted, s.previous_secret_expires_at, s.partner_id
     FROM webhook_lanes l
     CROSS JOIN LATERAL (SELECT * FROM webhook_subscriptions WHERE id = l.subscription_id OFFSET 0) s
     WHERE l.subscription_id = ANY (%(lanes)s::bigint[]) AND s.is_on AND l.narrowed_at IS NULL
@@ -39,6 +39,7 @@ RETURNING w.id, l.lease_epoch AS epoch, w.last_owner <> %(owner)s AS is_takeover
     date_part('epoch', clock_timestamp()) AS database_time, w.version_id, w.rotated_version_id,
     l.retargeted_version_id, w.secret_encrypted,
     date_part('epoch', w.previous_secret_expires_at - clock_timestamp()) AS overlap_left,
+    (SELECT hidden_fields FROM webhook_partners WHERE id = w.partner_id) AS hidden_fields,
     (SELECT json_build_object('settings', settings, 'credentials_encrypted', credentials_encrypted)
      FROM webhook_subscription_versions WHERE id = w.version_id) AS version
 

@@ -9,7 +9,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple, Protocol
 
 from app.domain.event_types.codes import covers
-from app.domain.grants.grant import Grant as Grant
+from app.domain.grants.grant import Grant
 from app.domain.grants.sharing import Addressed, is_callback, share_of
 from app.domain.subscriptions.snapshot import ALL_FRANCHISES, Snapshot
 from app.foundation import expressions

@@ -37,6 +37,7 @@ class Attempt:
         self.url = self._notify_url or destination.url
         self._traceparent = event.traceparent if event else None
         self._span = tracing.start_span("hooklane.attempt", "CLIENT", self._traceparent)
+        self._hidden = self._subscription.hidden_in_send(row.also_hidden)
         self.result = Result(
             id=row.id,
             epoch=self._delivery.epoch,
@@ -45,6 +46,7 @@ class Attempt:
             requested_at=row.retry_requested_at,
             send_version_id=route.version.id,
             keys_version_id=None if route.keys_version_id == route.version.id else route.keys_version_id,
+            hidden_fields=None if self._hidden is None else self._hidden.paths,
             has_usual_headers=False,
         )
 
@@ -85,7 +87,9 @@ class Attempt:
 
     def _build_webhook(self) -> Webhook:
         row, secrets = self._delivery.row, self._subscription.secrets(time.monotonic())
-        message = self._route.message(row.id, row.attempt_number + 1, self._delivery.take_envelope(), secrets)
+        message = self._route.message(
+            row.id, row.attempt_number + 1, self._delivery.take_envelope(self._hidden), secrets
+        )
         endpoint = self._subscription.endpoint(self._delivery.destination, self._notify_url)
         traceparent = tracing.traceparent_of(self._span) if self._span else self._traceparent
         is_traced = traceparent and get_settings().webhook_send_traceparent

@@ -10,7 +10,7 @@ erased_at, traceparent, CASE WHEN octet_length(content) <= %(most_bytes)s THEN c
 -- name: due_columns
 w.lane, w.tier, k.id, k.due_at, date_part('epoch', now() - k.due_at) AS late_by, k.event_id, k.accepted_at,
 k.version_id, k.revision, k.state, k.attempt_number, k.attempts_before_replay, k.retry_requested_at, k.order_key,
-e.size IS NOT NULL AS has_event
+k.also_hidden, e.size IS NOT NULL AS has_event
 
 -- name: with_recent_event
 -- Only a recent event comes with it, so that PostgreSQL need not open every partition.

@@ -61,6 +61,7 @@ class Result(LoggedSend, omit_defaults=True, kw_only=True, gc=False):
     ended_ago: float = -1
     url: str | None = None
     """Null if the request went to the version's URL, and the protocol added no query."""
+    hidden_fields: list[str] | None = None
     earlier_sends: list[EarlierSend] | None = None
 
     def fill_all(self, exchanges: list[Exchange], started_at: float) -> None:

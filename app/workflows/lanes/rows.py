@@ -22,6 +22,8 @@ class LeaseRow(Protocol):
     retargeted_version_id: int | None
     secret_encrypted: str
     overlap_left: float | None
+    hidden_fields: list[str] | None
+    """The partner's current list. Null for a subscription without a partner."""
 
 
 class EventRow(Protocol):
@@ -61,6 +63,8 @@ class DeliveryRow(Protocol):
     attempts_before_replay: int
     retry_requested_at: datetime | None
     order_key: str | None
+    also_hidden: list[str] | None
+    """Set if the partner asked for this send: the paths that the first send hid."""
     has_event: bool
     """Whether the same row also holds the `event_columns`."""
 

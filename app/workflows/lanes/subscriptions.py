@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from app.domain.deliveries.messages import Route
 from app.domain.deliveries.retry_rules import probe_wait
+from app.domain.grants.hidden_fields import HiddenFields, hidden_fields
 from app.domain.subscriptions.opening import OpenVersion, Unreadable, open_secrets
 from app.foundation.statements import run_alone
 from app.wire.destinations.webhook.authentication import Authentication
@@ -38,6 +39,7 @@ class OpenSubscription:
         self._rotated_version_id: int = lease.rotated_version_id or 0
         self._destinations: dict[int, Destination] = {}
         self._authentications: dict[str, Authentication] = {}
+        self._hidden_paths = lease.hidden_fields or []
         self.id: int = lease.id
         self.snapshot = self._current.snapshot
         self.retargeted_version_id: int = lease.retargeted_version_id or 0
@@ -46,6 +48,12 @@ class OpenSubscription:
         snapshot = self.snapshot
         between_probes = probe_wait(snapshot) if snapshot.circuit_breaker else None
         return Limits(snapshot.max_concurrency, snapshot.rate_limit, snapshot.ordered, between_probes)
+
+    def hidden_in_send(self, also_hidden: list[str] | None) -> HiddenFields | None:
+        """Return what a send must leave out of its event, or None if it sends the whole event."""
+        if not self._hidden_paths and not also_hidden:
+            return None
+        return hidden_fields([*self._hidden_paths, *(also_hidden or ())])
 
     def secrets(self, now: float) -> Sequence[Secret]:
         return self._secrets if now < self._overlap_until else self._secrets[:1]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from app.domain.events.content import unpack
+from app.domain.grants.hidden_fields import HiddenFields
 from app.wire.protocols.envelope import Envelope
 from app.workflows.lanes.rows import DeliveryRow, EventRow
 from app.workflows.lanes.scheduling.lane import HeldLane
@@ -23,12 +24,15 @@ class DueDelivery:
     destination: Destination
     epoch: int
 
-    def take_envelope(self) -> Envelope:
-        """Unpacks the event and then forgets it, so that a large body does not stay in memory until it is recorded."""
+    def take_envelope(self, hidden: HiddenFields | None) -> Envelope:
+        """Unpack the event without its hidden fields. This is the only way by which content reaches a destination.
+
+        The event is then forgotten, so that a large body does not stay in memory until it is recorded.
+        """
         event, self.event = self.event, None
         if event is None or event.content is None:
             raise LookupError("The event's content has not been read.")
-        return Envelope(
+        envelope = Envelope(
             number=self.row.event_id,
             type=event.type,
             occurred_at=event.occurred_at,
@@ -39,6 +43,7 @@ class DueDelivery:
             format=event.format,
             callback_version=event.callback_version,
         )
+        return envelope if hidden is None else hidden.remove_from(envelope)
 
 
 DeliveryJob = Job[DueDelivery]

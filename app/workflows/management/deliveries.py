@@ -10,6 +10,7 @@ from app.domain.access.rights import Actor
 from app.domain.deliveries.models import Delivery, DeliveryAction, State
 from app.domain.deliveries.queries import get_delivery
 from app.domain.deliveries.resending import find_refusal, version_to_resend_by
+from app.domain.deliveries.sharing import hidden_at_first_send, set_also_hidden
 from app.domain.deliveries.statements import TRANSITIONS
 from app.domain.partners.queries import current_grant
 from app.domain.subscriptions.queries import get_subscription
@@ -33,9 +34,12 @@ def _lock(delivery_id: int, subscription_id: int | None) -> Delivery:
     return get_delivery(delivery_id)
 
 
-def _change(delivery: Delivery, transition: str, actor: Actor, action: str, **values: object) -> Delivery:
+def _run_transition(delivery: Delivery, transition: str, **values: object) -> None:
     lanes, ids = as_array([delivery.subscription_id]), as_array([delivery.id])
     run_in_session(TRANSITIONS[transition], lanes=lanes, ids=ids, **values)
+
+
+def _commit(delivery: Delivery, actor: Actor, action: str) -> Delivery:
     db.session.add(DeliveryAction(delivery_id=delivery.id, actor=actor, action=action))
     audit(f"delivery.{action}", Kind.DELIVERY.show(delivery.id))
     signal_change(delivery.subscription_id)
@@ -62,7 +66,10 @@ def retry_delivery(
             raise Forbidden(refusal)
         version = version_to_resend_by(delivery.version, subscription)
     key = delivery.event.ordering_key if subscription.ordered else None
-    return _change(delivery, "request_retry", actor, "retried", version=version, key=key, states=None)
+    also_hidden = hidden_at_first_send(delivery, subscription) if actor == Actor.PORTAL else []
+    _run_transition(delivery, "request_retry", version=version, key=key, states=None)
+    set_also_hidden(subscription, [(delivery.event, also_hidden)])
+    return _commit(delivery, actor, "retried")
 
 
 def end_delivery(delivery_id: int, actor: Actor) -> Delivery:
@@ -72,7 +79,8 @@ def end_delivery(delivery_id: int, actor: Actor) -> Delivery:
         db.session.commit()
         return delivery
     reason = f"Ended by hand, from the {'API' if actor == Actor.API else actor}."
-    return _change(delivery, "end_deliveries", actor, "ended", reason=reason)
+    _run_transition(delivery, "end_deliveries", reason=reason)
+    return _commit(delivery, actor, "ended")
 
 
 def count_delivered(delivery_ids: Collection[int], *, among: Collection[int] | None = None) -> int:

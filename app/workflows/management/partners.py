@@ -24,7 +24,7 @@ from app.foundation.fields import validate
 from app.foundation.ids import Kind
 from app.workflows.management.bulk_changes import settle_soon
 from app.workflows.management.narrowing import start_narrowing
-from app.workflows.management.versions import mark_deleted
+from app.workflows.management.versions import mark_deleted, repeat_versions
 
 
 def _read_values(fields: NewPartner | PartnerChange, names: Collection[str]) -> dict[str, Any]:
@@ -119,7 +119,9 @@ def change_partner(partner_id: int, fields: PartnerChange, actor: Actor) -> Part
         _pass_on_suspension(ids, row.is_suspended)
     if is_narrowed:
         start_narrowing(ids)
-    affected = ids if is_narrowed or "is_suspended" in changes else []
+    if "hidden_fields" in changes:
+        repeat_versions(ids, actor, "grant_changed")
+    affected = ids if is_narrowed or changes.keys() & {"is_suspended", "hidden_fields"} else []
     for number in affected:
         signal_change(number)
     db.session.commit()

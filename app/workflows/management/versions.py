@@ -6,7 +6,8 @@ from typing import Any
 
 import msgspec
 from psycopg2.errors import UniqueViolation
-from sqlalchemy import Sequence, func, update
+from sqlalchemy import Sequence, func, insert, literal, select, update
+from sqlalchemy.dialects.postgresql import JSONB
 from sqlalchemy.exc import IntegrityError
 
 from app.domain.access.audit import audit
@@ -79,6 +80,24 @@ def add_version(row: Subscription, revision: Revision, actor: Actor, action: str
     db.session.flush()
     db.session.add(version)
     audit(f"subscription.{action}", Kind.SUBSCRIPTION.show(row.id))
+
+
+def repeat_versions(subscription_ids: list[int], actor: Actor, action: str) -> None:
+    """Give each of these locked subscriptions a new version with the same settings, even if they are damaged.
+
+    A worker that holds a lane then reads its lease again before it sends any later event, and at its next renewal,
+    whether or not it hears the signal.
+    """
+    old = SubscriptionVersion
+    kept = {
+        name: getattr(old, name) for name in ("subscription_id", "franchise_id", "settings", "credentials_encrypted")
+    }
+    values = kept | {"actor": literal(actor.value), "action": literal(action), "changed": literal([], JSONB)}
+    current = select(*values.values()).join(Subscription, Subscription.version_id == old.id)
+    copying = insert(old).from_select(list(values), current.where(Subscription.id.in_(subscription_ids)))
+    copies = copying.returning(old.id, old.subscription_id).cte()
+    pointing = update(Subscription).where(Subscription.id == copies.c.subscription_id).values(version_id=copies.c.id)
+    db.session.execute(pointing, execution_options={"synchronize_session": False})
 
 
 def read_current(row: Subscription, **changes: Any) -> Revision:

@@ -10,12 +10,13 @@ from sqlalchemy import func, select, update
 from app.domain.access.audit import audit
 from app.domain.access.authors import current_author
 from app.domain.access.rights import Actor
+from app.domain.deliveries.sharing import set_also_hidden
 from app.domain.deliveries.statements import TRANSITIONS
 from app.domain.events.models import Event
 from app.domain.events.queries import get_event
+from app.domain.grants.grant import Grant
 from app.domain.partners.queries import current_grant
 from app.domain.replays.models import Replay, ReplayState
-from app.domain.subscriptions.matching import Grant
 from app.domain.subscriptions.models import Subscription
 from app.domain.subscriptions.opening import find_damage
 from app.domain.subscriptions.queries import get_subscription
@@ -167,7 +168,7 @@ def _queue(chosen: Chosen, subscription: Subscription, replay: Replay) -> Any:
             "order_key": event.ordering_key if subscription.ordered else None,
             "version_id": version_id,
         }
-        for position, (event, delivery, version_id) in enumerate(chosen, 1)
+        for position, (event, delivery, version_id, _) in enumerate(chosen, 1)
     ]
     (queued,) = run_in_session(
         _SQL["queue_replayed"],
@@ -176,9 +177,10 @@ def _queue(chosen: Chosen, subscription: Subscription, replay: Replay) -> Any:
         actor_name=replay.actor_name,
         replay=replay.id,
         states=replay.include,
-        ids=as_array(delivery.id for _, delivery, _ in chosen if delivery),
+        ids=as_array(choice.delivery.id for choice in chosen if choice.delivery),
         rows=as_rows(rows),
         earliest=chosen[0].event.created_at,
         latest=chosen[-1].event.created_at,
     )
+    set_also_hidden(subscription, [(choice.event, choice.also_hidden) for choice in chosen])
     return queued

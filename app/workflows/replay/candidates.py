@@ -11,6 +11,7 @@ from sqlalchemy.orm import InstrumentedAttribute
 from app.domain.access.rights import Actor
 from app.domain.deliveries.models import Delivery
 from app.domain.deliveries.resending import is_withheld, version_to_resend_by
+from app.domain.deliveries.sharing import hidden_at_first_send, hidden_when_accepted
 from app.domain.events.models import Event
 from app.domain.events.queries import is_of_franchise
 from app.domain.grants.grant import Grant
@@ -35,6 +36,8 @@ class Choice(NamedTuple):
     delivery: Delivery | None
     version_id: int
     """The settings to send it by."""
+    also_hidden: Sequence[str] = ()
+    """In a partner's replay, the paths that the first send hid, or would have hidden."""
 
 
 def candidates_after(
@@ -98,7 +101,7 @@ def _choose_again(
     version_id = version_to_resend_by(delivery.version, subscription)
     if version_id is None or is_withheld(event, subscription, grant, filters):
         return None
-    return Choice(event, delivery, version_id)
+    return Choice(event, delivery, version_id, hidden_at_first_send(delivery, subscription))
 
 
 def choose_missing(event: Event, subscription: Subscription, grant: Grant | None, actor: str) -> Choice | None:
@@ -117,7 +120,7 @@ def choose_missing(event: Event, subscription: Subscription, grant: Grant | None
     if then is None or not _was_allowed(event, subscription, then, filters):
         return None
     version_id = version_to_resend_by(then, subscription)
-    return Choice(event, None, version_id) if version_id else None
+    return Choice(event, None, version_id, hidden_when_accepted(event, then.snapshot)) if version_id else None
 
 
 def _was_allowed(event: Event, subscription: Subscription, then: SubscriptionVersion, filters: Filters) -> bool:
