@@ -4,9 +4,11 @@ RUNNABLE := .venv/.runnable
 READY := .venv/.ready
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps
 LOWEST := .venv/lowest
-QUICK := -m "not long and not toolchains and not containers"
+USUAL := not long and not toolchains and not containers
+# Tests spend half of their time waiting, so two processes share each of two cores.
+SIDE_BY_SIDE := -n 4 --dist loadfile --no-loadscope-reorder
 
-.PHONY: help demo test lint format bench faults clients lowest lock
+.PHONY: help demo test quick lint format bench faults clients lowest lock
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-8s %s\n", $$1, $$2}' Makefile
@@ -15,7 +17,10 @@ demo: $(RUNNABLE) ## Run everything, with sample subscribers and orders (ARGS=--
 	$(BIN)/hooklane demo $(ARGS)
 
 test: $(READY) ## Run the tests on embedded PostgreSQL, Redis and Kafka
-	$(BIN)/python -m pytest -n 2 --dist loadfile $(QUICK) $(ARGS)
+	$(BIN)/python -m pytest $(SIDE_BY_SIDE) -m "$(USUAL)" $(ARGS)
+
+quick: $(READY) ## Run the tests that need no server
+	$(BIN)/python -m pytest -n 2 --dist worksteal -m "$(USUAL) and not servers" $(ARGS)
 
 lint: $(READY) ## Run ruff, mypy and the import rules
 	$(BIN)/ruff check .
@@ -44,7 +49,7 @@ lowest: $(READY) ## Run the tests with the lowest version of each library that s
 	$(BIN)/uv venv -q --clear --python $(BIN)/python $(LOWEST)
 	$(BIN)/uv pip compile -q --python $(BIN)/python --resolution lowest-direct --no-annotate setup.cfg -o $(LOWEST)/pins.txt
 	$(BIN)/uv pip install -q --python $(LOWEST) -c $(LOWEST)/pins.txt -e '.[dev]'
-	$(LOWEST)/bin/python -m pytest $(QUICK) $(or $(ARGS),-n 2 --dist loadfile)
+	$(LOWEST)/bin/python -m pytest -m "$(USUAL)" $(or $(ARGS),$(SIDE_BY_SIDE))
 
 lock: $(READY) ## Pin the dependencies of setup.cfg, and check that none needs a compiler
 	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate setup.cfg -o requirements.txt

@@ -2,16 +2,16 @@
 
 import signal
 from contextlib import ExitStack, closing
-from itertools import cycle
+from functools import cache
 
 import pytest
-import redis
 import trustme
 from hypothesis import settings as hypothesis_settings
 
-from app.edges.embedded.servers import Kafka, Postgres, Redis, start_all, stop_all
+from app.edges.embedded.servers import Redis
 from tests.support.receivers import Receiver
-from tests.support.site import QuickSite, run_sql, unique
+from tests.support.servers import Servers
+from tests.support.site import unique
 from tests.support.valkey import Valkey
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -38,45 +38,21 @@ def pytest_addoption(parser):
     parser.addoption("--valkey", action="store_true", help="the tests' shared server is Valkey, in place of Redis")
 
 
-class Servers:
-    def __init__(self, folders, broker):
-        self._folders = folders
-        root = folders.mktemp("servers")
-        self.postgres, self.redis, self.kafka = (
-            Postgres(root / "postgres", settings={"fsync": "off"}),
-            broker(root / "redis"),
-            Kafka(root / "kafka"),
-        )
-        self._redis_numbers = cycle(range(2, 16))
-
-    def create_database(self, template="template1"):
-        name = unique("site").replace("-", "_")
-        run_sql(self.postgres.url, f"CREATE DATABASE {name} TEMPLATE {template}")
-        return name
-
-    def migrate_template(self):
-        self._template = self.create_database()
-        site = QuickSite(self._folders.mktemp("template"), self.postgres.url_for(self._template), self.redis.url)
-        migrated = site.run("migrate")
-        assert migrated.returncode == 0, migrated.stderr
-
-    def new_site(self, redis_number=None, **settings):
-        """A migrated installation, with nothing started."""
-        redis_url = f"{self.redis.url.rpartition('/')[0]}/{redis_number or next(self._redis_numbers)}"
-        redis.Redis.from_url(redis_url).flushdb()
-        database_url = self.postgres.url_for(self.create_database(self._template))
-        return QuickSite(self._folders.mktemp("site"), database_url, redis_url, self.kafka.url, **settings)
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that need no server go last, where these short ones keep every process busy until the end."""
+    for item in items:
+        if "servers" in item.fixturenames:
+            item.add_marker(pytest.mark.servers)
+    slow_modules = {item.module for item in items if item.get_closest_marker("servers")}
+    items.sort(key=lambda item: item.module not in slow_modules)
 
 
 @pytest.fixture(scope="session")
 def servers(tmp_path_factory, pytestconfig):
-    servers = Servers(tmp_path_factory, Valkey if pytestconfig.getoption("valkey") else Redis)
-    try:
-        start_all(servers.kafka, servers.postgres, servers.redis)
-        servers.migrate_template()
+    with closing(Servers(tmp_path_factory, Valkey if pytestconfig.getoption("valkey") else Redis)) as servers:
+        servers.start()
         yield servers
-    finally:
-        stop_all(servers.kafka, servers.postgres, servers.redis)
 
 
 @pytest.fixture(scope="session")
@@ -86,30 +62,52 @@ def authority():
 
 
 @pytest.fixture(scope="session")
-def site(servers, authority):
-    """The installation that most tests share: every part, two workers, and short waits.
+def shared_sites(servers, authority):
+    """Gives the shared installation with Kafka, or the one without. Each is started when it is first asked for."""
+    with ExitStack() as cleanup:
 
-    Tests keep out of each other's way by franchise, so none may leave a subscription to "*" or null switched on.
+        def check_logs(site):
+            assert "Traceback" not in site.logs(), site.logs().partition("Traceback")[2][:4000]
+
+        @cache
+        def provide(has_kafka):
+            tokens = {"PUBLISH_TOKEN": unique("publish"), "METRICS_TOKEN": unique("metrics")}
+            site = servers.new_site(int(has_kafka), **QUICK, **tokens, LOG_LEVEL="DEBUG")
+            cleanup.callback(site.close)
+            cleanup.callback(check_logs, site)
+            authority.cert_pem.write_to_path(site.folder / "ca.pem")
+            site.settings["WEBHOOK_CA_FILE"] = str(site.folder / "ca.pem")
+            if has_kafka:
+                site.create_topics(*ORDER_TOPICS)
+            site.start("web", "worker", "worker", "beat", *(["bridge"] if has_kafka else []))
+            site.is_shared = True
+            return site
+
+        yield provide
+
+
+@pytest.fixture(scope="module")
+def site(shared_sites, request):
+    """The installation that most tests share, with two workers and short waits.
+
+    It has Kafka and a bridge only in a module that is marked `kafka`. Tests keep out of each other's way by franchise,
+    so none may leave a subscription to "*" or null switched on.
     """
-    tokens = {"PUBLISH_TOKEN": unique("publish"), "METRICS_TOKEN": unique("metrics")}
-    with closing(servers.new_site(1, **QUICK, **tokens, LOG_LEVEL="DEBUG")) as site:
-        authority.cert_pem.write_to_path(site.folder / "ca.pem")
-        site.settings["WEBHOOK_CA_FILE"] = str(site.folder / "ca.pem")
-        site.create_topics(*ORDER_TOPICS)
-        site.forks = False
-        site.start("web", "worker", "worker", "beat", "bridge")
-        site.forks = True
-        yield site
-        assert "Traceback" not in site.logs(), site.logs().partition("Traceback")[2][:4000]
+    return shared_sites(request.node.get_closest_marker("kafka") is not None)
 
 
 @pytest.fixture
-def new_site(servers):
-    """Makes an installation for one test, with short waits unless told otherwise, and starts the given parts."""
+def new_site(servers, request):
+    """Makes an installation for one test, with short waits unless told otherwise, and starts the given parts.
+
+    It is given Kafka from the start in a test that is marked `kafka`, and otherwise with its first topic or bridge.
+    """
     with ExitStack() as cleanup:
 
         def make(*parts, **settings):
             site = cleanup.enter_context(closing(servers.new_site(**QUICK | settings)))
+            if request.node.get_closest_marker("kafka") and "KAFKA_BOOTSTRAP_SERVERS" not in settings:
+                site.use_kafka()
             site.parts = dict(zip(parts, site.start(*parts), strict=True))
             return site
 

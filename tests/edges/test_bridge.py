@@ -12,6 +12,8 @@ from tests.conftest import ORDER_TOPICS
 from tests.support.site import order, unique
 from tests.support.waiting import wait_for
 
+pytestmark = pytest.mark.kafka
+
 
 def rejected(site, **filters):
     return wait_for(lambda: site.get("/internal/rejected-events", **filters)["data"])

@@ -21,6 +21,7 @@ from tests.support.site import HOOKLANE, QuickSite, Site, order
 from tests.support.waiting import wait_for
 
 
+@pytest.mark.servers
 def test_postgresql_15_serves_ordered_retries_replay_and_cleanup(tmp_path, new_receiver):
     receiver = new_receiver(lambda _: 500 if len(receiver.requests) == 1 else 200)
     with (
@@ -35,7 +36,7 @@ def test_postgresql_15_serves_ordered_retries_replay_and_cleanup(tmp_path, new_r
         site.wait_for_counts(subscription, delivered=2)
         site.act(subscription, "replay", {"since": "2020-01-01", "include": ["delivered"]})
         assert [request.data for request in receiver.wait(5)] == [1, 1, 2, 1, 2]
-        site.wait_for_sweeps(1)
+        site.wait_for_folded_sums()
         assert site.run("cleanup", WEBHOOK_ATTEMPTS_RETENTION_DAYS="0.000001").returncode == 0
         assert site.counts(subscription) == {}
         assert "Traceback" not in site.logs()

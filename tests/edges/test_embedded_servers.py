@@ -13,6 +13,8 @@ from app.edges.embedded.ports import Port, PortBusy, claim_free_port
 from app.edges.embedded.servers import Postgres, Redis, start_all
 from app.errors import SetupError
 
+pytestmark = pytest.mark.servers
+
 
 def query(url: str, sql: str) -> list[tuple[Any, ...]]:
     with closing(psycopg2.connect(url)) as connection, connection, connection.cursor() as cursor:

@@ -6,7 +6,6 @@ import signal
 import socket
 import subprocess
 import sys
-import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -20,6 +19,7 @@ from app.edges.embedded import stack
 from app.edges.embedded.environment import read_user_settings, write_env_file
 from app.edges.embedded.orphans import end_orphans, family_of, is_alive, kill_all, record_process
 from app.errors import SetupError
+from tests.support.waiting import wait_for
 
 PART = """
 import json, os, signal, socket, socketserver, sys
@@ -91,13 +91,6 @@ def launch() -> Iterator[Launch]:
             if up.poll() is None:
                 kill_all(family_of(up.pid))
     end_orphans(DATA.glob("*/*.process"), grace=0)
-
-
-def wait_for(condition: Callable[[], object]) -> None:
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def report_of(part: str) -> Any:

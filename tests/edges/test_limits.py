@@ -16,6 +16,8 @@ from app.wire.outbound.urls import locate, normalize_url
 from tests.support.site import SUBSCRIPTIONS, order, unique
 from tests.support.waiting import wait_for
 
+pytestmark = pytest.mark.kafka
+
 URL = "http://127.0.0.1:9/"
 EVENTS, TYPES = "/internal/events", "/internal/event-types"
 

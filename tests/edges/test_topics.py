@@ -19,6 +19,8 @@ from tests.support.site import order, unique
 from tests.support.waiting import wait_for
 from tests.workflows.test_stalls import stalls
 
+pytestmark = pytest.mark.kafka
+
 
 def admin_of(site):
     return KafkaAdminClient(bootstrap_servers=site.settings["KAFKA_BOOTSTRAP_SERVERS"])

@@ -44,7 +44,7 @@ def test_every_process_reads_the_options_of_the_url_alike_and_ignores_another_se
         **foreign,
     )
     site.delivery(site.publish(site.subscribe(receiver)), state="delivered")
-    site.wait_for_sweeps(1)
+    site.wait_for_folded_sums()
     doctor = site.run("doctor")
     assert doctor.returncode == 0, doctor.stdout + doctor.stderr
 

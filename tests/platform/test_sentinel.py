@@ -24,7 +24,7 @@ def test_every_process_follows_a_failover_though_a_sentinel_is_down(watched, new
 
     def check_that_all_work():
         site.delivery(site.publish(site.subscribe(new_receiver())), state="delivered")
-        site.wait_for_sweeps(1)
+        site.wait_for_folded_sums()
         seen = sweeps_seen_by_flower()
         wait_for(lambda: sweeps_seen_by_flower() > seen)
         doctor = site.run("doctor")

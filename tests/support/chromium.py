@@ -12,6 +12,8 @@ from app.errors import SetupError
 from tests.support.debian import library_path, run_step, unpack_packages
 
 LAUNCHER = "chromium"
+PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser")
+"""The first is the lightest."""
 DEBIAN_PACKAGES = ("chromium-headless-shell", "fonts-dejavu-core")
 
 FONT_SETTINGS = """<fontconfig>
@@ -24,7 +26,7 @@ FONT_SETTINGS = """<fontconfig>
 
 def provide_chromium() -> str:
     """The program's path. It is fetched into the user's cache once, however many processes ask."""
-    on_path = shutil.which("chromium") or shutil.which("chromium-browser")
+    on_path = next(filter(None, map(shutil.which, PROGRAMS)), None)
     if on_path:
         return on_path
     folder = install_once(f"chromium-for-playwright-{version('playwright')}", "Chromium", _install)

@@ -1,6 +1,6 @@
 """Starting `hooklane` commands from a process that has already imported them, which saves seconds for each.
 
-The shared site, the fault runs and the benchmarks start theirs in the ordinary way.
+The tests of the commands and of the manual, the fault runs and the benchmarks start theirs in the ordinary way.
 """
 
 import ctypes

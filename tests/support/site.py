@@ -22,7 +22,9 @@ from app.domain.events.content import unpack
 from app.edges.embedded.environment import child_environment
 from app.edges.embedded.orphans import family_of, kill_all
 from app.edges.embedded.ports import claim_free_port
+from app.foundation import queue
 from tests.support.forking import Forked, can_fork
+from tests.support.receivers import Receiver
 from tests.support.waiting import wait_for
 
 SUBSCRIPTIONS = "/internal/webhook-subscriptions"
@@ -86,6 +88,9 @@ class Process:
 
 class Site:
     forks = False
+    is_shared = False
+    start_kafka = None
+    """A function that starts Kafka and returns its address, for a site that was made without one."""
 
     def __init__(self, folder, database_url, redis_url, kafka=None, **settings):
         self.folder, self.processes, self.url = folder, [], None
@@ -129,6 +134,8 @@ class Site:
         A part may carry options, as in "web --portal-only". The first web server is the one at `url`.
         `hosts` gives each a network namespace.
         """
+        if any(part.startswith("bridge") for part in parts):
+            self.use_kafka()
         started = []
         for part, host in zip(parts, hosts or [None] * len(parts), strict=True):
             name, *options = part.split()
@@ -291,21 +298,54 @@ class Site:
         """For sending tasks by name, as any other program could."""
         return Celery(broker=self.settings["REDIS_URL"], set_as_current=False)
 
-    def wait_for_sweeps(self, count):
-        """For showing that something does not happen: by then, anything that was due has had its chance."""
-        for _ in range(count + 1):
-            # Each sweep folds these away.
-            self.sql("INSERT INTO webhook_sum_changes VALUES (now(), 0, 0, 0, 0, 'marker', '', '')")
-            wait_for(lambda: not self.sql("SELECT 1 FROM webhook_sum_changes WHERE name = 'marker'"))
+    def wait_for_folded_sums(self):
+        """Folding the changes of the running sums is the last step of a sweep, so this shows that sweeps work."""
+        self.sql("INSERT INTO webhook_sum_changes VALUES (now(), 0, 0, 0, 0, 'marker', '', '')")
+        wait_for(lambda: not self.sql("SELECT 1 FROM webhook_sum_changes WHERE name = 'marker'"))
+
+    def sweep(self):
+        """Have a worker run the sweep now, and return once it reports that this very task has succeeded."""
+        finished = set()
+        with self.celery() as celery, celery.connection() as connection:
+            reports = celery.events.Receiver(connection, {"task-succeeded": lambda task: finished.add(task["uuid"])})
+            with reports.consumer_context(wakeup=False) as (listening, _, _):
+
+                def read_reports():
+                    with suppress(TimeoutError):
+                        while True:
+                            listening.drain_events(timeout=0.01)
+                    return finished
+
+                read_reports()  # The first read subscribes.
+                task_id = celery.send_task(queue.SWEEP, queue=queue.MAINTENANCE_QUEUE).id
+                wait_for(lambda: task_id in read_reports(), what="the sweep")
+
+    def let_workers_catch_up(self):
+        """For showing that nothing is sent: the sweep has woken whatever is due, and a later event has arrived."""
+        self.sweep()
+        with closing(Receiver()) as receiver:
+            later = self.subscribe(receiver)
+            self.publish(later)
+            self.wait_for_counts(later, delivered=1)
+
+    def wait_for_announcements(self):
+        wait_for(lambda: not self.sql("SELECT 1 FROM webhook_alerts WHERE announced_at IS NULL"))
 
     # Kafka
 
+    def use_kafka(self):
+        """Kafka's address, which the processes that start from now on are given."""
+        if not self.settings["KAFKA_BOOTSTRAP_SERVERS"]:
+            assert not self.is_shared, "Mark this test's module with `pytestmark = pytest.mark.kafka`."
+            self.settings["KAFKA_BOOTSTRAP_SERVERS"] = self.start_kafka()
+        return self.settings["KAFKA_BOOTSTRAP_SERVERS"]
+
     @cached_property
     def producer(self):
-        return KafkaProducer(bootstrap_servers=self.settings["KAFKA_BOOTSTRAP_SERVERS"], max_request_size=8_000_000)
+        return KafkaProducer(bootstrap_servers=self.use_kafka(), max_request_size=8_000_000)
 
     def create_topics(self, *topics, partitions=1):
-        with KafkaAdminClient(bootstrap_servers=self.settings["KAFKA_BOOTSTRAP_SERVERS"]) as admin:
+        with KafkaAdminClient(bootstrap_servers=self.use_kafka()) as admin:
             new = {
                 topic: {"num_partitions": partitions, "replication_factor": 1}
                 for topic in set(topics) - set(admin.list_topics())

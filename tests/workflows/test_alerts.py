@@ -104,7 +104,8 @@ def test_ten_thousand_dead_letters_make_a_few_alerts_and_a_failing_alert_makes_n
     site.call("DELETE", f"{SUBSCRIPTIONS}/{subscription['id']}")
     wait_for(lambda: set(site.counts(broken_watcher)) == {"dead"})
     site.call("DELETE", f"{SUBSCRIPTIONS}/{broken_watcher['id']}")
-    site.wait_for_sweeps(1)
+    site.wait_for_announcements()
+    site.let_workers_catch_up()
     assert len([alert for alert in alerts(site, subscription) if alert["kind"] == "delivery_dead"]) <= 2
     assert len(mail.to("flood@example.com", "dead letter")) == 1
     assert alerts(site, broken_watcher) == []
@@ -118,7 +119,7 @@ def test_a_receiver_that_fails_unbroken_is_disabled_and_told_though_the_mail_ser
     subscription = site.subscribe(receiver, retry_backoff=["1h"], contact_email="late@example.com")
     path = f"{SUBSCRIPTIONS}/{subscription['id']}"
     site.delivery(site.publish(subscription), state="retrying")
-    site.wait_for_sweeps(1)
+    site.sweep()
     assert site.get(path)["is_active"]
     site.sql("UPDATE webhook_lanes SET failing_since = failing_since - interval '40 s' WHERE last_error = 'HTTP 503'")
     site.publish(subscription)

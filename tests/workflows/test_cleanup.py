@@ -43,7 +43,8 @@ def test_a_cleanup_whose_time_has_passed_runs_at_the_next_sweep_and_only_once(si
     site.sql("UPDATE webhook_schedule SET due_at = due_at - interval '3 days' WHERE name = 'cleanup'")
     wait_for(lambda: "The cleanup removed" in site.logs())
     wait_for(lambda: due_at() == next_three)
-    site.wait_for_sweeps(2)
+    site.let_workers_catch_up()
+    site.sweep()
     assert site.logs().count("The cleanup removed") == 1
 
 

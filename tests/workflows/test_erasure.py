@@ -65,7 +65,8 @@ def test_an_erased_customer_is_in_no_table_and_others_are_untouched(new_site, ne
         assert site.counts(waiting) == {"retrying": 1}
         assert erase(site, **choice)["events_erased"] == 1
         assert site.tables_holding(marker) == site.tables_holding("c-42") == set()
-        site.wait_for_sweeps(2)
+        site.wait_for_announcements()
+        site.let_workers_catch_up()
 
     assert site.tables_holding(marker) == set()
     assert marker not in site.logs()
@@ -123,7 +124,8 @@ def test_a_reply_that_comes_after_the_erasure_is_not_kept(site, new_receiver):
     receiver.wait()
     erase(site, event_ids=[event_id])
     erased.set()
-    site.wait_for_sweeps(1)
+    site.delivery(event_id, attempt_number=1)
+    site.let_workers_catch_up()
     assert site.delivery(event_id)["state"] == "ended"
     assert (site.tables_holding(marker), len(receiver.requests)) == (set(), 1)
 

@@ -8,6 +8,8 @@ import trustme
 from tests.support.site import SUBSCRIPTIONS, order, unique
 from tests.support.waiting import wait_for
 
+pytestmark = pytest.mark.kafka
+
 
 def explain(site, q):
     return site.get("/internal/explain", q=q)

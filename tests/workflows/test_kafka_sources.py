@@ -4,12 +4,15 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import pytest
 from kafka import KafkaAdminClient, KafkaProducer
 
 from app.edges.embedded.ports import claim_free_port
 from tests.support.registry import SchemaRegistry
 from tests.support.site import order, unique
 from tests.support.waiting import wait_for
+
+pytestmark = pytest.mark.kafka
 
 SOURCES = "/internal/kafka-sources"
 PREVIEW = f"{SOURCES}/preview"

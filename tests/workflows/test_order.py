@@ -12,6 +12,8 @@ import pytest
 from tests.support.site import DELIVERIES, number, order
 from tests.support.waiting import wait_for
 
+pytestmark = pytest.mark.kafka
+
 
 def by_key(requests):
     found = defaultdict(list)

@@ -131,7 +131,7 @@ def test_nothing_withdrawn_is_sent_from_a_long_queue_or_by_an_intake_that_commit
         intake.cursor().execute(late, [lost])
         site.change(partner, franchise_ids=[kept])
         site.act(subscription, "retarget")
-        site.wait_for_sweeps(1)
+        site.let_workers_catch_up()
         intake.commit()
     site.wait_for_counts(subscription, delivered=3, ended=1498)
     assert {request.json["franchise_id"] for request in receiver.requests} == {kept}
@@ -148,7 +148,7 @@ def test_a_partners_suspension_holds_all_its_subscriptions_and_its_deletion_dele
     withheld = publish(site, franchise)
     site.act(later, "test", expect=409)
     site.act(subscription, "retarget")
-    site.wait_for_sweeps(1)
+    site.let_workers_catch_up()
     assert len(receiver.requests) == 1
     assert "the partner is suspended" in verdict_on(site, waiting["event_id"], subscription)["detail"]
 

@@ -93,7 +93,7 @@ def test_a_410_disables_with_its_reason_and_an_alert_and_switching_on_resumes(si
     subscription = site.subscribe(receiver, max_concurrency=1)
     site.publish_many(site.event_for(subscription) for _ in range(3))
     reason = wait_for(lambda: site.get(f"{SUBSCRIPTIONS}/{subscription['id']}")["disabled_reason"])
-    site.wait_for_sweeps(1)
+    site.let_workers_catch_up()
     assert ("410" in reason, len(receiver.requests)) == (True, 1)
     assert [alert["kind"] for alert in site.get("/internal/alerts", subscription_id=subscription["id"])["data"]] == [
         "subscription_disabled"

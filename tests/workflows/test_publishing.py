@@ -130,7 +130,7 @@ def test_python_publishes_after_the_commit_and_never_after_a_rollback(site, rece
     with pytest.raises(Problem, match=r"nearest registered code is user:edit"):
         app.publish(session, "user.edit", {})
     app.callback(session, subscription["id"], "order.get", {"n": "called back"})
-    site.wait_for_sweeps(1)
+    site.let_workers_catch_up()
     assert site.deliveries(subscription) == []
     session.commit()
     site.wait_for_counts(subscription, delivered=2)

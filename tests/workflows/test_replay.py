@@ -1,8 +1,12 @@
 """Replaying a period."""
 
+import pytest
+
 from tests.support.site import DELIVERIES, SUBSCRIPTIONS, order
 from tests.support.waiting import wait_for
 from tests.workflows.obstacles import CLOSE_GATE, PASS_GATE, waiting_on_locks
+
+pytestmark = pytest.mark.kafka
 
 _GATE_AFTER_THE_FIRST_BATCH = f"""
     CREATE FUNCTION pass_gate() RETURNS trigger LANGUAGE plpgsql AS $$

@@ -40,7 +40,8 @@ def test_the_report_counts_any_period_exactly_before_and_after_the_sweep_folds_i
         for start, end, total in ((-1, 1, 1), (-1, 73, 4), (1, 71, 2), (12, 60, 2), (1, 2, 0)):
             period = {"since": noon + timedelta(hours=start), "until": noon + timedelta(hours=end)}
             assert sum(row["total"] for row in rows(**period)) == total
-        site.wait_for_sweeps(0)
+        site.sweep()
+        site.wait_for_folded_sums()
 
 
 def test_the_csv_keeps_text_intact_and_inert(site, new_receiver):

@@ -129,7 +129,7 @@ def test_an_end_holds_against_a_send_in_flight_which_is_still_logged(site, new_r
         assert (answer["code"], answer["msg"], answer["data"]["exec_status"]) == (0, "ok", 4)
     ended.set()
     after = site.delivery(receiver.requests[0].headers["webhook-id"], attempt_number=1)
-    site.wait_for_sweeps(1)
+    site.let_workers_catch_up()
     assert (after["state"], after["next_attempt_at"], after["attempts"][0]["response_status"]) == (
         "ended",
         None,
@@ -144,7 +144,7 @@ def test_a_retry_during_a_send_makes_one_more_attempt_after_it(site, new_receive
     delivery = site.delivery(site.publish(site.subscribe(receiver, retry_backoff=["1h"], timeout_ms=30_000)))
     receiver.wait()
     site.post(f"{DELIVERIES}/{delivery['id']}/retry", expect=202)
-    site.wait_for_sweeps(1)
+    site.let_workers_catch_up()
     asked.set()
     after = site.delivery(delivery, attempt_number=2, retry_requested_at=None)
     assert [request.in_flight for request in receiver.requests] == [1, 1]

@@ -113,8 +113,10 @@ def test_keeping_to_a_rate_limit_a_hold_or_a_breaker_is_no_stall_and_is_not_over
     slow.wait()
     wait_for(lambda: all(site.get(f"{SUBSCRIPTIONS}/{each['id']}")["health"]["held_until"] for each in (held, tripped)))
 
-    # A sweep comes each second, so a stall would have been noticed by the end of these.
-    site.wait_for_sweeps(2 * STALL_SECONDS)
+    has_looked_late_enough = """
+        SELECT 1 FROM webhook_schedule
+        WHERE name = 'watchdog' AND due_at > (SELECT max(created_at) FROM webhook_queue) + %s * interval '1 s'"""
+    wait_for(lambda: site.sql(has_looked_late_enough, [2 * STALL_SECONDS]))
     assert all(site.counts(each)["pending"] for each in (limited, held, tripped))
     assert site.get("/internal/status")["oldest_due_seconds"] == 0
     assert (stalls(site), stall_alerts(site)) == ({}, [])

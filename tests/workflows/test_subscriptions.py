@@ -157,7 +157,7 @@ def test_while_a_switch_is_off_nothing_is_created_and_what_exists_waits(site, ne
     site.post(f"{DELIVERIES}/{delivery['id']}/retry", expect=202)
     site.publish(subscription)
     site.act(subscription, "test", expect=409)
-    site.wait_for_sweeps(2)
+    site.let_workers_catch_up()
     assert (len(receiver.requests), site.counts(subscription)) == (1, {"retrying": 1})
     receiver.answer = 200
     site.change(subscription, **{switch: on})

@@ -8,6 +8,10 @@ from tests.edges.pages.browsing import open_subscription, said
 from tests.support.site import unique
 from tests.support.waiting import wait_for
 
+AXE = Axe().axe_script + ";null"
+# Only the violations leave the browser: copying out the whole report would take longer than making it.
+FIND_VIOLATIONS = "axe.run({resultTypes: ['violations']}).then((report) => report.violations)"
+
 
 @pytest.mark.parametrize(("theme", "width"), [("dark", 360), ("light", 1200)])
 def test_every_page_fits_a_phone_passes_axe_and_shows_markup_as_text(site, console, new_receiver, theme, width):
@@ -57,7 +61,8 @@ def test_every_page_fits_a_phone_passes_axe_and_shows_markup_as_text(site, conso
         assert response.status == 200, path
         assert console.evaluate(inspect) == {"planted": 0, "too_wide": False, "theme": theme}, path
         assert path not in showing_it or "&lt;b data-planted&gt;" in response.text(), path
-        violations = Axe().run(console).response["violations"]
+        console.evaluate(AXE)
+        violations = console.evaluate(FIND_VIOLATIONS)
         faults += [(path, found["id"], found["nodes"][0]["html"][:200]) for found in violations]
     assert not faults, "\n".join(map(str, faults))
 

@@ -1,10 +1,13 @@
 """What people come to the pages for, from start to end, in Chromium."""
 
+import pytest
 from playwright.sync_api import expect
 from standardwebhooks import Webhook
 
 from tests.edges.pages.browsing import badge, follow, press
 from tests.support.site import PARTNERS_HOST, order, unique
+
+pytestmark = pytest.mark.kafka
 
 
 def test_an_operator_creates_a_subscription_and_its_test_event_arrives(console, receiver):

@@ -11,6 +11,8 @@ from app.edges.rights import right_needed
 from tests.support.site import DELIVERIES, SUBSCRIPTIONS, order, unique
 from tests.support.waiting import wait_for
 
+pytestmark = pytest.mark.kafka
+
 # The roles' meaning, written apart from the declarations that it checks.
 OPEN = r"GET /(healthz|readyz|docs.*|openapi.json|console/(assets|<path).*)?|\w+ /console/(sign-in|invitation|sso.*)"
 PUBLISHING = r"POST (/internal/(events|events/batch|callbacks)|.*/eventTrigger/save)"

@@ -1,6 +1,5 @@
 """Users, their sessions, API keys, and the audit."""
 
-import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 
@@ -118,8 +117,8 @@ def test_a_key_is_shown_once_stored_hashed_and_its_use_is_written_rarely(site, r
     version = "SELECT xmin::text FROM webhook_api_keys WHERE id = %s", [number(key["id"])]
     site.post("/internal/events", site.event_for(subscription), headers=as_bearer, expect=202)
     first = site.sql(*version)
-    time.sleep(3.2)  # Until the web server reads the key again.
-    site.post("/internal/events", site.event_for(subscription), headers=key["headers"], expect=202)
+    (other,) = site.start("web")  # It has not met the key, so it must read the key's row.
+    assert site.http.post(f"{other.url}/internal/events", json=site.event_for(subscription), headers=key["headers"]).ok
     assert site.get(own)["last_used_at"]
     assert site.sql(*version) == first
     assert (site.tables_holding(key["key"]), key["key"] in site.logs()) == (set(), False)

@@ -3,6 +3,7 @@
 import re
 from contextlib import closing
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.edges.pages.browsing import (
@@ -18,6 +19,8 @@ from tests.edges.pages.browsing import (
 )
 from tests.support.site import order, path_of, unique
 from tests.support.waiting import wait_for
+
+pytestmark = pytest.mark.kafka
 
 
 def main(page):
@@ -151,7 +154,7 @@ def test_an_acknowledged_alert_comes_back_only_for_new_trouble(site, console, ne
     assert fail_once_more() == 1
     press(console, "Acknowledge")
     expect(said(console)).to_contain_text("acknowledged")
-    site.wait_for_sweeps(1)
+    site.sweep()
     assert fail_once_more() == 0
     receiver.answer = 401
     assert fail_once_more() == 1
