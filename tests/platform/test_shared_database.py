@@ -55,11 +55,11 @@ def test_a_published_table_without_a_replica_identity_is_named_by_doctor_and_is_
     site.sql("ALTER TABLE webhook_catalog REPLICA IDENTITY DEFAULT")
     try:
         answer = site.request("PATCH", path_of(subscription), {"subscriber_name": "Renamed"}).json()
-        report = site.run("doctor").stdout
+        doctor = site.run("doctor")
     finally:
         site.sql("ALTER TABLE webhook_catalog REPLICA IDENTITY FULL")
     assert "is running, but refused" in answer["detail"]
-    assert "ALTER TABLE webhook_catalog REPLICA IDENTITY FULL" in report
+    assert "ALTER TABLE webhook_catalog REPLICA IDENTITY FULL" in doctor.stdout, doctor.stderr
 
 
 def test_a_role_with_the_two_documented_rights_publishes_in_a_prepared_transaction(site, receiver):

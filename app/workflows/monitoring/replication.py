@@ -10,8 +10,10 @@ _PUBLISHED_WITHOUT_IDENTITY = """
     SELECT DISTINCT c.relname FROM pg_publication p
     JOIN pg_publication_tables t ON t.pubname = p.pubname AND t.schemaname = current_schema()
     JOIN pg_class c ON c.oid = format('%I.%I', t.schemaname, t.tablename)::regclass
-    WHERE (p.pubupdate OR p.pubdelete) AND starts_with(c.relname, 'webhook_')
-      AND c.relreplident <> 'f' AND pg_get_replica_identity_index(c.oid) IS NULL
+    WHERE (p.pubupdate OR p.pubdelete) AND starts_with(c.relname, 'webhook_') AND c.relreplident <> 'f'
+      AND NOT EXISTS (
+          SELECT FROM pg_index WHERE indrelid = c.oid
+            AND CASE c.relreplident WHEN 'd' THEN indisprimary WHEN 'i' THEN indisreplident END)
     ORDER BY 1"""
 
 
