@@ -18,7 +18,7 @@ ORIGIN = r"^[^/]*//[^/?#]*"
 class Content(Generic[Value]):
     """Something from an event, a record or a reply, sealed. Printed or serialized as it is, it gives only `blank`."""
 
-    __slots__ = ("about", "blank", "is_audited", "is_for_partner", "read")
+    __slots__ = ("about", "blank", "is_audited", "read", "read_for_partner")
 
     def __init__(
         self,
@@ -27,7 +27,7 @@ class Content(Generic[Value]):
         blank: Value,
         about: str | None,
         is_audited: bool = True,
-        is_for_partner: bool = False,
+        read_for_partner: Callable[[], Value] | None = None,
     ) -> None:
         self.read = read
         """Only the presenting layer calls this, and only for a caller who may see the value."""
@@ -37,8 +37,8 @@ class Content(Generic[Value]):
         """The id that the audit names when the value is read."""
         self.is_audited = is_audited
         """False if there is nothing private to read, as of an example or of an erased event."""
-        self.is_for_partner = is_for_partner
-        """Whether the partner that it concerns may see the value too."""
+        self.read_for_partner = read_for_partner
+        """Gives the part of the value that is within the grant of the partner it concerns. By default, none is."""
 
     def __repr__(self) -> str:
         return HIDDEN

@@ -1,8 +1,11 @@
 """A partner's stores, filter, hidden fields and endpoint defaults, through the API."""
 
-import pytest
+import json
 
-from tests.support.site import PARTNERS, path_of, unique
+import pytest
+import yaml
+
+from tests.support.site import DELIVERIES, PARTNERS, path_of, unique
 from tests.workflows.test_partners import publish, replay, subscribe, verdict_on
 
 ORDER = {"total": 7, "customer": {"name": "Ann", "phone": "+15550104242"}}
@@ -14,9 +17,9 @@ def events_of(site, subscription):
 
 
 def explained(site, event):
-    """The partners' subscriptions that the event's explanation lists."""
+    """The partners' subscriptions that the event's explanation lists, but for those that other tests have deleted."""
     verdicts = site.get(f"/internal/events/{event}/explain")["data"]
-    return {found["subscription_id"] for found in verdicts if found["partner_id"]}
+    return {found["subscription_id"] for found in verdicts if found["partner_id"] and found["verdict"] != "deleted"}
 
 
 def test_stores_limit_every_subscription_to_a_franchise_that_they_name(site, receiver):
@@ -56,6 +59,80 @@ def test_a_franchise_that_is_granted_again_has_only_the_stores_that_it_had(site,
     assert site.change(partner, franchise_ids=[first, second])["stores"] == {first: ["s-1"]}
 
 
+def test_an_event_must_pass_both_filters_which_see_its_hidden_fields(site, receiver):
+    partner = site.add_partner(filter="data.total > `5`", hidden_fields=["total"])
+    franchise = partner["franchise_ids"][0]
+    subscription = subscribe(site, partner, receiver, filter="data.total < `9`")
+    small, passing, large = (publish(site, franchise, data={"total": total}) for total in (1, 7, 20))
+    assert events_of(site, subscription) == {passing}
+    verdicts = [verdict_on(site, event, subscription) for event in (small, large)]
+    assert [found["verdict"] for found in verdicts] == ["not_granted", "filtered_out"]
+    assert "data.total > `5`" in verdicts[0]["detail"]
+
+
+def test_hidden_fields_are_removed_from_every_kind_of_send_and_from_its_record(site, receiver):
+    partner = site.add_partner(hidden_fields=["customer.phone", "$ordering_key"])
+    kinds = {
+        "envelope": {},
+        "raw": {"payload_format": "raw"},
+        "transform": {"transform": "[data.customer, ordering_key]"},
+        "mdp": {"protocol": "mdp", "protocol_options": {"app_key": "a", "encryption": 0}},
+    }
+    receiver.answer = (200, b'{"code": 0}')
+    subscriptions = [subscribe(site, partner, f"{receiver.url}/{name}", **own) for name, own in kinds.items()]
+    event = publish(site, partner["franchise_ids"][0], data=ORDER, ordering_key="ann@example.com")
+    sent = {request.target.partition("?")[0].removeprefix("/hooks/"): request for request in receiver.wait(4)}
+    assert (sent["envelope"].data, sent["envelope"].json["ordering_key"]) == (WITHOUT_PHONE, None)
+    assert sent["raw"].json == json.loads(sent["mdp"].json["bizContent"]) == WITHOUT_PHONE
+    assert sent["transform"].json == [{"name": "Ann"}, None]
+
+    site.change(partner, hidden_fields=[])
+    for subscription, name in zip(subscriptions, kinds, strict=True):
+        (found,) = site.get(DELIVERIES, event_id=event, subscription_id=subscription["id"])["data"]
+        (attempt,) = site.delivery(found, state="delivered")["attempts"]
+        assert attempt["request"]["body"].encode() == sent[name].body
+
+
+def test_a_callback_loses_the_hidden_fields_and_one_that_is_no_object_is_refused(site, receiver):
+    subscription = subscribe(site, site.add_partner(hidden_fields=["customer.phone"]), receiver)
+    callback = {"subscription_id": subscription["id"], "method": "order.sync"}
+    assert site.post("/internal/callbacks", callback | {"data": [ORDER]}, expect=422)["field"] == "data"
+    site.post("/internal/callbacks", callback | {"data": ORDER})
+    assert receiver.wait()[0].data == WITHOUT_PHONE
+
+
+def test_a_waiting_delivery_is_sent_with_the_current_hidden_fields(site, new_receiver):
+    partner, receiver = site.add_partner(), new_receiver(500)
+    subscription = subscribe(site, partner, receiver, retry_backoff=[3600])
+    waiting = site.delivery(publish(site, partner["franchise_ids"][0], data=ORDER), state="retrying")
+    for count, hidden in ((2, ["customer.phone"]), (3, [])):
+        site.change(partner, hidden_fields=hidden)
+        site.post(f"{DELIVERIES}/{waiting['id']}/retry")
+        site.delivery(waiting, attempt_number=count)
+    assert [request.data for request in receiver.requests] == [ORDER, WITHOUT_PHONE, ORDER]
+    assert site.get(f"{path_of(subscription)}/changes")["data"][0]["action"] == "grant_changed"
+
+
+@pytest.mark.parametrize("tightened", ["stores", "filter", "hidden_fields"])
+def test_tightening_a_limit_ends_what_waits_outside_of_it(site, new_receiver, tightened):
+    partner, receiver = site.add_partner(), new_receiver(500)
+    franchise = partner["franchise_ids"][0]
+    subscription = subscribe(site, partner, receiver, retry_backoff=[3600])
+    large = {"total": 7, "padding": [unique("x") for _ in range(2000)]}
+    inside, outside = {"store_id": "s-1", "data": large}, {"store_id": "s-2", "data": [1]}
+    staying, going = (site.delivery(publish(site, franchise, **of), state="retrying") for of in (inside, outside))
+
+    limits = {"stores": {franchise: ["s-1"]}, "filter": "data.total > `5`", "hidden_fields": ["card"]}
+    site.change(partner, **{tightened: limits[tightened]})
+    assert verdict_on(site, publish(site, franchise, **outside), subscription)["verdict"] == "not_granted"
+    site.delivery(going, state="ended")
+    assert replay(site, subscription, "ended", "missing") == 0
+    receiver.answer = 200
+    site.act(subscription, "retarget")
+    site.delivery(staying, state="delivered")
+    assert len(receiver.requests) == 3
+
+
 @pytest.mark.parametrize("lost", ["franchise_ids", "stores", "allowed_events"])
 def test_an_endpoint_that_has_left_the_grant_receives_nothing_and_takes_no_test_event(site, receiver, lost):
     partner = site.add_partner()
@@ -68,6 +145,24 @@ def test_an_endpoint_that_has_left_the_grant_receives_nothing_and_takes_no_test_
     assert "receives nothing" in site.act(subscription, "test", expect=409)["detail"]
     site.change(partner, **{lost: partner[lost]})
     site.delivery(site.act(subscription, "test"), state="delivered")
+
+
+def test_an_explanation_lists_only_the_subscriptions_that_could_have_been_meant(site, receiver):
+    franchise = unique("f")
+    meant, former = (site.add_partner(franchise_ids=[franchise], allowed_events=["order.ready"]) for _ in range(2))
+    site.change(former, franchise_ids=[unique("f")])
+    stranger = site.add_partner()
+    expected = [subscribe(site, partner, receiver) for partner in (meant, former)]
+    expected.append(subscribe(site, stranger, receiver, franchise_id=franchise))
+    subscribe(site, stranger, receiver)
+    assert explained(site, publish(site, franchise)) == {row["id"] for row in expected}
+
+
+def test_an_explanation_leaves_out_the_many_partners_that_have_other_stores_of_the_franchise(site, receiver):
+    franchise = unique("f")
+    partners = [site.add_partner(franchise_ids=[franchise], stores={franchise: [f"s-{n}"]}) for n in range(7)]
+    first, *_ = [subscribe(site, partner, receiver, events=["order.ready"]) for partner in partners]
+    assert explained(site, publish(site, franchise, store_id="s-0")) == {first["id"]}
 
 
 @pytest.mark.parametrize(
@@ -83,3 +178,42 @@ def test_an_endpoint_that_has_left_the_grant_receives_nothing_and_takes_no_test_
 def test_endpoint_defaults_hold_no_secret_and_nothing_that_an_endpoint_could_not_have(site, defaults, field):
     body = {"name": "Partner", "franchise_ids": [], "allowed_events": ["*"], "endpoint_defaults": defaults}
     assert site.post(PARTNERS, body, expect=422)["field"] == f"endpoint_defaults.{field}"
+
+
+def test_the_grant_is_applied_exported_and_kept_in_the_history(site):
+    key, named, left = unique("key"), unique("f"), unique("f")
+    grant = {
+        "stores": {named: ["007"], left: ["s-1"]},
+        "filter": "data.total > `5`",
+        "hidden_fields": ["items[].cost", "$ordering_key"],
+        "endpoint_defaults": {
+            "protocol": "mdp",
+            "protocol_options": {"app_key": "1", "encryption": 1},
+            "rate_limit": 2,
+        },
+    }
+
+    def apply(entry):
+        (site.folder / f"{key}.yaml").write_text(yaml.safe_dump({"partners": [entry]}))
+        applied = site.run("apply", f"{key}.yaml")
+        assert applied.returncode == 0, applied.stderr
+
+    apply({"external_id": key, "name": "Partner", "franchise_ids": [named, left], "allowed_events": ["*"]} | grant)
+    (partner,) = site.get(PARTNERS, external_id=key)["data"]
+    assert grant.items() <= partner.items()
+    site.change(partner, franchise_ids=[named], hidden_fields=["card"])
+    exported = yaml.safe_load(site.run("export", "--only", "partners").stdout)
+    (entry,) = (entry for entry in exported["partners"] if entry["external_id"] == key)
+    apply(entry)
+    apply(entry | {"external_id": unique("copy")})
+    changed, created = site.get(f"{path_of(partner)}/changes")["data"]
+    assert changed["changes"]["hidden_fields"] == {"old": grant["hidden_fields"], "new": ["card"]}
+    assert {name: created["changes"][name]["new"] for name in grant} == grant
+
+
+def test_a_preview_applies_the_partners_filter_and_hidden_fields(site, receiver):
+    partner = site.add_partner(filter="data.total > `9`", hidden_fields=["customer.phone"])
+    subscription = subscribe(site, partner, receiver, payload_format="raw")
+    event = publish(site, partner["franchise_ids"][0], data=ORDER)
+    preview = site.post("/internal/preview", {"event_id": event, "subscription_id": subscription["id"]})
+    assert (preview["matches"], preview["body"], preview["envelope"]["data"]) == (False, WITHOUT_PHONE, ORDER)

@@ -46,6 +46,8 @@ class Caller(NamedTuple):
     rights: frozenset[Right] = frozenset()
     name: str | None = None
     """A user's email, a key's name, a portal link's id or a command. Null for a shared token or password."""
+    has_hidden_fields: bool = False
+    """Set for a partner that has, or has had, hidden fields. An error's quote of a reply could repeat one of them."""
 
     @classmethod
     def in_role(cls, actor: Actor, role: str, name: str | None = None) -> Self:

@@ -1,9 +1,8 @@
 """Reading deliveries, and the exchange of each attempt."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from datetime import datetime, timedelta
-from typing import Annotated, Any, TypeVar
-from urllib.parse import urlsplit
+from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 from sqlalchemy import ColumnElement, Select, false, select, true
@@ -11,13 +10,12 @@ from sqlalchemy.orm import selectinload
 
 from app.domain.access.hiding import read_error
 from app.domain.access.rights import Actor
-from app.domain.deliveries.messages import Route
+from app.domain.deliveries.exchanges import Exchanges
 from app.domain.deliveries.models import Attempt, Delivery, DeliveryAction, ErrorKind, State
 from app.domain.events.models import Event
 from app.domain.events.ordering_keys import seal_ordering_key
 from app.domain.events.queries import registered_spelling
-from app.domain.subscriptions.models import Subscription, SubscriptionVersion
-from app.domain.subscriptions.opening import OpenVersion, Unreadable
+from app.domain.subscriptions.models import Subscription
 from app.domain.sums.queries import days_with
 from app.foundation.content import Content, UrlField
 from app.foundation.database import db
@@ -25,8 +23,6 @@ from app.foundation.fields import AnyCase, Name
 from app.foundation.ids import Kind, read_any_id
 from app.foundation.paging import EventId, Page, PageQuery, PartnerId, Period, SubscriptionId, read_page, select_page
 from app.foundation.phrases import Phrase
-
-Value = TypeVar("Value")
 
 _ORDER = Delivery.accepted_at, Delivery.id
 
@@ -117,51 +113,24 @@ def show_delivery(row: Delivery) -> DeliveryView:
     return DeliveryView(**stored, **derived)
 
 
-def _seal(delivery: Delivery, read: Callable[[], Value], blank: Value) -> Content[Value]:
-    """A part of an exchange, which the partner was the other side of."""
-    return Content(read, blank=blank, about=Kind.EVENT.show(delivery.event_id), is_for_partner=True)
-
-
-def _rebuild_body(delivery: Delivery, attempt: Attempt) -> str:
-    """Empty if the event was erased, or the settings of the attempt can no longer be read."""
-    if delivery.event.erased_at:
-        return ""
-    try:
-        version, keyed = (
-            OpenVersion.of(db.session.get_one(SubscriptionVersion, number))
-            for number in (attempt.version_id, attempt.keys_version_id)
-        )
-    except Unreadable:
-        return ""
-    route = Route.of(version, keyed)
-    message = route.message(delivery.id, attempt.attempt_number, delivery.event.envelope(), ())
-    return route.protocol.body_as_sent(message, urlsplit(attempt.request_url).query).decode()
-
-
-def _show_request(delivery: Delivery, attempt: Attempt) -> RequestView | None:
-    if (headers := attempt.request_headers) is None:
+def _show_request(attempt: Attempt, exchanges: Exchanges) -> RequestView | None:
+    if attempt.request_headers is None:
         return None
-    return RequestView(
-        url=attempt.request_url,
-        headers=_seal(delivery, lambda: headers, {}),
-        body=_seal(delivery, lambda: _rebuild_body(delivery, attempt), ""),
-    )
+    headers, body = exchanges.request_headers(attempt), exchanges.request_body(attempt)
+    return RequestView(url=attempt.request_url, headers=headers, body=body)
 
 
-def _show_response(delivery: Delivery, attempt: Attempt) -> ResponseView | None:
+def _show_response(attempt: Attempt, exchanges: Exchanges) -> ResponseView | None:
     if attempt.response_status is None:
         return None
-    return ResponseView(
-        status=attempt.response_status,
-        headers=_seal(delivery, lambda: attempt.response_headers or {}, {}),
-        body=_seal(delivery, lambda: (attempt.response_body or b"").decode(errors="replace"), ""),
-    )
+    headers, body = exchanges.response_headers(attempt), exchanges.response_body(attempt)
+    return ResponseView(status=attempt.response_status, headers=headers, body=body)
 
 
-def _show_attempt(delivery: Delivery, attempt: Attempt) -> AttemptView:
+def _show_attempt(attempt: Attempt, exchanges: Exchanges) -> AttemptView:
     stored = {name: getattr(attempt, name) for name in AttemptView.model_fields if hasattr(Attempt, name)}
     stored["error"] = attempt.error and read_error(attempt.error)
-    return AttemptView(**stored, request=_show_request(delivery, attempt), response=_show_response(delivery, attempt))
+    return AttemptView(**stored, request=_show_request(attempt, exchanges), response=_show_response(attempt, exchanges))
 
 
 def attempts_of(delivery: Delivery) -> list[Attempt]:
@@ -177,10 +146,12 @@ def is_of_event(event_id: int) -> ColumnElement[bool]:
 
 def show_delivery_detail(row: Delivery) -> DeliveryDetail:
     actions = select(DeliveryAction).where(DeliveryAction.delivery_id == row.id).order_by(DeliveryAction.id)
+    # A send may have been recorded since the delivery was read.
+    attempts = [attempt for attempt in attempts_of(row) if attempt.attempt_number <= row.attempt_number]
+    exchanges = Exchanges(row, attempts)
     return DeliveryDetail(
         **dict(show_delivery(row)),
-        # A send may have been recorded since the delivery was read.
-        attempts=[_show_attempt(row, a) for a in attempts_of(row) if a.attempt_number <= row.attempt_number],
+        attempts=[_show_attempt(attempt, exchanges) for attempt in attempts],
         actions=[ActionView.model_validate(action, from_attributes=True) for action in db.session.scalars(actions)],
     )
 

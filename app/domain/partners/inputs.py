@@ -6,7 +6,7 @@ from pydantic import Field
 
 from app.domain.events.expressions import Filter
 from app.domain.partners.endpoint_defaults import EndpointDefaults
-from app.domain.partners.grant_inputs import Franchises, Stores
+from app.domain.partners.grant_inputs import Franchises, HiddenPaths, Stores
 from app.domain.subscriptions.values import Email, Entries
 from app.foundation.fields import BlankIsNone, Name, ProducerId
 from app.foundation.paging import Input
@@ -26,6 +26,9 @@ class _OptionalFields(Input):
     )
     filter: Annotated[Filter | None, BlankIsNone] = Field(
         default=None, description="JMESPath over the envelope. An event must pass it and the subscription's own."
+    )
+    hidden_fields: HiddenPaths = Field(
+        default=[], description="Paths in `data`, or `$ordering_key`, that are removed from all that it gets."
     )
     endpoint_defaults: EndpointDefaults = Field(default_factory=EndpointDefaults)
 

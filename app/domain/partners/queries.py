@@ -34,6 +34,7 @@ class PartnerView(BaseModel):
     stores: dict[str, list[str]]
     allowed_events: list[str]
     filter: str | None
+    hidden_fields: list[str]
     endpoint_defaults: dict[str, Any]
     contact_email: str | None
     max_subscriptions: int
@@ -128,6 +129,13 @@ def current_grant(subscription: Subscription) -> Grant | None:
     if subscription.partner_id is None:
         return None
     return get_partner(subscription.partner_id, deleted_too=True).grant
+
+
+def has_had_hidden_fields(partner_id: int | None) -> bool:
+    """Whether fields are hidden from the partner now, or were when some of its deliveries were first sent."""
+    changes = select(PartnerVersion.id).filter_by(partner_id=partner_id)
+    hiding = changes.where(PartnerVersion.changed.has_key("hidden_fields")).limit(1)
+    return partner_id is not None and db.session.scalar(hiding) is not None
 
 
 def grant_version_at(then: Snapshot, moment: datetime) -> PartnerVersion | None:

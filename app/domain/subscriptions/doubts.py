@@ -9,6 +9,10 @@ SEVERAL_FRANCHISES = (
     "A subscription has one franchise, or * for all. For several, create a partner that is granted them, "
     "and give it a subscription to *."
 )
+_TRANSFORM_HIDES_NOTHING = (
+    "A transform applies to this subscription alone. To hide a field from all of the partner's endpoints, "
+    "set the partner's hidden_fields."
+)
 
 
 def looks_like_a_list(text: str | None) -> bool:
@@ -20,4 +24,6 @@ def find_doubts(snapshot: Snapshot, changed: Collection[str]) -> list[str]:
     given, used = len(snapshot.retry_backoff or ()), len(snapshot.schedule())
     if given > used and not {"retry_backoff", "max_attempts", "protocol"}.isdisjoint(changed):
         doubts.append(f"With at most {used + 1} attempts, only {used} of the {given} waits are used.")
+    if "transform" in changed and snapshot.transform and snapshot.partner_id:
+        doubts.append(_TRANSFORM_HIDES_NOTHING)
     return doubts

@@ -8,6 +8,8 @@ from app.domain.deliveries.queries import LaneDeliveryQuery, list_deliveries
 from app.domain.deliveries.resending import count_outdated
 from app.domain.event_types.codes import SYSTEM_CODES
 from app.domain.event_types.registry import all_codes, event_types_in
+from app.domain.partners.limits import Limit, find_limits
+from app.domain.partners.queries import get_partner, subscriptions_of
 from app.domain.subscriptions import queries
 from app.domain.subscriptions.inputs import NewSubscription, SubscriptionChange
 from app.domain.subscriptions.models import Subscription
@@ -38,6 +40,14 @@ def _known(id: str) -> Subscription:
     return queries.get_subscription(_number(id), deleted_too=True)
 
 
+def _limits_on(row: Subscription) -> list[Limit]:
+    """Return the subscription's limits that its partner lacks."""
+    if row.partner_id is None or row.deleted_at:
+        return []
+    limits = find_limits(get_partner(row.partner_id), subscriptions_of(row.partner_id))
+    return [limit for limit in limits if row in limit.subscriptions]
+
+
 def _reveal(saved: workflows.Saved, title: str) -> str:
     """In the answer itself: a redirect would have to keep the secret somewhere."""
     return render_template("console/secret.html", sub=show_subscription(saved.subscription), saved=saved, title=title)
@@ -45,7 +55,7 @@ def _reveal(saved: workflows.Saved, title: str) -> str:
 
 def _preview(form: Form) -> previews.Preview:
     """The filter and the transform as they are typed, not as they are saved."""
-    fields = {name: form[name] for name in ("filter", "transform")}
+    fields = {name: form[name] for name in ("filter", "transform", "partner_id")}
     if form["event_id"].strip():
         fields["event_id"] = form["event_id"]
     elif types := event_types_in(form.entries("events")):
@@ -122,6 +132,7 @@ def subscription(id: str) -> str:
         sub=show_subscription(row),
         snapshot=row.snapshot,
         declared_facts=declared_facts(row.snapshot),
+        limits=_limits_on(row),
         counts=recent_counts(row.id),
         outdated=count_outdated(row),
         latest=list_deliveries(LaneDeliveryQuery(limit=10), row.id),

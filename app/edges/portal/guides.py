@@ -6,6 +6,8 @@ from app.domain.access.rights import Right
 from app.domain.event_types.codes import covers
 from app.domain.event_types.models import EventType
 from app.domain.event_types.registry import all_event_types, event_types_in
+from app.domain.grants.hidden_fields import hidden_fields
+from app.domain.grants.schemas import example_without, schema_without
 from app.domain.partners.queries import current_grant
 from app.domain.subscriptions.choices import may_receive
 from app.edges.portal.access import own, own_partner, partner_route, subscription_route
@@ -24,7 +26,18 @@ def own_event_types() -> list[EventType]:
 @needs(Right.USE_PORTAL)
 def catalogue() -> str:
     chosen = own().events if g.subscription else []
-    types = [(found, covers(chosen, found.code)) for found in own_event_types()]
+    grant = current_grant(own()) if g.subscription else own_partner().grant
+    hidden = hidden_fields(grant.hidden_fields if grant else ())
+    types = [
+        {
+            "code": found.code,
+            "description": found.description,
+            "example": example_without(hidden, found.example),
+            "schema": schema_without(hidden, found.schema),
+            "is_chosen": covers(chosen, found.code),
+        }
+        for found in own_event_types()
+    ]
     return render_template("portal/catalogue.html", types=types)
 
 

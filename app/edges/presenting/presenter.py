@@ -41,10 +41,11 @@ class _Presenter:
         self._is_partner = caller.actor == Actor.PORTAL
         self._may_read_content = caller.may(Right.READ_CONTENT)
         variants = ("partner",) if self._is_partner else ()
+        shows_quotes = self._may_read_content and not caller.has_hidden_fields
         if medium == Medium.PAGE:
-            self._wording = Wording(self._may_read_content, (*variants, "page"), local_time)
+            self._wording = Wording(shows_quotes, (*variants, "page"), local_time)
         else:
-            self._wording = Wording(self._may_read_content, variants, in_utc)
+            self._wording = Wording(shows_quotes, variants, in_utc)
         self.opened_ids: set[str | None] = set()
 
     def show(self, value: Any) -> Any:
@@ -72,7 +73,7 @@ class _Presenter:
         if not self._may_read_content:
             return content.blank
         if self._is_partner:
-            return content.read() if content.is_for_partner else content.blank
+            return content.read_for_partner() if content.read_for_partner else content.blank
         if content.is_audited:
             self.opened_ids.add(content.about)
         return content.read()

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Literal
 
 from pydantic import BaseModel, Field
-from sqlalchemy import ColumnElement, or_, select
+from sqlalchemy import select
 
 from app.domain.access.rights import Caller
 from app.domain.alerts.models import AlertKind
@@ -18,14 +18,12 @@ from app.domain.events.queries import (
     show_event,
     show_rejected_event,
 )
-from app.domain.partners.models import GrantedFranchise, Partner
-from app.domain.subscriptions.models import Subscription, SubscriptionVersion
 from app.domain.subscriptions.queries import get_subscription
-from app.domain.subscriptions.snapshot import ALL_FRANCHISES
 from app.foundation.database import db
 from app.foundation.fields import id_from
 from app.foundation.ids import Kind, read_any_id
 from app.foundation.phrases import Phrase, sentences
+from app.workflows.explain.candidates import find_candidates, is_of
 from app.workflows.explain.deliveries import explain_delivery
 from app.workflows.explain.lookup import describe_search, find_events, find_rejected, is_in_outbox, spellings_of
 from app.workflows.explain.misses import explain_miss
@@ -33,8 +31,6 @@ from app.workflows.explain.topics import TopicsExplained, explain_topics
 from app.workflows.explain.verdicts import Verdict, api_hint, codes_in
 from app.workflows.monitoring.heartbeats import PartHealth, health_of
 
-MOST_SUBSCRIPTIONS = 200
-_MOST_NOT_GRANTED = 20
 _STEP_FOR_REJECTION = {
     Reason.NOT_JSON: "resend_as_json",
     Reason.NO_FRANCHISE: "add_franchise",
@@ -74,39 +70,11 @@ class Explanation(BaseModel):
     topics: TopicsExplained | None = Field(default=None, description="Set if nothing was found, and Kafka is used.")
 
 
-def _is_of(event: Event) -> ColumnElement[bool]:
-    return (Delivery.accepted_at == event.created_at) & (Delivery.event_id == event.id)
-
-
-def _candidates(event: Event) -> list[Subscription]:
-    """Those that have a delivery of it, then those that are or were of its franchise, its own store's first.
-
-    Of the partners that are not granted its franchise there may be thousands, so only the last changed are shown.
-    """
-    if event.target_subscription_id:
-        return list(db.session.scalars(select(Subscription).where(Subscription.id == event.target_subscription_id)))
-    franchise = SubscriptionVersion.franchise_id
-    of_franchise = select(SubscriptionVersion.subscription_id).where(
-        or_(franchise == event.franchise_id, franchise == ALL_FRANCHISES)
-    )
-    served = select(Delivery.subscription_id).where(_is_of(event))
-    is_of_store = Subscription.store_id.is_(None) | Subscription.store_id.is_not_distinct_from(event.store_id)
-    statement = select(Subscription).where(Subscription.id.in_(of_franchise.union(served)))
-    order = Subscription.id.in_(served).desc(), is_of_store.desc(), Subscription.id
-    granted = select(GrantedFranchise.partner_id).where(
-        GrantedFranchise.franchise_id.in_([event.franchise_id, ALL_FRANCHISES])
-    )
-    is_likely = Subscription.partner_id.is_(None) | Subscription.partner_id.in_(granted) | Subscription.id.in_(served)
-    likely = statement.where(is_likely).order_by(*order).limit(MOST_SUBSCRIPTIONS)
-    others = statement.join(Partner).where(~is_likely).order_by(Partner.updated_at.desc(), Subscription.id)
-    return [*db.session.scalars(likely), *db.session.scalars(others.limit(_MOST_NOT_GRANTED))]
-
-
 def explain_event(event: Event, subscription_id: int | None = None) -> list[Verdict]:
     subscriptions = (
-        _candidates(event) if subscription_id is None else [get_subscription(subscription_id, deleted_too=True)]
+        find_candidates(event) if subscription_id is None else [get_subscription(subscription_id, deleted_too=True)]
     )
-    found = select(Delivery).where(_is_of(event), Delivery.subscription_id.in_([s.id for s in subscriptions]))
+    found = select(Delivery).where(is_of(event), Delivery.subscription_id.in_([s.id for s in subscriptions]))
     deliveries = {delivery.subscription_id: delivery for delivery in db.session.scalars(found)}
     verdicts = []
     for subscription in subscriptions:

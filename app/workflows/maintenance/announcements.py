@@ -14,6 +14,7 @@ from app.domain.alerts.queries import AlertView, show_alert
 from app.domain.event_types import codes
 from app.domain.events.models import OutboxEntry, Source
 from app.domain.partners.models import Partner
+from app.domain.partners.queries import has_had_hidden_fields
 from app.domain.subscriptions.models import Subscription
 from app.foundation import jsontext
 from app.foundation.content import PrivateUrl
@@ -47,13 +48,16 @@ def _url_of(alert: AlertView) -> str | None:
     return alert.webhook_url and PrivateUrl(alert.webhook_url).in_full()
 
 
-def _describe(alert: AlertView) -> str:
+def _describe(alert: AlertView, *, with_quote: bool = True) -> str:
     facts = {
         "Subscriber": alert.subscriber_name,
         "Subscription": alert.subscription_id,
         "URL": _url_of(alert),
     }
-    facts |= {"Last error": alert.last_error.in_full(), "Count": str(alert.count)}
+    facts |= {
+        "Last error": alert.last_error.in_full() if with_quote else str(alert.last_error),
+        "Count": str(alert.count),
+    }
     return "\n".join([f"{alert.summary}.", *(f"  {name}: {value}" for name, value in facts.items() if value)])
 
 
@@ -70,7 +74,8 @@ def _email_subscriber(alert: Alert, view: AlertView) -> None:
         since = func.least(subscription.lane.failing_since, func.now() - timedelta(days=1))
         if db.session.scalar(select(_announced_after(since)).where(Alert.id == alert.id)):
             return
-    body = f"{_describe(view)}\n\n{_ADVICE_TO_SUBSCRIBER[view.kind]}\n"
+    description = _describe(view, with_quote=not has_had_hidden_fields(subscription.partner_id))
+    body = f"{description}\n\n{_ADVICE_TO_SUBSCRIBER[view.kind]}\n"
     db.session.add(Email(recipient=recipient, subject=str(view.summary), body=body))
 
 

@@ -12,7 +12,7 @@ from app.domain.access.authors import attribute_to
 from app.domain.access.rights import Actor, Caller, Right
 from app.domain.access.tokens import hash_token, new_token
 from app.domain.partners.models import Partner
-from app.domain.partners.queries import get_partner
+from app.domain.partners.queries import get_partner, has_had_hidden_fields
 from app.domain.subscriptions.models import PortalLink, Subscription
 from app.domain.subscriptions.queries import get_subscription
 from app.foundation.database import db
@@ -111,7 +111,9 @@ def _find_open(condition: ColumnElement[bool]) -> Sequence[PortalLink]:
 
 
 def caller_with_link(link: PortalLink) -> Caller:
-    return Caller(Actor.PORTAL, frozenset((Right.USE_PORTAL, Right.READ_CONTENT)), Kind.PORTAL_LINK.show(link.id))
+    partner_id = link.partner_id or get_subscription(link.subscription_id or 0, deleted_too=True).partner_id
+    rights = frozenset((Right.USE_PORTAL, Right.READ_CONTENT))
+    return Caller(Actor.PORTAL, rights, Kind.PORTAL_LINK.show(link.id), has_had_hidden_fields(partner_id))
 
 
 def enter_by_token(token: str) -> PortalLink | None:

@@ -10,6 +10,8 @@ from app.domain.event_types.registry import get_event_type
 from app.domain.events.expressions import Filter, Transform, check_expressions
 from app.domain.events.incoming import parse
 from app.domain.events.queries import get_event
+from app.domain.grants.hidden_fields import hidden_fields
+from app.domain.partners.queries import get_partner
 from app.domain.subscriptions.matching import Filtered, Filters
 from app.domain.subscriptions.models import Subscription
 from app.domain.subscriptions.queries import get_subscription
@@ -19,7 +21,7 @@ from app.foundation import expressions
 from app.foundation.content import Content
 from app.foundation.fields import BlankIsNone, Name, ScopeId
 from app.foundation.ids import Kind
-from app.foundation.paging import EventId, Input, SubscriptionId
+from app.foundation.paging import EventId, Input, PartnerId, SubscriptionId
 from app.foundation.phrases import Phrase
 from app.foundation.settings import get_settings
 from app.wire.protocols.envelope import Envelope
@@ -30,6 +32,9 @@ class PreviewInput(Input):
     event_id: EventId | None = None
     event_type: Name | None = Field(default=None, description="Its example is used, in place of a stored event.")
     subscription_id: SubscriptionId | None = Field(default=None, description="Gives what is not sent below.")
+    partner_id: Annotated[PartnerId | None, BlankIsNone] = Field(
+        default=None, description="Its filter and hidden fields apply. By default it is the subscription's partner."
+    )
     franchise_id: Annotated[ScopeId | None, BlankIsNone] = Field(default=None, description="For the example.")
     store_id: Annotated[ScopeId | None, BlankIsNone] = None
     filter: Annotated[Filter | None, BlankIsNone] = None
@@ -51,6 +56,13 @@ def _takes_franchises(fields: PreviewInput, subscription: Subscription | None) -
     return subscription is None or subscription.franchise_id is not None
 
 
+def _run_filters(envelope: Envelope, *conditions: str | None) -> Filtered:
+    """Return the result of the first filter that stops the event, if one does."""
+    filters = Filters(lambda: envelope)
+    results = (filters.run(condition) for condition in conditions if condition)
+    return next((result for result in results if not result.passes), Filtered(True))
+
+
 def preview(fields: PreviewInput) -> Preview:
     subscription = get_subscription(fields.subscription_id) if fields.subscription_id else None
     envelope: Envelope
@@ -70,12 +82,15 @@ def preview(fields: PreviewInput) -> Preview:
     condition = fields.filter or (saved.filter if saved else None)
     transform = fields.transform or (saved.transform if saved else None)
     check_expressions({"filter": condition, "transform": transform})
-    filtered = Filters(lambda: envelope).run(condition) if condition else Filtered(True)
-    body = envelope.data_as_json() if saved and saved.payload_format == "raw" else envelope.encode()
+    partner_id = fields.partner_id or (saved.partner_id if saved else None)
+    grant = get_partner(partner_id).grant if partner_id else None
+    filtered = _run_filters(envelope, grant.filter if grant else None, condition)
+    sent = hidden_fields(grant.hidden_fields if grant else ()).remove_from(envelope)
+    body = sent.data_as_json() if saved and saved.payload_format == "raw" else sent.encode()
     transform_error = None
     if transform:
         try:
-            body = expressions.render(transform, envelope.document())
+            body = expressions.render(transform, sent.document())
         except expressions.ExpressionError as error:
             body, transform_error = b"null", str(error)
 

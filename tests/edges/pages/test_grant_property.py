@@ -3,6 +3,8 @@
 import random
 import re
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
 
 import pytest
 
@@ -10,8 +12,14 @@ from tests.support.site import DELIVERIES, PARTNERS_HOST, SUBSCRIPTIONS, number,
 from tests.support.waiting import wait_for
 
 TYPES = ["order.paid", "order.ready", "order.closed"]
-STEPS = 150
-HIDING = "{data: {mark: data.mark}}"
+STORES = ["s-1", "s-2", "s-3"]
+PATHS = {"phone": "customer.phone", "cost": "items[].cost", "key": "$ordering_key"}
+"""The path that hides each kind of marked value. The transform hides the card."""
+STEPS = 130
+HIDING = "{data: {mark: data.mark, customer: data.customer, items: data.items}, key: ordering_key}"
+# Each pass takes long enough that a change can commit while a batch is being prepared.
+SLOW_FILTER = "length(data.ballast[?@ >= `0`] || 'none') >= `0`"
+CHANGED_AT = "SELECT updated_at FROM webhook_partners WHERE id = %s"
 IS_BUSY = """
     SELECT s.id FROM webhook_subscriptions s JOIN webhook_lanes l ON l.subscription_id = s.id
     WHERE partner_id = ANY (%s) AND (narrowed_at IS NOT NULL OR is_retargeting OR is_on AND (
@@ -19,36 +27,92 @@ IS_BUSY = """
         OR EXISTS (SELECT FROM webhook_replays WHERE subscription_id = s.id AND state = 'running')))"""
 
 
+class Event(NamedTuple):
+    mark: str
+    franchise: str
+    store: str | None
+    code: str
+    total: int
+    is_object: bool
+
+    def as_json(self, ballast=0):
+        mark = self.mark
+        data = {"mark": f"mark-{mark}", "card": f"card-{mark}", "total": self.total, "ballast": [0] * ballast}
+        data |= {"customer": {"phone": f"phone-{mark}"}, "items": [{"cost": f"cost-{mark}"}]}
+        scope = {"type": self.code, "franchise_id": self.franchise, "store_id": self.store}
+        return scope | {"ordering_key": f"key-{mark}", "data": data if self.is_object else [data]}
+
+
+class Grant(NamedTuple):
+    franchises: list
+    types: list
+    stores: dict
+    least_total: int | None
+    hidden: list
+    is_suspended: bool = False
+
+    def allows(self, event):
+        return (
+            event.franchise in self.franchises
+            and event.code in self.types
+            and event.store in self.stores.get(event.franchise, [event.store])
+            and (self.least_total is None or (event.is_object and event.total >= self.least_total))
+            and (event.is_object or set(self.hidden) <= {"key"})
+        )
+
+    def as_fields(self):
+        return {
+            "franchise_ids": self.franchises,
+            "allowed_events": self.types,
+            "stores": self.stores,
+            "filter": self.least_total and f"data.total >= `{self.least_total}`",
+            "hidden_fields": [PATHS[kind] for kind in self.hidden],
+            "is_suspended": self.is_suspended,
+        }
+
+
 class Company:
-    """A partner, with the test's own account of what it may have."""
+    """A partner, with the test's own account of what it may have. Its receiver echoes every request."""
 
     def __init__(self, site, chance, franchises, receiver, partner_of):
         self.site, self.chance, self.all_franchises, self.receiver = site, chance, franchises, receiver
-        self.franchises, self.types, self.is_suspended, self.is_hiding = franchises[:2], TYPES[:2], False, False
-        self.partner = site.add_partner(franchise_ids=self.franchises, allowed_events=self.types, max_subscriptions=2)
+        self.grant, self.is_hiding = Grant(franchises[:2], TYPES[:2], {}, None, []), False
+        self.partner = site.add_partner(**self.grant.as_fields(), max_subscriptions=2)
+        self.set_defaults()
         site.subscribe(receiver, partner_id=self.partner["id"], franchise_id="*", retry_backoff=[3600], max_attempts=2)
-        self.portal = partner_of(self.partner)
-        self.granted_then, self.hidden_then, self.checked = {}, set(), 0
+        self.portal, self.status = partner_of(self.partner), 200
+        receiver.answer = lambda request: (self.status, request.body)
+        self.granted_then, self.cards_hidden, self.checked = {}, set(), 0
+        self.first_bodies = {}
+        """By delivery."""
 
-    def may_have(self, franchise, code):
-        return franchise in self.franchises and code in self.types
+    def set_defaults(self):
+        defaults = {"retry_backoff": [3600], "max_attempts": 2, "transform": HIDING if self.is_hiding else None}
+        self.site.change(self.partner, endpoint_defaults=defaults)
 
-    def note(self, mark, franchise, code):
-        if self.may_have(franchise, code) and not self.is_suspended:
-            self.granted_then[mark] = franchise, code
+    def note(self, event, grant):
+        if grant.allows(event) and not grant.is_suspended:
+            self.granted_then[event.mark] = event
         if self.is_hiding:
-            self.hidden_then.add(mark)
+            self.cards_hidden.add(event.mark)
 
-    def check(self, text):
-        for kind, mark in re.findall(r"(mark|card)-(\d+)", text):
+    def check(self, text, grant, first_body=None):
+        """With `first_body`, the text may hold no value that the body lacked because the grant hid it."""
+        for kind, mark in re.findall(r"(mark|card|phone|cost|key)-(\d+)", text):
             assert mark in self.granted_then, f"{mark} was outside the grant when it was accepted"
-            assert self.may_have(*self.granted_then[mark]), f"{mark} is outside the grant now"
-            assert kind == "mark" or mark not in self.hidden_then, f"a transform hid the card of {mark}"
+            assert grant.allows(self.granted_then[mark]), f"{mark} is outside the grant now"
+            assert kind not in grant.hidden, f"the {kind} of {mark} is hidden now"
+            assert kind != "card" or mark not in self.cards_hidden, f"a transform hid the card of {mark}"
+            if first_body and kind in PATHS and f"mark-{mark}" in first_body:
+                assert f"{kind}-{mark}" in first_body, f"the first send hid the {kind} of {mark}"
 
-    def check_received(self):
+    def check_received(self, is_resend, grant_of=None):
+        """`grant_of` gives the grant to judge a request by, if that is not the current one."""
         for request in self.receiver.requests[self.checked :]:
-            assert not self.is_suspended
-            self.check(request.body.decode())
+            body, grant = request.body.decode(), grant_of(request) if grant_of else self.grant
+            first_body = self.first_bodies.setdefault(request.headers["webhook-id"], body)
+            assert not grant.is_suspended
+            self.check(body, grant, first_body if is_resend else None)
             self.checked += 1
 
     def some(self, choices):
@@ -73,29 +137,45 @@ class Company:
 
     # What the operator does
 
+    def draw_grant(self):
+        chance, franchises = self.chance, self.some(self.all_franchises)
+        changes = {
+            "franchises": franchises,
+            "types": self.some(TYPES),
+            "stores": {chance.choice(self.grant.franchises): self.some(STORES)} if chance.random() < 0.7 else {},
+            "least_total": chance.choice([None, 2, 4]),
+            "hidden": chance.sample(list(PATHS), chance.randint(0, 2)),
+        }
+        return self.grant._replace(**dict([chance.choice(list(changes.items()))]))
+
+    def set_grant(self, grant):
+        self.grant = grant
+        self.site.change(self.partner, **grant.as_fields())
+
     def change_grant(self):
-        self.franchises, self.types = self.some(self.all_franchises), self.some(TYPES)
-        self.site.change(self.partner, franchise_ids=self.franchises, allowed_events=self.types)
+        self.set_grant(self.draw_grant())
+
+    def change_hidden_fields(self):
+        self.set_grant(self.grant._replace(hidden=[] if self.grant.hidden else self.some(list(PATHS))))
 
     def change_suspension(self):
-        self.is_suspended = self.chance.random() < 0.25
-        self.site.change(self.partner, is_suspended=self.is_suspended)
+        self.set_grant(self.grant._replace(is_suspended=self.chance.random() < 0.25))
 
     def change_transforms(self):
         endpoints = self.endpoints()
         self.is_hiding = bool(endpoints) and not self.is_hiding
+        self.set_defaults()
         for endpoint in endpoints:
             self.site.change(endpoint, transform=HIDING if self.is_hiding else None)
 
     # What the partner does
 
     def change_answer(self):
-        self.receiver.answer = self.chance.choice([200, 500])
+        self.status = self.chance.choice([200, 500])
 
     def add(self):
         fields = {"subscriber_name": "Own", "webhook_url": f"{self.receiver.url}/{unique('own')}", **self.choices()}
-        if self.portal.post(f"/partners/{self.partner['id']}/new", **fields).ok:
-            self.site.change(self.endpoints()[0], retry_backoff=[3600], max_attempts=2)
+        assert self.portal.post(f"/partners/{self.partner['id']}/new", **fields).status_code < 500
 
     def choose(self):
         self.post_to_endpoint("/settings", **self.choices())
@@ -107,7 +187,7 @@ class Company:
         self.post_to_endpoint("/switch", is_active=self.chance.choice(["true", "true", "false"]))
 
     def delete(self):
-        if len(self.endpoints()) > 1 or self.is_hiding:
+        if len(self.endpoints()) > 1:
             self.post_to_endpoint("/delete")
 
     def retarget(self):
@@ -122,12 +202,14 @@ class Company:
 
     def look(self):
         if page := self.delivery_page():
-            self.check(self.portal.read(page))
+            self.check(self.portal.read(page), self.grant, self.first_bodies.get(page.rpartition("/")[2]))
 
 
 WEIGHTS = {
     "publish": 6,
+    "race": 1,
     "change_grant": 3,
+    "change_hidden_fields": 2,
     "change_suspension": 1,
     "change_transforms": 2,
     "change_answer": 1,
@@ -139,8 +221,41 @@ WEIGHTS = {
     "retarget": 2,
     "replay": 3,
     "retry": 3,
-    "look": 2,
+    "look": 3,
 }
+
+
+def draw_events(chance, franchises, step, count):
+    scopes = ((chance.choice(franchises), chance.choice([*STORES, None]), chance.choice(TYPES)) for _ in range(count))
+    return [
+        Event(f"{step}{n:02}", *scope, chance.randint(1, 9), chance.random() < 0.9) for n, scope in enumerate(scopes)
+    ]
+
+
+def race(site, company, others, events, wait_until_idle):
+    """Publish the events in small batches while the company's grant changes.
+
+    An event that is accepted after the change must obey it. An earlier one may have been sent by either grant.
+    """
+    old, new = company.grant, company.draw_grant()
+    batches = [[event.as_json(ballast=1000) for event in events[start::3]] for start in range(3)]
+    with ThreadPoolExecutor(3) as pool:
+        published = pool.map(site.publish_many, batches)
+        company.set_grant(new)
+        ids = [number(event_id) for batch in published for event_id in batch]
+    wait_until_idle()
+    accepted_later = f"SELECT ordering_key FROM webhook_events WHERE id = ANY (%s) AND created_at > ({CHANGED_AT})"
+    later = {row["ordering_key"] for row in site.sql(accepted_later, [ids, number(company.partner["id"])])}
+    for event in events:
+        company.note(event, new if f"key-{event.mark}" in later else old)
+        for other in others:
+            other.note(event, other.grant)
+
+    def grant_of(request):
+        mark = re.search(r"(?:mark|key)-(\d+)", request.body.decode())
+        return new if not mark or f"key-{mark[1]}" in later else old._replace(hidden=set(old.hidden) & set(new.hidden))
+
+    company.check_received(False, grant_of)
 
 
 @pytest.mark.parametrize("seed", [1, 2])
@@ -148,18 +263,27 @@ def test_no_partner_sees_or_receives_what_was_outside_its_grant(site, new_receiv
     chance, franchises = random.Random(seed), [unique("f") for _ in range(3)]
     companies = [Company(site, chance, franchises, new_receiver(host=PARTNERS_HOST), partner_of) for _ in range(2)]
     ids = [number(company.partner["id"]) for company in companies]
-    for step, action in enumerate(chance.choices(list(WEIGHTS), list(WEIGHTS.values()), k=STEPS)):
-        if action == "publish":
-            for mark in (f"{step}{n}" for n in range(3)):
-                franchise, code = chance.choice(franchises), chance.choice(TYPES)
-                site.publish({"franchise_id": franchise}, {"mark": f"mark-{mark}", "card": f"card-{mark}"}, type=code)
-                for company in companies:
-                    company.note(mark, franchise, code)
-        else:
-            getattr(chance.choice(companies), action)()
+    for franchise in franchises:
+        site.subscribe("http://127.0.0.1:9/never", franchise_id=franchise, filter=f"!({SLOW_FILTER})")
+
+    def wait_until_idle():
         wait_for(lambda: not site.sql(IS_BUSY, [ids]))
+
+    for step, action in enumerate(chance.choices(list(WEIGHTS), list(WEIGHTS.values()), k=STEPS), 1):
+        acting, *others = chance.sample(companies, len(companies))
+        if action == "publish":
+            events = draw_events(chance, franchises, step, 5)
+            site.publish_many(event.as_json() for event in events)
+            for company in companies:
+                for event in events:
+                    company.note(event, company.grant)
+        elif action == "race":
+            race(site, acting, others, draw_events(chance, franchises, step, 15), wait_until_idle)
+        else:
+            getattr(acting, action)()
+        wait_until_idle()
         for company in companies:
-            company.check_received()
+            company.check_received(is_resend=action in ("retry", "replay"))
 
     sends = Counter(request.headers["webhook-id"] for company in companies for request in company.receiver.requests)
     assert len(sends) >= 10
