@@ -22,6 +22,7 @@ from app.foundation.fields import (
     describe_errors,
     read_time,
     split_hosts,
+    split_list,
     split_mailboxes,
     zone_names,
 )
@@ -93,6 +94,17 @@ def is_off(password: str | None) -> bool:
     return (password or "").strip().lower() in ("off", "none", "no", "false", "disabled")
 
 
+def _read_sasl_extensions(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    pairs = [re.fullmatch(r"([A-Za-z]+) *= *([ -~]+)", item) for item in _split_on_commas(value)]
+    if not all(pair and pair[1] != "auth" for pair in pairs):
+        raise ValueError(
+            "must be pairs such as logicalCluster=lkc-1,identityPoolId=pool-1, with only letters in a name"
+        )
+    return {pair[1]: pair[2] for pair in pairs if pair}
+
+
 def _read_zone(value: Any) -> Any:
     if not isinstance(value, str):
         return value
@@ -101,6 +113,7 @@ def _read_zone(value: Any) -> Any:
 
 _UpperCase = BeforeValidator(lambda value: value.strip().upper())
 Key = Annotated[bytes, BeforeValidator(_read_key)]
+SaslMechanism = Annotated[Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512", "OAUTHBEARER"], _UpperCase]
 Tokens = Annotated[list[str], NoDecode, BeforeValidator(_split_on_commas)]
 Path = Annotated[str, AfterValidator(_check_path)]
 HttpUrl = Annotated[str, _url_of("http", "https"), AfterValidator(lambda url: url.rstrip("/"))]
@@ -130,9 +143,15 @@ class Settings(BaseSettings):
     kafka_security_protocol: Annotated[Literal["PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL"], _UpperCase] = (
         "PLAINTEXT"
     )
-    kafka_sasl_mechanism: Annotated[Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"], _UpperCase] = "PLAIN"
+    kafka_sasl_mechanism: SaslMechanism = "PLAIN"
     kafka_sasl_username: str | None = None
     kafka_sasl_password: str | None = None
+    kafka_oauth_token_url: Annotated[str, _url_of("http", "https")] | None = None
+    kafka_oauth_client_id: str | None = None
+    kafka_oauth_client_secret: str | None = None
+    kafka_oauth_scope: Annotated[list[str], NoDecode, BeforeValidator(split_list)] = []
+    kafka_oauth_audience: str | None = None
+    kafka_oauth_extensions: Annotated[dict[str, str], NoDecode, BeforeValidator(_read_sasl_extensions)] = {}
     kafka_ssl_cafile: FilePath | None = None
     kafka_ssl_certfile: FilePath | None = None
     kafka_ssl_keyfile: FilePath | None = None

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from kafka import KafkaAdminClient
 
-from app.edges.bridge.member import Member
+from app.wire.broker.consumers import GroupMember
 from tests.support.site import unique
 from tests.support.waiting import wait_for
 
@@ -25,8 +25,8 @@ def test_a_rebalance_that_is_answered_between_two_polls_is_finished(servers, gro
     two_partitions = {"num_partitions": 2, "replication_factor": 1}
     with (
         KafkaAdminClient(bootstrap_servers=servers.kafka.url) as admin,
-        Member(**options) as leader,
-        Member(**options) as other,
+        GroupMember(**options) as leader,
+        GroupMember(**options) as other,
     ):
 
         def state():

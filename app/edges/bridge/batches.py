@@ -9,7 +9,7 @@ from app.domain.sources.counts import PendingCounts, RecordOutcome
 from app.domain.sources.routing import SourceRules
 from app.edges.bridge.buffers import Buffers, Waiting
 from app.edges.bridge.holds import Holds
-from app.edges.bridge.member import Member
+from app.wire.broker.consumers import GroupMember
 from app.workflows.intake.preparing import MOST_BYTES, MOST_SECONDS, Candidate
 from app.workflows.intake.records import NotReadableNow, Sources, read_record
 from app.workflows.intake.writing import Outcome
@@ -18,7 +18,7 @@ from app.workflows.intake.writing import Outcome
 class Batch:
     """A small record may decode to a large one, or slowly, so reading stops at as much as intake would take."""
 
-    def __init__(self, consumer: Member, buffers: Buffers, holds: Holds, sources: Sources) -> None:
+    def __init__(self, consumer: GroupMember, buffers: Buffers, holds: Holds, sources: Sources) -> None:
         self._consumer, self._buffers, self._holds, self._sources = consumer, buffers, holds, sources
         self._records: list[tuple[Waiting, int]] = []
         """Each with its source's id."""

@@ -14,16 +14,16 @@ from app.domain.sources.counts import PendingCounts
 from app.domain.sources.routing import read_sources
 from app.edges.bridge.batches import Batch
 from app.edges.bridge.buffers import Buffers
-from app.edges.bridge.holds import Holds
-from app.edges.bridge.member import Member
+from app.edges.bridge.holds import Holds, describe_error
 from app.edges.bridge.offsets import Offsets
 from app.edges.bridge.starts import KAFKA_WAIT_MS
 from app.foundation.database import DATABASE_UNAVAILABLE
-from app.foundation.kafka_options import kafka_options
 from app.foundation.logs import first_line
 from app.foundation.runtime import settle_memory
 from app.foundation.settings import get_settings
 from app.foundation.statements import run_alone
+from app.wire.broker.consumers import GroupMember
+from app.wire.broker.options import kafka_options
 from app.workflows.intake.batches import Intake
 from app.workflows.intake.preparing import Candidate
 from app.workflows.intake.records import Sources
@@ -45,8 +45,8 @@ _BUSY_RECORDS = 4
 _OUTAGES = (KafkaError, *DATABASE_UNAVAILABLE)
 
 
-def _open_consumer() -> Member:
-    return Member(
+def _open_consumer() -> GroupMember:
+    return GroupMember(
         **kafka_options(),
         group_id=get_settings().kafka_group_id,
         enable_auto_commit=False,
@@ -94,7 +94,7 @@ class Bridge:
                 self._consume()
             except Exception as error:
                 # A new consumer starts from the committed offsets, so nothing that was polled is skipped.
-                self._kafka_error = f"{type(error).__name__}: {first_line(error)}"
+                self._kafka_error = describe_error(error)
                 log.warning("Starting again: %s", self._kafka_error, exc_info=not isinstance(error, _OUTAGES))
                 self._stopping.wait(1)
         stop_beating()
@@ -136,7 +136,7 @@ class Bridge:
             with suppress(KafkaError):
                 consumer.close(autocommit=False, timeout_ms=KAFKA_WAIT_MS)
 
-    def _step(self, consumer: Member) -> None:
+    def _step(self, consumer: GroupMember) -> None:
         pulse.note_turn()
         polled = consumer.poll(timeout_ms=0 if self._buffers else 500)
         is_busy = bool(self._buffers) or sum(map(len, polled.values())) >= _BUSY_RECORDS
@@ -153,7 +153,7 @@ class Bridge:
             self._measure_lag(consumer)
         self._pause_and_resume(consumer)
 
-    def take(self, consumer: Member, polled: dict[Any, list[Any]]) -> None:
+    def take(self, consumer: GroupMember, polled: dict[Any, list[Any]]) -> None:
         """Store one batch of what waits."""
         self._buffers.add(polled)
         if self._buffers.parked:
@@ -165,7 +165,7 @@ class Bridge:
         if batch.finish(self._store(batch.candidates), self._counts):
             self._progress_at = time.monotonic()
 
-    def _exchange_with_database(self, consumer: Member) -> None:
+    def _exchange_with_database(self, consumer: GroupMember) -> None:
         """Store the counts, and follow a change of the sources."""
         if self._storing_error and self._buffers:
             return  # Each wait for a silent server brings us nearer to being dropped from the group.
@@ -185,7 +185,7 @@ class Bridge:
         patterns = (source.layout.topic_pattern for source in self._sources.rules if source.is_active)
         log.info("Reading topics that match %s", " or ".join(patterns))
 
-    def _pause_and_resume(self, consumer: Member) -> None:
+    def _pause_and_resume(self, consumer: GroupMember) -> None:
         """Fetch nothing from the partitions that must wait, or of which much is left."""
         waiting = self._buffers.full_partitions() | self._holds.resting() | self._offsets.switched_off
         waiting |= self._buffers.parked.keys()
@@ -206,7 +206,7 @@ class Bridge:
             self._storing_error = None
         return outcomes
 
-    def _measure_lag(self, consumer: Member) -> None:
+    def _measure_lag(self, consumer: GroupMember) -> None:
         self._measured_at = time.monotonic()
         try:
             ends = consumer.end_offsets(list(consumer.assignment()), timeout_ms=2000)

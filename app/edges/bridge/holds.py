@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from kafka import TopicPartition
-from kafka.errors import TopicAuthorizationFailedError
+from kafka.errors import KafkaError, TopicAuthorizationFailedError
 
 from app.foundation.logs import first_line
 from app.workflows.monitoring.heartbeats import HeldTopic
@@ -24,10 +24,15 @@ class _Hold(NamedTuple):
     failed_at: float
 
 
+def describe_error(error: Exception) -> str:
+    """Kafka's errors begin with their own name."""
+    return first_line(error) if isinstance(error, KafkaError) else f"{type(error).__name__}: {first_line(error)}"
+
+
 def describe_fault(error: Exception) -> str:
     if isinstance(error, TopicAuthorizationFailedError):
         return "Kafka does not allow us to read it. Grant Read on it to the bridge's user."
-    return f"{type(error).__name__}: {first_line(error).rstrip('.')}."
+    return f"{describe_error(error).rstrip('.')}."
 
 
 class Holds:

@@ -17,10 +17,10 @@ from kafka.structs import OffsetAndMetadata
 
 from app.edges.bridge.buffers import Buffers
 from app.edges.bridge.holds import Holds, describe_fault
-from app.edges.bridge.member import Member
 from app.edges.bridge.starts import KAFKA_WAIT_MS, Start, Starts, start_of
 from app.foundation.database import DATABASE_UNAVAILABLE
 from app.foundation.logs import first_line
+from app.wire.broker.consumers import GroupMember
 from app.workflows.intake.kafka_offsets import report_missed
 from app.workflows.intake.records import Sources
 
@@ -51,7 +51,7 @@ def _label(start: Start) -> str:
 
 
 class Offsets:
-    def __init__(self, consumer: Member, buffers: Buffers, holds: Holds, sources: Sources) -> None:
+    def __init__(self, consumer: GroupMember, buffers: Buffers, holds: Holds, sources: Sources) -> None:
         self._consumer, self._buffers, self._holds, self._sources = consumer, buffers, holds, sources
         self._starts = Starts(consumer)
         self._places: dict[TopicPartition, _Place] = {}

@@ -8,8 +8,8 @@ from typing import Literal
 from kafka import TopicPartition
 
 from app.domain.sources.routing import SourceRules
-from app.edges.bridge.member import Member
 from app.foundation.settings import get_settings
+from app.wire.broker.consumers import GroupMember
 from app.workflows.intake.kafka_offsets import read_first_ends, store_first_ends
 
 KAFKA_WAIT_MS = 5000
@@ -24,7 +24,7 @@ def start_of(source: SourceRules) -> Start:
 class Starts:
     """`latest` is the end of each partition when the pattern was first used. One that came later has no such end."""
 
-    def __init__(self, consumer: Member) -> None:
+    def __init__(self, consumer: GroupMember) -> None:
         self._consumer = consumer
         self._first_ends: dict[str, dict[str, int]] = {}
         if get_settings().kafka_auto_offset_reset == "latest":

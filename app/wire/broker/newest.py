@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 from kafka import TopicPartition
 from kafka.errors import KafkaTimeoutError
 
-from app.wire.broker.client import Onlooker, looking_at_kafka
+from app.wire.broker.read_only import ReadOnlyClient, read_only_client
 
 MOST_SECONDS = 5
 MOST_BYTES = 16 * 1_048_576
@@ -45,7 +45,7 @@ def _newest_first(records: Iterable[Any]) -> list[Any]:
 
 
 class _Reader:
-    def __init__(self, kafka: Onlooker, count: int) -> None:
+    def __init__(self, kafka: ReadOnlyClient, count: int) -> None:
         self._kafka, self._count, self._bytes = kafka, count, 0
         self.records: list[Any] = []
         self.is_partial = False
@@ -94,7 +94,7 @@ class _Reader:
 
 def read_newest(is_wanted: Callable[[str], object], count: int) -> Sample:
     """Up to `count` records, of committed transactions. Raises Unavailable."""
-    with looking_at_kafka(MOST_SECONDS) as kafka:
+    with read_only_client(MOST_SECONDS) as kafka:
         every_topic = kafka.topics()
         topics = sorted(topic for topic in every_topic if kafka.ms_left() and is_wanted(topic))
         partitions = [TopicPartition(topic, n) for topic in topics for n in sorted(kafka.partitions_for_topic(topic))]

@@ -6,7 +6,7 @@ import time
 from typing import NamedTuple
 
 from app.errors import Unavailable
-from app.wire.broker.client import looking_at_kafka
+from app.wire.broker.read_only import read_only_client
 
 _WAIT_SECONDS = 1.5
 _SECONDS_AFTER_FAILURE = 5
@@ -30,7 +30,7 @@ def list_topics() -> Listing:
     with _asking:
         if called_at > _current_until:
             try:
-                with looking_at_kafka(_WAIT_SECONDS) as kafka:
+                with read_only_client(_WAIT_SECONDS) as kafka:
                     _latest = Listing(frozenset(kafka.topics()))
                 _current_until = time.monotonic()
             except Unavailable as error:

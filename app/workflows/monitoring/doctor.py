@@ -25,6 +25,7 @@ from app.foundation.ids import Kind
 from app.foundation.logs import first_line
 from app.foundation.settings import get_settings
 from app.foundation.statements import run_alone
+from app.wire.broker.connections import Refused
 from app.wire.records import built_in_layout
 from app.workflows import startup
 from app.workflows.monitoring.heartbeats import PARTS, health_of
@@ -90,6 +91,8 @@ def _kafka(has_schema: bool) -> str:
     sources = read_sources(run_alone) if has_schema else [SourceRules(BUILT_IN_ID, BUILT_IN_NAME, built_in_layout())]
     try:
         topics, lag = measure_lag(sources)
+    except Refused as error:
+        raise SetupError(str(error)) from None
     except KafkaError as error:
         raise SetupError(f"Start Kafka, or correct the KAFKA_ settings: {first_line(error)}") from None
     patterns = "KAFKA_TOPIC_PATTERN or a source" if len(sources) > 1 else "KAFKA_TOPIC_PATTERN"

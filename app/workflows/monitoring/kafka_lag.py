@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from kafka import KafkaAdminClient, KafkaConsumer, TopicPartition
+from kafka import KafkaAdminClient, TopicPartition
 from kafka.errors import CoordinatorNotAvailableError
 
 from app.domain.sources.routing import SourceRules, source_of
-from app.foundation.kafka_options import kafka_options
 from app.foundation.settings import get_settings
+from app.wire.broker.consumers import Consumer
+from app.wire.broker.options import kafka_options
 
 
 class Lag(NamedTuple):
@@ -20,7 +21,7 @@ class Lag(NamedTuple):
 def measure_lag(sources: Sequence[SourceRules]) -> Lag:
     """Of the topics whose source is on. Raises KafkaError."""
     settings = get_settings()
-    with KafkaConsumer(
+    with Consumer(
         **kafka_options(), enable_auto_commit=False, allow_auto_create_topics=False, isolation_level="read_committed"
     ) as consumer:
         topics = {

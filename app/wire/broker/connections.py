@@ -1,0 +1,48 @@
+"""Saying why a client could not connect. kafka-python only logs the cause, and raises a timeout."""
+
+from typing import Any
+
+from kafka.errors import KafkaError, SaslAuthenticationFailedError, UnsupportedSaslMechanismError
+from kafka.net.manager import KafkaConnectionManager
+
+from app.wire.broker.tokens import NoToken
+
+
+class Refused(KafkaError):
+    """Signing in failed. The message is a sentence that says what to correct, and has no secret in it."""
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
+def _describe_refusal(error: Exception, mechanism: str) -> str | None:
+    """None is the answer for a failure that looks like an outage."""
+    if isinstance(error, NoToken):
+        return str(error)
+    if isinstance(error, UnsupportedSaslMechanismError):
+        return f"Kafka does not offer {mechanism} on this port. Check KAFKA_SASL_MECHANISM."
+    if isinstance(error, SaslAuthenticationFailedError) and mechanism == "OAUTHBEARER":
+        return "Kafka refuses the token. Check KAFKA_OAUTH_SCOPE, KAFKA_OAUTH_AUDIENCE and KAFKA_OAUTH_EXTENSIONS."
+    if isinstance(error, SaslAuthenticationFailedError):
+        return "Kafka refuses the login. Check KAFKA_SASL_USERNAME and KAFKA_SASL_PASSWORD."
+    if "CERTIFICATE_VERIFY_FAILED" in str(error):
+        cause = str(error).rpartition("verify failed: ")[2].partition(" (_ssl")[0].rstrip(".")
+        return f"Kafka's certificate is not trusted ({cause}). Check KAFKA_SSL_CAFILE and KAFKA_BOOTSTRAP_SERVERS."
+    return None
+
+
+class Connections(KafkaConnectionManager):
+    """Ends the first attempt to reach the cluster as soon as signing in has failed."""
+
+    refusal: str | None = None
+
+    def get_connection(self, *arguments: Any, **options: Any) -> Any:
+        if self.refusal and not self.bootstrapped:
+            raise Refused(self.refusal)
+        connection = super().get_connection(*arguments, **options)
+        if not self.bootstrapped:
+            connection.init_future.add_errback(self._note_failure)
+        return connection
+
+    def _note_failure(self, error: Exception) -> None:
+        self.refusal = _describe_refusal(error, self.config["sasl_mechanism"])
