@@ -16,6 +16,7 @@ from tests.conftest import QUICK
 from tests.support.registry import SchemaRegistry
 from tests.support.site import order, unique
 from tests.support.waiting import wait_for
+from tests.wire.records.test_debezium_defaults import change as debezium_change
 
 SOURCES = "/internal/kafka-sources"
 REJECTED = "/internal/rejected-events"
@@ -100,6 +101,28 @@ def test_a_cloudevent_that_is_sent_twice_is_delivered_once(site, receiver):
     assert {(r.json["type"], r.json["timestamp"]) for r in receiver.requests} == {
         ("order.paid", "2026-03-04T09:15:00.000Z")
     }
+
+
+def test_a_cloudevent_with_a_null_value_is_delivered_without_data(site, receiver):
+    subscription, topic = site.subscribe(receiver), new_topic(site)
+    add_source(site, topic, format="cloudevents", franchise_path="headers.ce_brand")
+    attributes = {"specversion": "1.0", "type": "order.paid", "id": "e-1", "source": "/till/1"}
+    message = to_binary_event(CloudEvent(attributes | {"brand": subscription["franchise_id"]}, None))
+    site.produce(topic, None, headers=list(message.headers.items()))
+    assert receiver.wait()[0].data == {}
+
+
+def test_a_change_that_was_stored_unconverted_is_still_a_repeat_and_a_partial_row_is_explained(site):
+    topic, types = new_topic(site), {"created": "order.created", "updated": "order.paid"}
+    add_source(site, topic, format="debezium", type_map=types, ordering_key_path="join('-', [topic, value.op])")
+    # Without its schema, a change is stored as the last version stored it with its schema.
+    for manner, name in (("bare", "typed"), ("wrapped", "typed"), ("wrapped", "large update")):
+        record = debezium_change(manner, name)
+        site.produce(topic, record.value, key=record.key)
+    wait_for_topic(site, topic, accepted=2, rejected=1)
+    assert len(site.sql("SELECT 1 FROM webhook_events WHERE ordering_key = %s", [f"{topic}-c"])) == 1
+    assert rejected(site, f"{topic}-u")["reason"] == "undecodable"
+    assert "REPLICA IDENTITY" in json.dumps(site.get("/internal/explain", q=f"{topic}-u"))
 
 
 def test_a_rejected_record_is_kept_whole_and_delivered_once_its_source_is_corrected(site, receiver):

@@ -9,6 +9,7 @@ import json
 import re
 import threading
 import uuid
+from collections import defaultdict
 from contextlib import suppress
 from functools import cached_property
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -21,6 +22,11 @@ from confluent_kafka.schema_registry.protobuf import ProtobufSerializer
 from confluent_kafka.serialization import MessageField, SerializationContext
 
 _NOT_FOUND = 404, {"error_code": 40403, "message": "Schema not found"}
+_STORED = ("schema", "schemaType", "references", "metadata", "ruleSet")
+
+
+def _context_of(subject):
+    return re.match(r"(:\.[^:]*:)?", subject)[0]
 
 
 class SchemaRegistry:
@@ -31,8 +37,9 @@ class SchemaRegistry:
 
     def __init__(self, username=None, password=None):
         self.failure, self.lookups, self.serves_descriptors = None, [], True
+        self.insists_on_subject = False
         self._login = username and f"{username}:{password}"
-        self._schemas, self._subjects, self._lock = [], {}, threading.Lock()
+        self._schemas, self._subjects, self._lock = defaultdict(list), {}, threading.Lock()
         self._is_closing = threading.Event()
         registry = self
 
@@ -87,7 +94,7 @@ class SchemaRegistry:
         if body and (match := re.fullmatch(r"/subjects/([^/]+)(/versions)?", target.path)):
             return 200, self._register(unquote(match[1]), json.loads(body))
         if match := re.fullmatch(r"/schemas/(id|guid)s/([^/]+)", target.path):
-            found = next((schema for schema in self._schemas if str(schema[match[1]]) == match[2]), None)
+            found = self._find(match[1], match[2], parse_qs(target.query).get("subject", [""])[0])
         elif match := re.fullmatch(r"/subjects/([^/]+)/versions/(\d+)", target.path):
             found = dict(enumerate(self._subjects.get(unquote(match[1]), ()), 1)).get(int(match[2]))
         if found is None:
@@ -97,14 +104,25 @@ class SchemaRegistry:
             return 200, found | {"schema": 'syntax = "proto3";\n// Here a registry prints the file.\n'}
         return 200, found
 
+    def _find(self, field, wanted, subject):
+        """As Confluent's server does: under the subject in any context, and else in the default context."""
+        for name, versions in sorted(self._subjects.items(), key=lambda item: _context_of(item[0])):
+            for schema in versions if subject in (name, name.removeprefix(_context_of(name))) else ():
+                if str(schema[field]) == wanted:
+                    return schema | {"subject": name}
+        if subject and self.insists_on_subject:
+            return None
+        return next((schema for schema in self._schemas[""] if str(schema[field]) == wanted), None)
+
     def _register(self, subject, request):
-        wanted = {name: request[name] for name in ("schema", "schemaType", "references") if request.get(name)}
+        wanted = {name: request[name] for name in _STORED if request.get(name)}
         if wanted.get("schemaType") == "AVRO":
             del wanted["schemaType"]
-        schema = next((schema for schema in self._schemas if wanted.items() <= schema.items()), None)
+        known = self._schemas[_context_of(subject)]
+        schema = next((schema for schema in known if wanted.items() <= schema.items()), None)
         if schema is None:
-            schema = wanted | {"id": len(self._schemas) + 1, "guid": str(uuid.uuid4())}
-            self._schemas.append(schema)
+            schema = wanted | {"id": len(known) + 1, "guid": str(uuid.uuid4())}
+            known.append(schema)
         versions = self._subjects.setdefault(subject, [])
         if schema not in versions:
             versions.append(schema)
@@ -116,27 +134,28 @@ class SchemaRegistry:
     def _client(self):
         return SchemaRegistryClient({"url": self.url} | ({"basic.auth.user.info": self._login} if self._login else {}))
 
-    def _writer(self, new_serializer, headers):
+    def _writer(self, new_serializer, headers, topic=None):
         options = {"subject.name.strategy.type": "TOPIC"}
         if headers is not None:
             options["schema.id.serializer"] = header_schema_id_serializer
         serialize = new_serializer(options)
-        context = SerializationContext(f"topic-{uuid.uuid4()}", MessageField.VALUE, headers)
+        context = SerializationContext(topic or f"topic-{uuid.uuid4()}", MessageField.VALUE, headers)
         return lambda value: serialize(value, context)
 
-    def register(self, subject, schema):
-        """An Avro schema's id."""
-        return self._client.register_schema(subject, Schema(json.dumps(schema), "AVRO"))
+    def register(self, subject, schema, kind="AVRO", **options):
+        """The schema's id. `options` are those of Confluent's Schema, such as `rule_set`."""
+        text = schema if kind == "PROTOBUF" else json.dumps(schema)
+        return self._client.register_schema(subject, Schema(text, kind, **options))
 
-    def avro(self, schema, imports=(), headers=None):
-        """`imports` are the named schemas that `schema` refers to."""
+    def avro(self, schema, imports=(), headers=None, topic=None):
+        """`imports` are the named schemas that `schema` refers to. A `topic` such as `:.eu:orders` names a context."""
         references = []
         for imported in imports:
             subject = f"import/{uuid.uuid4()}"
             self.register(subject, imported)
             references.append(SchemaReference(imported["name"], subject, 1))
         whole = Schema(json.dumps(schema), "AVRO", references)
-        return self._writer(lambda options: AvroSerializer(self._client, whole, conf=options), headers)
+        return self._writer(lambda options: AvroSerializer(self._client, whole, conf=options), headers, topic)
 
     def protobuf(self, message_class, headers=None):
         return self._writer(lambda options: ProtobufSerializer(message_class, self._client, options), headers)

@@ -36,6 +36,7 @@ class Reason(StrEnum):
     UNDECODABLE = "undecodable"
     FILTER_ERROR = "filter_error"
     DISABLED_TYPE = "disabled_type"
+    INCOMPLETE_ROW = "incomplete_row"
 
     @property
     def phrase(self) -> Phrase:

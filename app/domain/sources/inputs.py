@@ -15,7 +15,7 @@ from app.wire.records import FORMATS
 
 EARLIEST: Literal["earliest"] = "earliest"
 MAX_MAPPED_TYPES = 500
-RECORD = expressions.Document(name="a record", plain_fields=("topic",), nested_fields=("key", "headers", "value"))
+RECORD = expressions.Document("a record", plain_fields=("topic",), nested_fields=("key", "headers", "schema", "value"))
 
 
 def _check_name(name: str) -> str:
@@ -72,7 +72,7 @@ _Expression = Annotated[str, Field(max_length=expressions.MAX_LENGTH), Trimmed, 
 RecordPath = Annotated[
     Annotated[_Expression, AfterValidator(_check_path)] | None,
     BlankIsNone,
-    Field(description="JMESPath over a record's topic, key, headers and value."),
+    Field(description="JMESPath over a record's topic, key, headers, value and schema."),
 ]
 RecordFilter = Annotated[Annotated[_Expression, AfterValidator(_check_filter)] | None, BlankIsNone]
 TypeMap = Annotated[dict[Name, Code], Field(max_length=MAX_MAPPED_TYPES), BeforeValidator(_count_types)]

@@ -60,7 +60,7 @@ class _PartitionRecords(Fetcher.PartitionRecords):
 
     def _contains_abort_marker(self, batch: Any) -> bool:
         """Compaction can leave a control batch without its marker. The library raises on such a batch."""
-        return batch.records_count > 0 and super()._contains_abort_marker(batch)  # type: ignore[misc]
+        return bool(batch.records_count and super()._contains_abort_marker(batch))  # type: ignore[misc]
 
 
 class _LenientFetcher(Fetcher):
@@ -106,7 +106,7 @@ class Consumer(KafkaConsumer):
 
     cluster: ClusterMetadata
     _fetcher: Any
-    _fetcher_class = _LenientFetcher
+    _fetcher_class: type[Fetcher] = _LenientFetcher
     _subscription: Any
 
     def __init__(self, **options: Any) -> None:

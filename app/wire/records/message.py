@@ -1,15 +1,14 @@
 """A record as paths and formats see it. Each part is decoded when it is first asked for."""
 
+import copy
 from typing import Any, NamedTuple
 
 from app.wire.records import connect
-from app.wire.records.content import EMPTY, Content
+from app.wire.records.content import EMPTY, NULL, THE_RECORD, Content, write
 from app.wire.records.record import Record
 from app.wire.records.schemas.frames import KEY_SCHEMA_HEADER, VALUE_SCHEMA_HEADER, Decoder
 
-PARTS = ("topic", "key", "headers", "value")
-
-_UNREAD: Any = object()
+PARTS = ("topic", "key", "headers", "value", "schema")
 
 
 class Packing(NamedTuple):
@@ -32,7 +31,7 @@ class Message:
         self._raw_headers = {name.lower(): raw for name, raw in record.headers} if record.headers else {}
         self._content: Content | None = None
         self._headers: dict[str, Any] | None = None
-        self._key = _UNREAD
+        self._key: Content | None = None
 
     @property
     def content(self) -> Content:
@@ -45,36 +44,58 @@ class Message:
         return self.content.value
 
     @property
-    def key(self) -> Any:
-        if self._key is _UNREAD:
-            self._key = self._read_text(self.record.key, self._raw_headers.get(KEY_SCHEMA_HEADER))
+    def schema(self) -> dict[str, Any] | None:
+        """The name of the value's record or message, and under `fields` the same for those inside it."""
+        origin = self.content.origin
+        return origin.names() if origin else None
+
+    @property
+    def key_content(self) -> Content:
+        if self._key is None:
+            self._key = self._read_text(self.record.key, "key", self._raw_headers.get(KEY_SCHEMA_HEADER))
         return self._key
+
+    @property
+    def key(self) -> Any:
+        return self.key_content.value
 
     @property
     def headers(self) -> dict[str, Any]:
         """Of several with one name the last counts, as in Kafka's own client."""
         if self._headers is None:
-            self._headers = {name: self._read_text(raw) for name, raw in self.record.headers}
+            self._headers = {name: self._read_text(raw).value for name, raw in self.record.headers}
         return self._headers
 
     def header(self, *names: str) -> Any:
         """The first of `names`, given in lower case, that the record has in any case."""
         for wanted in names:
             if raw := self._raw_headers.get(wanted):
-                return self._read_text(raw)
+                return self._read_text(raw).value
         return None
 
+    def with_value(self, value: Any) -> "Message":
+        """The same record with another value."""
+        other = copy.copy(self)
+        other._content = Content(value, write(value))
+        return other
+
     def _read_content(self) -> Content:
-        raw, schema_header = self.record.value or b"", self._raw_headers.get(VALUE_SCHEMA_HEADER)
-        if self._packing.may_be_empty and not raw and not schema_header:
+        raw, schema_header = self.record.value, self._raw_headers.get(VALUE_SCHEMA_HEADER)
+        if raw is None or (self._packing.may_be_empty and not raw and not schema_header):
             return EMPTY
-        content = self.decoder.read_value(raw, schema_header)
         if self._packing.is_from_connect:
-            content = connect.unwrap(content)
+            self.decoder.check_size(raw, THE_RECORD)
+            content = connect.unwrap_usual(raw) or connect.unwrap(
+                self.decoder.read_value(raw, self.topic, schema_header)
+            )
+            self.decoder.check_size(content.text, THE_RECORD)
+        else:
+            content = self.decoder.read_value(raw, self.topic, schema_header)
         return content.opened() if self._packing.may_be_string else content
 
-    def _read_text(self, raw: bytes | None, schema_header: bytes | None = None) -> Any:
+    def _read_text(self, raw: bytes | None, part: str = "value", schema_header: bytes | None = None) -> Content:
+        """A header's schema is registered under the subject of the topic's values."""
         if raw is None:
-            return None
-        text = self.decoder.read_text(raw, schema_header)
+            return NULL
+        text = self.decoder.read_text(raw, f"{self.topic}-{part}", schema_header)
         return connect.unwrap_text(text) if self._packing.is_from_connect else text

@@ -5,6 +5,8 @@ from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple
 
+from app.foundation.phrases import Phrase, PhrasedError
+
 
 class Fault(StrEnum):
     """Each is also a `reason` of a rejected event."""
@@ -15,6 +17,7 @@ class Fault(StrEnum):
     NO_TYPE = "no_type"
     UNDECODABLE = "undecodable"
     FILTER_ERROR = "filter_error"
+    INCOMPLETE_ROW = "incomplete_row"
 
 
 @dataclass(slots=True)
@@ -30,6 +33,8 @@ class Event:
     source_event_id: str | None = None
     id_scope: str | None = None
     """A CloudEvent's `source`. Events with one id are repeats only if this is equal too: it belongs in the digest."""
+    is_id_of_content: bool = False
+    """Whether the id is a hash of the content, so that an event with the same id is a repeat whatever its bytes."""
     franchise_id: str | None = None
     store_id: str | None = None
     ordering_key: str | None = None
@@ -42,12 +47,12 @@ class Event:
 class Skipped(NamedTuple):
     """A tombstone, or what the filter or the format leaves out."""
 
-    detail: str
+    detail: Phrase
 
 
 class Rejected(NamedTuple):
     reason: Fault
-    detail: str
+    detail: Phrase
     event: Event
     """What was found before the fault. Its `data` is the record's whole value, and its type at least the topic."""
 
@@ -55,9 +60,9 @@ class Rejected(NamedTuple):
 Outcome = Event | Skipped | Rejected
 
 
-class Unusable(Exception):
+class Unusable(PhrasedError):
     """Raised within this package. The reader answers it as Rejected."""
 
-    def __init__(self, reason: Fault, detail: str) -> None:
+    def __init__(self, reason: Fault, detail: Phrase) -> None:
         super().__init__(detail)
-        self.reason, self.detail = reason, detail
+        self.reason = reason

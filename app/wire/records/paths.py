@@ -4,13 +4,23 @@ import re
 from typing import Any
 
 from app.foundation import expressions
+from app.foundation.expressions.inspection import root_paths
+from app.foundation.expressions.syntax import parse as parse_expression
+from app.foundation.phrases import Phrase
 from app.wire.records.content import Content, parse, write
 from app.wire.records.message import PARTS, Message
 
 
+def _may_read(expression: str, part: str) -> bool:
+    if part == "schema":  # It is no part of the record itself, so `@` and `*` leave it out.
+        return any(steps and steps[0]["value"] == part for steps in root_paths(parse_expression(expression)))
+    return re.search(rf"\b{part}\b|[@*]", expression) is not None
+
+
 class Path:
     def __init__(self, field: str, expression: str, *, is_inside_value: bool = False) -> None:
-        self.label = f"{field} ({expression})"
+        self.label = Phrase("record_path", field=field, expression=expression)
+        self.result = Phrase("record_path_result", path=self.label)
         try:
             self._expression = expressions.check_syntax(expression)
         except expressions.ExpressionError as error:
@@ -22,7 +32,7 @@ class Path:
             names = ["value", *names]
         self._names = names if names and names[0] in PARTS else None
         # So a filter on a header can skip a record whose value cannot be decoded.
-        self._parts = [part for part in PARTS if re.search(rf"\b{part}\b|[@*]", expression)]
+        self._parts = [part for part in PARTS if _may_read(expression, part)]
 
     def _document(self, message: Message) -> Any:
         return message.value if self._is_inside_value else {part: getattr(message, part) for part in self._parts}
@@ -50,8 +60,7 @@ class Path:
     def select(self, message: Message) -> Content:
         """What is selected by member names keeps its bytes. Raises ExpressionError."""
         if self._names is None or self._names[0] != "value":
-            subject = f"What {self.label} gives"
-            return parse(write(self.evaluate(message), subject), subject)
+            return parse(write(self.evaluate(message), self.result), self.result)
         content = message.content
         for name in self._names[1:]:
             content = content.member(name)

@@ -7,10 +7,11 @@ from typing import Any
 from app.foundation import jsontext
 from app.foundation.expressions import ExpressionError
 from app.foundation.fields import id_from, read_time, scope_id, storable
+from app.foundation.phrases import Phrase
 from app.foundation.topic_patterns import compile_pattern
 from app.wire.records.content import Content
 from app.wire.records.formats import FORMATS
-from app.wire.records.formats.base import Found
+from app.wire.records.formats.base import Found, Scope
 from app.wire.records.layout import Layout
 from app.wire.records.message import Message
 from app.wire.records.outcomes import Event, Fault, Outcome, Rejected, Skipped, Unusable
@@ -26,7 +27,9 @@ _ORDERING_KEY = ("order_id", "orderId")
 _TIME = ("occurred_at", "occurredAt")
 _SHOWN_OF_A_TIME = 100
 _END_OF_YEAR_9999_MS = 253_402_300_800_000
-
+_TOMBSTONE = Skipped(Phrase("record_tombstone"))
+_FILTERED_OUT = Skipped(Phrase("record_filtered_out"))
+_TYPE_GROUP = Phrase("record_type_group")
 
 Places = list[dict[str, Any]]
 
@@ -99,20 +102,20 @@ class Reader:
 
     def read(self, record: Record) -> Outcome:
         """Raises RegistryUnavailable."""
-        if record.value is None:
-            return Skipped("It is a tombstone.")
-        event = _bare_event(record)
         message = self.open(record)
+        if record.value is None and not self._format.is_event_without_value(message):
+            return _TOMBSTONE
+        event = _bare_event(record)
         try:
             outcome: Outcome = self._fill(event, message)
         except Unusable as fault:
-            outcome = Rejected(fault.reason, storable(fault.detail), event)
+            outcome = Rejected(fault.reason, fault.phrase.with_quotes(storable), event)
         event.source_event_id = event.source_event_id or id_from(event.source_position)
         return outcome
 
     def _fill(self, event: Event, message: Message) -> Event | Skipped:
         if self._filter and not self._passes(self._filter, message):
-            return Skipped("It does not pass the filter.")
+            return _FILTERED_OUT
         found = self._format.describe(message)
         if isinstance(found, Skipped):
             return found
@@ -122,31 +125,43 @@ class Reader:
         places = _places_in(data.value)
         self._fill_id(event, message, found, places)
         self._fill_time(event, message, found, places)
-        event.franchise_id = scope_id(_find(self._franchise_path, message, places, _FRANCHISE))
-        event.store_id = scope_id(_find(self._store_path, message, places, _STORE))
+        event.franchise_id, event.store_id = self._find_scope(message, places)
         ordering_key = _find(self._ordering_key_path, message, places, _ORDERING_KEY)
         event.ordering_key = id_from(ordering_key) or _key_as_id(message.key)
         # Only now, so that the rejected record can be searched for by its ids.
         if type is None:
-            raise Unusable(Fault.NO_TYPE, f"It holds no event type in {type_place}.")
+            raise Unusable(Fault.NO_TYPE, Phrase("record_without_type", place=type_place))
         if event.franchise_id is None and self.layout.require_franchise:
-            raise Unusable(Fault.NO_FRANCHISE, f"{self._describe_no_franchise()} {found.hint}".rstrip())
+            detail = self._describe_no_franchise()
+            raise Unusable(
+                Fault.NO_FRANCHISE, Phrase("sentences", parts=[detail, found.hint]) if found.hint else detail
+            )
+        if self._format.check:
+            self._format.check(message, event, data, self._find_scope_of_variant)
         event.data = data.text
         return event
+
+    def _find_scope(self, message: Message, places: Places) -> Scope:
+        franchise = _find(self._franchise_path, message, places, _FRANCHISE)
+        return scope_id(franchise), scope_id(_find(self._store_path, message, places, _STORE))
+
+    def _find_scope_of_variant(self, variant: Message) -> Scope:
+        return self._find_scope(variant, _places_in(self._find_data(variant).value))
 
     def _passes(self, filter: Path, message: Message) -> bool:
         try:
             return filter.holds(message)
         except ExpressionError as error:
-            raise Unusable(Fault.FILTER_ERROR, f"The {filter.label} cannot be applied to it: {error}.") from None
+            detail = Phrase("record_filter_failed", path=filter.label, quote=str(error))
+            raise Unusable(Fault.FILTER_ERROR, detail) from None
 
-    def _find_type(self, message: Message, found: Found) -> tuple[str | None, str]:
-        """And where it was looked for."""
+    def _find_type(self, message: Message, found: Found) -> tuple[str | None, Phrase]:
+        """Give the type, and the place where it was looked for."""
         if self._type_path:
             return id_from(self._type_path.find(message)), self._type_path.label
         if self._has_type_group:
             match = self._topics.fullmatch(message.topic)
-            return id_from(match and match["type"]), "the group `type` of topic_pattern"
+            return id_from(match and match["type"]), _TYPE_GROUP
         return id_from(found.type), self._format.type_place
 
     def _rename(self, type: str) -> str:
@@ -154,18 +169,19 @@ class Reader:
 
     def _find_data(self, message: Message) -> Content:
         if self._data_path is None:
-            data, subject = self._format.select_data(message), self._format.data_place
+            data, what = self._format.select_data(message), self._format.data_place
         else:
-            subject = f"What {self._data_path.label} gives"
+            what = self._data_path.result
             try:
                 data = self._data_path.select(message).opened()
             except ExpressionError as error:
-                raise Unusable(Fault.NOT_JSON, f"The {self._data_path.label} cannot be applied: {error}.") from None
-            self._decoder.check_size(data.text, subject)
+                detail = Phrase("record_data_path_failed", path=self._data_path.label, quote=str(error))
+                raise Unusable(Fault.NOT_JSON, detail) from None
+            self._decoder.check_size(data.text, what)
         if not isinstance(data.value, dict):
             is_missing = data.value is None and not self.layout.is_built_in
-            what = "null or missing" if is_missing else "JSON, but not an object"
-            raise Unusable(Fault.NOT_JSON, f"{subject} is {what}.")
+            detail = Phrase("record_data_missing" if is_missing else "record_data_not_object", what=what)
+            raise Unusable(Fault.NOT_JSON, detail)
         return data
 
     def _fill_id(self, event: Event, message: Message, found: Found, places: Places) -> None:
@@ -173,6 +189,7 @@ class Reader:
             event.source_event_id = id_from(self._id_path.find(message))
         if event.source_event_id is None and found.id is not None:
             event.source_event_id, event.id_scope = id_from(found.id), id_from(found.id_scope)
+            event.is_id_of_content = found.is_id_of_content
         if event.source_event_id is None and self._id_path is None:
             event.source_event_id = id_from(_find_by_name(places, _EVENT_ID))
 
@@ -184,9 +201,9 @@ class Reader:
             except ValueError:
                 event.unread_time = storable(str(time)[:_SHOWN_OF_A_TIME])
 
-    def _describe_no_franchise(self) -> str:
+    def _describe_no_franchise(self) -> Phrase:
         if self.layout.is_built_in:
-            return "It holds no franchise id where EVENT_FRANCHISE_PATH looks."
+            return Phrase("record_without_franchise_at", path="EVENT_FRANCHISE_PATH")
         if self._franchise_path:
-            return f"It holds no franchise id where {self._franchise_path.label} looks."
-        return "Its data holds no franchise_id. Set the source's franchise_path, or turn require_franchise off."
+            return Phrase("record_without_franchise_at", path=self._franchise_path.label)
+        return Phrase("record_without_franchise")

@@ -120,7 +120,7 @@ FROM json_to_recordset(%(repeats)s) AS r(position int, id_hash bigint, scope_has
 CROSS JOIN LATERAL (
     SELECT * FROM webhook_event_digests WHERE id_hash = r.id_hash AND scope_hash = r.scope_hash OFFSET 0) d
 LEFT JOIN LATERAL (
-    SELECT source_event_id, franchise_id, ordering_key, size, erased_at,
+    SELECT source_position, source_event_id, franchise_id, ordering_key, size, erased_at,
         CASE WHEN size = r.size THEN content END AS content
     FROM webhook_events WHERE id = d.event_id AND created_at = d.accepted_at OFFSET 0) e ON true
 

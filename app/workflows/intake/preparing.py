@@ -43,9 +43,11 @@ class Candidate:
     rejection: Rejection | None = None
     subscribers: Sequence[Subscriber] = ()
     record: Record | None = None
-    """What is kept if it is rejected, for one from Kafka. The three below are what reading it has found."""
+    """What is kept if it is rejected, for one from Kafka. The four below are what reading it has found."""
     id_scope: str | None = None
     """An id repeats another only if this is the same too."""
+    is_id_of_content: bool = False
+    """If so, an event with the same id is a repeat whatever its bytes."""
     note: str | None = None
     rejection_if_registered: Rejection | None = None
     """A type that is not registered is the better reason to give."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from app.domain.events.incoming import Incoming, Rejection
 from app.domain.events.models import Reason, Source
 from app.domain.sources.routing import SourceRules, source_of
-from app.foundation.fields import id_from
+from app.foundation.fields import id_from, storable
 from app.foundation.tracing import read_traceparent
 from app.wire.protocols.envelope import Format
 from app.wire.records import (
@@ -48,6 +48,7 @@ def _as_candidate(event: Event, record: Record) -> Candidate:
         traceparent=_traceparent_of(record),
     )
     candidate = Candidate(item, format=Format.JSON, record=record, id_scope=event.id_scope)
+    candidate.is_id_of_content = event.is_id_of_content
     if event.unread_time is not None:
         candidate.note = f'Its time, "{event.unread_time}", could not be read, so the record\'s timestamp was used.'
     return candidate
@@ -74,7 +75,8 @@ def read_record(reader: Reader, record: Record) -> Candidate | Skipped:
         return _as_candidate(outcome, record)
     if not isinstance(outcome, Rejected):
         return outcome
-    rejection = Rejection(Reason(outcome.reason), outcome.detail)
+    reason = Reason.UNDECODABLE if outcome.reason == Fault.INCOMPLETE_ROW else Reason(outcome.reason)
+    rejection = Rejection(reason, storable(outcome.detail.in_full()))
     if outcome.reason != Fault.NO_FRANCHISE:
         return _as_rejected(record, rejection, outcome.event)
     candidate = _as_candidate(outcome.event, record)

@@ -116,8 +116,12 @@ def write(run: Runner, batch: Batch) -> Written:
             return written
 
 
-def _has_content(event: Any, data: bytes) -> bool:
-    return event.content is not None and unpack(event.content, event.size, event) == data
+def _is_repeat_of(event: Any, candidate: Candidate) -> bool:
+    """A Kafka record stays the same event when a changed source or a new version decodes it to other bytes."""
+    item = candidate.item
+    if candidate.is_id_of_content or (candidate.record and item.source_position == event.source_position):
+        return True
+    return event.content is not None and unpack(event.content, event.size, event) == item.data
 
 
 def _judge_repeats(run: Runner, repeats: dict[int, Candidate]) -> dict[int, Outcome]:
@@ -133,7 +137,7 @@ def _judge_repeats(run: Runner, repeats: dict[int, Candidate]) -> dict[int, Outc
     for first in run(SQL["find_firsts"], repeats=as_rows(wanted)):
         if first.size is None:
             removed.append(digests[first.position].id_hash)
-        elif first.erased_at or _has_content(first, repeats[first.position].item.data):
+        elif first.erased_at or _is_repeat_of(first, repeats[first.position]):
             outcomes[first.position] = Accepted(first.event_id, is_repeat=True)
         else:
             detail = f"The event {Kind.EVENT.show(first.event_id)} has the same source_event_id, with other content."

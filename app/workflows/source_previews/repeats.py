@@ -46,7 +46,7 @@ class Repeats:
             return None
         if first.position == item.source_position:
             return f"It has been read already, as the {first.name}."
-        if first.is_erased or first.data == item.data:
+        if first.is_erased or candidate.is_id_of_content or first.data == item.data:
             return f"It is a repeat of the {first.name}, so nothing more would be sent."
         detail = f"The {first.name} has the same source_event_id, {item.source_event_id}, with other content."
         raise Rejection(Reason.ID_CONFLICT, detail)

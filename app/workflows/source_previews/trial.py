@@ -33,7 +33,7 @@ _MOST_SECONDS = 5
 def _judge(reader: Reader, record: Record, repeats: Repeats) -> dict[str, Any]:
     candidate = read_record(reader, record)
     if isinstance(candidate, Skipped):
-        return {"outcome": RecordOutcome.SKIPPED, "detail": candidate.detail}
+        return {"outcome": RecordOutcome.SKIPPED, "detail": str(candidate.detail)}
     prepare([candidate], MOST_ROWS, afresh=True)
     try:
         if candidate.rejection:

@@ -24,6 +24,10 @@ def logical(type, name, /, **options):
     return {"type": type, "logicalType": name, **options}
 
 
+def debezium(name):
+    return {"type": "long", "connect.name": f"io.debezium.time.{name}"}
+
+
 def array(items):
     return {"type": "array", "items": items}
 
@@ -51,7 +55,12 @@ VALUES = [
     (logical("string", "uuid"), ID, f'"{ID}"'),
     (logical("fixed", "uuid", name="Id", size=16), ID.bytes, f'"{ID}"'),
     (logical("string", "unheard-of"), "Zoë", '"Zoë"'),
-    ({"type": "long", "connect.name": "io.debezium.time.MicroTimestamp"}, 10**6, '"1970-01-01T00:00:01Z"'),
+    (logical("long", "timestamp-millis"), 2**63 - 1, '"+292278994-08-17T07:12:55.807Z"'),
+    (debezium("MicroTimestamp"), 10**6, '"1970-01-01T00:00:01"'),
+    (debezium("MicroTimestamp"), 9223372036825200000, '"infinity"'),  # As Debezium's earlier versions write these two.
+    (debezium("Date"), -2147472692, '"infinity"'),
+    (debezium("MicroTime"), 30 * 3600 * 10**6, '"30:00:00"'),
+    (debezium("MicroTime"), -(838 * 3600 * 10**6 + 500_000), '"-838:00:00.500"'),
     (
         record("Scaled", scale="int", value="bytes") | {"connect.name": "io.debezium.data.VariableScaleDecimal"},
         {"scale": 2, "value": (1250).to_bytes(2)},
@@ -91,6 +100,32 @@ def test_a_topic_of_several_types_may_have_a_union_as_its_schema(registry):
     assert json.loads(accepted(registry.avro(types)(("Left", value)), registry=registry).data) == value
 
 
+def test_a_path_reads_the_name_of_the_record_that_a_union_holds(registry):
+    types = [record("shop.Paid", franchise_id="string"), record("shop.Left", franchise_id="string")]
+    order, type_map = {"franchise_id": "f-1"}, {"shop.Paid": "order.paid", "shop.Left": "order.handed_over"}
+    bare, enveloped = registry.avro(types), registry.avro(record("Envelope", payload=types))
+    for name, code in type_map.items():
+        event = accepted(bare((name, order)), registry=registry, type_path="schema.name", type_map=type_map)
+        assert (event.type, json.loads(event.data)) == (code, order)
+        paths = {"type_path": "schema.fields.payload.name", "filter": "schema.name == 'Envelope'"}
+        event = accepted(enveloped({"payload": (name, order)}), registry=registry, **paths)
+        assert (event.type, json.loads(event.data)) == (name, {"payload": order})
+
+
+def test_a_big_decimal_is_a_number(registry):
+    schema = record(total=logical("bytes", "big-decimal"))
+    written_by_java = bytes.fromhex("0804fb1e04")  # Avro 1.12's BigDecimalConversion, for -12.50.
+    event = accepted(frame(registry, schema, written_by_java), registry=registry, require_franchise=False)
+    assert event.data == b'{"total":-12.50}'
+
+
+def test_our_logical_types_leave_fastavro_as_it_was_for_other_code(registry):
+    schema = record(at=logical("long", "timestamp-millis"), raw="bytes")
+    framed = registry.avro(schema)({"at": TIME, "raw": b"a"})
+    accepted(framed, registry=registry, require_franchise=False)
+    assert fastavro.schemaless_reader(io.BytesIO(framed[5:]), schema) == {"at": TIME, "raw": b"a"}
+
+
 def test_the_schema_may_be_named_in_a_header(registry):
     headers = []
     value = registry.avro(record(franchise_id="string"), headers=headers)({"franchise_id": "f-1"})
@@ -126,7 +161,6 @@ DAMAGED = {
     "a number without end": (record(a="long"), b"\xff" * 1_000_000, "undecodable"),
     "not UTF-8": (record(a="string"), b"\x02\xff", "undecodable"),
     "no such branch": (record(a=["null", "long"]), long(7), "undecodable"),
-    "a year past 9999": (record(a=logical("long", "timestamp-millis")), _ENDLESS, "undecodable"),
     "a huge decimal": (record(a=logical("bytes", "decimal", precision=9)), long(10**6) + b"1" * 10**6, "undecodable"),
     "a huge count": (record(a=array("long")), _ENDLESS, "undecodable"),
     "a broken schema": (record(a="Missing"), b"\x02", "undecodable"),
@@ -147,7 +181,7 @@ def test_a_damaged_or_oversized_frame_is_rejected(registry, case):
     schema, body, reason = DAMAGED[case]
     outcome = rejected(frame(registry, schema, body), registry=registry)
     assert outcome.reason == reason
-    assert "Avro schema 1" in outcome.detail
+    assert "Avro schema 1" in outcome.detail.in_full()
 
 
 def test_a_large_value_within_the_limit_is_read(registry):

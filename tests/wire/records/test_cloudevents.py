@@ -7,7 +7,8 @@ import pytest
 from cloudevents.core.bindings.kafka import to_binary_event, to_structured_event
 from cloudevents.core.v1.event import CloudEvent
 
-from tests.wire.records.reading import accepted, rejected
+from app.wire.records import Skipped
+from tests.wire.records.reading import accepted, read, rejected
 
 TIME = datetime(2026, 1, 31, 9, 30, 0, 250_000, tzinfo=UTC)
 DATA = {"franchise_id": "f-1", "event_id": "not this one", "total": 12.5, "name": "Zoë"}
@@ -35,6 +36,13 @@ def test_an_extension_can_give_the_franchise_of_an_event_without_data(mode):
     record = record_of(mode, None, brand="f-2")
     event = accepted(*record, format="cloudevents", franchise_path="headers.ce_brand || value.brand")
     assert (event.franchise_id, event.data) == ("f-2", b"{}")
+
+
+def test_a_null_value_is_an_event_without_data_unless_it_is_a_tombstone():
+    _, key, headers = record_of(to_binary_event, None, brand="f-2")
+    event = accepted(None, key, headers, format="cloudevents", franchise_path="headers.ce_brand || value.brand")
+    assert (event.source_event_id, event.franchise_id, event.data) == ("e-1", "f-2", b"{}")
+    assert isinstance(read(None, b"o-9", format="cloudevents"), Skipped)
 
 
 @in_both_modes
@@ -70,4 +78,4 @@ def test_an_id_found_by_a_path_is_not_scoped_by_the_source():
 def test_plain_json_is_rejected_in_words_that_name_the_format():
     outcome = rejected(DATA | {"type": "order.paid"}, format="cloudevents")
     assert outcome.reason == "undecodable"
-    assert "cloudevents" in outcome.detail
+    assert "cloudevents" in outcome.detail.in_full()

@@ -74,7 +74,7 @@ def test_tombstones_and_truncations_are_skipped(records):
 def test_a_delete_that_has_only_its_key_says_how_to_get_the_rest(records):
     outcome = read_change(records["delete by key"])
     assert outcome.reason == "no_franchise"
-    assert "REPLICA IDENTITY FULL" in outcome.detail
+    assert "REPLICA IDENTITY FULL" in outcome.detail.in_full()
 
 
 def test_the_recipe_in_the_docs_takes_a_new_a_paid_and_a_deleted_order(records):
@@ -94,6 +94,14 @@ def test_an_outbox_row_is_its_payload(records, name):
     assert name == "outbox expanded" or event.data.decode() == '{"name": "Zoë", "total": 12.50, "franchise_id": "f-1"}'
 
 
+@pytest.mark.parametrize("value", [None, b"null", b'{"schema":{"type":"string","optional":true},"payload":null}'])
+def test_an_outbox_row_without_a_payload_is_an_event_without_data(records, value):
+    reader = new_reader(format="debezium_outbox", require_franchise=False)
+    event = reader.read(records["outbox"]._replace(value=value))
+    assert (event.type, event.data) == ("OrderPaid", b"{}")
+    assert isinstance(reader.read(records["tombstone"]), Skipped)
+
+
 def test_a_record_of_the_other_format_is_rejected_in_words_that_name_this_one(records):
-    assert "format debezium:" in rejected(records["outbox expanded"].value, format="debezium").detail
-    assert "format debezium_outbox" in rejected(records["create"].value, format="debezium_outbox").detail
+    assert "format debezium:" in rejected(records["outbox expanded"].value, format="debezium").detail.in_full()
+    assert "format debezium_outbox" in rejected(records["create"].value, format="debezium_outbox").detail.in_full()

@@ -37,6 +37,11 @@ def shop(tmp_path_factory):
     return SimpleNamespace(**{name.removeprefix("shop."): found for name, found in classes.items()})
 
 
+def test_a_path_reads_the_name_of_the_message(registry, shop):
+    value = registry.protobuf(shop.Paid)(shop.Paid(franchise_id="f-1"))
+    assert accepted(value, registry=registry, type_path="schema.name").type == "shop.Paid"
+
+
 def test_a_message_with_imports_and_nested_messages_becomes_json(registry, shop):
     paid = shop.Paid(
         franchise_id="f-1",
@@ -128,7 +133,7 @@ def test_a_damaged_or_oversized_frame_is_rejected(registry, shop, case):
     prefix = registry.protobuf(shop.Basket)(shop.Basket())[:5]
     outcome = rejected(prefix + new_body(shop), registry=registry)
     assert outcome.reason == reason
-    assert "Protobuf schema" in outcome.detail
+    assert "Protobuf schema" in outcome.detail.in_full()
 
 
 def test_a_value_is_weighed_before_the_library_makes_room_for_it(registry, shop):
@@ -147,4 +152,4 @@ def test_a_large_value_within_the_limit_is_read(registry, shop):
 def test_a_registry_that_serves_only_text_is_named_as_the_cause(registry, shop):
     value = registry.protobuf(shop.Paid)(shop.Paid())
     registry.serves_descriptors = False
-    assert "format=serialized" in rejected(value, registry=registry).detail
+    assert "format=serialized" in rejected(value, registry=registry).detail.in_full()

@@ -68,7 +68,7 @@ def test_the_built_in_source_looks_inside_the_value_and_takes_the_whole_topic():
     source = {"is_built_in": True, "topic_pattern": r"order\.(?P<type>.+)", "franchise_path": "key.brand"}
     event = accepted({"key": {"brand": "f-3"}, "ids": ["e-1"]}, b"other", id_path="ids[0]", **source)
     assert (event.type, event.franchise_id, event.source_event_id) == ("order.paid", "f-3", "e-1")
-    assert "EVENT_FRANCHISE_PATH" in rejected(ORDER, **source).detail
+    assert "EVENT_FRANCHISE_PATH" in rejected(ORDER, **source).detail.in_full()
 
 
 @pytest.mark.parametrize(
@@ -124,7 +124,7 @@ def test_a_filter_on_a_header_skips_a_value_that_could_not_be_read():
 def test_a_rejection_names_what_is_at_fault_and_keeps_the_value(value, source, reason, words):
     outcome = rejected(value, **source)
     assert outcome.reason == reason
-    assert words in outcome.detail
+    assert words in outcome.detail.in_full()
     assert (outcome.event.data, outcome.event.source_position) == (value, POSITION)
 
 

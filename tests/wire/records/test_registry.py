@@ -26,7 +26,7 @@ def test_a_schema_is_fetched_once_however_many_read_it(registry):
     record, reader = new_record(registry.avro(SCHEMA)(ORDER)), new_reader(registry)
     with ThreadPoolExecutor(8) as threads:
         assert {event.franchise_id for event in threads.map(reader.read, [record] * 1000)} == {"f-1"}
-    assert registry.lookups == ["/schemas/ids/1"]
+    assert registry.lookups == ["/schemas/ids/1?subject=order.paid-value"]
 
 
 def test_framed_json_needs_no_registry(registry):
@@ -35,18 +35,17 @@ def test_framed_json_needs_no_registry(registry):
     event = accepted(value, key)
     assert (event.data, event.ordering_key) == (value[5:], "o-1")
     assert accepted(value, key, registry=registry) == event
-    registry.failure = 503
-    assert accepted(value, registry=registry).data == event.data
+    assert accepted(b"\x00\x00\x00\x00\x63" + value[5:], registry=registry).data == event.data
 
 
 def test_a_frame_without_a_registry_or_with_an_unknown_schema_is_undecodable(registry):
     value = registry.avro(SCHEMA)(ORDER)
     unset, unknown = rejected(value), rejected(b"\x00\x00\x00\x00\x63" + value[5:], registry=registry)
     assert unset.reason == unknown.reason == "undecodable"
-    assert "Avro" in unset.detail
-    assert "SCHEMA_REGISTRY_URL is not set" in unset.detail
-    assert "schema 99" in unknown.detail
-    assert "does not know" in unknown.detail
+    assert "Avro" in unset.detail.in_full()
+    assert "SCHEMA_REGISTRY_URL is not set" in unset.detail.in_full()
+    assert "schema 99" in unknown.detail.in_full()
+    assert "does not know" in unknown.detail.in_full()
 
 
 def test_a_schema_that_was_unknown_is_asked_for_again(registry):

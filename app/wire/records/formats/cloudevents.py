@@ -2,6 +2,7 @@
 
 import base64
 
+from app.foundation.phrases import Phrase
 from app.wire.records.content import EMPTY, Content
 from app.wire.records.formats.base import Format, Found
 from app.wire.records.message import Message, Packing
@@ -31,10 +32,7 @@ def _describe(message: Message) -> Found:
         )
     event = message.value
     if not isinstance(event, dict) or "specversion" not in event:
-        raise Unusable(
-            Fault.UNDECODABLE,
-            "It is not in the format cloudevents: it has no header ce_type, and is no object with a specversion.",
-        )
+        raise Unusable(Fault.UNDECODABLE, Phrase("cloudevent_unrecognised"))
     return Found(type=event.get("type"), id=event.get("id"), id_scope=event.get("source"), time=event.get("time"))
 
 
@@ -42,8 +40,8 @@ def _decode_base64(message: Message, encoded: object) -> Content:
     try:
         data = base64.b64decode(str(encoded))
     except ValueError:
-        raise Unusable(Fault.UNDECODABLE, "The CloudEvent's data_base64 is not base64.") from None
-    return message.decoder.read_value(data, subject="The CloudEvent's data_base64")
+        raise Unusable(Fault.UNDECODABLE, Phrase("cloudevent_not_base64")) from None
+    return message.decoder.read_value(data, message.topic, what=Phrase("cloudevent_data_base64"))
 
 
 def _select_data(message: Message) -> Content:
@@ -59,7 +57,8 @@ FORMAT = Format(
     name="cloudevents",
     describe=_describe,
     select_data=_select_data,
-    type_place="the CloudEvent's `type`",
-    data_place="The CloudEvent's data",
+    type_place=Phrase("cloudevent_type"),
+    data_place=Phrase("cloudevent_data"),
     packing=Packing(may_be_empty=True),
+    is_event_without_value=_is_binary,
 )

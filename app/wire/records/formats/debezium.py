@@ -3,14 +3,16 @@
 import hashlib
 from typing import Any
 
+from app.foundation.phrases import Phrase
 from app.wire.records.content import Content
 from app.wire.records.formats.base import Format, Found
+from app.wire.records.formats.debezium_gaps import check_row
 from app.wire.records.message import Message, Packing
 from app.wire.records.outcomes import Fault, Skipped, Unusable
 from app.wire.records.record import position_of
 
 _TYPES = {"c": "created", "u": "updated", "d": "deleted", "r": "read"}
-_WITHOUT_A_ROW = {"t": "a table's truncation", "m": "a message in the database's log"}
+_WITHOUT_A_ROW = {"t": Phrase("debezium_truncation"), "m": Phrase("debezium_log_message")}
 _TABLE = ("name", "db", "schema", "table", "collection")
 _LOG_POSITIONS = (
     ("lsn",),  # PostgreSQL
@@ -19,7 +21,7 @@ _LOG_POSITIONS = (
     ("scn", "rs_id", "ssn"),  # Oracle
 )
 _CLOCK_POSITION = ("ts_ms", "ts_us", "ord")
-_DELETE_HINT = "A deleted row has all its columns only if the log keeps them: in PostgreSQL, by REPLICA IDENTITY FULL."
+_DELETE_HINT = Phrase("debezium_delete_hint")
 
 
 def _row_name(change: dict[str, Any]) -> str:
@@ -29,29 +31,26 @@ def _row_name(change: dict[str, Any]) -> str:
 def _change_id(message: Message, source: dict[str, Any]) -> str:
     """Of what the database logged. When the change was sent, and what the connector had seen before, may differ."""
     position = next((names for names in _LOG_POSITIONS if source.get(names[0]) is not None), _CLOCK_POSITION)
-    change = message.value
+    change = message.content.identity()
     # Rows that were loaded together share a position, and a table may have no key.
-    identity = [source.get(name) for name in (*_TABLE, *position)], change["op"], message.key
+    identity = [source.get(name) for name in (*_TABLE, *position)], change["op"], message.key_content.identity()
     return hashlib.blake2b(ascii((identity, change.get(_row_name(change)))).encode(), digest_size=16).hexdigest()
 
 
 def _describe(message: Message) -> Found | Skipped:
     change = message.value
     if change is None:
-        return Skipped("It is a tombstone.")  # In the wrapper, as older converters write one.
+        return Skipped(Phrase("record_tombstone"))  # In the wrapper, as older converters write one.
     op = change.get("op") if isinstance(change, dict) else None
     if not isinstance(op, str) or op not in _TYPES | _WITHOUT_A_ROW:
-        raise Unusable(
-            Fault.UNDECODABLE,
-            "It is not in the format debezium: it has no `op` of c, u, d or r. Read a flattened row as json.",
-        )
+        raise Unusable(Fault.UNDECODABLE, Phrase("debezium_unrecognised"))
     if op in _WITHOUT_A_ROW:
-        return Skipped(f"It is {_WITHOUT_A_ROW[op]}, not a change to a row.")
-    source, hint = change.get("source"), _DELETE_HINT if op == "d" else ""
+        return Skipped(_WITHOUT_A_ROW[op])
+    source, hint = change.get("source"), _DELETE_HINT if op == "d" else None
     if not isinstance(source, dict):
         # Not an id in the row, which each of its changes would repeat.
         return Found(_TYPES[op], position_of(message.record), hint=hint)
-    return Found(_TYPES[op], _change_id(message, source), time=source.get("ts_ms"), hint=hint)
+    return Found(_TYPES[op], _change_id(message, source), time=source.get("ts_ms"), is_id_of_content=True, hint=hint)
 
 
 def _select_data(message: Message) -> Content:
@@ -63,7 +62,8 @@ FORMAT = Format(
     name="debezium",
     describe=_describe,
     select_data=_select_data,
-    type_place="the Debezium change's `op`",
-    data_place="The Debezium change's row (`after`, or `before` for a delete)",
+    type_place=Phrase("debezium_op"),
+    data_place=Phrase("debezium_row"),
     packing=Packing(is_from_connect=True),
+    check=check_row,
 )

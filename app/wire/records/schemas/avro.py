@@ -2,12 +2,17 @@
 
 The library has no limits of its own, but calls a function for each value of a logical type. So a schema is rewritten
 with a logical type of ours wherever a value must be converted, or counted against the frame's budget.
+
+`LOGICAL_READERS` is the library's documented way to add a type, and ours have names that no other schema uses. That it
+also serves records and nulls, and passes on our members of a schema, is not documented. So `setup.cfg` caps the
+library's version, and `tests/wire/records/test_avro.py` fails if that changes.
 """
 
 import io
 import json
 import struct
 from collections.abc import Callable
+from contextlib import suppress
 from contextvars import ContextVar
 from typing import Any
 from uuid import UUID
@@ -15,9 +20,10 @@ from uuid import UUID
 import fastavro
 from fastavro.read import LOGICAL_READERS
 
-from app.wire.records.schemas import values
+from app.wire.records.schemas import logical_types, values
+from app.wire.records.schemas.budget import Budget
 from app.wire.records.schemas.registry import Schema
-from app.wire.records.schemas.values import Budget
+from app.wire.records.schemas.values import NamedRecord
 
 Convert = Callable[[Any], Any]
 
@@ -27,22 +33,14 @@ _ENTRY = "hooklane entry"
 _FREE_SLOTS = 10_000
 _SLOTS_FOR_A_BYTE = 256
 _SLOTS_OF_A_RECORD = 12
-_NANOSECONDS_IN = {"millis": 10**6, "micros": 10**3, "nanos": 1}
-_TIMES = {
-    "timestamp": values.show_timestamp,
-    "local-timestamp": values.show_local_timestamp,
-    "time": values.show_time_of_day,
-}
-_DEBEZIUM_TYPES = {
-    "io.debezium.time.Date": "date",
-    "io.debezium.time.Time": "time-millis",
-    "io.debezium.time.MicroTime": "time-micros",
-    "io.debezium.time.NanoTime": "time-nanos",
-    "io.debezium.time.Timestamp": "timestamp-millis",
-    "io.debezium.time.MicroTimestamp": "timestamp-micros",
-    "io.debezium.time.NanoTimestamp": "timestamp-nanos",
-}
-_DEBEZIUM_DECIMAL = "io.debezium.data.VariableScaleDecimal"
+_BIG_DECIMAL = fastavro.parse_schema(
+    {
+        "type": "record",
+        "name": "BigDecimal",
+        "fields": [{"name": "unscaled", "type": "bytes"}, {"name": "scale", "type": "int"}],
+    }
+)
+"""This is what the bytes of a `big-decimal` hold."""
 _PLAIN: dict[str, Convert] = {
     "bytes": values.show_bytes,
     "fixed": values.show_bytes,
@@ -72,7 +70,11 @@ def _enter_record(_: None, schema: Any, __: Any) -> None:
 def _leave_record(record: dict[str, Any], schema: Any, _: Any) -> Any:
     _budget.get().leave()
     del record[_ENTRY]
-    return _convert(record, schema, None) if "convert" in schema else record
+    if "convert" in schema:
+        return _convert(record, schema, None)
+    named = NamedRecord(record)
+    named.name, named.defaults = schema["name"], schema["defaults"]
+    return named
 
 
 LOGICAL_READERS.update({f"{kind}-{_CONVERTED}": _convert for kind in (*_PLAIN, "null", "int", "long")})
@@ -84,15 +86,18 @@ def _show_duration(raw: bytes) -> str:
     return f"P{months}M{days}DT{milliseconds // 1000}.{milliseconds % 1000:03}S"
 
 
+def _show_big_decimal(raw: bytes) -> Any:
+    number: Any = fastavro.schemaless_reader(io.BytesIO(raw), _BIG_DECIMAL)
+    return values.show_decimal(number["unscaled"], number["scale"])
+
+
 def _find_conversion(schema: dict[str, Any]) -> Convert | None:
     """A logical type that is unknown, or on the wrong type, is ignored, as the specification asks."""
-    kind = schema["type"]
-    logical = str(schema.get("logicalType") or _DEBEZIUM_TYPES.get(schema.get("connect.name", "")))
-    time, _, unit = logical.rpartition("-")
-    if kind in ("int", "long") and time in _TIMES and unit in _NANOSECONDS_IN:
-        return lambda count: _TIMES[time](count * _NANOSECONDS_IN[unit])
-    if kind == "int" and logical == "date":
-        return values.show_date
+    kind, logical = schema["type"], str(schema.get("logicalType"))
+    if kind in ("int", "long"):
+        return logical_types.CONNECT_TIMES.get(str(schema.get("connect.name"))) or logical_types.AVRO_TIMES.get(logical)
+    if kind == "bytes" and logical == "big-decimal":
+        return _show_big_decimal
     if kind in ("bytes", "fixed") and logical == "decimal":
         scale = int(schema.get("scale", 0))
         return lambda unscaled: values.show_decimal(unscaled, scale)
@@ -103,15 +108,34 @@ def _find_conversion(schema: dict[str, Any]) -> Convert | None:
     return _PLAIN.get(kind)
 
 
+def _show_default(default: Any, schema: Any) -> Any:
+    schema = schema[0] if isinstance(schema, list) else schema  # A union's default is of its first branch.
+    schema = {"type": schema} if isinstance(schema, str) else schema
+    if schema["type"] in ("bytes", "fixed"):
+        default = default.encode("latin-1")
+    convert = _find_conversion(schema)
+    return convert(default) if convert else default
+
+
+def _find_defaults(fields: list[dict[str, Any]]) -> dict[str, Any]:
+    defaults = {}
+    for field in fields:
+        if field.get("default") is not None:
+            with suppress(Exception):  # Java allows a default that does not fit its type.
+                defaults[field["name"]] = _show_default(field["default"], field["type"])
+    return defaults
+
+
 def _rewrite_record(schema: dict[str, Any]) -> dict[str, Any]:
     record: dict[str, Any] = {name: schema[name] for name in ("name", "namespace") if name in schema}
-    if schema.get("connect.name") == _DEBEZIUM_DECIMAL:
+    if schema.get("connect.name") == logical_types.VARIABLE_SCALE_DECIMAL:
         fields, cost = [{"name": field["name"], "type": field["type"]} for field in schema["fields"]], 0
         record["convert"] = lambda number: values.show_decimal(number["value"], number["scale"])
     else:
         # Without defaults: only a reader's schema needs them, and the library refuses many that Java allows.
         fields = [{"name": field["name"], "type": _rewrite(field["type"])} for field in schema["fields"]]
         cost = len("{}") + sum(len(field["name"]) + len('"":') for field in fields)
+        record["defaults"] = _find_defaults(schema["fields"])
     entry = {"name": _ENTRY, "type": {"type": "null", "logicalType": _NESTED, "cost": cost}}
     return record | {"type": "record", "logicalType": _NESTED, "fields": [entry, *fields]}
 

@@ -12,10 +12,14 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 from app.foundation.logs import first_line
-from app.wire.records.content import Content, parse, write
+from app.foundation.phrases import Phrase
+from app.wire.records.content import THE_RECORD, Content, parse
 from app.wire.records.outcomes import Fault, Unusable
+from app.wire.records.schemas.budget import Budget, OverBudget
+from app.wire.records.schemas.decoded import Decoded
+from app.wire.records.schemas.foreign_frames import name_foreign_frame
 from app.wire.records.schemas.registry import Schema, SchemaId, Schemas, UnknownSchema
-from app.wire.records.schemas.values import Budget, OverBudget
+from app.wire.records.schemas.values import write_shown
 
 KEY_SCHEMA_HEADER = "__key_schema_id"
 VALUE_SCHEMA_HEADER = "__value_schema_id"
@@ -23,7 +27,7 @@ VALUE_SCHEMA_HEADER = "__value_schema_id"
 _BY_ID, _BY_GUID = b"\x00", b"\x01"
 _ID_END, _GUID_END = 5, 17
 _KINDS = {"AVRO": "Avro", "PROTOBUF": "Protobuf"}
-"""Each has a module here, of its name in lower case."""
+"""Each kind has a module in this package, named as the kind in lower case."""
 
 Decode = Callable[[bytes, Budget], Any]
 
@@ -51,7 +55,7 @@ def _find_frame(raw: bytes, schema_header: bytes | None) -> _Frame | None:
 
 @lru_cache(maxsize=500)
 def _compile(schema: Schema) -> Decode | str:
-    """Or why it cannot be, which is as worth remembering."""
+    """For a schema that cannot be used, the result is the reason, which is cached too."""
     if schema.kind not in _KINDS:
         return "Hooklane reads Avro, Protobuf and JSON Schema"
     # Imported now, so that a process which meets no frame does not hold the libraries.
@@ -63,55 +67,83 @@ def _compile(schema: Schema) -> Decode | str:
     return decode
 
 
+def _parse_unframed(raw: bytes, what: Phrase) -> Content:
+    try:
+        return parse(raw, what)
+    except Unusable:
+        if encoding := name_foreign_frame(raw):
+            raise Unusable(Fault.UNDECODABLE, Phrase("frame_foreign", what=what, encoding=encoding)) from None
+        raise
+
+
+def _name_schema(schema: Schema, frame: _Frame) -> Phrase:
+    return Phrase("frame_schema", kind=_KINDS.get(schema.kind, schema.kind), id=str(frame.schema_id))
+
+
 class Decoder:
     def __init__(self, max_bytes: int, schemas: Schemas | None) -> None:
         self._max_bytes, self._schemas = max_bytes, schemas
 
-    def check_size(self, raw: bytes, subject: str) -> None:
+    def check_size(self, raw: bytes, what: Phrase) -> None:
         if len(raw) > self._max_bytes:
-            detail = f"{subject} is {len(raw)} bytes, and WEBHOOK_MAX_EVENT_BYTES is {self._max_bytes}."
+            detail = Phrase("record_too_large", what=what, size=len(raw), max_bytes=self._max_bytes)
             raise Unusable(Fault.TOO_LARGE, detail)
 
-    def read_value(self, raw: bytes, schema_header: bytes | None = None, subject: str = "It") -> Content:
-        self.check_size(raw, subject)
+    def read_value(
+        self, raw: bytes, topic: str, schema_header: bytes | None = None, what: Phrase = THE_RECORD
+    ) -> Content:
+        self.check_size(raw, what)
         frame = _find_frame(raw, schema_header)
-        return parse(raw, subject) if frame is None else self._decode(frame)
+        if frame is None:
+            return _parse_unframed(raw, what)
+        try:
+            schema = self._find_schema(frame, f"{topic}-value")
+        except Unusable:
+            if content := self._read_as_json(frame):
+                return content
+            raise
+        if schema.encrypting_rule is not None:
+            detail = Phrase("frame_encrypted", schema=_name_schema(schema, frame), rule=schema.encrypting_rule)
+            raise Unusable(Fault.UNDECODABLE, detail)
+        return self._decode(frame, schema)
 
-    def read_text(self, raw: bytes, schema_header: bytes | None = None) -> Any:
-        """A key or a header. Any bytes may look like a frame, so what cannot be decoded is text too."""
+    def read_text(self, raw: bytes, subject: str, schema_header: bytes | None = None) -> Content:
+        """Read a key or a header. Any bytes may look like a frame, so what cannot be decoded is text too."""
         if (frame := _find_frame(raw, schema_header)) and len(raw) <= self._max_bytes:
             with suppress(Unusable):
-                return self._decode(frame).value
-        return raw.decode(errors="backslashreplace")
+                return self._read_as_json(frame) or self._decode(frame, self._find_schema(frame, subject))
+        return Content(raw.decode(errors="backslashreplace"), raw)
 
-    def _decode(self, frame: _Frame) -> Content:
+    def _read_as_json(self, frame: _Frame) -> Content | None:
         # An Avro string's length may read as white space or a quote, so only a registry can tell those apart.
         if frame.body.startswith(b"{") or (self._schemas is None and frame.body.lstrip().startswith((b"{", b'"'))):
             with suppress(Unusable):
                 return parse(frame.body)
-        schema = self._find_schema(frame.schema_id)
+        return None
+
+    def _decode(self, frame: _Frame, schema: Schema) -> Content:
         if schema.kind == "JSON":
-            return parse(frame.body, f"What follows its frame for JSON Schema {frame.schema_id}")
-        name = f"{_KINDS.get(schema.kind, schema.kind)} schema {frame.schema_id}"
+            return parse(frame.body, Phrase("frame_body", id=str(frame.schema_id)))
+        name = _name_schema(schema, frame)
         decode = _compile(schema)
         if isinstance(decode, str):
-            raise Unusable(Fault.UNDECODABLE, f"Its {name} cannot be used: {decode}.")
+            raise Unusable(Fault.UNDECODABLE, Phrase("frame_schema_unusable", schema=name, cause=decode))
         try:
             value = decode(frame.body, Budget(self._max_bytes))
         except OverBudget as error:
-            raise Unusable(Fault.TOO_LARGE, f"Decoded by {name}, it is {error}.") from None
+            raise Unusable(Fault.TOO_LARGE, Phrase("frame_over_budget", schema=name, excess=error.phrase)) from None
         except Exception as error:
             # The libraries have no one error for damaged input.
-            raise Unusable(Fault.UNDECODABLE, f"It does not fit its {name}: {first_line(error)}.") from None
-        text = write(value)
-        self.check_size(text, f"Decoded by {name}, it")
-        return parse(text)
+            raise Unusable(Fault.UNDECODABLE, Phrase("frame_unfit", schema=name, quote=first_line(error))) from None
+        written = write_shown(value)
+        self.check_size(written.text, Phrase("frame_decoded", schema=name))
+        return parse(written.text, origin=Decoded(value, written.has_two_forms))
 
-    def _find_schema(self, schema_id: SchemaId) -> Schema:
-        preface = f"It is framed as Avro, Protobuf or JSON Schema, with the schema {schema_id}"
-        if self._schemas is None:
-            raise Unusable(Fault.UNDECODABLE, f"{preface}, and SCHEMA_REGISTRY_URL is not set.")
+    def _find_schema(self, frame: _Frame, subject: str) -> Schema:
         try:
-            return self._schemas(schema_id)
+            if self._schemas is None:
+                raise UnknownSchema(Phrase("registry_not_set"))
+            return self._schemas(frame.schema_id, subject)
         except UnknownSchema as error:
-            raise Unusable(Fault.UNDECODABLE, f"{preface}, and {error}.") from None
+            detail = Phrase("frame_schema_unknown", id=str(frame.schema_id), cause=error.phrase)
+            raise Unusable(Fault.UNDECODABLE, detail) from None

@@ -15,10 +15,11 @@ from google.protobuf.message_factory import GetMessageClass
 
 from app.foundation.jsontext import MAX_DEPTH
 from app.wire.records.schemas import values
+from app.wire.records.schemas.budget import Budget
 from app.wire.records.schemas.protobuf_files import load_file
 from app.wire.records.schemas.protobuf_size import most_slots_for_a_byte, weigh
 from app.wire.records.schemas.registry import Schema
-from app.wire.records.schemas.values import NANOSECONDS, Budget
+from app.wire.records.schemas.values import NANOSECONDS, NamedRecord
 
 _MOST_INDEX_BITS = 35
 _SCALARS: dict[int, Callable[[Any], Any]] = {
@@ -30,7 +31,7 @@ _AS_ONE_VALUE: dict[str, Callable[[Any], Any]] = {
     "confluent.type.Decimal": lambda number: values.show_decimal(number.value, number.scale),
     "google.type.Decimal": lambda number: number.value,
     "google.type.Date": lambda day: f"{day.year:04}-{day.month:02}-{day.day:02}",
-    "google.type.TimeOfDay": lambda time: values.show_time_of_day(
+    "google.type.TimeOfDay": lambda time: values.show_time(
         (time.hours * 3600 + time.minutes * 60 + time.seconds) * NANOSECONDS + time.nanos
     ),
     "google.protobuf.Timestamp": lambda time: values.show_timestamp(time.seconds * NANOSECONDS + time.nanos),
@@ -85,8 +86,9 @@ def _show_wrapped(message: Any, budget: Budget) -> Any:
     return None
 
 
-def _show_fields(message: Any, budget: Budget) -> dict[str, Any]:
-    shown = {}
+def _show_fields(message: Any, budget: Budget) -> NamedRecord:
+    shown = NamedRecord()
+    shown.name, shown.defaults = message.DESCRIPTOR.full_name, None
     for field in message.DESCRIPTOR.fields:
         name = field.name
         if not field.has_presence or message.HasField(name):

@@ -9,7 +9,7 @@ from typing import Any
 from google.protobuf.empty_pb2 import Empty
 from google.protobuf.unknown_fields import UnknownFieldSet
 
-from app.wire.records.schemas.values import Budget
+from app.wire.records.schemas.budget import Budget
 
 _SLOTS_OF_A_MESSAGE = 4
 """Beside one for each field."""

@@ -1,11 +1,14 @@
 """A client of a schema registry with Confluent's API. It is this package's only I/O."""
 
 import base64
+import re
+import sys
 import threading
 import time
 from collections import OrderedDict
 from collections.abc import Callable
 from concurrent.futures import Future, wait
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from http import HTTPStatus
@@ -13,7 +16,9 @@ from typing import Any
 from urllib.parse import quote, unquote, urlsplit
 from uuid import UUID
 
+from app.foundation.phrases import Phrase, PhrasedError
 from app.foundation.settings import get_settings
+from app.wire.records.schemas.encryption import find_encrypting_rule
 
 SchemaId = int | UUID
 
@@ -21,30 +26,36 @@ _WAIT_SECONDS = 2
 """A caller has other partitions to read. The request goes on without it."""
 _TIMEOUT_SECONDS = 20
 _RETRY_SECONDS = 1
-_MOST_SCHEMAS = 2000
+_MOST_SCHEMAS = 10_000
 _MOST_REQUESTS = 8
 _MOST_REFERENCES = 500
+_CONTEXT = re.compile(r":\.[^:]*:")
+"""This begins the name of a subject outside the default context."""
 
 
 class RegistryUnavailable(Exception):
     """No fault of the record's: read it again later. The message is a sentence, without secrets."""
 
 
-class UnknownSchema(Exception):
+class UnknownSchema(PhrasedError):
     """The registry answered, and has no such schema."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Schema:
+    """Schemas are compared by their content, so that one which many topics use is compiled once."""
+
     kind: str
     """`AVRO`, `PROTOBUF` or `JSON`."""
     text: str
-    references: dict[str, str]
+    references: dict[str, str] = field(hash=False)
     """The text of all that it imports, by name, each after its own imports."""
+    encrypting_rule: str | None = None
+    """The name of the registry's rule by which producers encrypt fields, or the whole value."""
 
 
-Schemas = Callable[[SchemaId], Schema]
-"""Raises UnknownSchema or RegistryUnavailable."""
+Schemas = Callable[[SchemaId, str], Schema]
+"""Takes an id and a subject, since each of a registry's contexts has its own ids. Raises the errors above."""
 
 
 @dataclass
@@ -57,6 +68,12 @@ class _Lookup:
         return self.failed_at is not None and time.monotonic() - self.failed_at > _RETRY_SECONDS
 
 
+def _within_context_of(importer: str, subject: str) -> str:
+    """A reference that names no context means that of the schema which holds it."""
+    context = _CONTEXT.match(importer)
+    return context[0] + subject if context and not _CONTEXT.match(subject) else subject
+
+
 class Registry:
     """A schema never changes, so it is fetched once. A failure is remembered for a moment."""
 
@@ -66,16 +83,17 @@ class Registry:
         username, password = username or unquote(parts.username or ""), password or unquote(parts.password or "")
         login = base64.b64encode(f"{username}:{password}".encode()).decode()  # The library would use Latin-1.
         self._headers = {"Authorization": f"Basic {login}"} if username or password else {}
-        self._lookups: OrderedDict[SchemaId, _Lookup] = OrderedDict()
+        self._lookups: OrderedDict[tuple[SchemaId, str], _Lookup] = OrderedDict()
         self._running: list[_Lookup] = []
         self._lock = threading.Lock()
 
-    def __call__(self, schema_id: SchemaId) -> Schema:
+    def __call__(self, schema_id: SchemaId, subject: str) -> Schema:
+        wanted = schema_id, subject
         with self._lock:
-            lookup = self._lookups.get(schema_id)
+            lookup = self._lookups.get(wanted)
             if lookup is None or lookup.is_stale():
-                lookup = self._start(schema_id)
-            self._lookups.move_to_end(schema_id)
+                lookup = self._start(wanted)
+            self._lookups.move_to_end(wanted)
         if not lookup.result.done():
             # From the oldest request, so that a registry which hangs does not cost a wait for each schema.
             wait([lookup.result], self._running[0].started_at + _WAIT_SECONDS - time.monotonic())
@@ -85,60 +103,72 @@ class Registry:
             raise error.with_traceback(None)
         return lookup.result.result()
 
-    def _start(self, schema_id: SchemaId) -> _Lookup:
+    def _start(self, wanted: tuple[SchemaId, str]) -> _Lookup:
         running = [lookup for lookup in self._running if not lookup.result.done()]
         if len(running) >= _MOST_REQUESTS:
             raise self._unavailable("does not answer in time")
-        lookup = self._lookups[schema_id] = _Lookup()
+        lookup = self._lookups[wanted] = _Lookup()
         self._running = [*running, lookup]
         if len(self._lookups) > _MOST_SCHEMAS:
             self._lookups.popitem(last=False)
-        threading.Thread(target=self._look_up, args=(schema_id, lookup), name="schema-registry", daemon=True).start()
+        threading.Thread(target=self._look_up, args=(*wanted, lookup), name="schema-registry", daemon=True).start()
         return lookup
 
-    def _look_up(self, schema_id: SchemaId, lookup: _Lookup) -> None:
+    def _look_up(self, schema_id: SchemaId, subject: str, lookup: _Lookup) -> None:
         try:
-            lookup.result.set_result(self._fetch(schema_id))
+            lookup.result.set_result(self._fetch(schema_id, subject))
         except Exception as error:
             lookup.failed_at = time.monotonic()
             is_ours = isinstance(error, UnknownSchema | RegistryUnavailable)
             lookup.result.set_exception(error if is_ours else self._unavailable("answers what is not a schema"))
 
-    def _fetch(self, schema_id: SchemaId) -> Schema:
-        path = f"/schemas/{'guids' if isinstance(schema_id, UUID) else 'ids'}/{schema_id}"
-        found = self._get(path)
+    def _fetch(self, schema_id: SchemaId, subject: str) -> Schema:
+        if isinstance(schema_id, UUID):
+            return self._fetch_from(f"/schemas/guids/{schema_id}", {})
+        with suppress(UnknownSchema):
+            return self._fetch_from(f"/schemas/ids/{schema_id}", {"subject": subject})
+        # A producer may name its subjects otherwise. Confluent's registry then falls back by itself, but not all do.
+        return self._fetch_from(f"/schemas/ids/{schema_id}", {})
+
+    def _fetch_from(self, path: str, query: dict[str, str]) -> Schema:
+        found = self._get(path, query)
         kind = found.get("schemaType") or "AVRO"
         # A compiled descriptor, in place of .proto text. For Avro, registries differ on what the parameter means.
-        query = "?format=serialized" if kind == "PROTOBUF" else ""
-        if query:
-            found = self._get(path + query)
+        format = {"format": "serialized"} if kind == "PROTOBUF" else {}
+        if format:
+            found = self._get(path, query | format)
         references: dict[str, str] = {}
-        if kind != "JSON":
-            self._add_references(found, query, references, set())
-        return Schema(kind, found["schema"], references)
+        if kind != "JSON" or found.get("ruleSet"):
+            self._add_references(found, format, references, set())
+        text = sys.intern(found["schema"])
+        return Schema(kind, text, references, find_encrypting_rule(found, kind, [text, *references.values()]))
 
-    def _add_references(self, schema: Any, query: str, references: dict[str, str], seen: set[str]) -> None:
+    def _add_references(self, schema: Any, format: dict[str, str], references: dict[str, str], seen: set[str]) -> None:
         for reference in schema.get("references") or ():
-            if reference["name"] in seen:
+            name = reference["name"]
+            if name in seen:
                 continue
-            seen.add(reference["name"])
+            seen.add(name)
             if len(seen) > _MOST_REFERENCES:
-                raise UnknownSchema(f"it imports more than {_MOST_REFERENCES} others")
-            path = f"/subjects/{quote(reference['subject'], safe='')}/versions/{int(reference['version'])}"
+                raise UnknownSchema(Phrase("registry_too_many_imports", max_imports=_MOST_REFERENCES))
+            subject = _within_context_of(schema.get("subject") or "", reference["subject"])
+            path = f"/subjects/{quote(subject, safe='')}/versions/{int(reference['version'])}"
             # A subject that was deleted still serves the schemas which import it.
-            imported = self._get(f"{path}{query}{'&' if query else '?'}deleted=true", f"its import {reference['name']}")
-            self._add_references(imported, query, references, seen)
-            references[reference["name"]] = imported["schema"]
+            imported = self._get(path, format | {"deleted": "true"}, name)
+            self._add_references(imported | {"subject": subject}, format, references, seen)
+            references[name] = sys.intern(imported["schema"])
 
-    def _get(self, path: str, subject: str = "it") -> Any:
+    def _get(self, path: str, query: dict[str, str], import_name: str | None = None) -> Any:
         import requests  # Only a process that meets a frame pays for it.
 
         try:
-            reply = requests.get(self._url + path, headers=self._headers, timeout=_TIMEOUT_SECONDS)
+            reply = requests.get(self._url + path, query, headers=self._headers, timeout=_TIMEOUT_SECONDS)
         except OSError as error:
             raise self._unavailable(f"cannot be reached ({type(error).__name__})") from None
         if reply.status_code == HTTPStatus.NOT_FOUND:
-            raise UnknownSchema(f"the registry at {self._url} does not know {subject}")
+            if import_name:
+                raise UnknownSchema(Phrase("registry_lacks_import", url=self._url, name=import_name))
+            raise UnknownSchema(Phrase("registry_lacks_schema", url=self._url))
         if reply.status_code in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
             raise self._unavailable(
                 f"answers {reply.status_code}: check SCHEMA_REGISTRY_USERNAME and SCHEMA_REGISTRY_PASSWORD"

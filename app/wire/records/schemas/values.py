@@ -1,61 +1,68 @@
-"""How what JSON has no type for is written, alike for Avro and Protobuf, and how much one frame may become."""
+"""How values that JSON has no type for are written, alike for Avro, Protobuf and Kafka Connect."""
 
 import base64
 import math
 import struct
-from datetime import datetime, timedelta
+from collections.abc import Mapping
+from datetime import date
 from decimal import Decimal
+from typing import Any, NamedTuple
 
 import msgspec
 
-from app.foundation.jsontext import MAX_DEPTH
+from app.foundation import jsontext
 
 NANOSECONDS = 10**9
+NANOSECONDS_IN_A_DAY = 86_400 * NANOSECONDS
 
-_EPOCH = datetime(1970, 1, 1)  # noqa: DTZ001
-_SECONDS_IN_A_DAY = 86_400
-_MOST_DIGITS = 1000
-_MOST_DECIMAL_BYTES = 416
-_SLOTS_FOR_A_BYTE = 2
-_LEAST_SLOTS = 1_000_000
+_DAYS_BEFORE_1970 = date(1970, 1, 1).toordinal() - 1
+_DAYS_IN_400_YEARS = 146_097
+_MAX_DIGITS = 1000
+_MAX_DECIMAL_BYTES = 416
 _FLOAT_DIGITS = range(6, 10)
 _float = struct.Struct("f")
 
 
-class OverBudget(Exception):
-    pass
+class NamedRecord(dict[str, Any]):
+    """A decoded Avro record or Protobuf message."""
+
+    __slots__ = ("defaults", "name")
+
+    name: str
+    defaults: Mapping[str, Any] | None
+    """The default of each field that has one. None means that the schema does not tell."""
 
 
-class Budget:
-    """Stops a decoder early: a few bytes can declare a billion empty items, or nest without end."""
+class TwoForms:
+    """A time that receivers get as `text`, and that enters the id of a Debezium change as `in_ids`."""
 
-    __slots__ = ("_depth", "_left", "_max_bytes", "slots_left")
+    __slots__ = ("in_ids", "text")
 
-    def __init__(self, max_bytes: int) -> None:
-        self._max_bytes = self._left = max_bytes
-        self._depth = 0
-        self.slots_left = max(_LEAST_SLOTS, _SLOTS_FOR_A_BYTE * max_bytes)
-        """Places in memory for a value, whether or not it shows in the JSON."""
+    def __init__(self, text: str, in_ids: str) -> None:
+        self.text, self.in_ids = text, in_ids
 
-    def spend(self, size: int) -> None:
-        """`size` is no more than something will take as JSON."""
-        self._left -= size
-        if self._left < 0:
-            raise OverBudget(f"more than the {self._max_bytes} bytes of WEBHOOK_MAX_EVENT_BYTES")
+    def __len__(self) -> int:
+        return len(self.text)
 
-    def reserve(self, slots: int) -> None:
-        self.slots_left -= slots
-        if self.slots_left < 0:
-            raise OverBudget("made of too many values that are empty, or nearly so")
 
-    def enter(self, size: int) -> None:
-        self.spend(size)
-        self._depth += 1
-        if self._depth > MAX_DEPTH:
-            raise OverBudget(f"nested more than {MAX_DEPTH} deep")
+class Written(NamedTuple):
+    text: bytes
+    has_two_forms: bool
 
-    def leave(self) -> None:
-        self._depth -= 1
+
+def write_shown(value: Any) -> Written:
+    """Write a converted value as the JSON that receivers get."""
+    times = []
+
+    def show(time: TwoForms) -> str:
+        times.append(time)
+        return time.text
+
+    return Written(msgspec.json.Encoder(enc_hook=show, decimal_format="number").encode(value), bool(times))
+
+
+def form_in_ids(value: Any) -> Any:
+    return jsontext.loads(msgspec.json.encode(value, enc_hook=lambda time: time.in_ids))
 
 
 def show_bytes(raw: bytes) -> str:
@@ -63,9 +70,9 @@ def show_bytes(raw: bytes) -> str:
 
 
 def show_decimal(unscaled: bytes, scale: int) -> msgspec.Raw:
-    """A number with every digit of its scale, and no exponent."""
-    if len(unscaled) > _MOST_DECIMAL_BYTES or abs(scale) > _MOST_DIGITS:
-        raise ValueError(f"a decimal has more than {_MOST_DIGITS} digits")
+    """A decimal is a number with every digit of its scale, and no exponent."""
+    if len(unscaled) > _MAX_DECIMAL_BYTES or abs(scale) > _MAX_DIGITS:
+        raise ValueError(f"a decimal has more than {_MAX_DIGITS} digits")
     number = Decimal(f"{int.from_bytes(unscaled, signed=True)}E{-scale}")
     return msgspec.Raw(f"{number:f}")
 
@@ -77,7 +84,7 @@ def show_double(number: float) -> float | str:
 
 
 def show_float(number: float) -> float | str:
-    """The shortest that is the same in 32 bits: 0.1, not 0.10000000149011612."""
+    """A float is the shortest number that is the same in 32 bits: 0.1, not 0.10000000149011612."""
     for digits in _FLOAT_DIGITS:
         short = float(f"{number:.{digits}g}")
         if _float.pack(short) == _float.pack(number):
@@ -86,21 +93,24 @@ def show_float(number: float) -> float | str:
 
 
 def show_date(days: int) -> str:
-    return show_local_timestamp(days * _SECONDS_IN_A_DAY * NANOSECONDS).partition("T")[0]
+    """A year outside 0 to 9999 has a sign, as in ISO 8601. Python has no such years, but the calendar repeats."""
+    cycles, days_into_cycle = divmod(days + _DAYS_BEFORE_1970, _DAYS_IN_400_YEARS)
+    day = date.fromordinal(days_into_cycle + 1)
+    year = day.year + 400 * cycles
+    return (f"{year:04}" if 0 <= year <= date.max.year else f"{year:+05}") + day.isoformat()[4:]
+
+
+def show_time(nanoseconds: int) -> str:
+    """A time may be negative, or longer than a day."""
+    seconds, fraction = divmod(abs(nanoseconds), NANOSECONDS)
+    digits = f".{fraction:09}".removesuffix("000").removesuffix("000") if fraction else ""
+    return "%s%02d:%02d:%02d%s" % ("-" * (nanoseconds < 0), seconds // 3600, seconds // 60 % 60, seconds % 60, digits)  # noqa: UP031
 
 
 def show_local_timestamp(nanoseconds: int) -> str:
-    seconds, fraction = divmod(nanoseconds, NANOSECONDS)
-    digits = f".{fraction:09}".removesuffix("000").removesuffix("000") if fraction else ""
-    try:
-        return (_EPOCH + timedelta(seconds=seconds)).isoformat() + digits
-    except OverflowError:
-        raise ValueError("a time is outside the years 1 to 9999") from None
+    days, into_day = divmod(nanoseconds, NANOSECONDS_IN_A_DAY)
+    return f"{show_date(days)}T{show_time(into_day)}"
 
 
 def show_timestamp(nanoseconds: int) -> str:
     return show_local_timestamp(nanoseconds) + "Z"
-
-
-def show_time_of_day(nanoseconds: int) -> str:
-    return show_local_timestamp(nanoseconds).partition("T")[2]
