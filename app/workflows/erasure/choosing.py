@@ -69,6 +69,13 @@ def _read_envelope(row: Row[Any]) -> Envelope:
     return Envelope(*about, data, row.format)
 
 
+def _rows_to_read(erasure: Erasure) -> int:
+    """Estimate how many events fill one batch. Those that are read beyond a full batch would be read again."""
+    if not erasure.events_erased:
+        return _LOOKED_AT_ONCE
+    return min(_LOOKED_AT_ONCE, _ERASED_AT_ONCE * erasure.events_scanned // erasure.events_erased)
+
+
 def next_events(erasure: Erasure) -> Chosen:
     names = (*_OF_THE_ENVELOPE, "created_at", "order_id", "source_event_id", "size", "format")
     content = case((func.octet_length(Event.content) <= _BYTES_READ_AHEAD, Event.content)) if erasure.filter else null()
@@ -84,7 +91,7 @@ def next_events(erasure: Erasure) -> Chosen:
         is_later = tuple_(Event.created_at, Event.id) > tuple_(literal(at), literal(erasure.cursor_id))
         statement = statement.where(Event.created_at >= at, is_later)
     rows: Sequence[Any] = db.session.execute(
-        statement.order_by(Event.created_at, Event.id).limit(_LOOKED_AT_ONCE)
+        statement.order_by(Event.created_at, Event.id).limit(_rows_to_read(erasure))
     ).all()
     condition = erasure.filter
     return _choose(rows, lambda row: not condition or Filters(lambda: _read_envelope(row)).run(condition).passes)
