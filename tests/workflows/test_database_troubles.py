@@ -2,12 +2,13 @@
 
 import secrets
 from contextlib import closing, contextmanager
+from datetime import timedelta
 
 import psycopg2
 import pytest
 
 from tests.conftest import QUICK
-from tests.support.site import number, path_of
+from tests.support.site import DELIVERIES, number, path_of
 from tests.support.waiting import wait_for
 from tests.workflows.obstacles import CLOSE_GATE, PASS_GATE, allow_obstacles, obstacle
 
@@ -149,6 +150,48 @@ def test_a_large_event_arrives_although_its_partition_is_emptied_and_refilled_as
         cursor.connection.commit()
     site.wait_for_counts(subscription, seconds=10, delivered=3)
     assert sorted(request.data for request in receiver.requests) == sorted(contents)
+
+
+def test_only_the_time_in_which_hooklane_ran_counts_towards_disabling(site, new_receiver):
+    unlucky, broken = site.subscribe(new_receiver(500)), site.subscribe(new_receiver(500))
+    deliveries = [site.delivery(site.publish(each), state="retrying") for each in (unlucky, broken)]
+    # Hooklane has been down for two hours. Both receivers had failed just before.
+    downtime = """
+        UPDATE webhook_schedule SET due_at = due_at - interval '2 hours' WHERE name = 'last sweep';
+        UPDATE webhook_lanes SET last_failure_at = now() - interval '2 hours',
+            failing_since = now() - interval '2 hours'
+        WHERE subscription_id IN (%s, %s)"""
+    site.sql(downtime, [number(unlucky["id"]), number(broken["id"])])
+    for delivery in deliveries:
+        site.post(f"{DELIVERIES}/{delivery['id']}/retry")
+        site.delivery(delivery, attempt_number=2)
+    an_hour_earlier = (
+        "UPDATE webhook_lanes SET failing_since = failing_since - interval '61 minutes' WHERE subscription_id = %s"
+    )
+    site.sql(an_hour_earlier, [number(broken["id"])])
+    wait_for(lambda: site.get(path_of(broken))["disabled_reason"])
+    assert site.get(path_of(unlucky))["is_active"]
+
+
+def test_lanes_keep_their_rates_and_holds_after_the_clock_steps_back_ten_minutes(site, new_receiver):
+    paced_receiver = new_receiver()
+    held_receiver = new_receiver((429, b"", {"Retry-After": "2"}))
+    paced = site.subscribe(paced_receiver, rate_limit=10)
+    held = site.subscribe(held_receiver, retry_backoff=[2])
+    site.publish_many(site.event_for(paced, n) for n in range(20))
+    site.delivery(site.publish(held), state="retrying")
+    held_receiver.answer = 200
+    # To a clock that has stepped back, everything that is stored lies ten minutes later.
+    step = """
+        LOCK webhook_lanes IN EXCLUSIVE MODE;
+        UPDATE webhook_schedule SET due_at = due_at + %(step)s;
+        UPDATE webhook_queue SET next_attempt_at = next_attempt_at + %(step)s;
+        UPDATE webhook_attempts SET created_at = created_at + %(step)s, next_attempt_at = next_attempt_at + %(step)s;
+        UPDATE webhook_lanes SET held_until = held_until + %(step)s, last_failure_at = last_failure_at + %(step)s,
+            armed_for = armed_for + %(step)s, woken_at = woken_at + %(step)s"""
+    site.sql(step, {"step": timedelta(minutes=10)})
+    site.wait_for_counts(paced, seconds=15, delivered=20)
+    site.wait_for_counts(held, seconds=15, delivered=1)
 
 
 def test_a_rate_limited_lane_whose_last_send_seems_to_lie_in_the_future_keeps_its_rate(site, receiver):

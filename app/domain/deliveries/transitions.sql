@@ -263,6 +263,22 @@ WHERE q.accepted_at = r.accepted_at AND q.event_id = r.event_id AND q.subscripti
 UPDATE webhook_queue SET version_id = %(version)s, next_attempt_at = least(next_attempt_at, now())
 WHERE id = ANY (%(ids)s::bigint[]) AND finished_at IS NULL AND version_id < %(version)s
 
+-- name: due_by_the_new_clock
+-- When the delivery `q` should be due, after the database's clock was set back. A first attempt is due at once. A retry
+-- keeps its wait, counted from now, if its last attempt seems to lie in the future.
+CASE WHEN q.state = 'pending' THEN now() ELSE (
+    SELECT now() + (a.next_attempt_at - a.created_at) FROM webhook_attempts a
+    WHERE a.delivery_id = q.id AND a.accepted_at = q.accepted_at AND a.attempt_number = q.attempt_number
+      AND a.created_at > now() LIMIT 1) END
+
+-- name: bring_forward
+-- pending, retrying: due earlier, after the database's clock was set back.
+{{lock_lanes}};
+UPDATE webhook_queue q
+SET next_attempt_at = CASE WHEN finished_at IS NULL THEN least(next_attempt_at, {{due_by_the_new_clock}}) END,
+    retry_requested_at = CASE WHEN retry_requested_at > now() THEN now() ELSE retry_requested_at END
+WHERE id = ANY (%(ids)s::bigint[])
+
 -- name: park
 -- Sets aside what is due on these lanes and not first for its key, so that no read has to pass it again.
 {{lock_lanes}};

@@ -116,6 +116,18 @@ UPDATE webhook_lanes SET woken_at = now() WHERE subscription_id = ANY (ARRAY(
     FOR NO KEY UPDATE SKIP LOCKED))
 RETURNING subscription_id
 
+-- name: correct_lane_times
+-- After the database's clock was set back, no lane waits for times that were taken from the old clock. A hold keeps its
+-- length, counted from now.
+UPDATE webhook_lanes
+SET woken_at = NULL, armed_for = NULL, behind_at = NULL, progress_at = now(),
+    excused_until = now(),
+    lease_expires_at = CASE WHEN lease_expires_at > now() + %(lease)s THEN now() + %(lease)s ELSE lease_expires_at END,
+    held_until = held_until - greatest(last_failure_at - now(), interval '0'),
+    last_failure_at = CASE WHEN last_failure_at > now() THEN now() ELSE last_failure_at END,
+    failing_since = CASE WHEN failing_since > now() THEN now() ELSE failing_since END
+WHERE subscription_id = ANY (ARRAY(SELECT subscription_id FROM webhook_lanes FOR NO KEY UPDATE SKIP LOCKED))
+
 -- Written when a subscription or its partner changes.
 
 -- name: create_lanes

@@ -28,6 +28,15 @@ class ScheduledJob(Base):
     """For a job that watches something: since when it has found it amiss."""
 
 
+class Downtime(Base):
+    """A period in which no sweep ran, so Hooklane may not have been sending."""
+
+    __tablename__ = "webhook_downtimes"
+
+    started_at: Mapped[datetime] = mapped_column(primary_key=True)
+    ended_at: Mapped[datetime]
+
+
 class Partition(Base):
     """Some whole UTC days of acceptance. Events, history and attempts each have a table for them."""
 

@@ -8,13 +8,10 @@ from functools import partial
 
 from sqlalchemy import func, select
 
-from app.domain.deliveries.models import State
-from app.domain.deliveries.tables import queue as waiting
 from app.domain.erasures.models import Erasure
 from app.domain.events.models import OUTBOX_CHANNEL, OutboxEntry
 from app.domain.operations.schedule import take_if_due
 from app.domain.replays.models import Replay
-from app.domain.subscriptions.models import Lane, Subscription
 from app.domain.sums.queries import SUM_SQL
 from app.foundation import queue
 from app.foundation.database import DATABASE_UNAVAILABLE, db, try_lock
@@ -25,6 +22,7 @@ from app.foundation.statements import run_in_session
 from app.workflows.access.submissions import forget_expired
 from app.workflows.maintenance.announcements import announce_alerts
 from app.workflows.maintenance.cleanup import request_missed_cleanup
+from app.workflows.maintenance.clock import bring_deliveries_forward, check_clock
 from app.workflows.maintenance.emails import request_mailing
 from app.workflows.maintenance.partitions import add_partitions
 from app.workflows.maintenance.statements import SWEEP_SQL
@@ -74,20 +72,11 @@ def _resume(table: type[Replay] | type[Erasure], task: str, kind: Kind) -> int:
 
 
 def _disable_failing() -> int:
+    check_clock()  # If this fails, nothing is disabled: the last downtime may not be on record.
     hours = get_settings().webhook_disable_after_hours
     if not hours:
         return 0
-    limit = timedelta(hours=hours)
-    # One old failure and then silence is no evidence: it must have failed since, or still be retrying.
-    is_retrying = select(waiting.c.id).where(
-        waiting.c.subscription_id == Subscription.id, waiting.c.state == State.RETRYING
-    )
-    failing = db.session.execute(
-        select(Subscription.id, Subscription.webhook_url, Lane.last_error)
-        .join(Lane)
-        .where(Subscription.is_on, Lane.failing_since < func.now() - limit)
-        .where((Lane.last_failure_at >= Lane.failing_since + limit) | is_retrying.exists())
-    ).all()
+    failing = run_in_session(SWEEP_SQL["find_long_failing"], limit=timedelta(hours=hours))
     for number, url, error in failing:
         disable_subscription(number, url, f"Every send has failed for {hours:g} hours. The last error: {error}")
     return len(failing)
@@ -130,6 +119,7 @@ _STEPS: dict[str, Callable[[], int]] = {
     "replays resumed": partial(_resume, Replay, queue.REPLAY, Kind.REPLAY),
     "erasures resumed": partial(_resume, Erasure, queue.ERASE, Kind.ERASURE),
     "subscriptions disabled": _disable_failing,
+    "lanes brought forward": bring_deliveries_forward,
     "certificates expiring": _alert_of_certificates,
     "alerts announced": announce_alerts,
     "emails due": request_mailing,

@@ -4,6 +4,14 @@ UNION
 SELECT id FROM webhook_subscriptions s
 WHERE deleted_at IS NOT NULL AND (SELECT true FROM webhook_queue WHERE subscription_id = s.id LIMIT 1)
 
+-- name: find_long_failing
+-- Subscriptions whose sends have been seen to fail for the whole of `limit`. Hooklane's own downtime does not count.
+SELECT s.id, s.webhook_url, l.last_error FROM webhook_lanes l JOIN webhook_subscriptions s ON s.id = l.subscription_id
+WHERE s.is_on AND l.last_failure_at - l.failing_since >= %(limit)s + coalesce((
+    SELECT sum(least(ended_at, l.last_failure_at) - greatest(started_at, l.failing_since)) FROM webhook_downtimes
+    WHERE ended_at > l.failing_since AND started_at < l.last_failure_at), interval '0')
+FOR NO KEY UPDATE OF s SKIP LOCKED
+
 -- name: alert_of_certificates
 -- Once for each certificate of each subscription. The times are compared as text, so that a damaged one stops nothing.
 WITH expiring AS (

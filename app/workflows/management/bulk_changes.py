@@ -23,26 +23,26 @@ _WHILE_ANSWERING_SECONDS = 0.2
 _MOST_AWAITED = 5
 
 
-def _change_all(
+def change_waiting(
     subscription_id: int, condition: ColumnElement[bool], transition: str, deadline: float, **values: object
 ) -> bool:
-    """Whether no delivery that meets `condition` is left."""
+    """Applies the transition to each delivery that meets `condition`. Returns False if the deadline came first."""
     first = select(waiting.c.id, waiting.c.accepted_at).where(waiting.c.subscription_id == subscription_id, condition)
-    following = first = first.order_by(waiting.c.accepted_at).limit(_BATCH)
+    following = first = first.order_by(waiting.c.accepted_at).fetch(_BATCH, with_ties=True)
     while rows := db.session.execute(following).all():
         db.session.commit()
         if time.monotonic() > deadline:
             return False
         ids = as_array(row.id for row in rows)
         run_alone(TRANSITIONS[transition], lanes=as_array([subscription_id]), ids=ids, **values)
-        following = first.where(waiting.c.accepted_at >= rows[-1].accepted_at)
+        following = first.where(waiting.c.accepted_at > rows[-1].accepted_at)
     return True
 
 
 def end_waiting(subscription_id: int, reason: str, deadline: float, while_true: ColumnElement[bool]) -> bool:
     """`while_true` is of the subscription, and is asked again for each batch."""
     is_still_so = select(Subscription.id).where(Subscription.id == subscription_id, while_true).exists()
-    return _change_all(subscription_id, is_still_so, "end_deliveries", deadline, reason=reason)
+    return change_waiting(subscription_id, is_still_so, "end_deliveries", deadline, reason=reason)
 
 
 def settle(subscription_id: int, seconds: float) -> None:
@@ -77,12 +77,12 @@ def _settle(subscription: Subscription, deadline: float) -> bool:
     if lane.is_retargeting:
         version = lane.retargeted_version_id
         is_left_behind = waiting.c.finished_at.is_(None) & (waiting.c.version_id < version)
-        if not _change_all(number, is_left_behind, "retarget", deadline, version=version):
+        if not change_waiting(number, is_left_behind, "retarget", deadline, version=version):
             return False
         change_lanes([number], "finish_retargeting", version=version)
         db.session.commit()
     if lane.is_unparking:
-        if not subscription.ordered and not _change_all(number, waiting.c.is_parked, "unpark", deadline):
+        if not subscription.ordered and not change_waiting(number, waiting.c.is_parked, "unpark", deadline):
             return False
         change_lanes([number], "finish_unparking")
     return True
