@@ -17,6 +17,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from app.errors import SetupError
 from app.foundation.fields import (
     AnyCase,
+    CommaSeparated,
     Seconds,
     Waits,
     describe_errors,
@@ -176,6 +177,7 @@ class Settings(BaseSettings):
     oidc_issuer: HttpUrl | None = None
     oidc_client_id: str | None = None
     oidc_client_secret: str | None = None
+    oidc_scopes: Annotated[list[str], NoDecode, CommaSeparated] = []
     oidc_groups_claim: str = "groups"
     oidc_admin_groups: Tokens = []
     oidc_support_groups: Tokens = []

@@ -18,6 +18,7 @@ from app.foundation.fields import validate
 from app.foundation.phrases import Phrase
 from app.foundation.settings import get_settings
 from app.workflows.access import sessions
+from app.workflows.access.single_sign_on import sign_in_with_identity
 from app.workflows.access.users import has_users
 
 _SHARED_NAMES = ("", "admin")
@@ -57,13 +58,15 @@ def sign_in() -> ResponseReturnValue:
 @needs(Right.NONE)
 def start_sso() -> ResponseReturnValue:
     session["next"] = local_path(request.args.get("next", "")[:1000])
+    session["invitation"] = request.args.get("invitation", "")[:100]
     return oidc.redirect_to_provider(own_url() + url_for(".finish_sso").removeprefix(request.script_root))
 
 
 @blueprint.get("/sso/callback")
 @needs(Right.NONE)
 def finish_sso() -> ResponseReturnValue:
-    return _enter(sessions.sign_in_with_identity(oidc.read_identity()), session.get("next"))
+    token = sign_in_with_identity(oidc.read_identity(), session.pop("invitation", None))
+    return _enter(token, session.get("next"))
 
 
 @blueprint.route("/invitation", methods=["GET", "POST"])
@@ -81,7 +84,10 @@ def invitation() -> ResponseReturnValue:
             if signed_in is None:
                 raise Unauthorized(_NO_INVITATION)
             return _enter(signed_in, None)
-    return form.render("console/invitation.html", email=user.email, shortest=sessions.SHORTEST_PASSWORD)
+    sso_url = get_settings().oidc_issuer and url_for(".start_sso", invitation=token)
+    return form.render(
+        "console/invitation.html", email=user.email, sso_url=sso_url, shortest=sessions.SHORTEST_PASSWORD
+    )
 
 
 @blueprint.post("/sign-out")

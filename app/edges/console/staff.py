@@ -13,6 +13,7 @@ from app.edges.rights import needs
 from app.foundation.fields import validate
 from app.foundation.ids import Kind
 from app.workflows.access import keys, users
+from app.workflows.access.single_sign_on import are_roles_from_groups
 
 
 def _show_invitation(user: users.InvitedUser) -> str:
@@ -33,7 +34,8 @@ def staff() -> ResponseReturnValue:
     if form.is_submitted():
         with form.catching():
             return _show_invitation(users.create_user(validate(users.NewUser, form.values), own_url()))
-    return form.render("console/staff.html", page=users.list_users(read_page_query()))
+    page = users.list_users(read_page_query())
+    return form.render("console/staff.html", page=page, roles_are_from_groups=are_roles_from_groups())
 
 
 @blueprint.post("/staff/<id>")
