@@ -1,5 +1,8 @@
 """The failures that a user can cause and fix. Each edge shows them in its own form."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 from app.foundation.phrases import Phrase, PhrasedError
 
 
@@ -18,19 +21,35 @@ class BadValue(InputError, ValueError):
     """Raised by a check of one value. Whoever runs the check knows which field the value is in."""
 
 
+class FieldFault(NamedTuple):
+    field: str
+    """Empty if no one field is at fault."""
+    phrase: Phrase
+
+
 class Problem(InputError):
-    """A request that we refuse. `field` names the input at fault, if one is."""
+    """A request that we refuse. `field` names the input at fault, if one is.
+
+    `faults` lists every input at fault, if there are several. The API adds `extra` to its problem document.
+    """
 
     status = 400
 
-    def __init__(self, phrase: Phrase | str, field: str | None = None, **extra: object) -> None:
+    def __init__(
+        self, phrase: Phrase | str, field: str | None = None, faults: Sequence[FieldFault] = (), /, **extra: object
+    ) -> None:
         super().__init__(Phrase("uncoded", text=phrase) if isinstance(phrase, str) else phrase)
         self.field = field
         self.extra = extra
+        self._faults = faults
 
     @property
     def detail(self) -> str:
         return str(self)
+
+    @property
+    def field_faults(self) -> Sequence[FieldFault]:
+        return self._faults or [FieldFault(self.field or "", self.phrase)]
 
 
 class Forbidden(Problem):

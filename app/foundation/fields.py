@@ -19,9 +19,11 @@ from pydantic import (
     WithJsonSchema,
     WrapValidator,
 )
-from pydantic_core import ErrorDetails
 
-from app.errors import Invalid
+from app.errors import BadValue, FieldFault, Invalid
+from app.foundation.phrases import Phrase
+from app.foundation.validation import pattern_of as pattern_of
+from app.foundation.validation import phrase_of_detail
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -30,7 +32,6 @@ MAX_WAIT_SECONDS = 30 * 86400
 MAX_WAITS = 50
 
 _MOST_ERRORS = 20
-_WAIT_RULE = "is not a duration from 0 to 30 days, such as 30, 30s, 2m or 6h"
 _UUID = re.compile(r"[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}", re.IGNORECASE)
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _SECONDS_IN = {
@@ -54,7 +55,6 @@ _RFC_3339 = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\
 _OFFSET_OF_HOURS = re.compile(r"(?<=:\d\d)((?:\.\d+)?[+-]\d\d)$")
 _FINE_UNITS = ((10**18, 10**9), (10**15, 10**6))
 """Unix time in nanoseconds and in microseconds: the least that it is since 2001, and how many make a second."""
-_RULES: dict[str, str] = {}
 _datetime = TypeAdapter(datetime).validate_python
 
 
@@ -113,9 +113,9 @@ def read_duration(value: Any) -> Any:
     text = value.replace(" ", "").lower()
     parts = _DURATION.findall(text[:60])
     if not parts or "".join(map("".join, parts)) != text or any(unit not in _SECONDS_IN for _, unit in parts):
-        raise ValueError(f"{value[:40]!r} is not a duration such as 30, 30s, 2m or 6h")
+        raise BadValue(Phrase("bad_duration", value=value[:40]))
     if len(parts) > 1 and not parts[-1][1]:
-        raise ValueError(f"{value!r} has a number without a unit")
+        raise BadValue(Phrase("duration_without_unit", value=value))
     return sum(float(number) * _SECONDS_IN[unit] for number, unit in parts)
 
 
@@ -174,18 +174,18 @@ def read_time(value: object, zone: tzinfo) -> datetime:
             value = next((value / per_second for least, per_second in _FINE_UNITS if value >= least), value)
         moment = _datetime(value)
         if not moment.tzinfo and own_zone is None:
-            raise ValueError("its zone is unknown, and it has no offset")
+            raise BadValue(Phrase("unknown_zone"))
         moment = (moment if moment.tzinfo else moment.replace(tzinfo=own_zone)).astimezone(UTC)
     except (ValidationError, OverflowError):
-        raise ValueError("expected a time with the year first, such as 2026-01-31T09:30:00Z") from None
+        raise BadValue(Phrase("bad_time")) from None
     if not 1900 <= moment.year <= 9000:
-        raise ValueError("the year must be from 1900 to 9000")
+        raise BadValue(Phrase("year_out_of_range"))
     return moment
 
 
 def _check_text(text: str) -> str:
     if _UNSTORABLE.search(text):
-        raise ValueError("must not hold a NUL character or half of a surrogate pair")
+        raise BadValue(Phrase("unstorable_characters"))
     return text
 
 
@@ -205,14 +205,14 @@ def none_if_blank(value: Any) -> Any:
     return None if isinstance(value, str) and not value.strip() else value
 
 
-def quoting_entry(rule: str) -> WrapValidator:
+def quoting_entry(code: str) -> WrapValidator:
     """For the items of a list that holds no secret. A form has one field for the list, so the error quotes the item."""
 
     def check(value: Any, validate_item: ValidatorFunctionWrapHandler) -> Any:
         try:
             return validate_item(value)
         except ValidationError:
-            raise ValueError(f"{value!r:.60} {rule}") from None
+            raise BadValue(Phrase(code, entry=f"{value!r:.60}")) from None
 
     return WrapValidator(check)
 
@@ -240,31 +240,19 @@ Seconds = Annotated[
     WithJsonSchema({"type": "number", "description": "Seconds. Text such as 2m is read too."}),
 ]
 Waits = Annotated[
-    list[Annotated[Seconds, AfterValidator(_whole_if_possible), quoting_entry(_WAIT_RULE)]],
+    list[Annotated[Seconds, AfterValidator(_whole_if_possible), quoting_entry("bad_wait")]],
     Field(min_length=1, max_length=MAX_WAITS),
     BeforeValidator(_split_waits),
 ]
 
 
-def pattern_of(pattern: str, rule: str) -> str:
-    """For `Field(pattern=)`. `rule` is what a person is told instead, as in "must be digits"."""
-    _RULES[pattern] = rule
-    return pattern
+ONE_WORD = pattern_of(r"^[!-~]+$", Phrase("not_one_word"))
 
 
-ONE_WORD = pattern_of(r"^[!-~]+$", "must be ASCII letters, digits and punctuation, without spaces")
-
-
-def _message_of(item: ErrorDetails) -> str:
-    if item["type"] == "string_pattern_mismatch":
-        return _RULES.get(item["ctx"]["pattern"], "has a character that is not allowed here")
-    return item["msg"].removeprefix("Value error, ")
-
-
-def describe_errors(error: ValidationError) -> list[tuple[str, str]]:
-    """Each failure as (field, message). The input is left out, as it may be a secret."""
+def describe_errors(error: ValidationError) -> list[FieldFault]:
+    """The input is left out, as it may be a secret."""
     return [
-        (storable(".".join(map(str, item["loc"]))), storable(_message_of(item)))
+        FieldFault(storable(".".join(map(str, item["loc"]))), phrase_of_detail(item))
         for item in error.errors(include_input=False, include_url=False)
     ]
 
@@ -277,5 +265,5 @@ def validate(model: type[Model], values: object) -> Model:
         cause = error.errors(include_input=False, include_url=False)[0].get("ctx", {}).get("error")
         if isinstance(cause, Invalid):
             raise cause from None
-        errors = [{"field": field, "detail": detail} for field, detail in describe_errors(error)[:_MOST_ERRORS]]
-        raise Invalid(errors[0]["detail"], errors[0]["field"], errors=errors) from None
+        faults = describe_errors(error)[:_MOST_ERRORS]
+        raise Invalid(faults[0].phrase, faults[0].field, faults) from None

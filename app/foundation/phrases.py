@@ -50,6 +50,10 @@ class Phrase:
         """The words with the quote, for a reader who may see content or who has just sent it."""
         return _FULL.say(self)
 
+    def is_predicate(self) -> bool:
+        """Whether the words lack their subject, as "must be digits" does."""
+        return "predicate" in read_catalogue().get(self.code, ())
+
     def parts(self) -> Iterator["Phrase"]:
         """This phrase, and then every phrase inside it."""
         yield self

@@ -101,7 +101,8 @@ def _check_options(given: dict[str, Any]) -> dict[str, Any]:
     try:
         return _RedisOptions(**given).model_dump(mode="json", exclude_none=True)
     except ValidationError as error:
-        name, problem = describe_errors(error)[0]
+        name, phrase = describe_errors(error)[0]
+        problem = str(phrase)
         if name not in _RedisOptions.model_fields:
             problem = f"is no option; use one of {', '.join(_RedisOptions.model_fields)}"
         raise ValueError(f"{name}: {problem}") from None

@@ -7,6 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from app.foundation.fields import Trimmed, pattern_of
+from app.foundation.phrases import Phrase
 
 MAX_CODE_LENGTH = 200
 _WORDS = r"[A-Za-z0-9_-]+([.:/][A-Za-z0-9_-]+)*"
@@ -33,7 +34,7 @@ Code = Annotated[
     str,
     Field(
         max_length=MAX_CODE_LENGTH,
-        pattern=pattern_of(f"^{_WORDS}$", "must be words joined by dots, colons or slashes, such as order.paid"),
+        pattern=pattern_of(f"^{_WORDS}$", Phrase("bad_event_code")),
     ),
     Trimmed,
 ]

@@ -7,7 +7,9 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import accumulate
 
 from app.domain.event_types.schema_graph import SchemaGraph, Subschema
+from app.errors import BadValue
 from app.foundation.jsontext import MAX_DEPTH
+from app.foundation.phrases import Phrase
 
 MAX_STEPS_FOR_ONE_VALUE = 100_000
 
@@ -24,7 +26,7 @@ def _innermost_first(graph: SchemaGraph) -> list[Subschema]:
     try:
         return list(TopologicalSorter(needs).static_order())
     except CycleError:
-        raise ValueError("a reference leads back to itself without entering a property or an item") from None
+        raise BadValue(Phrase("schema_loops")) from None
 
 
 def _recursive_references(graph: SchemaGraph) -> dict[Subschema, Subschema]:
@@ -75,7 +77,7 @@ def _steps_by_depth(graph: SchemaGraph, order: list[Subschema], remembered: dict
     levels = []
     steps = _one_level_down(order, None, remembered)
     if max(steps.values()) > MAX_STEPS_FOR_ONE_VALUE:
-        raise ValueError(f"checking one value could take more than {MAX_STEPS_FOR_ONE_VALUE} steps")
+        raise BadValue(Phrase("schema_too_costly", limit=MAX_STEPS_FOR_ONE_VALUE))
     targets = set(remembered.values())
     from_targets = 0
     is_settled = False

@@ -7,6 +7,9 @@ from typing import Any, NoReturn
 
 import jsonschema_rs
 
+from app.errors import BadValue
+from app.foundation.phrases import Phrase
+
 MAX_SUBSCHEMAS = 20_000
 
 _ROOT_URI = "json-schema:///"
@@ -37,7 +40,7 @@ class Subschema:
 
 
 def _refuse_to_fetch(uri: str) -> NoReturn:
-    raise ValueError("other documents are never fetched")
+    raise BadValue(Phrase("schema_refers_outside"))
 
 
 def _new_registry(document: Any, draft: int | None = None) -> jsonschema_rs.Registry:
@@ -98,7 +101,7 @@ class SchemaGraph:
 
     def _new_subschema(self) -> Subschema:
         if len(self.subschemas) >= MAX_SUBSCHEMAS:
-            raise ValueError(f"it has more than {MAX_SUBSCHEMAS} subschemas")
+            raise BadValue(Phrase("schema_too_large", limit=MAX_SUBSCHEMAS))
         self.subschemas.append(Subschema())
         return self.subschemas[-1]
 

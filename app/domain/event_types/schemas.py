@@ -7,8 +7,10 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from app.errors import BadValue
 from app.foundation import jsontext
 from app.foundation.fields import storable
+from app.foundation.phrases import Phrase
 
 if TYPE_CHECKING:
     from jsonschema_rs import ValidationError, Validator
@@ -37,7 +39,7 @@ def _weigh_number(number: int | Decimal) -> int:
         return 1
     digits = max(len(str(number)), abs(Decimal(number).adjusted()))
     if digits > MAX_DIGITS:
-        raise ValueError(f"a number has more than {MAX_DIGITS} digits when written out")
+        raise BadValue(Phrase("schema_number_too_long", limit=MAX_DIGITS))
     return _STEPS_PER_FRACTION + digits // _CHARACTERS_PER_STEP
 
 
@@ -69,7 +71,7 @@ def _weigh_levels(document: Any) -> list[int]:
 
 def _total(weights: list[int], by_depth: list[int]) -> int:
     if len(weights) > len(by_depth):
-        raise ValueError(f"it is nested more than {jsontext.MAX_DEPTH} deep")
+        raise BadValue(Phrase("nested_too_deep", limit=jsontext.MAX_DEPTH))
     return sum(weight * each for weight, each in zip(weights, by_depth, strict=False))
 
 
@@ -110,7 +112,7 @@ def compile_schema(schema: str) -> CompiledSchema:
     """Raises ValueError, with the cause, unless `schema` is one that we can enforce."""
     compiled = _compile(schema)
     if isinstance(compiled, str):
-        raise ValueError(f"is not a usable JSON Schema ({compiled})")
+        raise BadValue(Phrase("bad_schema", cause=compiled))
     return compiled
 
 

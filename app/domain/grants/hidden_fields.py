@@ -9,6 +9,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 
+from app.errors import BadValue
+from app.foundation.phrases import Phrase
 from app.wire.protocols.envelope import Envelope, Format
 
 ORDERING_KEY = "$ordering_key"
@@ -35,10 +37,7 @@ def read_path(typed: str) -> str:
     except ValueError:
         is_valid = False
     if not is_valid:
-        raise ValueError(
-            f"has {typed[:60]}, which is not a path such as customer.phone, items[].cost or {ORDERING_KEY}. "
-            "A path has no index or *, and a name with a dot or a space goes in double quotes"
-        )
+        raise BadValue(Phrase("bad_hidden_path", typed=typed[:60], ordering_key=ORDERING_KEY))
     return path
 
 

@@ -7,9 +7,10 @@ from pydantic import ValidationError
 from app.domain.events.expressions import check_transform
 from app.domain.subscriptions.inputs import input_model
 from app.domain.subscriptions.snapshot import BLANK, FIELDS
-from app.errors import Invalid
+from app.errors import Invalid, phrase_of
 from app.foundation.expressions import ExpressionError
 from app.foundation.fields import describe_errors
+from app.foundation.phrases import Phrase
 from app.wire.protocols import PROTOCOLS
 
 DEFAULTABLE_FIELDS = {name: setting for name, setting in FIELDS.items() if setting.is_endpoint_default}
@@ -32,14 +33,14 @@ def _check_transform(transform: str | None) -> None:
         if transform is not None:
             check_transform(transform)
     except ExpressionError as error:
-        raise Invalid(str(error), "endpoint_defaults.transform") from None
+        raise Invalid(phrase_of(error), "endpoint_defaults.transform") from None
 
 
 def _check_options(protocol_name: str, options: dict[str, Any]) -> dict[str, Any]:
     protocol, field = PROTOCOLS[protocol_name], "endpoint_defaults.protocol_options"
     given = {name: value for name, value in options.items() if value is not None}
     if secret := next((name for name in protocol.key_names if name in given), None):
-        raise Invalid("is a secret, so each endpoint gets its own. Leave it out", f"{field}.{secret}")
+        raise Invalid(Phrase("secret_in_defaults"), f"{field}.{secret}")
     try:
         return protocol.options.model_validate(given).model_dump(include=set(given))
     except ValidationError as error:

@@ -8,8 +8,10 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from app.domain.grants.grant import ALL_FRANCHISES
 from app.domain.grants.hidden_fields import read_path
 from app.domain.subscriptions.values import without_blanks
+from app.errors import BadValue
 from app.foundation import jsontext
 from app.foundation.fields import ScopeId, Storable, scope_id
+from app.foundation.phrases import Phrase
 
 MAX_FRANCHISES = 10_000
 MAX_STORES = 100_000
@@ -24,14 +26,14 @@ def _count_franchises(given: Any) -> Any:
     # Pydantic would first check each entry, however many there are.
     given = without_blanks(given)
     if isinstance(given, list) and len(given) > MAX_FRANCHISES:
-        raise ValueError(f"must hold at most {MAX_FRANCHISES} franchises")
+        raise BadValue(Phrase("too_many_franchises", limit=MAX_FRANCHISES))
     return given
 
 
 def _check_franchises(given: list[str]) -> list[str]:
     distinct = list(dict.fromkeys(given))
     if ALL_FRANCHISES in distinct and len(distinct) > 1:
-        raise ValueError("must be either * or a list of franchises, not both")
+        raise BadValue(Phrase("wildcard_among_franchises"))
     return distinct
 
 
@@ -39,13 +41,13 @@ def _read_json(text: str) -> Any:
     try:
         return jsontext.loads(text.encode())
     except ValueError:
-        raise ValueError("starts like JSON, but is not valid JSON") from None
+        raise BadValue(Phrase("looks_like_json")) from None
 
 
 def _read_stores_line(line: str) -> tuple[str, str]:
     found = _STORES_LINE.fullmatch(line.strip())
     if found is None:
-        raise ValueError("must have one franchise on each line, such as f-1: s-1, s-3")
+        raise BadValue(Phrase("bad_stores_line"))
     return found[1] or found[3], found[2] or found[4] or ""
 
 
@@ -60,21 +62,21 @@ def _read_stores(given: Any) -> Any:
     else:
         return given
     if len(entries) > MAX_FRANCHISES:
-        raise ValueError(f"must name at most {MAX_FRANCHISES} franchises")
+        raise BadValue(Phrase("too_many_franchises_with_stores", limit=MAX_FRANCHISES))
     stores: dict[str, list[Any]] = {}
     for franchise, typed in entries:
         listed = without_blanks(typed)
         stores.setdefault(scope_id(franchise) or "", []).extend(listed if isinstance(listed, list) else [listed])
     if sum(map(len, stores.values())) > MAX_STORES:
-        raise ValueError(f"must hold at most {MAX_STORES} stores")
+        raise BadValue(Phrase("too_many_stores", limit=MAX_STORES))
     return stores
 
 
 def _check_stores(given: dict[str, list[str]]) -> dict[str, list[str]]:
     if ALL_FRANCHISES in given:
-        raise ValueError("must name each franchise by its id, and not by *")
+        raise BadValue(Phrase("wildcard_franchise_in_stores"))
     if any("*" in stores for stores in given.values()):
-        raise ValueError("must name each store by its id. To grant all of a franchise's stores, leave it out")
+        raise BadValue(Phrase("wildcard_store"))
     return {franchise: list(dict.fromkeys(stores)) for franchise, stores in given.items()}
 
 
@@ -82,7 +84,7 @@ def _read_paths(given: Any) -> Any:
     if isinstance(given, str):
         given = _read_json(given) if given.lstrip().startswith("[") else _TYPED_PATH.findall(given)
     if isinstance(given, list) and len(given) > MAX_HIDDEN_FIELDS:
-        raise ValueError(f"must hold at most {MAX_HIDDEN_FIELDS} paths")
+        raise BadValue(Phrase("too_many_paths", limit=MAX_HIDDEN_FIELDS))
     return without_blanks(given)
 
 

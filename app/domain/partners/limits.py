@@ -18,6 +18,7 @@ from app.domain.subscriptions.opening import find_damage
 from app.domain.subscriptions.snapshot import Snapshot
 from app.errors import Forbidden
 from app.foundation import expressions
+from app.foundation.phrases import Phrase
 
 
 class LimitKind(StrEnum):
@@ -124,9 +125,9 @@ def check_may_change(row: Subscription, new: Snapshot, partner: Partner, subscri
         return
     field, limits = "franchise_id" if is_moved else "events", find_limits(partner, subscriptions)
     if _is_limited(row, limits):
-        raise Forbidden("The operator has limited this endpoint, so only they can make this change.", field)
+        raise Forbidden(Phrase("limited_cannot_change"), field)
     if is_wider and (limits or _lacks_default_transform(row, partner, subscriptions)):
-        raise Forbidden("The operator has limited another of your endpoints, so only they can widen this one.", field)
+        raise Forbidden(Phrase("limited_cannot_widen"), field)
 
 
 def _lacks_default_transform(row: Subscription, partner: Partner, subscriptions: Sequence[Subscription]) -> bool:
@@ -138,4 +139,4 @@ def _lacks_default_transform(row: Subscription, partner: Partner, subscriptions:
 
 def check_may_delete(row: Subscription, partner: Partner, subscriptions: Sequence[Subscription]) -> None:
     if _is_limited(row, find_limits(partner, subscriptions)):
-        raise Forbidden("The operator has limited this endpoint, so only they can delete it. You can pause it.")
+        raise Forbidden(Phrase("limited_cannot_delete"))

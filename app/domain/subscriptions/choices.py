@@ -9,6 +9,7 @@ from app.domain.subscriptions.declaration import Editor
 from app.domain.subscriptions.matching import find_type_ban
 from app.domain.subscriptions.snapshot import ALL_FRANCHISES, Snapshot, editable_by
 from app.errors import Forbidden
+from app.foundation.phrases import Phrase
 
 SUBSCRIBER_FIELDS = frozenset(editable_by(Editor.SUBSCRIBER))
 PARTNER_FIELDS = frozenset(editable_by(Editor.PARTNER))
@@ -25,16 +26,16 @@ def may_receive(code: str, snapshot: Snapshot, grant: Grant | None) -> bool:
 
 def check_fields(sent: dict[str, Any], permitted: frozenset[str]) -> None:
     if refused := sorted(sent.keys() - permitted):
-        raise Forbidden("Only the operator can change this.", refused[0])
+        raise Forbidden(Phrase("operator_only_field"), refused[0])
 
 
 def check_choices(old: Snapshot, sent: dict[str, Any], grant: Grant | None) -> None:
     for entry in resolve_entries(sent["events"], "events") if "events" in sent else ():
         if entry not in old.events and not may_choose(entry, old, grant):
-            raise Forbidden(f"{entry} is not among the events that this subscription may choose.", "events")
+            raise Forbidden(Phrase("event_not_allowed", entry=entry), "events")
     is_new_franchise = "franchise_id" in sent and sent["franchise_id"] != ALL_FRANCHISES
     if is_new_franchise and not (grant and grant.has_franchise(sent["franchise_id"])):
-        raise Forbidden("That franchise is not among those that you may receive.", "franchise_id")
+        raise Forbidden(Phrase("franchise_not_allowed"), "franchise_id")
     _check_headers(old, sent)
 
 
@@ -43,7 +44,7 @@ def _check_headers(old: Snapshot, sent: dict[str, Any]) -> None:
     removes_all = "headers" in sent and not named
     for name in old.operator_header_names:
         if removes_all or name.lower() in named:
-            raise Forbidden(f"{name} is set by the operator.", "headers")
+            raise Forbidden(Phrase("header_set_by_operator", name=name), "headers")
 
 
 def is_widened(old: Snapshot, new: Snapshot) -> bool:

@@ -6,8 +6,10 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, EmailStr, Field, TypeAdapter, ValidationError
 
 from app.domain.events.expressions import ExpressionText
+from app.errors import BadValue, phrase_of
 from app.foundation import expressions
 from app.foundation.fields import ONE_WORD, AnyCase, Name, Trimmed, pattern_of, quoting_entry, split_list
+from app.foundation.phrases import Phrase
 from app.wire.protocols import PROTOCOLS, headers
 
 MAX_EVENT_ENTRIES = 200
@@ -16,7 +18,7 @@ MAX_HEADERS = 30
 
 def _check_protocol(name: str) -> str:
     if name not in PROTOCOLS:
-        raise ValueError(f"must be one of {', '.join(sorted(PROTOCOLS))}")
+        raise BadValue(Phrase("not_one_of", choices=", ".join(sorted(PROTOCOLS))))
     return name
 
 
@@ -25,7 +27,7 @@ def _check_email(address: str) -> str:
     try:
         TypeAdapter(EmailStr).validate_python(f"{address}.com")
     except ValidationError:
-        raise ValueError("is not an email address") from None
+        raise BadValue(Phrase("bad_email")) from None
     return address
 
 
@@ -36,7 +38,14 @@ def _check_header(position: int, name: str, value: str | None) -> str | None:
         return value and headers.check_value(value)
     except ValueError as error:
         start = re.split(r"[^\w-]", name, maxsplit=1)[0][:40]
-        raise ValueError(f"In header {position} ({start if start == name else f'{start}…'}), {error}") from None
+        raise BadValue(
+            Phrase(
+                "bad_header_at",
+                position=position,
+                value=start if start == name else f"{start}…",
+                cause=phrase_of(error),
+            )
+        ) from None
 
 
 def _check_headers(given: dict[str, str | None]) -> dict[str, str | None]:
@@ -45,7 +54,7 @@ def _check_headers(given: dict[str, str | None]) -> dict[str, str | None]:
         name = typed_name.strip()
         earlier = [other.lower() for other in checked if checked[other] is not None]
         if value is not None and name.lower() in earlier:
-            raise ValueError(f"{name} is given twice")
+            raise BadValue(Phrase("given_twice", name=name))
         checked[name] = _check_header(position, name, value)
     return checked
 
@@ -53,7 +62,7 @@ def _check_headers(given: dict[str, str | None]) -> dict[str, str | None]:
 def _count_headers(given: Any) -> Any:
     # Pydantic would first check each entry, however many.
     if isinstance(given, dict) and len(given) > MAX_HEADERS:
-        raise ValueError(f"must hold at most {MAX_HEADERS} headers")
+        raise BadValue(Phrase("too_many_headers", limit=MAX_HEADERS))
     return given
 
 
@@ -66,9 +75,7 @@ def without_blanks(entries: Any) -> Any:
     return [e for e in entries if not isinstance(e, str) or e.strip()] if isinstance(entries, list) else entries
 
 
-_Entry = Annotated[
-    Name, quoting_entry("is not an event type's code or a pattern, which is text of up to 255 characters")
-]
+_Entry = Annotated[Name, quoting_entry("bad_event_entry")]
 Entries = Annotated[list[_Entry], Field(min_length=1, max_length=MAX_EVENT_ENTRIES), BeforeValidator(without_blanks)]
 Expression = Annotated[ExpressionText, AfterValidator(expressions.check_syntax)]
 """Only the syntax is checked here. `revise` checks the fields that it names, if it differs from the stored one."""
@@ -77,7 +84,7 @@ SecretText = Annotated[
     Field(
         min_length=8,
         max_length=255,
-        pattern=pattern_of(r"^[^\x00-\x1f]+$", "must be on one line, with no control characters"),
+        pattern=pattern_of(r"^[^\x00-\x1f]+$", Phrase("not_one_line")),
     ),
     Trimmed,
 ]

@@ -5,7 +5,7 @@ from http import HTTPStatus
 from typing import Any
 
 from flask import Flask, Response, request
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from app.errors import Problem, SetupError
@@ -13,6 +13,8 @@ from app.foundation import jsontext
 from app.foundation.database import DATABASE_UNAVAILABLE, describe_error
 from app.foundation.fields import storable
 from app.foundation.logs import first_line
+from app.foundation.phrases import Phrase
+from app.foundation.stored_phrases import json_of
 
 log = logging.getLogger(__name__)
 
@@ -22,6 +24,8 @@ MDP_PREFIXES = ("/inner/", "/admin/")
 class FieldError(BaseModel):
     field: str
     detail: str
+    code: str
+    params: dict[str, Any]
 
 
 class ProblemDocument(BaseModel):
@@ -31,6 +35,8 @@ class ProblemDocument(BaseModel):
     title: str
     status: int
     detail: str
+    code: str = Field(description="Names the cause that `detail` puts into words.")
+    params: dict[str, Any]
     field: str | None = None
     errors: list[FieldError] = []
 
@@ -41,37 +47,44 @@ class MdpAnswer(BaseModel):
     msg: str = "ok"
 
 
-def _answer(status: int, detail: str, field: str | None = None, **extra: Any) -> Response:
-    if field:
-        extra.setdefault("errors", [{"field": field, "detail": storable(detail)}])
-    detail = storable(f"{field}: {detail}" if field else detail)
+def _as_members(phrase: Phrase) -> dict[str, Any]:
+    """A refusal quotes only what its reader has sent, or has the right to read."""
+    return {"detail": storable(phrase.in_full()), "code": phrase.code, "params": json_of(phrase).get("params", {})}
+
+
+def _answer(status: int, problem: Problem) -> Response:
+    members = _as_members(problem.phrase)
+    if problem.field:
+        members["detail"] = storable(f"{problem.field}: {members['detail']}")
     if request.path.startswith(MDP_PREFIXES):
-        return Response(
-            jsontext.dumps(MdpAnswer(code=status, msg=detail).model_dump()),
-            status,
-            mimetype="application/json",
-        )
-    document = ProblemDocument(title=HTTPStatus(status).phrase, status=status, detail=detail, field=field, **extra)
+        answer = MdpAnswer(code=status, msg=members["detail"])
+        return Response(jsontext.dumps(answer.model_dump()), status, mimetype="application/json")
+    faults = problem.field_faults if problem.field is not None else ()
+    errors = [FieldError(field=storable(field), **_as_members(phrase)) for field, phrase in faults]
+    title = HTTPStatus(status).phrase
+    document = ProblemDocument(
+        title=title, status=status, field=problem.field, errors=errors, **members | problem.extra
+    )
     return Response(jsontext.dumps(document.model_dump()), status, mimetype="application/problem+json")
 
 
-def _refused(error: Problem) -> Response:
-    return _answer(error.status, error.detail, error.field, **error.extra)
+def _refused(problem: Problem) -> Response:
+    return _answer(problem.status, problem)
 
 
 def _http_error(error: HTTPException) -> Response:
-    detail = error.description or error.name
+    phrase = Phrase("http_error", message=error.description or error.name)
     if isinstance(error, RequestEntityTooLarge):
-        detail = f"The request is larger than {request.max_content_length} bytes."
-    response = _answer(error.code or 500, detail)
+        phrase = Phrase("request_too_large", limit=request.max_content_length)
+    response = _answer(error.code or 500, Problem(phrase))
     response.headers.extend((name, value) for name, value in error.get_headers() if name != "Content-Type")
     return response
 
 
 def _unavailable(error: Exception) -> Response:
     log.warning("Answering 503: %s", first_line(error))
-    detail = str(error) if isinstance(error, SetupError) else describe_error(error)
-    response = _answer(503, detail)
+    message = str(error) if isinstance(error, SetupError) else describe_error(error)
+    response = _answer(503, Problem(Phrase("unavailable", message=message)))
     response.headers["Retry-After"] = "2"
     return response
 

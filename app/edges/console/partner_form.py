@@ -7,6 +7,7 @@ from app.domain.partners.inputs import NewPartner, PartnerChange
 from app.domain.partners.queries import PartnerView
 from app.edges.pages.forms import Form, as_text
 from app.errors import Invalid
+from app.foundation.phrases import Phrase
 
 _DEFAULTS = "endpoint_defaults."
 _TYPED = [name for name in NewPartner.model_fields if name not in ("is_suspended", "endpoint_defaults")]
@@ -19,7 +20,7 @@ def _as_lines(members: dict[str, Any]) -> str:
 def _read_options(text: str) -> dict[str, str]:
     lines = [line.partition(":") for line in text.splitlines() if line.strip()]
     if not all(colon for _, colon, _ in lines):
-        raise Invalid("Write one option on each line, as name: value.", f"{_DEFAULTS}protocol_options")
+        raise Invalid(Phrase("bad_option_line"), f"{_DEFAULTS}protocol_options")
     return {name.strip(): value.strip() for name, _, value in lines}
 
 

@@ -109,7 +109,8 @@ def _explain_error(error: Exception) -> ResponseReturnValue:
     headers: list[tuple[str, str]] = []
     if isinstance(error, Problem):
         status, detail = error.status, error.detail
-        detail = f"{error.field}: {detail}" if error.field and detail[:1].islower() else detail
+        if error.field and error.phrase.is_predicate():
+            detail = f"{error.field}: {detail}"
     elif isinstance(error, CSRFError):
         status, detail = 400, "This form has expired, so nothing was changed. Go back, reload the page and try again."
     elif isinstance(error, HTTPException):

@@ -1,10 +1,9 @@
 """Forms hold text. The API's own models and workflows judge it, and their refusals go beside the fields."""
 
 import json
-import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, Self, cast
+from typing import Any, Self
 
 import msgspec
 from flask import flash, render_template, request
@@ -12,17 +11,20 @@ from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 
 from app.edges.pages.drafts import take_draft
-from app.errors import Conflict, NotFound, Problem
+from app.errors import Conflict, FieldFault, NotFound, Problem
 from app.foundation.database import db
-from app.foundation.fields import Model, split_list, validate
+from app.foundation.fields import Model, split_list, storable, validate
 from app.foundation.paging import PageQuery
+from app.foundation.phrases import Phrase, Wording
+from app.foundation.validation import is_about_type_or_size
 
 _LISTS = ("events", "include")
 """Fields that are a group of checkboxes."""
 _NESTED = ("protocol_options", "auth", "tls", "endpoint_defaults")
 """Objects whose members each have a field of their own."""
 OWN_FIELDS = frozenset(("csrf_token", "once", "confirmed", "next", "shown"))
-_NOTHING_GIVEN = re.compile(r"Field required|\w+ should ")
+_WORDING = Wording(shows_content=True, variants=("form", "page"))
+"""A refusal quotes only what the person has typed."""
 
 
 def as_text(value: object) -> str:
@@ -65,7 +67,7 @@ class Form:
         """What the person started from."""
         self._stored = dict(self.shown)
         self.values = dict(self.shown)
-        self.errors: dict[str, str] = {}
+        self.errors: dict[str, Phrase] = {}
         self.status = 200
         self._placed: set[str] = set()
 
@@ -87,7 +89,7 @@ class Form:
         try:
             self.shown |= msgspec.json.decode(fields.get("shown", "{}"), type=dict[str, str])
         except msgspec.DecodeError:
-            raise Problem("This form is damaged. Reload it and try again.") from None
+            raise Problem(Phrase("form_damaged")) from None
         self.values = self.shown | _texts_of(fields)
 
     def __getitem__(self, name: str) -> str:
@@ -108,8 +110,8 @@ class Form:
         theirs = {name: value for name, value in self._stored.items() if _differ(name, self.shown[name], value)}
         if clashes := [name for name in theirs if name in typed and _differ(name, theirs[name], typed[name])]:
             self.shown, self.values = self.shown | theirs, self.values | theirs | typed
-            notice = 'Someone else changed this to "{:.200}" while you were editing. Save again to replace that.'
-            raise Conflict("", errors=[{"field": name, "detail": notice.format(theirs[name])} for name in clashes])
+            faults = [FieldFault(name, Phrase("changed_by_someone_else", theirs=theirs[name])) for name in clashes]
+            raise Conflict(faults[0].phrase, faults[0].field, faults)
         return typed
 
     def shown_as_json(self) -> str:
@@ -125,24 +127,22 @@ class Form:
         except Problem as problem:
             db.session.rollback()
             self.status = problem.status
-            faults = cast(list[dict[str, str]], problem.extra.get("errors"))
-            for fault in faults or [{"field": problem.field or "", "detail": problem.detail}]:
-                name, _, inner = fault["field"].partition(".")
-                self.errors.setdefault(fault["field"] if name in _NESTED and inner else name, fault["detail"])
+            for field, phrase in problem.field_faults:
+                name, _, inner = field.partition(".")
+                self.errors.setdefault(field if name in _NESTED and inner else name, phrase)
 
     def error(self, name: str) -> str | None:
         """For the macro that draws the field."""
         self._placed.add(name)
-        detail = self.errors.get(name)
-        if detail and not self[name].strip() and _NOTHING_GIVEN.match(detail):
-            return "Choose at least one." if name in _LISTS else "This is required."
-        if detail and detail.startswith("Input should"):
-            detail = detail.replace("Input should", "must", 1).partition(", unable to parse")[0]
-        return f"This {detail}." if detail and detail.startswith(("is ", "must ", "has ")) else detail
+        phrase = self.errors.get(name)
+        if phrase and not self[name].strip() and is_about_type_or_size(phrase):
+            phrase = Phrase("choose_one" if name in _LISTS else "required")
+        return storable(_WORDING.say(phrase)) if phrase else None
 
     def unplaced_errors(self) -> list[str]:
-        """Those of no field that has been drawn."""
-        return [f"{name}: {text}" if name else text for name, text in self.errors.items() if name not in self._placed]
+        """The errors of fields that have not been drawn, and those of no field."""
+        unplaced = ((name, phrase.in_full()) for name, phrase in self.errors.items() if name not in self._placed)
+        return [storable(f"{name}: {text}" if name else text) for name, text in unplaced]
 
     def render(self, template: str, **context: Any) -> ResponseReturnValue:
         return render_template(template, form=self, **context), self.status

@@ -11,6 +11,7 @@ from app.edges.pages.forms import Form
 from app.errors import Invalid
 from app.foundation.fields import validate
 from app.foundation.ids import Kind
+from app.foundation.phrases import Phrase
 from app.workflows.lanes.scheduling.health import BREAKER_FAILURES
 from app.workflows.monitoring.reports import ReportQuery, ReportRow, build_report
 
@@ -47,11 +48,11 @@ def _split_headers(text: str) -> dict[str, str]:
     for number, line in enumerate(text.split("\n"), 1):
         name, colon, value = line.partition(":")
         if colon and name.strip() in headers:
-            raise Invalid(f"Line {number} repeats the header {name.strip()[:100]}.", "headers")
+            raise Invalid(Phrase("repeated_header_line", line=number, name=name.strip()[:100]), "headers")
         if colon:
             headers[name.strip()] = value.strip()
         elif line.strip():
-            raise Invalid(f"Line {number} is not of the form Name: value.", "headers")
+            raise Invalid(Phrase("bad_header_line", line=number), "headers")
     return headers
 
 
@@ -67,9 +68,7 @@ def check_one_franchise(fields: dict[str, Any]) -> None:
     if looks_like_a_list(fields.get("franchise_id")):
         raise Invalid(SEVERAL_FRANCHISES, "franchise_id")
     if looks_like_a_list(fields.get("store_id")):
-        raise Invalid(
-            "A subscription has one store. Leave this empty for all, and choose some with a filter.", "store_id"
-        )
+        raise Invalid(Phrase("several_stores"), "store_id")
 
 
 def held_by(sub: SubscriptionView) -> str | None:

@@ -14,6 +14,7 @@ from app.edges.pages.authentication import authentication_values, read_authentic
 from app.edges.pages.forms import Form
 from app.edges.pages.subscriptions import event_choices, read_headers, show_headers
 from app.errors import Invalid
+from app.foundation.phrases import Phrase
 
 
 def form_for(snapshot: Snapshot) -> Form:
@@ -31,7 +32,7 @@ def read_fields(form: Form, *, is_new: bool) -> dict[str, Any]:
         name: text for name, text in texts.items() if not name.startswith(("auth.", "tls."))
     } | read_authentication(form)
     if looks_like_a_list(fields.get("franchise_id")):
-        raise Invalid("An endpoint has one franchise, or * for all that you may receive.", "franchise_id")
+        raise Invalid(Phrase("endpoint_of_several_franchises"), "franchise_id")
     if "headers" in fields:
         fields["headers"] = read_headers(form)
         if not fields["headers"]:

@@ -17,6 +17,7 @@ from app.edges.portal.endpoint_form import form_for, read_fields, render_form
 from app.edges.rights import needs
 from app.errors import Forbidden
 from app.foundation.fields import validate
+from app.foundation.phrases import Phrase
 from app.workflows.management import endpoints
 
 _NEW = replace(BLANK, franchise_id=ALL_FRANCHISES, allowed_events=["*"])
@@ -51,6 +52,6 @@ def new_endpoint() -> ResponseReturnValue:
 @needs(Right.USE_PORTAL)
 def delete_endpoint() -> ResponseReturnValue:
     if g.partner is None:
-        raise Forbidden("A link to one subscription cannot delete it.")
+        raise Forbidden(Phrase("link_cannot_delete"))
     endpoints.delete_endpoint(own_partner().id, own().id)
     return done("The endpoint is deleted.", url_for(".overview", partner=g.scope["partner"]))

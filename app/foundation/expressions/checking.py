@@ -13,6 +13,7 @@ from app.foundation.expressions.inspection import root_paths, walk
 from app.foundation.expressions.library import Node, children_of
 from app.foundation.expressions.syntax import double_quoted_names, parse
 from app.foundation.fields import storable
+from app.foundation.phrases import Phrase
 
 _MAX_QUOTED_CHARACTERS = 60
 _TEXT_FUNCTIONS = ("contains", "starts_with", "ends_with")
@@ -38,16 +39,12 @@ def _shorten(name: str) -> str:
     return storable(name[:_MAX_QUOTED_CHARACTERS])
 
 
-def _describe_unknown_field(name: str, document: Document) -> str:
+def _describe_unknown_field(name: str, document: Document) -> Phrase:
     shown = _shorten(name)
-    fault = f"{document.name} has no field {shown}"
     if name.lower() in document.fields:
-        return f"{fault}; write {name.lower()}"
+        return Phrase("field_in_other_case", document=document.name, name=shown, field=name.lower())
     member = shown if shown.isascii() and shown.isidentifier() else f'"{shown}"'
-    return (
-        f"{fault}; text takes single quotes, as in '{shown}', "
-        f"and for a member write {document.nested_fields[-1]}.{member}"
-    )
+    return Phrase("unknown_field", document=document.name, name=shown, parent=document.nested_fields[-1], member=member)
 
 
 def _check_root_fields(tree: Node, document: Document) -> None:
@@ -56,7 +53,7 @@ def _check_root_fields(tree: Node, document: Document) -> None:
         if name not in document.fields:
             raise ExpressionError(_describe_unknown_field(name, document))
         if name in document.plain_fields and len(steps) > 1 and steps[1]["type"] == "field":
-            raise ExpressionError(f"{name} has no members, so {name}.{_shorten(steps[1]['value'])} is always null")
+            raise ExpressionError(Phrase("field_has_no_members", name=name, value=_shorten(steps[1]["value"])))
 
 
 def _text_operands(node: Node) -> list[Node]:
@@ -75,10 +72,7 @@ def _check_double_quotes(tree: Node, expression: str) -> None:
         for operand in _text_operands(node):
             if operand["type"] == "field" and operand["value"] in quoted:
                 name = _shorten(operand["value"])
-                raise ExpressionError(
-                    f"\"{name}\" in double quotes names a field; text takes single quotes, as in '{name}', "
-                    f'and for the field write @."{name}"'
-                )
+                raise ExpressionError(Phrase("text_in_double_quotes", name=name))
 
 
 def _check_alternatives(condition: Node) -> None:
@@ -87,14 +81,14 @@ def _check_alternatives(condition: Node) -> None:
         return
     for operand in children_of(condition):
         if condition["type"] == "or_expression" and operand["type"] == "literal" and is_true(operand["value"]):
-            raise ExpressionError("a constant beside || is always true; write a whole comparison on each side")
+            raise ExpressionError(Phrase("constant_alternative"))
         _check_alternatives(operand)
 
 
 def _check_condition(condition: Node, document: Document) -> None:
     if next(root_paths(condition), None) is None:
         example = f"{document.nested_fields[-1]}.status == 'paid'"
-        raise ExpressionError(f"a constant matches everything or nothing; compare a field, as in {example}")
+        raise ExpressionError(Phrase("constant_expression", example=example))
     _check_alternatives(condition)
 
 

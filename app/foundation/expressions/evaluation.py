@@ -8,6 +8,7 @@ from app.foundation import jsontext
 from app.foundation.expressions.errors import ExpressionError
 from app.foundation.expressions.library import check_size, interpret
 from app.foundation.expressions.syntax import parse
+from app.foundation.phrases import Phrase
 
 
 def evaluate(expression: str, document: Any) -> Any:
@@ -17,11 +18,18 @@ def evaluate(expression: str, document: Any) -> Any:
     except JMESPathTypeError as error:
         # The library's own message quotes the value, which the transform may be there to hide.
         expected = " or ".join(error.expected_types)
-        raise ExpressionError(f"{error.function_name}() needs {expected}, not {error.actual_type}") from None
+        raise ExpressionError(
+            Phrase(
+                "wrong_argument_type",
+                function_name=error.function_name,
+                expected=expected,
+                actual_type=error.actual_type,
+            )
+        ) from None
     except ExpressionError:
         raise
     except (ValueError, TypeError, ArithmeticError, RecursionError):
-        raise ExpressionError("it cannot be applied to these values") from None
+        raise ExpressionError(Phrase("expression_not_applicable")) from None
 
 
 def is_true(value: Any) -> bool:
@@ -39,6 +47,6 @@ def render(expression: str, document: Any) -> bytes:
     try:
         output = jsontext.dumps(result)
     except (ValueError, TypeError, RecursionError):
-        raise ExpressionError("its result cannot be written as JSON") from None
+        raise ExpressionError(Phrase("result_not_json")) from None
     check_size(len(output))
     return output

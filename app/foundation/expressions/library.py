@@ -19,6 +19,7 @@ from jmespath import functions, visitor
 
 from app.foundation import jsontext
 from app.foundation.expressions.errors import ExpressionError
+from app.foundation.phrases import Phrase
 from app.foundation.settings import get_settings
 
 MAX_STEPS = 200_000
@@ -124,7 +125,7 @@ def _can_be_ordered(left: Any, right: Any) -> bool:
 
 def _roundable(value: Any) -> Any:
     if isinstance(value, Decimal) and abs(value.adjusted()) > MAX_DIGITS:
-        raise ExpressionError(f"cannot round a number of more than {MAX_DIGITS} digits")
+        raise ExpressionError(Phrase("number_too_long_to_round", limit=MAX_DIGITS))
     return value
 
 
@@ -132,7 +133,7 @@ def check_size(size: int) -> None:
     # Twice the event limit leaves room for any event, its envelope, and what a transform adds.
     limit = 2 * get_settings().webhook_max_event_bytes + 4096
     if size > limit:
-        raise ExpressionError(f"its result is larger than {limit} bytes")
+        raise ExpressionError(Phrase("result_too_large", limit=limit))
 
 
 class _Interpreter(visitor.TreeInterpreter):
@@ -146,7 +147,7 @@ class _Interpreter(visitor.TreeInterpreter):
     def visit(self, node: Any, *args: Any, **kwargs: Any) -> Any:
         self._steps += 1
         if self._steps > MAX_STEPS:
-            raise ExpressionError(f"it takes more than {MAX_STEPS} steps")
+            raise ExpressionError(Phrase("too_many_steps", limit=MAX_STEPS))
         result = super().visit(node, *args, **kwargs)
         if node["type"] in _BUILDERS:
             check_size(self._size(result))

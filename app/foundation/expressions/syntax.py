@@ -12,6 +12,7 @@ from app.foundation import jsontext
 from app.foundation.expressions.errors import ExpressionError
 from app.foundation.expressions.library import Node, arity_of, children_of, parse_tree
 from app.foundation.fields import storable
+from app.foundation.phrases import Phrase
 
 MAX_LENGTH = 2000
 _MAX_NESTING = 100
@@ -19,23 +20,27 @@ _MAX_QUOTED_CHARACTERS = 20
 _QUOTED = re.compile(r"""(['"`])(?:\\.|(?!\1)[^\\])*\1""", re.DOTALL)
 """Matches a text in single quotes, a field's name in double quotes, or a JSON literal in backticks."""
 _HINTS = (
-    (re.compile(r"[\u2018\u2019\u201c\u201d]"), "text takes straight single quotes, as in 'paid'"),
-    (re.compile(r"""['"`]"""), "this quote is not closed, or an operator is missing before it"),
-    (re.compile(r"="), "compare with =="),
-    (re.compile(r"(?i)(and|or)\b"), "join conditions with && or ||"),
-    (re.compile(r"[+-]?\d"), "a number takes backticks, as in `100`, and text takes single quotes, as in '100'"),
-    (re.compile(r"-"), "a field's name with a dash takes double quotes, and text takes single quotes"),
+    (re.compile(r"[\u2018\u2019\u201c\u201d]"), Phrase("hint_straight_quotes")),
+    (re.compile(r"""['"`]"""), Phrase("hint_close_quote")),
+    (re.compile(r"="), Phrase("hint_double_equals")),
+    (re.compile(r"(?i)(and|or)\b"), Phrase("hint_join_conditions")),
+    (re.compile(r"[+-]?\d"), Phrase("hint_backticks")),
+    (re.compile(r"-"), Phrase("hint_dash")),
 )
 """Advice for a syntax error, chosen by the text at which parsing stopped."""
 
 
-def _describe_syntax_error(expression: str, error: exceptions.ParseError) -> str:
+def _describe_syntax_error(expression: str, error: exceptions.ParseError) -> Phrase:
     rest = expression[error.lex_position :]
     if not rest.strip():
-        return "it is not JMESPath: it ends too early"
-    place = f"it cannot be read from character {error.lex_position + 1} on ({rest[:_MAX_QUOTED_CHARACTERS]})"
-    hints = [hint for pattern, hint in _HINTS if pattern.match(rest)]
-    return storable("; ".join([f"it is not JMESPath: {place}", *hints[:1]]))
+        return Phrase("expression_ends_early")
+    hint = next((hint for pattern, hint in _HINTS if pattern.match(rest)), None)
+    return Phrase(
+        "expression_unreadable_with_hint" if hint else "expression_unreadable",
+        position=error.lex_position + 1,
+        rest=storable(rest[:_MAX_QUOTED_CHARACTERS]),
+        hint=hint,
+    )
 
 
 def _parse_with_exact_numbers(expression: str) -> Node:
@@ -62,15 +67,17 @@ def _parse_with_exact_numbers(expression: str) -> Node:
 def _check_call(name: str, argument_count: int) -> None:
     arity = arity_of(name)
     if arity is None:
-        raise ExpressionError(f"there is no function {name}()")
+        raise ExpressionError(Phrase("unknown_function", name=name))
     if argument_count < arity.count or (argument_count > arity.count and not arity.accepts_more):
-        raise ExpressionError(f"{name}() takes {arity.count} arguments, not {argument_count}")
+        raise ExpressionError(
+            Phrase("wrong_argument_count", name=name, count=arity.count, argument_count=argument_count)
+        )
 
 
 def _check_tree(node: Node, depth: int) -> None:
     """Find the mistakes that the package would report only when the expression runs."""
     if depth > _MAX_NESTING:
-        raise ExpressionError(f"it is nested more than {_MAX_NESTING} deep")
+        raise ExpressionError(Phrase("nested_too_deep", limit=_MAX_NESTING))
     if node["type"] == "function_expression":
         _check_call(node["value"], len(node["children"]))
     for child in children_of(node):
@@ -81,20 +88,20 @@ def _check_tree(node: Node, depth: int) -> None:
 def parse(expression: str) -> Node:
     """Raise ExpressionError unless the expression is JMESPath within the limits."""
     if len(expression) > MAX_LENGTH:
-        raise ExpressionError(f"it is longer than {MAX_LENGTH} characters")
+        raise ExpressionError(Phrase("expression_too_long", limit=MAX_LENGTH))
     try:
         _check_tree(parse_tree(expression), 0)
         return _parse_with_exact_numbers(expression)
     except ExpressionError:
         raise
     except RecursionError:
-        raise ExpressionError(f"it is nested more than {_MAX_NESTING} deep") from None
+        raise ExpressionError(Phrase("nested_too_deep", limit=_MAX_NESTING)) from None
     except exceptions.EmptyExpressionError:
-        raise ExpressionError("it is empty") from None
+        raise ExpressionError(Phrase("expression_empty")) from None
     except exceptions.ParseError as error:
         raise ExpressionError(_describe_syntax_error(expression, error)) from None
     except (ValueError, TypeError):
-        raise ExpressionError("it is not JMESPath: a value in backticks must be JSON of an ordinary size") from None
+        raise ExpressionError(Phrase("bad_literal")) from None
 
 
 def double_quoted_names(expression: str) -> set[str]:

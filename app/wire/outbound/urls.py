@@ -8,6 +8,9 @@ from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
+from app.errors import BadValue
+from app.foundation.phrases import Phrase
+
 MAX_URL_LENGTH = 2048
 
 _PARTS = re.compile(r"(https?)://([^/?#]*)([^#]*)(#.*)?", re.IGNORECASE | re.DOTALL)
@@ -37,7 +40,7 @@ class Origin(NamedTuple):
 def _split(url: str) -> tuple[str, str, str]:
     found = _PARTS.fullmatch(url)
     if found is None:
-        raise ValueError("must start with http:// or https://")
+        raise BadValue(Phrase("bad_scheme"))
     return found[1].lower(), found[2], found[3]
 
 
@@ -48,7 +51,7 @@ def split_login(text: str) -> tuple[str, tuple[str, str] | None]:
         return text, None
     login, _, host = found[2].rpartition("@")
     if "\\" in login:  # Browsers read it as a slash, and would see another host.
-        raise ValueError("has a backslash before its host; write it as %5C")
+        raise BadValue(Phrase("backslash_in_url"))
     username, _, password = login.partition(":")
     try:
         return f"{found[1]}://{host}{found[3]}", (
@@ -56,7 +59,7 @@ def split_login(text: str) -> tuple[str, tuple[str, str] | None]:
             unquote(password, errors="strict"),
         )
     except UnicodeError:
-        raise ValueError("has a user name or password that is not UTF-8; write a % as %25") from None
+        raise BadValue(Phrase("credentials_not_utf8")) from None
 
 
 def normalize_url(text: str) -> str:
@@ -66,25 +69,25 @@ def normalize_url(text: str) -> str:
 
     text = text.strip()
     if len(text) > MAX_URL_LENGTH:
-        raise ValueError(f"must be at most {MAX_URL_LENGTH} characters")
+        raise BadValue(Phrase("too_many_characters", limit=MAX_URL_LENGTH))
     if not text.isprintable():
-        raise ValueError("must not hold control characters or line breaks")
+        raise BadValue(Phrase("control_characters"))
     scheme, authority, target = _split(text)
     if "@" in authority:
-        raise ValueError("must not hold a user name or password")
+        raise BadValue(Phrase("credentials_in_url"))
     prepared = PreparedRequest()
     try:
         prepared.prepare_url(f"{scheme}://{authority}", None)
         parsed = parse_url(prepared.url or "")
     except (RequestException, ValueError):
-        raise ValueError("has no valid host and port") from None
+        raise BadValue(Phrase("bad_host")) from None
     host = (parsed.host or "").lower()
     if "\\" in authority or len(host) > 253 or not _HOST.fullmatch(host) or re.search(r":0+$", authority):
-        raise ValueError("has no valid host and port")
+        raise BadValue(Phrase("bad_host"))
     port = f":{parsed.port}" if parsed.port else ""
     url = f"{scheme}://{host}{port}" + quote(target, safe="%/?:@!$&'()*+,;=[]|^{}")
     if len(url) > MAX_URL_LENGTH:
-        raise ValueError(f"must be at most {MAX_URL_LENGTH} characters once percent-encoded")
+        raise BadValue(Phrase("encoded_url_too_long", limit=MAX_URL_LENGTH))
     return url
 
 

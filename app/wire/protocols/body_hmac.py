@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, Field, StringConstraints
 
 from app.foundation.fields import AnyCase, pattern_of
+from app.foundation.phrases import Phrase
 from app.wire.protocols.base import Message, Options, Protocol, Request, common_headers
 from app.wire.protocols.headers import check_name
 
@@ -18,7 +19,7 @@ class HmacOptions(Options):
     )
     prefix: Annotated[str, StringConstraints(strip_whitespace=False)] = Field(
         default="sha256=",
-        pattern=pattern_of(r"^([!-~][ -~]{0,63})?$", "must be at most 64 ASCII characters, and not start with a space"),
+        pattern=pattern_of(r"^([!-~][ -~]{0,63})?$", Phrase("bad_signature_prefix")),
     )
     encoding: Annotated[Literal["hex", "base64"], AnyCase] = "hex"
 

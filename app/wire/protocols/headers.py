@@ -3,6 +3,9 @@
 import re
 from collections.abc import Collection
 
+from app.errors import BadValue
+from app.foundation.phrases import Phrase
+
 MAX_NAME_LENGTH = 100
 MAX_VALUE_LENGTH = 4096
 
@@ -16,15 +19,13 @@ _OURS = re.compile(
 def check_name(name: str, also: Collection[str] = ()) -> str:
     """`also` lists those of our own headers that are allowed here."""
     if len(name) > MAX_NAME_LENGTH or not re.fullmatch(r"[A-Za-z0-9!#$%&'*+.^_`|~-]+", name):
-        raise ValueError(f"a header's name is 1 to {MAX_NAME_LENGTH} letters, digits and hyphens")
+        raise BadValue(Phrase("bad_header_name", limit=MAX_NAME_LENGTH))
     if _OURS.fullmatch(name) and name.lower() not in also:
-        raise ValueError(f"{name} is set by Hooklane, and cannot be replaced")
+        raise BadValue(Phrase("reserved_header", name=name))
     return name
 
 
 def check_value(value: str) -> str:
     if len(value) > MAX_VALUE_LENGTH or not re.fullmatch(r"[\t -~]*", value):
-        raise ValueError(
-            f"a header's value is up to {MAX_VALUE_LENGTH} printable ASCII characters, without a line break"
-        )
+        raise BadValue(Phrase("bad_header_value", limit=MAX_VALUE_LENGTH))
     return value.strip()

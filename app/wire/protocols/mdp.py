@@ -27,7 +27,7 @@ class MdpOptions(Options):
     # 43 characters hold two bits too many. Ending in "A" leaves them zero, as strict decoders demand.
     encoding_aes_key: str = Field(
         default_factory=lambda: alphanumerics(42) + "A",
-        pattern=pattern_of(r"^[A-Za-z0-9+/]{43}$", "must be exactly 43 letters and digits"),
+        pattern=pattern_of(r"^[A-Za-z0-9+/]{43}$", Phrase("bad_aes_key")),
     )
     encryption: Annotated[int, Field(ge=PLAIN, le=SECURE)] = SECURE
 

@@ -9,7 +9,9 @@ from typing import Annotated, Any, Literal
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from pydantic import BeforeValidator, Field
 
+from app.errors import BadValue
 from app.foundation.fields import AnyCase
+from app.foundation.phrases import Phrase
 from app.wire.protocols.base import Message, Options, Protocol, Request, Secret, common_headers
 
 _CACHED_KEYS = 4096
@@ -83,7 +85,7 @@ class Standard(Protocol):
 
     def check_secret(self, secret: str) -> None:
         if len(_decode(secret)) < 12:
-            raise ValueError("the standard protocol needs base64 of 12 bytes or more, with or without whsec_")
+            raise BadValue(Phrase("bad_standard_secret"))
 
     def secret_warnings(self, options: Mapping[str, Any], secret: str) -> list[str]:
         padded = self.whsec_form(options, secret)

@@ -12,6 +12,7 @@ from app.domain.subscriptions.revision import check_address
 from app.errors import Invalid, Problem
 from app.foundation.database import db
 from app.foundation.fields import ProducerId, describe_errors
+from app.foundation.phrases import Phrase
 from app.wire.outbound.urls import origin_of
 from app.workflows.configuration.documents import read_document
 from app.workflows.configuration.event_types import EventTypes
@@ -54,33 +55,32 @@ def _name_field(field: str | None, entry: Any) -> str | None:
 
 
 def describe_problem(label: str, problem: Problem, entry: Any = None) -> list[str]:
-    errors: Any = problem.extra.get("errors") or [{"field": problem.field, "detail": problem.detail}]
-    return [": ".join(filter(None, (label, _name_field(error["field"], entry), error["detail"]))) for error in errors]
+    return [": ".join(filter(None, (label, field, phrase.in_full()))) for field, phrase in problem.field_faults]
 
 
 def check_list_name(name: str) -> None:
     if name not in _LISTS:
         nearest = get_close_matches(name[:60].lower(), _LISTS, n=1) or _LISTS
-        raise Invalid(f"{name[:60]} is not a list that is read. Did you mean {' or '.join(nearest)}?")
+        raise Invalid(Phrase("unknown_list", name=name[:60], choices=" or ".join(nearest)))
 
 
 def _read_lists(content: bytes) -> dict[str, list[Any]]:
     document = read_document(content)
     if not isinstance(document, dict) or not document:
-        raise Invalid(f"The file must hold one or more of the lists {', '.join(_LISTS)}, each under its name.")
+        raise Invalid(Phrase("file_without_lists", choices=", ".join(_LISTS)))
     lists = {name: value for name, value in document.items() if not name.startswith(_IGNORED_PREFIX)}
     for name, entries in lists.items():
         check_list_name(name)
         if entries is not None and not isinstance(entries, list):
-            raise Invalid(f"{name} must be a list. In YAML, start each entry with a dash.")
+            raise Invalid(Phrase("not_a_list", name=name))
     return {name: lists.get(name) or [] for name in _LISTS}
 
 
 def _key_in(entry: Entry, section: Section) -> str:
     if not isinstance(entry, dict):
-        raise Invalid(f"must be a mapping of fields, such as {section.key}: ...")
+        raise Invalid(Phrase("entry_not_mapping", key=section.key))
     if entry.get(section.key) is None:
-        raise Invalid("is required: the entry is known by it.", section.key)
+        raise Invalid(Phrase("entry_key_missing"), section.key)
     try:
         return _read_key(entry[section.key])
     except ValidationError as error:
@@ -97,7 +97,7 @@ def _plan_section(section: Section, entries: list[Any], plan: Plan, progress: Pr
             place += f" ({key})"
             first = positions.setdefault(key.lower() if section.is_key_caseless else key, position)
             if first != position:
-                raise Invalid(f"Entry {first} has it too.", section.key)
+                raise Invalid(Phrase("duplicate_entry", first=first), section.key)
             step = plan[f"{section.noun} {key}"] = section.plan(key, entry)
             step.place = place
         except Problem as problem:

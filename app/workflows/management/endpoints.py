@@ -19,6 +19,7 @@ from app.domain.subscriptions.revision import Revision, check_address, is_public
 from app.domain.subscriptions.snapshot import BLANK
 from app.errors import Conflict, Forbidden
 from app.foundation.database import db
+from app.foundation.phrases import Phrase
 from app.wire.outbound.urls import origin_of
 from app.workflows.management import subscriptions
 from app.workflows.management.subscriptions import Saved
@@ -31,7 +32,7 @@ _CREDENTIALS = ("headers", "auth", "tls")
 def _lock_partner(partner_id: int) -> Partner:
     partner = get_partner(partner_id, lock=True)
     if partner.is_suspended:
-        raise Forbidden("The operator has suspended your account.")
+        raise Forbidden(Phrase("account_suspended"))
     return partner
 
 
@@ -52,7 +53,7 @@ def add_endpoint(partner_id: int, fields: NewSubscription) -> Saved:
     check_token_url(fields.auth, Actor.PORTAL)
     partner = _lock_partner(partner_id)
     if count_own_endpoints(partner_id) >= partner.max_subscriptions:
-        raise Conflict(f"You may add at most {partner.max_subscriptions} endpoints. Delete one, or ask the operator.")
+        raise Conflict(Phrase("too_many_endpoints", limit=partner.max_subscriptions))
     if refusal := find_refusal_to_add(partner, subscriptions_of(partner_id)):
         raise Forbidden(refusal)
     start = msgspec.structs.replace(BLANK, partner_id=partner_id, allowed_events=["*"], **partner.endpoint_defaults)
@@ -84,7 +85,7 @@ def _withhold_operators_credentials(revision: Revision, is_withheld: bool) -> No
     """Headers are left out for as long as the URL is there. Without its `auth` or `tls`, no send could succeed."""
     for bound in (revision.credentials.auth, revision.credentials.tls):
         if is_withheld and bound and bound.is_operators and bound.origin == revision.snapshot.operator_origin:
-            raise Forbidden("The operator's authentication is only for the URL that they set.", "webhook_url")
+            raise Forbidden(Phrase("authentication_is_operators"), "webhook_url")
     headers = dict(revision.credentials.headers)
     for name in revision.snapshot.operator_header_names:
         headers[name] = msgspec.structs.replace(headers[name], is_withheld=is_withheld)
@@ -108,7 +109,7 @@ def change_endpoint(subscription_id: int, fields: SubscriptionChange, *, is_by_p
     partner = get_partner(row.partner_id, lock=True) if row.partner_id else None
     row = get_subscription(subscription_id, lock=True)
     if row.version_id != checked_version_id:
-        raise Conflict("The subscription was changed just now. Try again.")
+        raise Conflict(Phrase("changed_just_now"))
     old = salvage(row)
     check_choices(old.snapshot, sent, partner.grant if partner else None)
     new = revise(old.snapshot, old.credentials, sent, Actor.PORTAL)

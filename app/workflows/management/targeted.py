@@ -23,6 +23,7 @@ from app.foundation.database import db
 from app.foundation.fields import Name
 from app.foundation.ids import Kind
 from app.foundation.paging import Input
+from app.foundation.phrases import Phrase
 from app.workflows.intake.requests import accept
 
 
@@ -32,11 +33,11 @@ class TestEvent(Input):
 
 def require_switched_on(subscription: Subscription) -> None:
     if subscription.is_suspended:
-        raise Conflict("The subscription is suspended, so nothing can be sent to it.")
+        raise Conflict(Phrase("subscription_suspended"))
     if subscription.is_partner_suspended:
-        raise Conflict("The subscription's partner is suspended, so nothing can be sent to it.")
+        raise Conflict(Phrase("partner_suspended"))
     if not subscription.is_active:
-        raise Conflict("The subscription is not active, so nothing can be sent to it.")
+        raise Conflict(Phrase("subscription_inactive"))
 
 
 def _send(subscription: Subscription, item: Incoming) -> tuple[Delivery, bool]:
@@ -45,7 +46,7 @@ def _send(subscription: Subscription, item: Incoming) -> tuple[Delivery, bool]:
     accepted = accept(item)
     delivery = db.session.scalar(select(Delivery).where(is_of_event(accepted.event_id)))
     if delivery is None:
-        raise Conflict("The subscription was switched off when this was accepted; replay what it is missing.")
+        raise Conflict(Phrase("off_when_accepted"))
     return delivery, accepted.is_repeat
 
 
@@ -55,10 +56,10 @@ def send_callback(fields: CallbackInput, data: bytes, traceparent: str | None) -
         check_address(fields.notify_url, "notify_url", exempt=True)
     subscription = get_subscription(fields.subscription_id)
     if subscription.snapshot.protocol == "mdp" and not isinstance(fields.data, dict):
-        raise Invalid("An mdp callback's data must be a JSON object.", "data")
+        raise Invalid(Phrase("callback_not_object"), "data")
     grant = current_grant(subscription)
     if grant and grant.hides_data and not isinstance(fields.data, dict):
-        raise Invalid("The partner has hidden fields, so a callback's data must be a JSON object.", "data")
+        raise Invalid(Phrase("callback_cannot_be_hidden"), "data")
     return _send(subscription, fields.incoming(data, Source.HTTP, traceparent))
 
 
@@ -79,16 +80,16 @@ def send_test_event(subscription_id: int, code: str | None, actor: Actor) -> Del
     subscription = get_subscription(subscription_id)
     snapshot, grant = subscription.snapshot, current_grant(subscription)
     if grant and not grant.has_any_of_scope(snapshot.franchise_id, snapshot.store_id):
-        raise Conflict("The subscription receives nothing: its franchise or store is outside the partner's grant.")
+        raise Conflict(Phrase("scope_outside_grant"))
     if not code and subscription.receives_nothing:
-        raise Conflict("The subscription receives nothing: its event types are outside the partner's grant.")
+        raise Conflict(Phrase("types_outside_grant"))
     if code and actor == Actor.PORTAL and not may_receive(code, snapshot, grant):
-        raise Forbidden("This subscription may not receive that event type.", "event_type")
+        raise Forbidden(Phrase("type_not_allowed"), "event_type")
     entries = resolve_entries([code], "event_type") if code else snapshot.events
     types = [found for entry in entries for found in event_types_in([entry])]
     if not code or actor == Actor.PORTAL:
         types = [found for found in types if not find_type_ban(found.code, snapshot, grant)]
     if not types:
-        raise Invalid("No registered event type matches; name one.", "event_type")
+        raise Invalid(Phrase("no_type_to_test"), "event_type")
     audit("subscription.tested", Kind.SUBSCRIPTION.show(subscription_id))
     return _send(subscription, example_event(types[0], subscription))[0]
