@@ -1,1 +1,1 @@
-"""Alerts, and the emails that tell of them."""
+"""Alerts, and the emails that announce them."""

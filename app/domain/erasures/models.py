@@ -9,7 +9,7 @@ from app.foundation.database import Base, Count, Flag, Id, Now
 
 
 class Erasure(Base):
-    """It covers what was published before it, which is what has a lower id."""
+    """An erasure covers the events that were published before it, which are those with a lower id."""
 
     __tablename__ = "webhook_erasures"
 
@@ -20,11 +20,11 @@ class Erasure(Base):
     event_ids: Mapped[list[int] | None] = mapped_column(ARRAY(BigInteger))
     ordering_key: Mapped[str | None]
     filter: Mapped[str | None]
-    """It may name a person, so it is removed at the end, as the two above are."""
+    """The filter, the ordering key and the ids may name a person, so they are cleared when the erasure finishes."""
     franchise_id: Mapped[str | None]
     since: Mapped[datetime | None]
     until: Mapped[datetime | None]
-    # Where it has got to. These move in the same transaction as each batch.
+    # The progress, which is updated in the same transaction as each batch.
     rejected_cursor: Mapped[Count]
     has_passed_rejected: Mapped[Flag]
     cursor_at: Mapped[datetime | None]
@@ -34,7 +34,7 @@ class Erasure(Base):
     events_erased: Mapped[Count]
     rejected_erased: Mapped[Count]
     quoting_subjects: Mapped[list[str]] = mapped_column(JSONB, server_default="[]")
-    """Those of the alerts that may quote what has been erased so far."""
+    """The subjects of the alerts that may quote what has been erased so far."""
     sample_event_ids: Mapped[list[int]] = mapped_column(ARRAY(BigInteger), server_default="{}")
     sample_rejected_ids: Mapped[list[int]] = mapped_column(ARRAY(BigInteger), server_default="{}")
     """A dry run keeps the ids of its first matches, and no copy of their content."""

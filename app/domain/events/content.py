@@ -1,12 +1,12 @@
-"""An event's content as it is stored: compressed with Zstandard, unless that would make it no smaller."""
+"""Packing an event's content for storage. It is compressed with Zstandard, unless that would make it no smaller."""
 
 import threading
 from typing import Protocol
 
 import zstandard
 
-# An event is too short to teach the compressor its own words, so it starts out knowing the usual ones.
-# Stored content cannot be read without exactly these: they must never change.
+# An event is too short to compress well by itself, so the compressor is given a dictionary of common words.
+# Stored content cannot be read without exactly these words, so they must never change.
 _NAMES = """
     account address amount apartment brand building card category channel city client code comment company country
     coupon courier currency customer data delivery description discount email fee floor id ingredients items kind
@@ -26,7 +26,7 @@ _VALUES = """
 """
 
 
-def _vocabulary() -> zstandard.ZstdCompressionDict:
+def _dictionary() -> zstandard.ZstdCompressionDict:
     names = _NAMES.split()
     camel_case = [name[0] + name.title().replace("_", "")[1:] for name in names if "_" in name]
     words = [f'","{name}":"' for name in (*camel_case, *names)] + [f'":"{value}","' for value in _VALUES.split()]
@@ -42,14 +42,14 @@ def _vocabulary() -> zstandard.ZstdCompressionDict:
     return zstandard.ZstdCompressionDict("".join(words).encode(), zstandard.DICT_TYPE_RAWCONTENT)
 
 
-_SHORTEST_ID = 8
-_in_use = threading.Lock()
-"""Neither of these may serve two threads at once."""
+_MIN_ID_LENGTH = 8
+_codec_lock = threading.Lock()
+"""Neither the compressor nor the decompressor may serve two threads at once."""
 _PARAMETERS = zstandard.ZstdCompressionParameters(
     compression_level=3, min_match=4, format=zstandard.FORMAT_ZSTD1_MAGICLESS, write_content_size=False
 )
-_compressor = zstandard.ZstdCompressor(dict_data=_vocabulary(), compression_params=_PARAMETERS)
-_decompressor = zstandard.ZstdDecompressor(_vocabulary(), format=zstandard.FORMAT_ZSTD1_MAGICLESS)
+_compressor = zstandard.ZstdCompressor(dict_data=_dictionary(), compression_params=_PARAMETERS)
+_decompressor = zstandard.ZstdDecompressor(_dictionary(), format=zstandard.FORMAT_ZSTD1_MAGICLESS)
 
 
 class HasIds(Protocol):
@@ -61,18 +61,18 @@ class HasIds(Protocol):
     def ordering_key(self) -> str | None: ...
 
 
-def _stand_ins(event: HasIds) -> list[tuple[bytes, bytes]]:
-    """An event's row holds these ids already, and being random they do not compress. A control character stands in."""
+def _placeholders(event: HasIds) -> list[tuple[bytes, bytes]]:
+    """Pair each id with the control character that replaces it. Ids do not compress, and the row already has them."""
     ids = {b"\x01": event.source_event_id, b"\x02": event.franchise_id, b"\x03": event.ordering_key}
-    return [(stand_in, text.encode()) for stand_in, text in ids.items() if text and len(text) >= _SHORTEST_ID]
+    return [(placeholder, text.encode()) for placeholder, text in ids.items() if text and len(text) >= _MIN_ID_LENGTH]
 
 
 def pack(data: bytes, event: HasIds) -> bytes:
-    shortened, stand_ins = data, _stand_ins(event)
-    if not any(stand_in in data for stand_in, _ in stand_ins):
-        for stand_in, text in stand_ins:
-            shortened = shortened.replace(text, stand_in)
-    with _in_use:
+    shortened, placeholders = data, _placeholders(event)
+    if not any(placeholder in data for placeholder, _ in placeholders):
+        for placeholder, text in placeholders:
+            shortened = shortened.replace(text, placeholder)
+    with _codec_lock:
         packed = _compressor.compress(shortened)
     return packed if len(packed) < len(data) else data
 
@@ -81,9 +81,9 @@ def unpack(content: bytes | memoryview, size: int, event: HasIds) -> bytes:
     """`size` is the length before packing."""
     if len(content) == size:
         return bytes(content)
-    with _in_use:
+    with _codec_lock:
         data = _decompressor.decompress(content, max_output_size=size)
     if len(data) < size:
-        for stand_in, text in reversed(_stand_ins(event)):
-            data = data.replace(stand_in, text)
+        for placeholder, text in reversed(_placeholders(event)):
+            data = data.replace(placeholder, text)
     return data

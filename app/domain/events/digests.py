@@ -1,4 +1,4 @@
-"""The two numbers by which a repeat is known."""
+"""The two hashes by which intake recognizes a repeated event."""
 
 import hashlib
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from app.foundation import jsontext
 
 class Digest(NamedTuple):
     id_hash: int
-    """Of the producer's id alone, so that it also serves a search for that id."""
+    """This hash covers only the producer's id, so that it also serves a search for that id."""
     scope_hash: int
 
 

@@ -1,4 +1,4 @@
-"""What a publisher sends, by HTTP or in Python."""
+"""The fields that a publisher sends, by HTTP or in Python."""
 
 from typing import Annotated, Any
 

@@ -2,11 +2,11 @@
 
 import re
 
-SHORTEST_MENTION = 4
-"""Anything shorter is in too many records by chance."""
+MIN_MENTION_LENGTH = 4
+"""A shorter text occurs in too many records by chance."""
 
 
 def mentions(content: bytes, text: str) -> bool:
-    """As a whole word, in any letter case."""
+    """Return whether the content has the text as a whole word, in any letter case."""
     word = re.escape(text.encode(errors="replace"))
-    return len(text) >= SHORTEST_MENTION and re.search(rb"(?i)(?<![\w-])%b(?![\w-])" % word, content) is not None
+    return len(text) >= MIN_MENTION_LENGTH and re.search(rb"(?i)(?<![\w-])%b(?![\w-])" % word, content) is not None

@@ -1,4 +1,4 @@
-"""Working through an erasure: the rejected events, the events, and last whatever quotes them."""
+"""Running an erasure in batches: first the rejected events, then the events, and last the alerts that quote them."""
 
 import time
 from collections.abc import Sequence
@@ -19,27 +19,27 @@ from app.workflows.wake_ups import wake_lanes
 
 MAX_SAMPLE = 5
 """How many events, and how many rejected events, a dry run shows."""
-_REST_FOR_EACH_SECOND = 0.5
-"""Of work, so that deliveries go first."""
+_PAUSE_PER_SECOND_OF_WORK = 0.5
+"""An erasure pauses between batches, so that deliveries go first."""
 
 
 def run_erasure(erasure_id: int, seconds: float) -> None:
-    """Work for about `seconds`, then go on in another task. The sweep takes up one that was cut off."""
+    """Work for about `seconds`, then continue in another task. The sweep resumes an erasure that was interrupted."""
     deadline = time.monotonic() + seconds
     while (started_at := time.monotonic()) < deadline:
         erasure = db.session.get(Erasure, erasure_id, populate_existing=True)
         if erasure is None or erasure.finished_at:
             return
-        goes_on = _pass_events(erasure) if erasure.has_passed_rejected else _pass_rejected(erasure)
+        has_more = _run_event_batch(erasure) if erasure.has_passed_rejected else _run_rejected_batch(erasure)
         db.session.commit()
-        if not goes_on:
+        if not has_more:
             return
-        time.sleep((time.monotonic() - started_at) * _REST_FOR_EACH_SECOND)
+        time.sleep((time.monotonic() - started_at) * _PAUSE_PER_SECOND_OF_WORK)
     queue.send(queue.ERASE, Kind.ERASURE.show(erasure_id))
 
 
 def _claim_batch(erasure: Erasure) -> bool:
-    """False if another task has moved it on since it was read."""
+    """Lock the erasure's row. Return False if another task has advanced the erasure since it was read."""
     stored = db.session.scalar(select(Erasure.batches).where(Erasure.id == erasure.id).with_for_update())
     if stored != erasure.batches:
         return False
@@ -61,14 +61,14 @@ def _count_erased(erasure: Erasure, erased: Erased) -> None:
     remember_erased_records(erased.source_positions)
 
 
-def _pass_rejected(erasure: Erasure) -> bool:
+def _run_rejected_batch(erasure: Erasure) -> bool:
     chosen = next_rejected(erasure)
     if not _claim_batch(erasure):
         return False
-    if not chosen.looked_at:
+    if not chosen.scanned:
         erasure.has_passed_rejected = True
         return True
-    ids, erasure.rejected_cursor = [row.id for row in chosen.rows], chosen.looked_at[-1].id
+    ids, erasure.rejected_cursor = [row.id for row in chosen.rows], chosen.scanned[-1].id
     if erasure.dry_run:
         _count_matches(erasure, [], ids)
     else:
@@ -76,10 +76,10 @@ def _pass_rejected(erasure: Erasure) -> bool:
     return True
 
 
-def _pass_events(erasure: Erasure) -> bool:
+def _run_event_batch(erasure: Erasure) -> bool:
     is_outbox_behind = db.session.scalar(select(OutboxEntry.id).where(OutboxEntry.id < erasure.id).limit(1))
     chosen = next_events(erasure)
-    if not chosen.looked_at:
+    if not chosen.scanned:
         if not is_outbox_behind:
             _finish(erasure)
         return False
@@ -87,8 +87,8 @@ def _pass_events(erasure: Erasure) -> bool:
     copy_ids = copies_not_yet_counted(erasure, ids) if erasure.dry_run and ids else []
     if not _claim_batch(erasure):
         return False
-    erasure.cursor_at, erasure.cursor_id = chosen.looked_at[-1].created_at, chosen.looked_at[-1].id
-    erasure.events_scanned += len(chosen.looked_at)
+    erasure.cursor_at, erasure.cursor_id = chosen.scanned[-1].created_at, chosen.scanned[-1].id
+    erasure.events_scanned += len(chosen.scanned)
     if erasure.dry_run:
         _count_matches(erasure, ids, copy_ids)
     elif ids:

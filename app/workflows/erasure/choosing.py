@@ -1,4 +1,4 @@
-"""Which of the next events, or rejected events, an erasure is about. No filter runs in a transaction."""
+"""Choosing the events and the rejected events for an erasure's next batch. No filter runs in a transaction."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -21,22 +21,22 @@ from app.workflows.erasure.holdings import read_holdings
 from app.workflows.erasure.rejected import covers
 from app.workflows.intake.records import Sources
 
-_LOOKED_AT_ONCE = 1000
-_ERASED_AT_ONCE = 250
-_BYTES_READ_AHEAD = 8192
-_CHOOSING_SECONDS = 0.5
+_MAX_SCANNED = 1000
+_MAX_ERASED = 250
+_MAX_BYTES_READ_AHEAD = 8192
+_MAX_CHOOSING_SECONDS = 0.5
 _YIELD_SECONDS = 0.001
-_OF_THE_ENVELOPE = ("id", "type", "occurred_at", "franchise_id", "store_id", "ordering_key")
+_ENVELOPE_COLUMNS = ("id", "type", "occurred_at", "franchise_id", "store_id", "ordering_key")
 
 
 class Chosen(NamedTuple):
     rows: list[Row[Any]]
-    looked_at: Sequence[Row[Any]]
-    """Empty once there is no more to look at."""
+    scanned: Sequence[Row[Any]]
+    """The rows that were examined. There are none once the erasure has reached the end."""
 
 
 def _choose(rows: Sequence[Row[Any]], is_wanted: Callable[[Row[Any]], bool]) -> Chosen:
-    """From the first of them, for a moment, while this process goes on with its other work."""
+    """Examine the rows in order, until the batch is full or its time is up. Other greenlets run meanwhile."""
     db.session.commit()
     chosen, started_at = [], time.monotonic()
     yielded_at = started_at
@@ -44,7 +44,7 @@ def _choose(rows: Sequence[Row[Any]], is_wanted: Callable[[Row[Any]], bool]) -> 
         if is_wanted(row):
             chosen.append(row)
         now = time.monotonic()
-        if len(chosen) == _ERASED_AT_ONCE or now - started_at > _CHOOSING_SECONDS:
+        if len(chosen) == _MAX_ERASED or now - started_at > _MAX_CHOOSING_SECONDS:
             return Chosen(chosen, rows[:count])
         if now - yielded_at > _YIELD_SECONDS:
             let_others_run()
@@ -61,8 +61,8 @@ def _within(erasure: Erasure, table: type[Event] | type[RejectedEvent]) -> list[
 def _read_envelope(row: Row[Any]) -> Envelope:
     content = row.content
     if content is None:
-        is_it = (Event.id == row.id) & (Event.created_at == row.created_at) & Event.erased_at.is_(None)
-        content = db.session.scalar(select(Event.content).where(is_it))
+        is_the_event = (Event.id == row.id) & (Event.created_at == row.created_at) & Event.erased_at.is_(None)
+        content = db.session.scalar(select(Event.content).where(is_the_event))
         db.session.commit()
     data = b"null" if content is None else unpack(content, row.size, row)
     about = row.id, row.type, row.occurred_at, row.franchise_id, row.store_id, row.ordering_key
@@ -72,13 +72,15 @@ def _read_envelope(row: Row[Any]) -> Envelope:
 def _rows_to_read(erasure: Erasure) -> int:
     """Estimate how many events fill one batch. Those that are read beyond a full batch would be read again."""
     if not erasure.events_erased:
-        return _LOOKED_AT_ONCE
-    return min(_LOOKED_AT_ONCE, _ERASED_AT_ONCE * erasure.events_scanned // erasure.events_erased)
+        return _MAX_SCANNED
+    return min(_MAX_SCANNED, _MAX_ERASED * erasure.events_scanned // erasure.events_erased)
 
 
 def next_events(erasure: Erasure) -> Chosen:
-    names = (*_OF_THE_ENVELOPE, "created_at", "order_id", "source_event_id", "size", "format")
-    content = case((func.octet_length(Event.content) <= _BYTES_READ_AHEAD, Event.content)) if erasure.filter else null()
+    names = (*_ENVELOPE_COLUMNS, "created_at", "order_id", "source_event_id", "size", "format")
+    content = (
+        case((func.octet_length(Event.content) <= _MAX_BYTES_READ_AHEAD, Event.content)) if erasure.filter else null()
+    )
     statement = select(*(getattr(Event, name) for name in names), content.label("content"))
     statement = statement.where(*_within(erasure, Event))
     if erasure.event_ids:
@@ -120,7 +122,7 @@ def _rejected_in_scope(erasure: Erasure) -> Select[int]:
 
 def next_rejected(erasure: Erasure) -> Chosen:
     statement = _rejected_in_scope(erasure).where(RejectedEvent.id > erasure.rejected_cursor)
-    rows = db.session.execute(statement.order_by(RejectedEvent.id).limit(_LOOKED_AT_ONCE)).all()
+    rows = db.session.execute(statement.order_by(RejectedEvent.id).limit(_MAX_SCANNED)).all()
     sources = Sources(read_sources(run_alone))
     return _choose(rows, lambda row: _covers(erasure, row.id, sources))
 

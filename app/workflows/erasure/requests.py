@@ -20,14 +20,14 @@ from app.foundation.paging import Page, PageQuery, Period, id_of, read_page
 from app.workflows.erasure.batches import run_erasure
 from app.workflows.erasure.samples import Match, show_sample
 
-MOST_EVENT_IDS = 1000
-_WHILE_ANSWERING_SECONDS = 1
+MAX_EVENT_IDS = 1000
+_MAX_SECONDS_IN_REQUEST = 1
 
 _EventIds = list[Annotated[int, *id_of(Kind.EVENT, Kind.REJECTED_EVENT)]]
 
 
 class NewErasure(Period):
-    event_ids: Annotated[_EventIds, Field(min_length=1, max_length=MOST_EVENT_IDS), CommaSeparated] | None = None
+    event_ids: Annotated[_EventIds, Field(min_length=1, max_length=MAX_EVENT_IDS), CommaSeparated] | None = None
     ordering_key: Annotated[ProducerId | None, BlankIsNone] = None
     filter: Annotated[Filter | None, BlankIsNone] = Field(default=None, description="JMESPath over the envelope.")
     franchise_id: Annotated[ScopeId | None, BlankIsNone] = None
@@ -86,11 +86,11 @@ def list_erasures(query: PageQuery) -> Page[ErasureView]:
 
 
 def start_erasure(fields: NewErasure) -> Erasure:
-    """A small one is done on return. A worker goes on with any other."""
+    """A small erasure is finished on return. A worker continues a larger one."""
     row = Erasure(**fields.model_dump(), actor=current_author().actor)
     db.session.add(row)
     db.session.flush()
     audit("erasure.counted" if fields.dry_run else "erasure.started", Kind.ERASURE.show(row.id))
     db.session.commit()
-    run_erasure(row.id, _WHILE_ANSWERING_SECONDS)
+    run_erasure(row.id, _MAX_SECONDS_IN_REQUEST)
     return get_erasure(row.id)

@@ -18,8 +18,8 @@ from app.domain.events.models import Event, RejectedEvent
 from app.foundation.database import db
 from app.foundation.statements import run_in_session
 
-_LOOKED_AT_ONCE = 5000
-_ERASED_AT_ONCE = 250
+_MAX_SCANNED = 5000
+_MAX_ERASED = 250
 
 
 def _erase_if_finished(events: list[EventKey], cutoff: datetime) -> int:
@@ -32,25 +32,26 @@ def _erase_if_finished(events: list[EventKey], cutoff: datetime) -> int:
 
 
 def erase_old_content(cutoff: datetime) -> Iterator[Counter[str]]:
+    """Yield how much each batch erased. An event keeps its content until all its deliveries are past the cutoff."""
     order = Event.created_at, Event.id
     following = first = (
         select(*order, Event.ordering_key, Event.order_id, Event.erased_at)
         .where(Event.created_at < cutoff)
         .order_by(*order)
-        .limit(_LOOKED_AT_ONCE)
+        .limit(_MAX_SCANNED)
     )
     while rows := db.session.execute(following).all():
         events = [
             EventKey(row.created_at, row.id, row.ordering_key, row.order_id) for row in rows if row.erased_at is None
         ]
-        for start in range(0, len(events), _ERASED_AT_ONCE):
-            yield Counter(event_contents=_erase_if_finished(events[start : start + _ERASED_AT_ONCE], cutoff))
+        for start in range(0, len(events), _MAX_ERASED):
+            yield Counter(event_contents=_erase_if_finished(events[start : start + _MAX_ERASED], cutoff))
         db.session.commit()
         at, number = rows[-1].created_at, rows[-1].id
         following = first.where(Event.created_at >= at, tuple_(*order) > tuple_(literal(at), literal(number)))
     rejected = select(RejectedEvent.id).where(RejectedEvent.created_at < cutoff, RejectedEvent.erased_at.is_(None))
     after = 0
-    first_rejected = rejected.order_by(RejectedEvent.id).limit(_ERASED_AT_ONCE)
+    first_rejected = rejected.order_by(RejectedEvent.id).limit(_MAX_ERASED)
     while ids := db.session.scalars(first_rejected.where(RejectedEvent.id > after)).all():
         after, erased = ids[-1], erase_rejected(run_in_session, ids).rejected_events
         db.session.commit()

@@ -8,7 +8,7 @@ from sqlalchemy.orm import aliased
 from app.domain.access.rights import Caller, Right
 from app.domain.alerts.models import Alert
 from app.domain.deliveries.models import Delivery
-from app.domain.events.mentions import SHORTEST_MENTION, mentions
+from app.domain.events.mentions import MIN_MENTION_LENGTH, mentions
 from app.domain.events.models import Event, OutboxEntry, Reason, RejectedEvent
 from app.domain.events.ordering_keys import with_hashes
 from app.domain.events.queries import has_source_event_id, may_be_of_order
@@ -70,7 +70,7 @@ def find_events(text: str, number: int | None) -> tuple[Sequence[Event], int | N
 
 def _searches_content(text: str, caller: Caller) -> bool:
     """Not for a viewer, who could learn what is in a record by trying words."""
-    return len(text.lstrip("# ")) >= SHORTEST_MENTION and caller.may(Right.READ_CONTENT)
+    return len(text.lstrip("# ")) >= MIN_MENTION_LENGTH and caller.may(Right.READ_CONTENT)
 
 
 def _mentioning(text: str) -> Iterator[RejectedEvent]:

@@ -1,4 +1,4 @@
-"""What a preview's outcomes do not show."""
+"""Notes on what would keep a source from reading records, beyond the outcome of each record."""
 
 import difflib
 from collections.abc import Iterator, Sequence
@@ -11,7 +11,7 @@ from app.domain.sources.routing import SourceRules, source_of
 if TYPE_CHECKING:
     from app.wire.broker.newest import Sample
 
-_MOST_NAMED = 5
+_MAX_NAMED_TOPICS = 5
 
 
 def _describe_no_match(pattern: str, topics: Sequence[str]) -> str:
@@ -28,7 +28,7 @@ def _is_of_built_in(topic: str, sources: Sequence[SourceRules]) -> bool:
 def find_notes(
     draft: SourceDraft, saved: SourceRules | None, sources: Sequence[SourceRules], sample: "Sample"
 ) -> Iterator[str]:
-    """`saved` is the one of `sources` that the draft would change."""
+    """`saved` is the source that the draft would change, or None if the draft is new."""
     if not sample.topics:
         yield _describe_no_match(draft.topic_pattern, sample.other_topics)
     elif not sample.records and not sample.is_partial:
@@ -36,7 +36,7 @@ def find_notes(
     older = sources[: sources.index(saved)] if saved else sources
     readers = [source for source in older if source.is_active and not source.is_built_in]
     taken = [(topic, source) for topic in sample.topics if (source := source_of(topic, readers))]
-    for topic, source in taken[:_MOST_NAMED]:
+    for topic, source in taken[:_MAX_NAMED_TOPICS]:
         yield f"The older source {source.name} matches {topic}, and reads it in place of this one."
     if saved is None and (built_ins := [topic for topic in sample.topics if _is_of_built_in(topic, sources)]):
         yield f"It would take {len(built_ins):,} of the built-in source's topics from it, such as {built_ins[0]}."
