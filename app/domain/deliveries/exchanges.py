@@ -17,6 +17,7 @@ from app.foundation.content import HIDDEN, Content
 from app.foundation.database import db
 from app.foundation.expressions import ExpressionError
 from app.foundation.ids import Kind
+from app.wire.destinations.idempotency import IDEMPOTENCY_HEADER, idempotency_key
 from app.wire.protocols.envelope import Envelope
 
 Value = TypeVar("Value")
@@ -36,7 +37,7 @@ class Exchanges:
         self._attempts = attempts
 
     def request_headers(self, attempt: Attempt) -> Content[dict[str, str]]:
-        headers = attempt.request_headers or {}
+        headers = self._with_idempotency_key(attempt.request_headers or {})
         return self._seal(lambda: headers, lambda: headers, {})
 
     def request_body(self, attempt: Attempt) -> Content[str]:
@@ -77,6 +78,13 @@ class Exchanges:
         return bool(hidden) and any(
             _holds_hidden_field(self._envelope_sent(attempt), hidden) for attempt in self._attempts
         )
+
+    def _with_idempotency_key(self, logged: dict[str, str]) -> dict[str, str]:
+        """The log does not store Hooklane's header. It stores a subscription's own, which was then sent instead."""
+        delivery, fingerprint = self._delivery, self._delivery.event.fingerprint
+        if fingerprint is None or IDEMPOTENCY_HEADER in map(str.lower, logged):
+            return logged
+        return logged | {IDEMPOTENCY_HEADER: idempotency_key(delivery.subscription_id, delivery.event_id, fingerprint)}
 
     def _envelope_sent(self, attempt: Attempt) -> Envelope:
         hidden = self._hidden_by_attempt.get(attempt.attempt_number, NOTHING_HIDDEN)

@@ -119,6 +119,8 @@ class Event(_Announcement):
     """For the explanation: what in its Kafka record could not be used."""
     traceparent: Mapped[str | None]
     """The span that its attempts belong under."""
+    fingerprint: Mapped[bytes | None]
+    """A keyed hash of all that would make another event a repeat of this one. Idempotency keys follow from it."""
     order_id: Mapped[str | None]
     """The one in its data, for searches. Null if that is its ordering key too."""
     erased_at: Mapped[datetime | None]

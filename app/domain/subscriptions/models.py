@@ -2,7 +2,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from sqlalchemy import BigInteger, Column, Computed, Double, ForeignKey, Index, Table, func, text
+from sqlalchemy import BigInteger, Column, Computed, Double, ForeignKey, Index, LargeBinary, Table, func, text
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 from sqlalchemy.orm import Mapped, foreign, mapped_column, relationship
 
@@ -168,7 +168,13 @@ class Subscription(Base):
         return not self.stored_grant.grant.has_any_of(self.franchise_id, self.store_id, self.snapshot.events)
 
 
-catalog = Table("webhook_catalog", Base.metadata, Column("version", BigInteger, nullable=False))
+catalog = Table(
+    "webhook_catalog",
+    Base.metadata,
+    Column("version", BigInteger, nullable=False),
+    # Events' fingerprints are made with this secret. Unlike WEBHOOK_SECRET_KEY, it is never rotated.
+    Column("fingerprint_key", LargeBinary, nullable=False, server_default=text("uuid_send(gen_random_uuid())")),
+)
 """One row. A trigger changes it with every subscription, partner and event type, so intake can tell a stale copy."""
 
 

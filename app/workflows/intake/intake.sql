@@ -80,6 +80,11 @@ callback_version text, notify_url text
 type, source, source_position, source_event_id, franchise_id, store_id, ordering_key, occurred_at, produced_at,
 target_subscription_id, callback_version, notify_url
 
+-- name: fingerprint
+-- Of a row of `given`: a keyed hash of the digest by which a repeat is known, or of the event's id if it has no digest.
+substr(sha256((SELECT fingerprint_key FROM webhook_catalog)
+    || coalesce(int8send(id_hash) || int8send(scope_hash), int8send(event_id))), 1, 16)
+
 -- name: store_events
 -- Stores each event that is no repeat, with its deliveries, unless the catalog is no longer the given one.
 WITH catalog AS (
@@ -99,8 +104,9 @@ WITH catalog AS (
 ), fresh AS NOT MATERIALIZED (
     SELECT * FROM given WHERE id_hash IS NULL OR event_id IN (SELECT event_id FROM claimed)
 ), stored AS (
-    INSERT INTO webhook_events (id, {{event_columns}}, format, size, content, note, order_id, traceparent)
-    SELECT event_id, {{event_columns}}, format, size, decode(content, 'base64'), note, order_id, traceparent
+    INSERT INTO webhook_events (id, {{event_columns}}, format, size, content, note, order_id, traceparent, fingerprint)
+    SELECT event_id, {{event_columns}}, format, size, decode(content, 'base64'), note, order_id, traceparent,
+        {{fingerprint}}
     FROM fresh
 ), matched AS (
     SELECT event_id, s.subscription_id, s.version_id, type AS event_type, statement_timestamp() AS accepted_at,

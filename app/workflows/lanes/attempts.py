@@ -11,6 +11,7 @@ from app.foundation.expressions import ExpressionError
 from app.foundation.ids import Kind
 from app.foundation.phrases import Phrase
 from app.foundation.settings import get_settings
+from app.wire.destinations.idempotency import idempotency_key
 from app.wire.destinations.webhook.exchanges import Exchange
 from app.wire.destinations.webhook.sending import Webhook
 from app.wire.outbound.client import Client
@@ -36,6 +37,7 @@ class Attempt:
         self._notify_url = event.notify_url if event else None
         self.url = self._notify_url or destination.url
         self._traceparent = event.traceparent if event else None
+        self._idempotency_key = idempotency_key(start.lane.id, row.event_id, event.fingerprint if event else None)
         self._span = tracing.start_span("hooklane.attempt", "CLIENT", self._traceparent)
         self._hidden = self._subscription.hidden_in_send(row.also_hidden)
         self.result = Result(
@@ -93,7 +95,7 @@ class Attempt:
         endpoint = self._subscription.endpoint(self._delivery.destination, self._notify_url)
         traceparent = tracing.traceparent_of(self._span) if self._span else self._traceparent
         is_traced = traceparent and get_settings().webhook_send_traceparent
-        return Webhook(endpoint, message, traceparent if is_traced else None)
+        return Webhook(endpoint, message, self._idempotency_key, traceparent if is_traced else None)
 
     def _decide(self, failure: Failure | None) -> None:
         """Set the delivery's next state, and the wait before its next attempt."""

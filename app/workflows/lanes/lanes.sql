@@ -5,7 +5,7 @@ SELECT id, settings, credentials_encrypted FROM webhook_subscription_versions WH
 
 -- name: event_columns
 type, occurred_at, source_event_id, franchise_id, store_id, ordering_key, format, callback_version, notify_url, size,
-erased_at, traceparent, CASE WHEN octet_length(content) <= %(most_bytes)s THEN content END AS content
+erased_at, traceparent, fingerprint, CASE WHEN octet_length(content) <= %(most_bytes)s THEN content END AS content
 
 -- name: due_columns
 w.lane, w.tier, k.id, k.due_at, date_part('epoch', now() - k.due_at) AS late_by, k.event_id, k.accepted_at,

@@ -41,6 +41,7 @@ class EventRow(Protocol):
     size: int
     erased_at: datetime | None
     traceparent: str | None
+    fingerprint: memoryview | None
     content: memoryview | None
     """Null if the content is too large to be read ahead."""
 

@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 
 from tests.support.site import order, unique
 
+pytestmark = pytest.mark.kafka
+
 TYPES = "/internal/event-types"
 
 

@@ -5,6 +5,7 @@ from dataclasses import InitVar, dataclass, field
 from http import HTTPStatus
 
 from app.foundation import tracing
+from app.wire.destinations.idempotency import IDEMPOTENCY_HEADER
 from app.wire.destinations.webhook.authentication import Authentication
 from app.wire.destinations.webhook.exchanges import Exchange
 from app.wire.destinations.webhook.judging import SuccessRule, judge
@@ -46,14 +47,17 @@ class Endpoint:
 class Webhook:
     """One signed request. It keeps no reference to its message, so a large event is not held in memory twice."""
 
-    def __init__(self, endpoint: Endpoint, message: Message, traceparent: str | None) -> None:
+    def __init__(self, endpoint: Endpoint, message: Message, idempotency_key: str, traceparent: str | None) -> None:
         self._endpoint = endpoint
         self._body, self._headers, query = endpoint.protocol.build(message, int(time.time()))
         self._url = with_query(endpoint.url, query)
         self._usual_headers = common_headers(message)
         self._usual_headers["User-Agent"] = USER_AGENT
-        if not any(name.lower() == "user-agent" for name in endpoint.custom_headers):
+        taken_names = [name.lower() for name in (*endpoint.custom_headers, *self._headers)]
+        if "user-agent" not in taken_names:
             self._headers["User-Agent"] = USER_AGENT
+        # The log does not store this header, because the event gives the key again.
+        self._unlogged_headers = {} if IDEMPOTENCY_HEADER in taken_names else {IDEMPOTENCY_HEADER: idempotency_key}
         if traceparent:
             self._headers[tracing.HEADER] = traceparent
         self._secrets = endpoint.secret_spellings
@@ -102,7 +106,7 @@ class Webhook:
     def _send(self, client: Client, authorization: str | None, written_at: list[float]) -> None:
         endpoint = self._endpoint
         for needs_new_connection in (False, True):
-            headers = endpoint.custom_headers | self._headers
+            headers = {**endpoint.custom_headers, **self._headers, **self._unlogged_headers}
             if authorization:
                 # A delivery may still have a custom header of this name, from before `auth` was set.
                 headers = {name: value for name, value in headers.items() if name.lower() != "authorization"}
