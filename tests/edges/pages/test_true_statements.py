@@ -180,7 +180,7 @@ def test_wrong_values_are_refused_in_plain_words(console, receiver):
     console.get_by_label("Code").fill("order paid!")
     press(console, "Register")
     expect(console.locator("#code-error")).to_have_text(
-        "This must be words joined by dots or colons, such as order.paid."
+        "This must be words joined by dots, colons or slashes, such as order.paid."
     )
 
 
