@@ -17,6 +17,8 @@ from tests.workflows.test_erasure import ERASURES, erase, event
 SOURCES = "/internal/kafka-sources"
 REJECTED = "/internal/rejected-events"
 
+pytestmark = pytest.mark.kafka
+
 
 def now(site):
     """As `since`, it keeps an erasure away from the events of other tests."""

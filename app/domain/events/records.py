@@ -20,8 +20,5 @@ def as_columns(record: Record) -> dict[str, Any]:
 def from_columns(row: Any) -> Record:
     topic, *numbers = row.source_position.rsplit(":", 3)
     partition, offset, timestamp = map(int, numbers)
-    if row.record_headers is None:  # An earlier release kept the key only as the ordering key, and no headers.
-        key, headers = row.ordering_key and row.ordering_key.encode(), []
-    else:
-        key, headers = None if row.record_key is None else bytes(row.record_key), read_headers(row.record_headers)
-    return Record(topic, partition, offset, timestamp, key, bytes(row.data), headers)
+    key = None if row.record_key is None else bytes(row.record_key)
+    return Record(topic, partition, offset, timestamp, key, bytes(row.data), read_headers(row.record_headers))

@@ -187,17 +187,6 @@ def version_at(subscription_id: int, moment: datetime) -> SubscriptionVersion | 
     )
 
 
-def find_operator_url(row: Subscription) -> str:
-    """The URL that the operator last set, or else empty. For settings of an earlier release, the history has it."""
-    if row.snapshot.operator_url is not None:
-        return row.snapshot.operator_url
-    table = SubscriptionVersion
-    by_operator = select(table.settings["webhook_url"].astext).where(
-        table.subscription_id == row.id, table.actor != Actor.PORTAL, table.changed.has_key("webhook_url")
-    )
-    return db.session.scalar(by_operator.order_by(table.id.desc()).limit(1)) or ""
-
-
 def show_version(version: Any, changes: dict[str, FieldChange]) -> VersionView:
     """Of a subscription or of a partner."""
     stored = {name: getattr(version, name) for name in VersionView.model_fields if name != "changes"}

@@ -20,7 +20,6 @@ from app.domain.subscriptions.values import Email, Entries, Expression, Headers,
 from app.foundation.fields import AnyCase, BlankIsNone, Name, ProducerId, ScopeId, Waits
 from app.foundation.paging import PartnerId
 from app.foundation.settings import get_settings
-from app.wire.outbound.urls import origin_of
 from app.wire.protocols import PROTOCOLS
 from app.wire.protocols.base import Protocol
 
@@ -53,8 +52,8 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     ]
     operator_origin: str
     """The origin of the URL that the operator last set."""
-    operator_url: str | None = None
-    """That URL. Null in settings that an earlier release stored, until their URL changes."""
+    operator_url: str = ""
+    """The URL that the operator last set. It is empty for an endpoint that a partner made."""
     partner_id: Annotated[
         int | None,
         Setting(Annotated[PartnerId | None, BlankIsNone], description="Can be set once.", shown_as=str | None),
@@ -263,8 +262,6 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def is_exempt(self) -> bool:
         """Whether WEBHOOK_ALLOWED_NETWORKS applies. It does not to a URL that a partner chose."""
-        if self.operator_url is None:
-            return origin_of(self.webhook_url) == self.operator_origin
         return self.webhook_url == self.operator_url
 
     def may_show_more_than(self, earlier: "Snapshot") -> bool:

@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 
 from flask import current_app, g, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue, RouteCallable
-from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import Unauthorized
 
 from app.domain.access.rights import Actor, Caller, Right
@@ -34,8 +33,8 @@ _ABOUT_NOTHING = ("portal.enter", "portal.asset", "portal.sign_out")
 
 
 def _link_ids() -> list[int]:
-    """The last one entered comes last. A cookie from before there could be several has `link`."""
-    return list(session.get("links") or ([session["link"]] if "link" in session else []))
+    """The link that was entered last comes last."""
+    return list(session.get("links", []))
 
 
 def _refuse() -> Unauthorized:
@@ -55,22 +54,12 @@ def _admit() -> None:
 blueprint = new_area("portal", __name__, _admit)
 
 
-def _route(prefixes: Sequence[str], rule: str, methods: Sequence[str]) -> Callable[[View], View]:
-    def register(view: View) -> View:
-        for prefix in prefixes:
-            blueprint.add_url_rule(prefix + rule, view_func=view, methods=methods)
-        return view
-
-    return register
-
-
 def subscription_route(rule: str, *methods: str) -> Callable[[View], View]:
-    """It is served without a name too, for the link that was entered last."""
-    return _route(("/subscriptions/<sub>", ""), rule, methods)
+    return blueprint.route(f"/subscriptions/<sub>{rule}", methods=methods)
 
 
 def partner_route(rule: str, *methods: str) -> Callable[[View], View]:
-    return _route(("/partners/<partner>",), rule, methods)
+    return blueprint.route(f"/partners/<partner>{rule}", methods=methods)
 
 
 @blueprint.url_value_preprocessor
@@ -117,30 +106,22 @@ def _open_named(links: Sequence[PortalLink]) -> None:
     _open(fitting[0], subscription)
 
 
-def _open_unnamed(links: Sequence[PortalLink]) -> ResponseReturnValue | None:
+def _open_last(links: Sequence[PortalLink]) -> None:
     last = next((link for link in links if link.id == _link_ids()[-1]), None)
     if last is None:
         raise _refuse()
     _open_owner(last)
-    if request.endpoint == "portal.unknown":
-        return None
-    if request.method == "POST":
-        if len(_link_ids()) > 1 or g.subscription is None:
-            raise CSRFError  # We cannot tell which subscription the form was opened for.
-        return None
-    if g.subscription is None:
-        return redirect(url_for(".overview"))
-    query = f"?{request.query_string.decode(errors='replace')}" if request.query_string else ""
-    return redirect(url_for(str(request.endpoint), **request.view_args or {}) + query)
 
 
 @blueprint.before_request
 def _open_scope() -> ResponseReturnValue | None:
-    if request.endpoint in _ABOUT_NOTHING:
-        return None
-    if not g.named:
-        return _open_unnamed(g.links)
-    _open_named(g.links)
+    """`/portal/` names nothing, and leads to the overview of the link that was entered last."""
+    if g.named:
+        _open_named(g.links)
+    elif request.endpoint not in _ABOUT_NOTHING:
+        _open_last(g.links)
+        if request.endpoint == "portal.overview":
+            return redirect(url_for(".overview"))
     return None
 
 

@@ -15,7 +15,7 @@ from app.edges.pages import actions
 from app.edges.pages.areas import done
 from app.edges.pages.forms import read_page_query, read_posted
 from app.edges.pages.subscriptions import recent_counts
-from app.edges.portal.access import own, partner_route, subscription_route
+from app.edges.portal.access import blueprint, own, partner_route, subscription_route
 from app.edges.portal.endpoint_form import form_for, read_fields, render_form
 from app.edges.portal.guides import own_event_types
 from app.edges.portal.partner import show_endpoints
@@ -31,6 +31,7 @@ def _change(fields: SubscriptionChange) -> Subscription:
     return endpoints.change_endpoint(own().id, fields, is_by_partner=g.partner is not None).subscription
 
 
+@blueprint.get("/")
 @partner_route("/", "GET")
 @subscription_route("/", "GET")
 @needs(Right.USE_PORTAL)

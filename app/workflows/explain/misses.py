@@ -9,7 +9,6 @@ from app.domain.grants.sharing import Refusal, share_of
 from app.domain.partners.queries import current_grant, grant_at, grant_version_at
 from app.domain.subscriptions.matching import Filtered, Filters, Miss, find_content_miss, find_miss, is_too_old
 from app.domain.subscriptions.models import Subscription, SubscriptionVersion
-from app.domain.subscriptions.past import has_expired
 from app.domain.subscriptions.queries import version_at
 from app.domain.subscriptions.snapshot import Snapshot
 from app.foundation.ids import Kind
@@ -134,10 +133,10 @@ def _judge(event: Event, version: SubscriptionVersion, filters: Filters) -> tupl
 
 def explain_miss(event: Event, subscription: Subscription) -> tuple[str, Finding]:
     """The verdict, and what goes with it."""
+    if subscription.id in (event.expired_for or ()):
+        return EXPIRED, Finding(Phrase("delivery_expired"), Phrase("publish_anew"))
     version = version_at(subscription.id, event.created_at)
     filters = _FiltersWithoutContent(event.envelope) if event.erased_at else Filters(event.envelope)
-    if has_expired(event, subscription, version, filters):
-        return EXPIRED, Finding(Phrase("delivery_expired"), Phrase("publish_anew"))
     miss = _judge(event, version, filters) if version else None
     if version and miss is None and event.created_at - version.created_at < _COMMIT_TIME:
         earlier = version_at(subscription.id, version.created_at)

@@ -14,7 +14,7 @@ from app.domain.subscriptions.choices import PARTNER_FIELDS, SUBSCRIBER_FIELDS, 
 from app.domain.subscriptions.credentials import Credentials, new_secret
 from app.domain.subscriptions.inputs import NewSubscription, SubscriptionChange
 from app.domain.subscriptions.models import Subscription, SubscriptionVersion
-from app.domain.subscriptions.queries import find_operator_url, get_subscription
+from app.domain.subscriptions.queries import get_subscription
 from app.domain.subscriptions.revision import Revision, check_address, is_public, revise
 from app.domain.subscriptions.snapshot import BLANK
 from app.errors import Conflict, Forbidden
@@ -103,7 +103,7 @@ def change_endpoint(subscription_id: int, fields: SubscriptionChange, *, is_by_p
     sent = fields.sent()
     check_fields(sent, PARTNER_FIELDS if is_by_partner else SUBSCRIBER_FIELDS)
     row = get_subscription(subscription_id)
-    checked_version_id, operator_url = row.version_id, find_operator_url(row)
+    checked_version_id, operator_url = row.version_id, row.snapshot.operator_url
     is_internal_path = _check_url(row, operator_url, sent)
     check_token_url(fields.auth, Actor.PORTAL, subscription_id)
     partner = get_partner(row.partner_id, lock=True) if row.partner_id else None
@@ -117,7 +117,6 @@ def change_endpoint(subscription_id: int, fields: SubscriptionChange, *, is_by_p
         check_may_change(row, new.snapshot, partner, subscriptions_of(partner.id))
     url = new.snapshot.webhook_url
     if url != old.snapshot.webhook_url:
-        new.snapshot = msgspec.structs.replace(new.snapshot, operator_url=operator_url)
         _withhold_operators_credentials(new, is_internal_path)
     shares_url = row.partner_id is None and url != operator_url and _is_url_taken(row, url)
     return subscriptions.save_change(row, new, sent, Actor.PORTAL, shares_url=shares_url)

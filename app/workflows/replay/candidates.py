@@ -19,7 +19,6 @@ from app.domain.partners.queries import grant_at
 from app.domain.replays.models import Include, Replay
 from app.domain.subscriptions.matching import Filters, find_content_miss, find_miss, is_forbidden, is_too_old
 from app.domain.subscriptions.models import Subscription, SubscriptionVersion
-from app.domain.subscriptions.past import has_expired, may_have_expired
 from app.domain.subscriptions.queries import version_at
 from app.domain.subscriptions.snapshot import ALL_FRANCHISES
 from app.foundation.database import db
@@ -106,17 +105,15 @@ def _choose_again(
 
 def choose_missing(event: Event, subscription: Subscription, grant: Grant | None, actor: str) -> Choice | None:
     """For an event without a delivery to the subscription, if it matches now and never had one."""
+    if subscription.id in (event.expired_for or ()):
+        return None
     filters = filters_outside_transaction(event)
     if find_content_miss(event, subscription.id, subscription.snapshot, grant, filters):
         return None
-    then = None
-    if actor == Actor.PORTAL or may_have_expired(event):
-        then = version_at(subscription.id, event.created_at)
-        db.session.commit()
-    if has_expired(event, subscription, then, filters):
-        return None
     if actor != Actor.PORTAL:
         return Choice(event, None, subscription.version_id)
+    then = version_at(subscription.id, event.created_at)
+    db.session.commit()
     if then is None or not _was_allowed(event, subscription, then, filters):
         return None
     version_id = version_to_resend_by(then, subscription)

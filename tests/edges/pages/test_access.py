@@ -130,7 +130,8 @@ def test_a_form_opened_for_one_subscription_cannot_act_on_the_next(site, receive
     partner, second = partner_of(site.subscribe(receiver)), site.subscribe(receiver)
     token_of_first = partner.token
     partner.enter(site.act(second, "portal-link", {})["url"])
-    assert partner.post("/switch", csrf_token=token_of_first, is_active="false").status_code == 400
+    unnamed = partner.http.post(f"{partner.url}/switch", {"csrf_token": token_of_first, "is_active": "false"})
+    assert (unnamed.status_code, site.get(f"{SUBSCRIPTIONS}/{second['id']}")["is_active"]) == (405, True)
 
 
 def test_the_portal_is_served_alone_and_limits_sign_ins_without_redis(site, receiver, new_visitor):

@@ -11,6 +11,8 @@ from tests.edges.pages.visitor import error_beside, routes_of, value_of
 from tests.support.site import SUBSCRIPTIONS, unique
 from tests.support.waiting import wait_for
 
+pytestmark = pytest.mark.kafka
+
 
 def test_the_overview_charts_deliveries_and_lists_trouble_until_it_is_acknowledged(site, operator, new_receiver):
     receiver = new_receiver(lambda request: 200 if request.data else 410)

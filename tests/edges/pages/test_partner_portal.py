@@ -9,7 +9,7 @@ from standardwebhooks import Webhook
 from tests.edges.pages.test_journeys import badge, follow, press
 from tests.edges.pages.test_portal import replay, settings_of
 from tests.edges.pages.visitor import error_beside, routes_of
-from tests.support.site import PARTNERS_HOST, SUBSCRIPTIONS, number, path_of, unique
+from tests.support.site import PARTNERS_HOST, SUBSCRIPTIONS, path_of, unique
 
 HIDING = "{total: data.total}"
 ORDER = {"total": 7, "card": "4111"}
@@ -101,7 +101,7 @@ def test_an_operator_invites_a_partner_who_adds_tests_and_deletes_an_endpoint(si
 def test_with_two_links_open_each_tab_changes_its_own_subscription(site, page, receiver):
     first, second = site.subscribe(receiver), site.subscribe(receiver)
     page.goto(site.act(first, "portal-link")["url"])
-    page.goto("/portal/settings")
+    page.goto(f"/portal/subscriptions/{first['id']}/settings")
     page.context.new_page().goto(site.act(second, "portal-link")["url"])
     page.get_by_label("Contact email").fill("first@partner.test")
     press(page, "Save")
@@ -209,26 +209,3 @@ def test_the_operators_headers_go_to_no_other_path_of_an_internal_origin(site, r
     assert portal.post(f"{own}/settings", webhook_url=receiver.url + "/admin").status_code == 403
     site.change(subscription, webhook_url=new_receiver().url)
     assert "not a public address" in error_beside(portal.post(f"{own}/settings", headers="X-Admin: 1"), "headers")
-
-
-def test_a_path_that_a_partner_chose_under_an_earlier_release_still_gets_its_sends(site, new_receiver, partner_of):
-    internal = new_receiver()
-    subscription = site.subscribe(internal, headers={"X-Key": "operators"})
-    site.sql(
-        """WITH chosen AS (
-            INSERT INTO webhook_subscription_versions
-                (subscription_id, actor, action, changed, settings, credentials_encrypted)
-            SELECT subscription_id, 'portal', 'changed', '["webhook_url"]',
-                settings - 'operator_url' || jsonb_build_object('webhook_url', %(url)s), credentials_encrypted
-            FROM webhook_subscription_versions WHERE subscription_id = %(id)s RETURNING id)
-        UPDATE webhook_subscriptions SET version_id = (TABLE chosen), webhook_url = %(url)s WHERE id = %(id)s""",
-        {"id": number(subscription["id"]), "url": internal.url + "/v2"},
-    )
-    portal = partner_of(subscription)
-    assert portal.post("/settings", webhook_url=internal.url + "/v3").status_code == 422
-    for count, fields in enumerate(({"contact_email": "ops@partner.test"}, {"webhook_url": internal.url}), 1):
-        assert portal.post("/settings", **fields).ok
-        portal.post("/test")
-        internal.wait(count)
-    sent = [(request.target, request.headers["x-key"]) for request in internal.requests]
-    assert sent == [("/hooks/v2", "operators"), ("/hooks", "operators")]

@@ -52,6 +52,8 @@ def test_no_route_shows_or_touches_what_is_another_subscribers(site, receiver, n
                 own_rule = rule.replace("<sub>", own["id"])
                 answers += [send(own_rule.replace("<id>", their_id)) for their_id in ids]
             assert {answer.status_code for answer in answers} == {404}, rule
+            if re.findall("<.*?>", rule) == ["<sub>"]:
+                answers += [send(rule.replace("<sub>", own["id"]), **fields) for fields in named]
         else:
             answers = [send(rule, **fields) for fields in named]
         for answer in answers:

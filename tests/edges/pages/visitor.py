@@ -12,12 +12,17 @@ STAFF_PASSWORD = "correct horse battery"
 
 class Visitor:
     def __init__(self, url):
-        self.url, self.token = url, None
+        self.url, self.home, self.token = url, url, None
         self.http = requests.Session()
         self.http.trust_env = False
 
     def _request(self, method, path, **options):
-        response = self.http.request(method, self.url + path, timeout=60, **options)
+        base = (
+            self.url
+            if path.startswith(("/subscriptions/", "/partners/", "/enter", "/sign-out", "/assets/"))
+            else self.home
+        )
+        response = self.http.request(method, base + path, timeout=60, **options)
         if found := re.search(r'name="csrf_token" value="([^"]+)"', response.text):
             self.token = found[1]
         return response
@@ -47,7 +52,11 @@ class Visitor:
         return "/sign-in" not in self.get().url
 
     def enter(self, link):
-        return self.get("/enter", token=link.partition("token=")[2])
+        """From here on, a path that names no subscription or partner is one of those that this link opens."""
+        response = self.get("/enter", token=link.partition("token=")[2])
+        if found := re.match(r".*/(subscriptions|partners)/[^/]+", response.url):
+            self.home = found[0]
+        return response
 
     def close(self):
         self.http.close()
