@@ -5,7 +5,6 @@ The wrapper's schema says which numbers are times and which strings are decimals
 
 import base64
 from collections.abc import Callable
-from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -17,8 +16,9 @@ from app.wire.records.schemas import logical_types, values
 
 Convert = Callable[[Any], Any]
 
+USUAL_START = b'{"schema":{'
+
 _WRAPPER = {"schema", "payload"}
-_USUAL_START = b'{"schema":{'
 _DECIMAL = "org.apache.kafka.connect.data.Decimal"
 
 
@@ -115,12 +115,12 @@ def _read_payload(schema_text: bytes, payload_text: bytes) -> Content:
         converted = values.write_shown(schema.convert(payload.value))
     except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError) as error:
         raise Unusable(Fault.UNDECODABLE, Phrase("record_unfit_for_connect_schema", quote=first_line(error))) from None
-    return parse(converted.text, origin=origin)
+    return parse(converted, origin=origin)
 
 
 def unwrap_usual(raw: bytes) -> Content | None:
     """The payload, if the wrapper is spelt as Connect spells it. This is quick, as a known schema is not parsed."""
-    if not raw.startswith(_USUAL_START):
+    if not raw.startswith(USUAL_START):
         return None
     try:
         members = split_members(raw)
@@ -142,6 +142,8 @@ def unwrap_text(content: Content) -> Content:
     """Read a key or a header, which another converter may have written as plain text."""
     if isinstance(content.value, str) and content.value.startswith(("{", '"')):
         raw = content.value.encode(errors="surrogatepass")
-        with suppress(Unusable):
+        try:
             return unwrap_usual(raw) or unwrap(parse(raw))
+        except Unusable:
+            return content
     return content

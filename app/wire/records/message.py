@@ -1,14 +1,21 @@
 """A record as paths and formats see it. Each part is decoded when it is first asked for."""
 
 import copy
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
 from app.wire.records import connect
-from app.wire.records.content import EMPTY, NULL, THE_RECORD, Content, write
+from app.wire.records.content import EMPTY, NULL, THE_RECORD, Content, parse, write
 from app.wire.records.record import Record
 from app.wire.records.schemas.frames import KEY_SCHEMA_HEADER, VALUE_SCHEMA_HEADER, Decoder
 
 PARTS = ("topic", "key", "headers", "value", "schema")
+
+_STARTS_OF_MORE_THAN_TEXT = (b"\x00", b"{", b'"')
+"""A frame begins with the first of these, and what Kafka Connect writes as JSON with one of the others."""
+
+
+def _is_plain_text(raw: bytes | None) -> TypeGuard[bytes]:
+    return raw is not None and not raw.startswith(_STARTS_OF_MORE_THAN_TEXT)
 
 
 class Packing(NamedTuple):
@@ -57,20 +64,22 @@ class Message:
 
     @property
     def key(self) -> Any:
+        if self._key is None and KEY_SCHEMA_HEADER not in self._raw_headers and _is_plain_text(self.record.key):
+            return self.record.key.decode(errors="backslashreplace")
         return self.key_content.value
 
     @property
     def headers(self) -> dict[str, Any]:
         """Of several with one name the last counts, as in Kafka's own client."""
         if self._headers is None:
-            self._headers = {name: self._read_text(raw).value for name, raw in self.record.headers}
+            self._headers = {name: self._read_header(raw) for name, raw in self.record.headers}
         return self._headers
 
     def header(self, *names: str) -> Any:
         """The first of `names`, given in lower case, that the record has in any case."""
         for wanted in names:
             if raw := self._raw_headers.get(wanted):
-                return self._read_text(raw).value
+                return self._read_header(raw)
         return None
 
     def with_value(self, value: Any) -> "Message":
@@ -84,17 +93,26 @@ class Message:
         if raw is None or (self._packing.may_be_empty and not raw and not schema_header):
             return EMPTY
         if self._packing.is_from_connect:
-            self.decoder.check_size(raw, THE_RECORD)
-            content = connect.unwrap_usual(raw) or connect.unwrap(
-                self.decoder.read_value(raw, self.topic, schema_header)
-            )
-            self.decoder.check_size(content.text, THE_RECORD)
+            content = self._read_from_connect(raw, schema_header)
         else:
             content = self.decoder.read_value(raw, self.topic, schema_header)
         return content.opened() if self._packing.may_be_string else content
 
-    def _read_text(self, raw: bytes | None, part: str = "value", schema_header: bytes | None = None) -> Content:
-        """A header's schema is registered under the subject of the topic's values."""
+    def _read_from_connect(self, raw: bytes, schema_header: bytes | None) -> Content:
+        if not raw.startswith(connect.USUAL_START):
+            return connect.unwrap(self.decoder.read_value(raw, self.topic, schema_header))
+        self.decoder.check_size(raw, THE_RECORD)
+        content = connect.unwrap_usual(raw) or parse(raw)
+        self.decoder.check_size(content.text, THE_RECORD)  # A converted value may be longer.
+        return content
+
+    def _read_header(self, raw: bytes | None) -> Any:
+        if _is_plain_text(raw):
+            return raw.decode(errors="backslashreplace")
+        # A header's schema is registered under the subject of the topic's values.
+        return self._read_text(raw, "value").value
+
+    def _read_text(self, raw: bytes | None, part: str, schema_header: bytes | None = None) -> Content:
         if raw is None:
             return NULL
         text = self.decoder.read_text(raw, f"{self.topic}-{part}", schema_header)

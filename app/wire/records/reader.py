@@ -35,13 +35,15 @@ Places = list[dict[str, Any]]
 
 
 def _places_in(data: dict[str, Any]) -> Places:
+    if "payload" not in data and "data" not in data:
+        return [data]
     return [place for place in (data, data.get("payload"), data.get("data")) if isinstance(place, dict)]
 
 
 def _find_by_name(places: Places, names: tuple[str, str]) -> Any:
     for place in places:
         for name in names:
-            if (value := place.get(name)) not in (None, ""):
+            if (value := place.get(name)) is not None and value != "":
                 return value
     return None
 

@@ -13,6 +13,7 @@ from app.wire.records.record import position_of
 
 _TYPES = {"c": "created", "u": "updated", "d": "deleted", "r": "read"}
 _WITHOUT_A_ROW = {"t": Phrase("debezium_truncation"), "m": Phrase("debezium_log_message")}
+_OPERATIONS = {*_TYPES, *_WITHOUT_A_ROW}
 _TABLE = ("name", "db", "schema", "table", "collection")
 _LOG_POSITIONS = (
     ("lsn",),  # PostgreSQL
@@ -28,12 +29,18 @@ def _row_name(change: dict[str, Any]) -> str:
     return "before" if change["op"] == "d" else "after"
 
 
+def _position_names(source: dict[str, Any]) -> tuple[str, ...]:
+    for names in _LOG_POSITIONS:
+        if source.get(names[0]) is not None:
+            return names
+    return _CLOCK_POSITION
+
+
 def _change_id(message: Message, source: dict[str, Any]) -> str:
     """Of what the database logged. When the change was sent, and what the connector had seen before, may differ."""
-    position = next((names for names in _LOG_POSITIONS if source.get(names[0]) is not None), _CLOCK_POSITION)
     change = message.content.identity()
     # Rows that were loaded together share a position, and a table may have no key.
-    identity = [source.get(name) for name in (*_TABLE, *position)], change["op"], message.key_content.identity()
+    identity = list(map(source.get, _TABLE + _position_names(source))), change["op"], message.key_content.identity()
     return hashlib.blake2b(ascii((identity, change.get(_row_name(change)))).encode(), digest_size=16).hexdigest()
 
 
@@ -42,7 +49,7 @@ def _describe(message: Message) -> Found | Skipped:
     if change is None:
         return Skipped(Phrase("record_tombstone"))  # In the wrapper, as older converters write one.
     op = change.get("op") if isinstance(change, dict) else None
-    if not isinstance(op, str) or op not in _TYPES | _WITHOUT_A_ROW:
+    if not isinstance(op, str) or op not in _OPERATIONS:
         raise Unusable(Fault.UNDECODABLE, Phrase("debezium_unrecognised"))
     if op in _WITHOUT_A_ROW:
         return Skipped(_WITHOUT_A_ROW[op])

@@ -24,7 +24,7 @@ _AS_UUID = str(UUID(bytes=hashlib.md5(_PLACEHOLDER.encode(), usedforsecurity=Fal
 _AS_NUMBERS = list(_PLACEHOLDER.encode())
 _AS_HSTORE = f'{{"{_PLACEHOLDER}":"{_PLACEHOLDER}"}}'
 _PLACEHOLDERS = (_PLACEHOLDER, _AS_BASE64, _AS_UUID, _AS_NUMBERS, _AS_HSTORE)
-_SIGNS_OF_A_PLACEHOLDER = (_PLACEHOLDER.encode(), _AS_BASE64.encode(), _AS_UUID.encode(), b"95,95,100,101,98,101,122")
+_SIGN_OF_A_PLACEHOLDER = re.compile(f"{_PLACEHOLDER}|{_AS_BASE64}|{_AS_UUID}|95,95,100,101,98,101,122".encode())
 
 _EMPTY_TEXT = re.compile(
     r"""
@@ -52,7 +52,7 @@ def _holds_placeholder(value: Any) -> bool:
 
 
 def _check_large_values(data: Content) -> None:
-    if not any(sign in data.text for sign in _SIGNS_OF_A_PLACEHOLDER):
+    if not _SIGN_OF_A_PLACEHOLDER.search(data.text):
         return
     if columns := [name for name, value in data.value.items() if _holds_placeholder(value)]:
         raise Unusable(Fault.INCOMPLETE_ROW, Phrase("debezium_value_unavailable", quote=", ".join(columns)[:200]))

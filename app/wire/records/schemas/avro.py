@@ -14,6 +14,7 @@ import struct
 from collections.abc import Callable
 from contextlib import suppress
 from contextvars import ContextVar
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -62,9 +63,7 @@ def _convert(value: Any, schema: Any, _: Any) -> Any:
 
 
 def _enter_record(_: None, schema: Any, __: Any) -> None:
-    budget = _budget.get()
-    budget.enter(schema["cost"])
-    budget.reserve(_SLOTS_OF_A_RECORD)
+    _budget.get().enter(schema["cost"], _SLOTS_OF_A_RECORD)
 
 
 def _leave_record(record: dict[str, Any], schema: Any, _: Any) -> Any:
@@ -99,8 +98,7 @@ def _find_conversion(schema: dict[str, Any]) -> Convert | None:
     if kind == "bytes" and logical == "big-decimal":
         return _show_big_decimal
     if kind in ("bytes", "fixed") and logical == "decimal":
-        scale = int(schema.get("scale", 0))
-        return lambda unscaled: values.show_decimal(unscaled, scale)
+        return partial(values.show_decimal, scale=int(schema.get("scale", 0)))
     if kind == "fixed" and (logical, schema["size"]) == ("uuid", 16):
         return lambda raw: str(UUID(bytes=raw))
     if kind == "fixed" and (logical, schema["size"]) == ("duration", 12):

@@ -26,18 +26,27 @@ class Budget:
         """`size` is at most the number of bytes that a value will take as JSON."""
         self._left -= size
         if self._left < 0:
-            raise OverBudget(Phrase("frame_over_max_bytes", max_bytes=self._max_bytes))
+            raise self._excess()
 
     def reserve(self, slots: int) -> None:
         self.slots_left -= slots
         if self.slots_left < 0:
-            raise OverBudget(Phrase("frame_of_too_many_values"))
+            raise self._excess()
 
-    def enter(self, size: int) -> None:
-        self.spend(size)
+    def enter(self, size: int, slots: int = 0) -> None:
+        """Go one level deeper, into a record that takes at least `size` bytes and `slots`."""
+        self._left -= size
+        self.slots_left -= slots
         self._depth += 1
-        if self._depth > MAX_DEPTH:
-            raise OverBudget(Phrase("frame_too_deep", max_depth=MAX_DEPTH))
+        if self._left < 0 or self.slots_left < 0 or self._depth > MAX_DEPTH:
+            raise self._excess()
 
     def leave(self) -> None:
         self._depth -= 1
+
+    def _excess(self) -> OverBudget:
+        if self._left < 0:
+            return OverBudget(Phrase("frame_over_max_bytes", max_bytes=self._max_bytes))
+        if self._depth > MAX_DEPTH:
+            return OverBudget(Phrase("frame_too_deep", max_depth=MAX_DEPTH))
+        return OverBudget(Phrase("frame_of_too_many_values"))

@@ -14,13 +14,12 @@ class Decoded(NamedTuple):
     """This is the `Origin` of a frame's content."""
 
     value: Any
-    has_two_forms: bool
 
     def names(self) -> dict[str, Any] | None:
         return _names_of(self.value) if isinstance(self.value, NamedRecord) else None
 
     def identity(self, shown: Any) -> Any:
-        return form_in_ids(self.value) if self.has_two_forms else shown
+        return form_in_ids(self.value, shown)
 
     def fields_at_default(self, member: str) -> set[str] | None:
         record = self.value[member]

@@ -124,20 +124,23 @@ class Decoder:
     def _decode(self, frame: _Frame, schema: Schema) -> Content:
         if schema.kind == "JSON":
             return parse(frame.body, Phrase("frame_body", id=str(frame.schema_id)))
-        name = _name_schema(schema, frame)
         decode = _compile(schema)
         if isinstance(decode, str):
-            raise Unusable(Fault.UNDECODABLE, Phrase("frame_schema_unusable", schema=name, cause=decode))
+            detail = Phrase("frame_schema_unusable", schema=_name_schema(schema, frame), cause=decode)
+            raise Unusable(Fault.UNDECODABLE, detail)
         try:
             value = decode(frame.body, Budget(self._max_bytes))
         except OverBudget as error:
-            raise Unusable(Fault.TOO_LARGE, Phrase("frame_over_budget", schema=name, excess=error.phrase)) from None
+            detail = Phrase("frame_over_budget", schema=_name_schema(schema, frame), excess=error.phrase)
+            raise Unusable(Fault.TOO_LARGE, detail) from None
         except Exception as error:
             # The libraries have no one error for damaged input.
-            raise Unusable(Fault.UNDECODABLE, Phrase("frame_unfit", schema=name, quote=first_line(error))) from None
-        written = write_shown(value)
-        self.check_size(written.text, Phrase("frame_decoded", schema=name))
-        return parse(written.text, origin=Decoded(value, written.has_two_forms))
+            detail = Phrase("frame_unfit", schema=_name_schema(schema, frame), quote=first_line(error))
+            raise Unusable(Fault.UNDECODABLE, detail) from None
+        text = write_shown(value)
+        if len(text) > self._max_bytes:
+            self.check_size(text, Phrase("frame_decoded", schema=_name_schema(schema, frame)))
+        return parse(text, origin=Decoded(value))
 
     def _find_schema(self, frame: _Frame, subject: str) -> Schema:
         try:

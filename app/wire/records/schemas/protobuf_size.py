@@ -31,8 +31,7 @@ def most_slots_for_a_byte(descriptor: Any) -> float:
 
 
 def _weigh_fields(descriptor: Any, fields: Any, budget: Budget) -> None:
-    budget.reserve(_slots(descriptor))
-    budget.enter(0)
+    budget.enter(0, _slots(descriptor))
     for found in fields:
         field = descriptor.fields_by_number.get(found.field_number)
         if field is None or field.message_type is None:

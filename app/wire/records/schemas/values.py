@@ -5,8 +5,9 @@ import math
 import struct
 from collections.abc import Mapping
 from datetime import date
-from decimal import Decimal
-from typing import Any, NamedTuple
+from functools import lru_cache
+from operator import attrgetter
+from typing import Any
 
 import msgspec
 
@@ -17,6 +18,7 @@ NANOSECONDS_IN_A_DAY = 86_400 * NANOSECONDS
 
 _DAYS_BEFORE_1970 = date(1970, 1, 1).toordinal() - 1
 _DAYS_IN_400_YEARS = 146_097
+_TWO_DIGITS = [f"{number:02}" for number in range(60)]
 _MAX_DIGITS = 1000
 _MAX_DECIMAL_BYTES = 416
 _FLOAT_DIGITS = range(6, 10)
@@ -45,24 +47,19 @@ class TwoForms:
         return len(self.text)
 
 
-class Written(NamedTuple):
-    text: bytes
-    has_two_forms: bool
+_encode_shown = msgspec.json.Encoder(enc_hook=attrgetter("text"), decimal_format="number").encode
+_encode_for_ids = msgspec.json.Encoder(enc_hook=attrgetter("in_ids"), decimal_format="number").encode
 
 
-def write_shown(value: Any) -> Written:
+def write_shown(value: Any) -> bytes:
     """Write a converted value as the JSON that receivers get."""
-    times = []
-
-    def show(time: TwoForms) -> str:
-        times.append(time)
-        return time.text
-
-    return Written(msgspec.json.Encoder(enc_hook=show, decimal_format="number").encode(value), bool(times))
+    return _encode_shown(value)
 
 
-def form_in_ids(value: Any) -> Any:
-    return jsontext.loads(msgspec.json.encode(value, enc_hook=lambda time: time.in_ids))
+def form_in_ids(value: Any, shown: Any) -> Any:
+    """`shown` is the value as receivers get it, parsed."""
+    text = _encode_for_ids(value)
+    return shown if text == _encode_shown(value) else jsontext.loads(text)
 
 
 def show_bytes(raw: bytes) -> str:
@@ -73,8 +70,11 @@ def show_decimal(unscaled: bytes, scale: int) -> msgspec.Raw:
     """A decimal is a number with every digit of its scale, and no exponent."""
     if len(unscaled) > _MAX_DECIMAL_BYTES or abs(scale) > _MAX_DIGITS:
         raise ValueError(f"a decimal has more than {_MAX_DIGITS} digits")
-    number = Decimal(f"{int.from_bytes(unscaled, signed=True)}E{-scale}")
-    return msgspec.Raw(f"{number:f}")
+    number = int.from_bytes(unscaled, signed=True)
+    if scale <= 0:
+        return msgspec.Raw(str(number * 10**-scale))
+    digits = str(abs(number)).zfill(scale + 1)
+    return msgspec.Raw(f"{'-' if number < 0 else ''}{digits[:-scale]}.{digits[-scale:]}")
 
 
 def show_double(number: float) -> float | str:
@@ -92,6 +92,7 @@ def show_float(number: float) -> float | str:
     return show_double(number)
 
 
+@lru_cache(maxsize=1024)
 def show_date(days: int) -> str:
     """A year outside 0 to 9999 has a sign, as in ISO 8601. Python has no such years, but the calendar repeats."""
     cycles, days_into_cycle = divmod(days + _DAYS_BEFORE_1970, _DAYS_IN_400_YEARS)
@@ -102,9 +103,11 @@ def show_date(days: int) -> str:
 
 def show_time(nanoseconds: int) -> str:
     """A time may be negative, or longer than a day."""
-    seconds, fraction = divmod(abs(nanoseconds), NANOSECONDS)
-    digits = f".{fraction:09}".removesuffix("000").removesuffix("000") if fraction else ""
-    return "%s%02d:%02d:%02d%s" % ("-" * (nanoseconds < 0), seconds // 3600, seconds // 60 % 60, seconds % 60, digits)  # noqa: UP031
+    if nanoseconds < 0:
+        return "-" + show_time(-nanoseconds)
+    seconds, fraction = divmod(nanoseconds, NANOSECONDS)
+    text = f"{str(seconds // 3600).zfill(2)}:{_TWO_DIGITS[seconds // 60 % 60]}:{_TWO_DIGITS[seconds % 60]}"
+    return f"{text}.{fraction:09}".removesuffix("000").removesuffix("000") if fraction else text
 
 
 def show_local_timestamp(nanoseconds: int) -> str:
