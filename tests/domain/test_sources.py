@@ -36,7 +36,14 @@ def new_source(**fields):
         ("id_path", "Headers.id", "write headers"),
         ("filter", "headers.env == prod", "'prod'"),
         ("filter", "contains(tags, 'x')", "write value.tags"),
-        ("type_map", {"Paid": "order paid"}, "must be words joined by dots"),
+        (
+            "type_map",
+            {"Ready": "order.ready", "Paid": "order paid"},
+            "Paid = order paid, the code must be words joined",
+        ),
+        ("type_map", {"Paid": 7}, "Paid = 7, the code"),
+        ("type_map", {" ": "order.paid"}, '"" = order.paid, the type before'),
+        ("type_map", {"Paid": "order.paid", " Paid": "order.ready"}, "Two entries map Paid"),
         ("type_map", {str(n): "order.paid" for n in range(501)}, "at most 500"),
     ],
 )

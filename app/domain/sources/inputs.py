@@ -3,24 +3,26 @@
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema
+from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, WrapValidator
 
 from app.domain.event_types.codes import Code
 from app.domain.sources.routing import BUILT_IN_NAME
+from app.domain.sources.type_map import MAX_MAPPED_TYPES, check_entries
+from app.errors import BadValue
 from app.foundation import expressions, topic_patterns
 from app.foundation.fields import BlankIsNone, Name, Storable, Trimmed, lower_case, read_time
 from app.foundation.paging import Input
+from app.foundation.phrases import Phrase
 from app.foundation.settings import get_settings
 from app.wire.records import FORMATS
 
 EARLIEST: Literal["earliest"] = "earliest"
-MAX_MAPPED_TYPES = 500
 RECORD = expressions.Document("a record", plain_fields=("topic",), nested_fields=("key", "headers", "schema", "value"))
 
 
 def _check_name(name: str) -> str:
     if name.lower() == BUILT_IN_NAME:
-        raise ValueError("is the name of the source that KAFKA_TOPIC_PATTERN makes")
+        raise BadValue(Phrase("source_name_reserved"))
     return name
 
 
@@ -30,7 +32,7 @@ def _read_format(value: Any) -> str:
     for name in FORMATS:
         if name.replace("_", "") == letters:
             return name
-    raise ValueError(f"must be one of {', '.join(FORMATS)}; Avro and Protobuf are decoded in any of them")
+    raise BadValue(Phrase("source_format_unknown", formats=", ".join(FORMATS)))
 
 
 def _check_path(expression: str) -> str:
@@ -41,13 +43,6 @@ def _check_filter(expression: str) -> str:
     return expressions.check_filter(expression, RECORD)
 
 
-def _count_types(given: Any) -> Any:
-    # Pydantic would first check each entry, however many.
-    if isinstance(given, dict) and len(given) > MAX_MAPPED_TYPES:
-        raise ValueError(f"must hold at most {MAX_MAPPED_TYPES} types")
-    return {} if given is None else given
-
-
 def _read_start(value: Any) -> Any:
     if value is None or lower_case(value) == "":
         return None
@@ -56,7 +51,7 @@ def _read_start(value: Any) -> Any:
     try:
         return read_time(value, get_settings().webhook_timezone)
     except ValueError:
-        raise ValueError("must be earliest, or a time with the year first, such as 2026-01-31T09:30:00Z") from None
+        raise BadValue(Phrase("source_start_unreadable")) from None
 
 
 SourceName = Annotated[Name, AfterValidator(_check_name)]
@@ -75,7 +70,7 @@ RecordPath = Annotated[
     Field(description="JMESPath over a record's topic, key, headers, value and schema."),
 ]
 RecordFilter = Annotated[Annotated[_Expression, AfterValidator(_check_filter)] | None, BlankIsNone]
-TypeMap = Annotated[dict[Name, Code], Field(max_length=MAX_MAPPED_TYPES), BeforeValidator(_count_types)]
+TypeMap = Annotated[dict[Name, Code], Field(max_length=MAX_MAPPED_TYPES), WrapValidator(check_entries)]
 Start = Annotated[
     datetime | Literal["earliest"] | None,
     BeforeValidator(_read_start),

@@ -34,11 +34,12 @@ _FORMAT_LABELS = {
 
 
 def _read_type_map(text: str) -> dict[str, str]:
-    type_map = {}
+    type_map: dict[str, str] = {}
     for number, line in enumerate(text.split("\n"), 1):
         found, sign, code = line.rpartition("=")
         if sign:
-            type_map[found] = code
+            if type_map.setdefault(found.strip(), code.strip()) != code.strip():
+                raise Invalid(Phrase("type_map_line_repeats", line=number, found=found.strip()[:100]), "type_map")
         elif line.strip():
             raise Invalid(Phrase("bad_type_map_line", line=number), "type_map")
     return type_map

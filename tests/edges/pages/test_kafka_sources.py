@@ -75,6 +75,11 @@ def test_an_edit_of_a_source_changes_only_what_was_touched(site, operator):
     shown = value_of(operator.get(page), "shown")
     site.call("PATCH", own, {"filter": "key"})
     assert "Line 2" in error_beside(operator.post(page, shown=shown, type_map="\r\nPaid order.paid"), "type_map")
+    for typed, words in (
+        ("A = order.paid\nB = paid?", "B = paid?"),
+        ("A = order.paid\nA = order.ready", "Line 2 maps A"),
+    ):
+        assert words in error_beside(operator.post(page, shown=shown, type_map=typed), "type_map")
     assert operator.post(page, shown=shown, type_map="a=b = order.paid\r\n\r\nReady=ORDER.READY").ok
     changed = site.get(own)
     type_map = {"a=b": "order.paid", "Ready": "order.ready"}
