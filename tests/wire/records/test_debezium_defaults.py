@@ -14,6 +14,7 @@ import pytest
 
 from app.wire.records import Event
 from tests.wire.records.reading import new_reader, new_record
+from tests.wire.records.test_debezium import debezium_records
 
 with_a_schema = pytest.mark.parametrize("manner", ["wrapped", "avro"])
 in_every_manner = pytest.mark.parametrize("manner", ["wrapped", "avro", "bare"])
@@ -100,6 +101,12 @@ def test_a_placeholder_for_a_large_value_is_rejected_unless_its_column_is_left_o
     assert "REPLICA IDENTITY FULL" in outcome.detail.in_full()
     event = read(name, data_path="value.after.{franchise_id: franchise_id, status: status}")
     assert json.loads(event.data) == {"franchise_id": "f-1", "status": "read"}
+
+
+def test_a_flattened_row_with_a_placeholder_is_rejected_if_its_headers_say_that_debezium_sent_it():
+    row, headers = json.loads(change("bare", "large update").value)["after"], debezium_records("bare")["update"].headers
+    assert new_reader().read(new_record(row, headers=headers)).reason == "incomplete_row"
+    assert isinstance(new_reader().read(new_record(row)), Event)
 
 
 @in_every_manner

@@ -51,7 +51,8 @@ def _holds_placeholder(value: Any) -> bool:
     return any(map(_holds_placeholder, items))
 
 
-def _check_large_values(data: Content) -> None:
+def check_large_values(data: Content) -> None:
+    """Raises Unusable if the data has Debezium's placeholder in it."""
     if not _SIGN_OF_A_PLACEHOLDER.search(data.text):
         return
     if columns := [name for name, value in data.value.items() if _holds_placeholder(value)]:
@@ -122,6 +123,6 @@ def check_row(message: Message, event: Event, data: Content, find_scope: FindSco
     """Raises Unusable if a made-up value would be delivered as a large column's, or would choose the subscribers."""
     change = message.value
     if change["op"] != "r":  # A snapshot reads the table itself.
-        _check_large_values(data)
+        check_large_values(data)
     if change["op"] == "d" and isinstance(change.get("before"), dict) and _may_log_only_keys(change.get("source")):
         _check_deleted_row(message, event, find_scope)
