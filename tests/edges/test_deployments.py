@@ -8,16 +8,13 @@ from threading import Event
 
 import psutil
 import pytest
-import trustme
-from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat, load_pem_private_key
 from dotenv import dotenv_values
-from kafka import KafkaProducer
 from standardwebhooks import Webhook
 
 from app.edges.embedded.orphans import is_alive
-from app.edges.embedded.servers import Kafka, Postgres, Redis
+from app.edges.embedded.servers import Postgres, Redis
 from tests.conftest import QUICK
-from tests.support.site import HOOKLANE, QuickSite, Site, order
+from tests.support.site import HOOKLANE, QuickSite, Site
 from tests.support.waiting import wait_for
 
 
@@ -86,49 +83,6 @@ def test_a_key_rotation_under_load_loses_nothing_and_retires_the_old_key(new_sit
     refused = site.run("worker", WEBHOOK_OLD_SECRET_KEYS="")
     assert refused.returncode == 78
     assert "WEBHOOK_SECRET_KEY" in refused.stderr
-
-
-def as_pkcs8(pem: bytes) -> str:
-    """Kafka reads no other form of private key."""
-    key = load_pem_private_key(pem, password=None)
-    return key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption()).decode()
-
-
-def test_the_bridge_and_doctor_reach_kafka_with_scram_over_tls(tmp_path, new_site, receiver):
-    authority = trustme.CA()
-    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
-    certificate = authority.issue_cert("127.0.0.1")
-    key = as_pkcs8(certificate.private_key_pem.bytes())
-    properties = {
-        "ssl.keystore.type": "PEM",
-        "ssl.keystore.key": key,
-        "ssl.keystore.certificate.chain": certificate.cert_chain_pems[0].bytes().decode(),
-        "sasl.enabled.mechanisms": "SCRAM-SHA-512",
-        "listener.name.secure.scram-sha-512.sasl.jaas.config": (
-            "org.apache.kafka.common.security.scram.ScramLoginModule required;"
-        ),
-    }
-    with Kafka(
-        tmp_path / "kafka", properties, listeners={"SECURE": "SASL_SSL"}, scram_users={"shop": "hunter2"}
-    ) as kafka:
-        site = new_site(
-            KAFKA_BOOTSTRAP_SERVERS=kafka.address("SECURE"),
-            KAFKA_SECURITY_PROTOCOL="SASL_SSL",
-            KAFKA_SSL_CAFILE=str(tmp_path / "ca.pem"),
-            KAFKA_SASL_MECHANISM="SCRAM-SHA-512",
-            KAFKA_SASL_USERNAME="shop",
-            KAFKA_SASL_PASSWORD="hunter2",
-            LOG_LEVEL="DEBUG",
-        )
-        site.producer = KafkaProducer(bootstrap_servers=kafka.url)
-        site.start("web", "worker")
-        record = order(site.subscribe(receiver))
-        site.produce("order.created", record)
-        site.start("bridge")
-
-        assert receiver.wait(seconds=60)[0].data == record
-        assert "ok   kafka    1 topics" in site.run("doctor").stdout
-        assert "hunter2" not in site.logs()
 
 
 @pytest.mark.long

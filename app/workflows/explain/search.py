@@ -42,6 +42,7 @@ _STEP_FOR_REJECTION = {
     Reason.NO_TYPE: "add_type",
     Reason.UNDECODABLE: "resend_or_set_registry",
     Reason.FILTER_ERROR: "correct_source_filter",
+    Reason.INCOMPLETE_ROW: "set_replica_identity",
     Reason.DISABLED_TYPE: "switch_type_on",
 }
 _STEP_FOR_KAFKA_RECORD = _STEP_FOR_REJECTION | {

@@ -1,11 +1,14 @@
 """Setting up a Kafka source in Chromium."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.edges.pages.test_journeys import follow, press
 from tests.edges.pages.visitor import error_beside, value_of
 from tests.support.site import unique
 from tests.support.waiting import wait_for
+
+pytestmark = pytest.mark.kafka
 
 SOURCES = "/internal/kafka-sources"
 
