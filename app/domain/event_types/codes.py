@@ -45,7 +45,7 @@ def is_pattern(entry: str) -> bool:
 
 
 def covers(entries: Iterable[str], code: str) -> bool:
-    """Whether `entries` take in `code`, which may itself be a pattern. No pattern takes in an alert."""
+    """Return whether any entry matches `code`, which may itself be a pattern. No pattern matches a system code."""
     code = code.lower()
     for entry in map(str.lower, entries):
         if entry == code or (entry[-1] == "*" and code.startswith(entry[:-1]) and code not in SYSTEM_CODES):

@@ -10,12 +10,12 @@ class EventType(Base):
 
     code: Mapped[str] = mapped_column(primary_key=True)
     description: Mapped[str] = mapped_column(server_default="")
-    # JSON as text, so that key order and numbers stay as they were given.
+    # These two hold JSON as text, so that key order and numbers stay as they were given.
     schema: Mapped[str | None]
     example: Mapped[str | None]
     max_content_length: Mapped[int | None]
     is_active: Mapped[bool] = mapped_column(server_default="true")
     is_system: Mapped[Flag]
-    """Raised by Hooklane itself: nobody else may publish or delete it."""
+    """Hooklane itself publishes the events of a system type. Nobody else may publish them, or delete the type."""
     created_at: Mapped[Now]
     updated_at: Mapped[Now]

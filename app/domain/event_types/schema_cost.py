@@ -1,6 +1,6 @@
 """The most steps that checking one value can take, for each depth at which the value may lie in an event.
 
-A step is one subschema applied to one value. The validator cannot be interrupted, so this is worked out beforehand.
+A step is one subschema applied to one value. The validator cannot be interrupted, so the cost is computed first.
 """
 
 from graphlib import CycleError, TopologicalSorter
@@ -21,7 +21,7 @@ def _targets(node: Subschema) -> list[Subschema]:
 
 
 def _innermost_first(graph: SchemaGraph) -> list[Subschema]:
-    """Each subschema comes after those that it applies to the same value."""
+    """Order the subschemas so that each comes after the subschemas that it applies to the same value."""
     needs = {node: node.same_value + _targets(node) for node in graph.subschemas}
     try:
         return list(TopologicalSorter(needs).static_order())
@@ -30,9 +30,9 @@ def _innermost_first(graph: SchemaGraph) -> list[Subschema]:
 
 
 def _recursive_references(graph: SchemaGraph) -> dict[Subschema, Subschema]:
-    """The subschemas whose one reference leads to a target that every way to them passes through, with that target.
+    """Map each recursive reference to its target: a subschema that every path to the reference passes through.
 
-    For these, the validator remembers its answer about each array and object.
+    For such a reference, the validator caches its answer about each array and object.
     """
     always_passed = {graph.root: {graph.root}}
     changed = [graph.root]
@@ -53,8 +53,8 @@ def _recursive_references(graph: SchemaGraph) -> dict[Subschema, Subschema]:
     return recursive
 
 
-def _one_level_down(order: list[Subschema], above: Steps | None, remembered: dict[Subschema, Subschema]) -> Steps:
-    """For each subschema, the steps spent on a value one level deeper than in `above`, or else on its own value."""
+def _one_level_down(order: list[Subschema], above: Steps | None, cached: dict[Subschema, Subschema]) -> Steps:
+    """Return each subschema's steps for a value one level deeper than in `above`, or without it for its own value."""
     steps: Steps = {}
     second_pass: Steps = {}  # `unevaluated…` goes through its neighbours again, to learn what they covered.
     for node in order:
@@ -64,7 +64,7 @@ def _one_level_down(order: list[Subschema], above: Steps | None, remembered: dic
             again = sum(above[child] for child in node.any_member)
             direct = again + max((above[child] for child in node.one_per_member), default=0) + node.reads_whole_value
         inner = sum(steps[child] for child in node.same_value)
-        if above is None or node not in remembered:
+        if above is None or node not in cached:
             inner += sum(max(steps[target] for target in targets) for targets in node.references)
         again += sum(second_pass[child] for child in node.same_value)
         again += sum(max(second_pass[target] for target in targets) for targets in node.references)
@@ -73,36 +73,36 @@ def _one_level_down(order: list[Subschema], above: Steps | None, remembered: dic
     return steps
 
 
-def _steps_by_depth(graph: SchemaGraph, order: list[Subschema], remembered: dict[Subschema, Subschema]) -> list[int]:
+def _steps_by_depth(graph: SchemaGraph, order: list[Subschema], cached: dict[Subschema, Subschema]) -> list[int]:
     levels = []
-    steps = _one_level_down(order, None, remembered)
+    steps = _one_level_down(order, None, cached)
     if max(steps.values()) > MAX_STEPS_FOR_ONE_VALUE:
         raise BadValue(Phrase("schema_too_costly", limit=MAX_STEPS_FOR_ONE_VALUE))
-    targets = set(remembered.values())
+    targets = set(cached.values())
     from_targets = 0
     is_settled = False
     for depth in range(MAX_DEPTH + 1):
         if depth > 0:
             if not is_settled:
-                above, steps = steps, _one_level_down(order, steps, remembered)
+                above, steps = steps, _one_level_down(order, steps, cached)
                 is_settled = steps == above
-            # Each remembered target runs at most once on each array or object that the value lies in.
+            # Each cached target runs at most once on each array or object that the value lies in.
             from_targets += sum(steps[target] for target in targets)
         levels.append(steps[graph.root] + from_targets)
     return levels
 
 
 class SchemaCost:
-    """Raises ValueError for a schema that is too costly for any event."""
+    """The constructor raises BadValue for a schema that is too costly for any event."""
 
     def __init__(self, graph: SchemaGraph) -> None:
         order = _innermost_first(graph)
         recursive = _recursive_references(graph)
         self.to_decide = _steps_by_depth(graph, order, recursive)
-        """By depth, to learn whether the event fits."""
+        """For each depth, this holds the steps needed to learn whether the event fits the schema."""
         self.to_explain = _steps_by_depth(graph, order, {}) if recursive else self.to_decide
-        """By depth, to learn where it does not. The validator remembers nothing while it looks for that."""
+        """For each depth, this holds the steps needed to locate a mismatch. That search uses no cache."""
         self.error_copies = [0] * len(self.to_explain)
-        """By depth, how many errors may hold a copy of the value. Failed alternatives keep all of theirs."""
+        """For each depth, this counts the errors that may copy the value. A failed alternative keeps all its errors."""
         if any(node.has_alternatives for node in graph.subschemas):
             self.error_copies = list(accumulate(self.to_explain))

@@ -13,7 +13,7 @@ from app.foundation.phrases import Phrase
 MAX_SUBSCHEMAS = 20_000
 
 _ROOT_URI = "json-schema:///"
-_FIRST_MODERN_DRAFT = 19  # Before it, whatever stands beside a `$ref` is ignored.
+_FIRST_MODERN_DRAFT = 19  # Earlier drafts ignore the keywords beside a `$ref`.
 _REFERENCES = ("$ref", "$dynamicRef", "$recursiveRef")
 _UNEVALUATED = ("unevaluatedProperties", "unevaluatedItems")
 _FOR_THE_SAME_VALUE = ("allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSchemas", "dependencies")
@@ -30,10 +30,10 @@ class Subschema:
     own_steps: int = 1
     same_value: list["Subschema"] = field(default_factory=list)
     one_per_member: list["Subschema"] = field(default_factory=list)
-    """Each member of the value meets at most one of these."""
+    """Each member of the value is checked against at most one of these subschemas."""
     any_member: list["Subschema"] = field(default_factory=list)
     references: list[list["Subschema"]] = field(default_factory=list)
-    """For each reference, where it may lead. Only a dynamic one has several targets."""
+    """Each inner list holds one reference's possible targets. Only a dynamic reference has several."""
     unevaluated_keywords: int = 0
     has_alternatives: bool = False
     reads_whole_value: bool = False
@@ -73,19 +73,19 @@ def _own_steps(schema: dict[str, Any]) -> int:
     lists = {keyword: schema[keyword] for keyword in _LISTS_TO_GO_THROUGH if keyword in schema}
     options = lists.get("enum")
     if isinstance(options, list) and all(isinstance(option, str) for option in options):
-        del lists["enum"]  # Looked up by hash.
+        del lists["enum"]  # The validator looks a string up by its hash.
     slow_keywords = sum(keyword in schema for keyword in _SLOW_KEYWORDS)
     return _count_values(lists) + slow_keywords * _STEPS_PER_SLOW_KEYWORD
 
 
 class SchemaGraph:
-    """The validator's own resolver follows the references, so anchors and `$id` mean the same to both."""
+    """The validator's own resolver follows the references, so anchors and `$id` mean what the validator means."""
 
     def __init__(self, document: Any) -> None:
         self.root = Subschema()
         self.subschemas = [self.root]
         self.referrers: dict[Subschema, list[Subschema]] = {self.root: []}
-        """For the root and each target of a reference, the subschemas of its text that hold a reference."""
+        """This maps the root, and each reference's target, to the subschemas inside it that hold a reference."""
         self._targets: dict[tuple[str, str], Subschema] = {}
         self._base_uris: set[str] = set()
         self._dynamic_references: dict[str, list[Subschema]] = {}
@@ -129,7 +129,7 @@ class SchemaGraph:
 
     @staticmethod
     def _enter(schema: Any, resolver: jsonschema_rs.Resolver, draft: int) -> tuple[jsonschema_rs.Resolver, int]:
-        """The resolver and the draft inside `schema`, which may be a document with an address of its own."""
+        """Return the resolver and the draft that apply inside `schema`, which may have an `$id` of its own."""
         if not isinstance(schema, dict) or ("$ref" in schema and draft < _FIRST_MODERN_DRAFT):
             return resolver, draft
         is_draft_4 = "draft-04" in str(schema["$schema"]) if "$schema" in schema else draft == jsonschema_rs.Draft4
@@ -164,7 +164,7 @@ class SchemaGraph:
         return isinstance(schema, dict) and schema.get("$dynamicAnchor") == fragment
 
     def _widen_dynamic_references(self) -> None:
-        """Such a reference may lead to its anchor in any of the documents that the check passes through."""
+        """A dynamic reference may lead to its anchor in any of the documents that the check passes through."""
         for fragment, targets in self._dynamic_references.items():
             for base_uri in sorted(self._base_uris):
                 with suppress(jsonschema_rs.ReferencingError):

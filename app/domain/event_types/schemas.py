@@ -44,7 +44,7 @@ def _weigh_number(number: int | Decimal) -> int:
 
 
 def _weigh_levels(document: Any) -> list[int]:
-    """For each depth, how many values lie there. A long string, a long number or a fraction counts as several."""
+    """Count the values at each depth. A long string, a long number or a fraction counts as several values."""
     weights = []
     level = [document]
     name_characters = 0
@@ -85,7 +85,7 @@ def _locate(error: "ValidationError") -> str:
 
 @lru_cache(maxsize=512)
 def _compile(schema: str) -> CompiledSchema | str:
-    """The schema, or why it cannot be used. That is returned, so that it is remembered too."""
+    """Return the compiled schema, or why it cannot be used. A failure is returned so that it is cached too."""
     import jsonschema_rs
 
     from app.domain.event_types.schema_cost import SchemaCost
@@ -94,7 +94,7 @@ def _compile(schema: str) -> CompiledSchema | str:
     try:
         document = jsontext.loads(schema.encode())
         _weigh_levels(document)
-        cost = SchemaCost(SchemaGraph(document))  # First, since compiling can run away too.
+        cost = SchemaCost(SchemaGraph(document))  # This comes first, as compiling can be unbounded too.
         validator = jsonschema_rs.validator_for(
             document,
             offline=True,
@@ -109,7 +109,7 @@ def _compile(schema: str) -> CompiledSchema | str:
 
 
 def compile_schema(schema: str) -> CompiledSchema:
-    """Raises ValueError, with the cause, unless `schema` is one that we can enforce."""
+    """Raise BadValue, with the cause, unless Hooklane can enforce the schema."""
     compiled = _compile(schema)
     if isinstance(compiled, str):
         raise BadValue(Phrase("bad_schema", cause=compiled))
@@ -117,7 +117,7 @@ def compile_schema(schema: str) -> CompiledSchema:
 
 
 def find_mismatch(schema: str, value: Any) -> str | None:
-    """Why `value` is refused, or None if it fits. Never raises, even for a schema that could not be saved today."""
+    """Return why the value is refused, or None if it fits. This never raises, even for an unusable stored schema."""
     compiled = _compile(schema)
     if isinstance(compiled, str):
         return f"which cannot be used and must be replaced: {compiled}"

@@ -1,4 +1,4 @@
-"""Reading certificates and keys as people paste them. Each ValueError is fit to show, and quotes nothing."""
+"""Reading certificates and keys as people paste them. No error message quotes the input."""
 
 import base64
 import re
@@ -15,14 +15,14 @@ from app.foundation.phrases import Phrase
 MAX_RSA_BITS = 8192
 
 _BLOCK = re.compile(r"-----BEGIN ([A-Z0-9 ]{1,40})-----([^-]*)-----END \1-----")
-_BREAKS = re.compile(r"\s|\\[rn]")  # Escaped ones too, as an environment variable may hold them.
+_BREAKS = re.compile(r"\s|\\[rn]")  # An environment variable may hold its line breaks escaped.
 _IS_ENCRYPTED = re.compile(r"BEGIN ENCRYPTED|Proc-Type: 4,ENCRYPTED")
 _OTHER_KEYS = (ec.EllipticCurvePrivateKey, ed25519.Ed25519PrivateKey, ed448.Ed448PrivateKey)
 _PEM, _PKCS8 = serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8
 
 
 def _blocks(text: str, label: str) -> list[bytes]:
-    """Text around the blocks, and blocks of another kind, are passed over."""
+    """Return the DER of each PEM block with this label. Other blocks and the text around them are ignored."""
     bodies = [body for found, body in _BLOCK.findall(text) if found.endswith(label)]
     if not bodies:
         raise BadValue(Phrase("not_pem", label=label))
@@ -39,7 +39,7 @@ def read_certificates(text: str) -> list[x509.Certificate]:
     try:
         certificates = [x509.load_der_x509_certificate(block) for block in blocks]
         for certificate in certificates:
-            name_of(certificate)  # Names are parsed only when asked for.
+            name_of(certificate)  # The library parses a name only when the name is read.
     except (ValueError, TypeError, x509.InvalidVersion):
         raise BadValue(Phrase("certificate_damaged")) from None
     return certificates
@@ -57,7 +57,7 @@ def normalize_certificates(text: str) -> str:
     return write_certificates(read_certificates(text))
 
 
-@lru_cache(maxsize=16)  # Proving an RSA key sound is slow, and many subscriptions may be given the same one.
+@lru_cache(maxsize=16)  # Validating an RSA key is slow, and many subscriptions may be given the same key.
 def normalize_key(text: str) -> str:
     if _IS_ENCRYPTED.search(text):
         raise BadValue(Phrase("key_has_passphrase"))
@@ -75,7 +75,7 @@ def normalize_key(text: str) -> str:
 
 
 def lead_with_owner(chain: str, key: str) -> str:
-    """`chain` with the certificate of `key` first, as TLS wants it. Both have been normalized."""
+    """Return the chain with the key's certificate first, as TLS requires. Both arguments must be normalized."""
     public = serialization.load_pem_private_key(key.encode(), None, unsafe_skip_rsa_key_validation=True).public_key()
     certificates = read_certificates(chain)
     try:
@@ -86,6 +86,6 @@ def lead_with_owner(chain: str, key: str) -> str:
 
 
 def encrypt_key(key: str, passphrase: bytes) -> bytes:
-    """`key` has been normalized."""
+    """The key must be normalized."""
     loaded = serialization.load_pem_private_key(key.encode(), None, unsafe_skip_rsa_key_validation=True)
     return loaded.private_bytes(_PEM, _PKCS8, serialization.BestAvailableEncryption(passphrase))

@@ -1,4 +1,4 @@
-"""The forms in which a secret travels, and taking them out of what a server says back."""
+"""Masking the secrets that a server echoes, in every encoding in which a secret may travel."""
 
 import base64
 import json
@@ -7,8 +7,8 @@ from urllib.parse import quote, quote_plus
 
 MASK = "********"
 
-_SHORTEST_HIDDEN = 4
-"""Masking anything shorter would garble a reply, and so give the secret away."""
+_MIN_MASKED_LENGTH = 4
+"""Masking a shorter secret would garble ordinary words in a reply, and the gaps would give the secret away."""
 
 
 def basic_credentials(username: str, password: str) -> str:
@@ -16,10 +16,13 @@ def basic_credentials(username: str, password: str) -> str:
 
 
 def spellings(*secrets: str) -> list[str]:
-    """Each as it is, in JSON, in a URL and in a header. The longest come first, as one may hold another."""
+    """Return each secret as it is, and as it appears in JSON, in a URL and in a header.
+
+    The longest spellings come first, because one spelling may contain another.
+    """
     found = set()
     for secret in secrets:
-        if len(secret) >= _SHORTEST_HIDDEN:
+        if len(secret) >= _MIN_MASKED_LENGTH:
             in_json = [json.dumps(secret, ensure_ascii=is_ascii)[1:-1] for is_ascii in (True, False)]
             found |= {secret, *in_json, in_json[0].replace("/", r"\/"), secret.encode().decode("latin-1")}
             found |= {quote(secret, safe=""), quote_plus(secret)}

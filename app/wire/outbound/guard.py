@@ -10,15 +10,16 @@ from app.foundation.phrases import Phrase, PhrasedError
 
 _NAT64 = IPv6Network("64:ff9b::/96")
 _GLOBAL_UNICAST = IPv6Network("2000::/3")
-# Not routable, though `is_global` says so in some versions of Python; and tunnels that wrap an IPv4 address.
+# Some versions of Python call these ranges global, but they are either not routable or tunnels to an IPv4 address.
 _ALSO_REFUSED = [ip_network(cidr) for cidr in ("192.0.0.0/24", "192.88.99.0/24", "2001::/23", "2002::/16", "3fff::/20")]
-# These look public, but inside a cloud they lead to its own services. Other clouds use private ranges for that.
+# These ranges look public, but inside a cloud they lead to that cloud's own services.
 _CLOUD_SERVICES = [
     ip_network("168.63.129.16/32"),  # Azure's host agent.
     ip_network("161.26.0.0/16"),  # IBM Cloud's infrastructure services.
     ip_network("166.8.0.0/14"),  # IBM Cloud's private service endpoints.
 ]
-_SAVING_WAIT_SECONDS = 2
+_LOOKUP_TIMEOUT_SECONDS = 2
+"""This limits the lookup that is made when a URL is saved."""
 _lookups = ThreadPoolExecutor(max_workers=8, thread_name_prefix="lookup")
 
 
@@ -48,13 +49,13 @@ def resolve(host: str) -> list[str]:
 
 def is_surely_public(host: str) -> bool:
     try:
-        addresses = _lookups.submit(resolve, host).result(_SAVING_WAIT_SECONDS)
+        addresses = _lookups.submit(resolve, host).result(_LOOKUP_TIMEOUT_SECONDS)
     except OSError:
         return False
     return all(is_routable(_unwrap(text)) for text in addresses)
 
 
-class _Allowed:
+class _AllowList:
     def __init__(self, entries: Sequence[str]) -> None:
         self.networks = [ip_network(entry) for entry in entries if "/" in entry]
         self.names = {entry for entry in entries if "/" not in entry}
@@ -65,7 +66,8 @@ class Guard:
         self, allowed: Sequence[str] = (), allowed_to_partners: Sequence[str] = (), *, https_only: bool = False
     ) -> None:
         """Both lists hold CIDRs and host names."""
-        self._if_exempt, self._otherwise = _Allowed([*allowed, *allowed_to_partners]), _Allowed(allowed_to_partners)
+        self._for_exempt = _AllowList([*allowed, *allowed_to_partners])
+        self._for_partners = _AllowList(allowed_to_partners)
         self._https_only = https_only
 
     def check_scheme(self, scheme: str) -> None:
@@ -73,8 +75,8 @@ class Guard:
             raise BlockedAddress(Phrase("https_required"))
 
     def permitted(self, host: str, addresses: list[str], *, exempt: bool) -> list[str]:
-        """Those of `host`'s addresses that may be used. Without `exempt`, only the partners' list counts."""
-        allowed = self._if_exempt if exempt else self._otherwise
+        """Return the host's addresses that may be used. Unless the send is exempt, only the partners' list counts."""
+        allowed = self._for_exempt if exempt else self._for_partners
         if host.rstrip(".") in allowed.names:
             return addresses
         usable = [
@@ -87,7 +89,7 @@ class Guard:
         return usable
 
     def check_early(self, host: str, *, exempt: bool) -> None:
-        """For a message when a URL is saved. A name that does not resolve now may do so later."""
+        """Check a host when its URL is saved. A name that does not resolve passes, because it may resolve later."""
         with suppress(OSError):
-            addresses = _lookups.submit(resolve, host).result(_SAVING_WAIT_SECONDS)
+            addresses = _lookups.submit(resolve, host).result(_LOOKUP_TIMEOUT_SECONDS)
             self.permitted(host, addresses, exempt=exempt)

@@ -11,12 +11,14 @@ from app.wire.outbound.replies import ReplyReader
 from app.wire.outbound.trust import OwnTls
 from app.wire.outbound.urls import Origin
 
-IDLE_SECONDS = 50  # Under the minute after which load balancers commonly drop a connection.
+MAX_IDLE_SECONDS = 50  # Load balancers commonly drop a connection after a minute.
 
-# The origin, whether the send is exempt, and its own certificates. A kept connection is not checked again.
+# The guard does not check a kept connection again, so the key holds all that decided how the connection was opened:
+# the origin, whether the send is exempt, and the subscription's certificates.
 PoolKey = tuple[Origin, bool, OwnTls | None]
 
-_new_poller = get_original("select", "poll")  # gevent's own takes a turn of the event loop, even with no wait.
+# gevent's poll yields to the event loop even when its timeout is zero.
+_new_poller = get_original("select", "poll")
 
 
 class Connection:
@@ -30,7 +32,7 @@ class Connection:
         self._poller.register(sock, POLLIN)
 
     def has_input(self) -> bool:
-        """On an idle connection, this means that the receiver closed it or sent something unasked."""
+        """Input on an idle connection means that the receiver has closed it, or has sent something unasked."""
         return bool(self._poller.poll(0))
 
     def close(self) -> None:
@@ -39,23 +41,23 @@ class Connection:
 
 
 class Pool:
-    """Holds idle connections only: at most `per_origin` for each key, and `total` in all."""
+    """The pool holds only idle connections: at most `per_origin` for each key, and `total` in all."""
 
     def __init__(self, *, per_origin: int, total: int) -> None:
         self._per_origin = per_origin
         self._total = total
-        # In both, the connection that has been idle longest comes first.
+        # In both collections, the connection that has been idle longest comes first.
         self._by_key: dict[PoolKey, list[Connection]] = {}
         self._idle_since: OrderedDict[Connection, float] = OrderedDict()
 
     def take(self, key: PoolKey) -> Connection | None:
-        """The connection that was used last, so that those which are not needed grow old and are closed."""
+        """Return the most recently used connection, so that the connections that are not needed expire."""
         while kept := self._by_key.get(key):
             connection = kept.pop()
             if not kept:
                 del self._by_key[key]
             idle_seconds = time.monotonic() - self._idle_since.pop(connection)
-            if idle_seconds < IDLE_SECONDS and not connection.has_input():
+            if idle_seconds < MAX_IDLE_SECONDS and not connection.has_input():
                 return connection
             connection.close()
         return None
@@ -73,7 +75,7 @@ class Pool:
     def close_idle(self) -> None:
         while self._idle_since:
             connection, idle_since = next(iter(self._idle_since.items()))
-            if time.monotonic() - idle_since < IDLE_SECONDS:
+            if time.monotonic() - idle_since < MAX_IDLE_SECONDS:
                 return
             self._close(connection)
 

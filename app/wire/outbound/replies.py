@@ -1,7 +1,7 @@
 """Reading replies from one socket.
 
-llhttp reads a well-formed reply quickly. Whatever it refuses is read again, from the first byte, by http.client,
-which is slow but forgives much more.
+llhttp reads a well-formed reply quickly. A reply that llhttp refuses is parsed again from its first byte by
+http.client, which is slower but more lenient.
 """
 
 import http.client
@@ -15,8 +15,8 @@ import httptools
 MAX_REPLY_BYTES = 65_536
 
 _READ_BYTES = 65_536
-# llhttp has no limits of its own. Past this, those of http.client apply: 100 headers of 64 KiB each.
-_MAX_QUICK_BYTES = 2 * MAX_REPLY_BYTES
+# llhttp has no limits of its own. Past this size http.client takes over, and allows 100 headers of 64 KiB each.
+_MAX_LLHTTP_BYTES = 2 * MAX_REPLY_BYTES
 _MAX_INTERIM_REPLIES = 100
 _REPLY_START = b"HTTP/"
 _SWITCHING_PROTOCOLS = 101
@@ -27,7 +27,7 @@ def _is_interim(status: int) -> bool:
 
 
 def _merge(lines: Iterable[tuple[str, str]]) -> dict[str, str]:
-    """A repeated header's values are joined, under its first spelling."""
+    """Join the values of a repeated header, under the first spelling of its name."""
     headers: dict[str, str] = {}
     spellings: dict[str, str] = {}
     for name, value in lines:
@@ -77,7 +77,7 @@ def _read_final_head(stream: _SharedStream) -> http.client.HTTPResponse:
 
 
 class ReplyReader:
-    """For each reply, call `read_head`, `read_body` and `clear`. The `on_` methods are for llhttp to call."""
+    """For each reply, call `read_head`, `read_body` and `clear`. llhttp calls the `on_` methods."""
 
     def __init__(self, sock: socket.socket) -> None:
         self._sock = sock
@@ -95,10 +95,11 @@ class ReplyReader:
         self._lenient: http.client.HTTPResponse | None = None
 
     def close(self) -> None:
-        del self._parser  # It refers back to us, and would keep the socket's buffers until a full collection.
+        # The parser refers back to this reader, and that cycle would keep the buffers until a full collection.
+        del self._parser
 
     def read_head(self, *, follows_a_reply: bool) -> None:
-        """Sets `status` and `headers`. Raises HTTPException or OSError if there are none."""
+        """Set `status` and `headers`, or raise HTTPException or OSError if no reply arrives."""
         data = self._sock.recv(_READ_BYTES)
         if follows_a_reply and not data.startswith(_REPLY_START):
             data = self._skip_stray_bytes(data)
@@ -109,7 +110,7 @@ class ReplyReader:
         self._start_again_leniently()
 
     def read_body(self) -> None:
-        """Fills `body` up to the limit. If this is interrupted, `body` holds what had come."""
+        """Fill `body` up to the limit. If the read is interrupted, `body` keeps the bytes that had arrived."""
         while not self._is_complete and len(self.body) < MAX_REPLY_BYTES:
             if self._lenient:
                 data = self._lenient.read1(MAX_REPLY_BYTES - len(self.body))
@@ -122,19 +123,19 @@ class ReplyReader:
                 return
 
     def _skip_stray_bytes(self, data: bytes) -> bytes:
-        """Drop what the last reply sent after its end, such as the body of a 204. Empty if the socket closed."""
+        """Drop bytes that trail the previous reply, such as the body of a 204. Return b"" if the socket closed."""
         skipped = data
         while data and _REPLY_START not in skipped:
-            if len(skipped) > _MAX_QUICK_BYTES:
+            if len(skipped) > _MAX_LLHTTP_BYTES:
                 raise http.client.BadStatusLine("")
             data = self._sock.recv(_READ_BYTES)
             skipped += data
         return skipped[skipped.index(_REPLY_START) :] if data else b""
 
     def _parse(self, data: bytes) -> bool:
-        """Whether llhttp could take `data` as the next part of the reply."""
+        """Return whether llhttp accepts `data` as the next part of the reply."""
         self._received += data
-        if not data or len(self._received) > _MAX_QUICK_BYTES:
+        if not data or len(self._received) > _MAX_LLHTTP_BYTES:
             return False
         try:
             self._parser.feed_data(data)
@@ -152,7 +153,7 @@ class ReplyReader:
 
     def on_message_begin(self) -> None:
         self._header_lines = []
-        self.leaves_connection_usable = False  # This may be a second reply to the one request.
+        self.leaves_connection_usable = False  # This message may be a second reply to the same request.
 
     def on_header(self, name: bytes, value: bytes) -> None:
         self._header_lines.append((name.decode("latin-1"), value.decode("latin-1")))
@@ -160,7 +161,7 @@ class ReplyReader:
     def on_headers_complete(self) -> None:
         status = self._parser.get_status_code()
         if status < 100:
-            raise ValueError("not a status")  # llhttp reports this as an error of its own.
+            raise ValueError("not a status")  # httptools turns this into an HttpParserError.
         if not self.status and not _is_interim(status):
             self.status = status
             self.headers = _merge(self._header_lines)

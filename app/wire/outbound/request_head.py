@@ -12,7 +12,7 @@ _DEFAULT_HEADERS = {"Accept-Encoding": "identity", "Accept": "*/*", "User-Agent"
 
 @lru_cache(maxsize=1024)
 def _template(names: tuple[str, ...]) -> str:
-    """The header lines, with `%s` for each value. The names repeat from send to send, so they are checked once."""
+    """Return the header lines with `%s` for each value. The cache saves checking the same names on every send."""
     for name in names:
         if not _NAME.fullmatch(name):
             raise ValueError(f"Invalid header name {name!r}")
@@ -23,7 +23,7 @@ def _template(names: tuple[str, ...]) -> str:
 
 
 def encode_head(method: str, target: str, host: str, headers: dict[str, str]) -> bytes:
-    """Raises ValueError for anything that could end a line early, and so add a header or a request."""
+    """Raise ValueError for anything that could end a line early, and so add a header or a request."""
     if not method.isalpha() or not _TARGET.fullmatch(target):
         raise ValueError("Invalid request line")
     values = tuple(headers.values())

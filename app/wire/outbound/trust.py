@@ -1,4 +1,4 @@
-"""Whose certificates we believe, of receivers and of the mail server alike, and which we present."""
+"""Loading the CAs that Hooklane trusts, for receivers and the mail server, and the certificates that it presents."""
 
 import secrets
 import ssl
@@ -13,7 +13,7 @@ from app.wire.outbound.certificates import encrypt_key
 
 @dataclass(frozen=True, slots=True)
 class OwnTls:
-    """One subscription's certificates, as PEM. Connections are shared only between equal ones."""
+    """One subscription's certificates, as PEM. Two sends share a connection only if these values are equal."""
 
     subscription_id: int
     client_certificate: str | None = None
@@ -23,7 +23,7 @@ class OwnTls:
 
 
 def load_trusted(context: ssl.SSLContext, ca_file: Path | None) -> None:
-    # As in curl, any certificate that we were given is trusted, whether or not it is a root.
+    # As in curl, every configured certificate is trusted, whether or not it is a root.
     context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN
     context.load_verify_locations(certifi.where())
     context.load_default_certs()

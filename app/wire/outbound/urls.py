@@ -1,6 +1,6 @@
-"""One reading of a URL, used both for checking it and for sending to it.
+"""Parsing URLs. Checking a URL and sending to it use the same parser, so that they cannot disagree about its host.
 
-requests and urllib3 are large, so they are imported when a URL is first read. Some processes never read one.
+requests and urllib3 are large, so they are imported when the first URL is parsed. Some processes parse none.
 """
 
 import re
@@ -45,12 +45,12 @@ def _split(url: str) -> tuple[str, str, str]:
 
 
 def split_login(text: str) -> tuple[str, tuple[str, str] | None]:
-    """The URL without its `user:password@`, and those two decoded."""
+    """Return the URL without its `user:password@`, and the decoded user name and password."""
     found = _PARTS.fullmatch(text.strip())
     if found is None or "@" not in found[2]:
         return text, None
     login, _, host = found[2].rpartition("@")
-    if "\\" in login:  # Browsers read it as a slash, and would see another host.
+    if "\\" in login:  # Browsers read a backslash as a slash, and would see another host.
         raise BadValue(Phrase("backslash_in_url"))
     username, _, password = login.partition(":")
     try:
@@ -63,7 +63,7 @@ def split_login(text: str) -> tuple[str, tuple[str, str] | None]:
 
 
 def normalize_url(text: str) -> str:
-    """The URL to store. Its path and query stay as typed, but for characters that HTTP cannot carry."""
+    """Return the URL to store. Its path and query stay as typed, except for characters that HTTP cannot carry."""
     from requests import PreparedRequest, RequestException
     from urllib3.util import parse_url
 
@@ -100,7 +100,7 @@ def _origin(scheme: str, authority: str) -> Origin:
 
 
 def locate(url: str) -> tuple[Origin, str]:
-    """The origin and request target of a stored URL."""
+    """Return the origin and the request target of a stored URL."""
     scheme, authority, target = _split(url)
     return _origin(scheme, authority), target if target.startswith("/") else f"/{target}"
 

@@ -1,4 +1,4 @@
-"""A protocol builds the request and judges the reply. Each module here with a `PROTOCOL` adds one."""
+"""A protocol builds and signs a webhook's request. Each module here that defines `PROTOCOL` adds a protocol."""
 
 import importlib
 import pkgutil

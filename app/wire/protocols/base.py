@@ -17,7 +17,7 @@ _ALPHANUMERICS = string.ascii_letters + string.digits
 
 
 def alphanumerics(count: int) -> str:
-    # One draw for the whole text, since each draw is a system call.
+    # One random number gives the whole text, because each draw is a system call.
     number = secrets.randbelow(len(_ALPHANUMERICS) ** count)
     characters = []
     for _ in range(count):
@@ -42,9 +42,9 @@ class Message:
     attempt_number: int
     envelope: Envelope
     options: Mapping[str, Any]
-    """The subscription's `protocol_options`, keys included."""
+    """These are the subscription's `protocol_options`, including the secret keys."""
     secrets: Sequence[Secret] = field(repr=False)
-    """The current one first, then the previous one while it overlaps."""
+    """The current secret comes first. During a rotation's overlap, the previous secret follows it."""
     is_raw: bool = False
     transformed: bytes | None = None
 
@@ -63,18 +63,18 @@ class Protocol(ABC):
     name: ClassVar[str]
     options: ClassVar[type[Options]]
     key_names: ClassVar[tuple[str, ...]] = ()
-    """The options that are secret. Left out, they are generated."""
+    """These options are secret. Hooklane generates any of them that the user leaves out."""
     retry_backoff: ClassVar[Sequence[float] | None] = None
     max_attempts: ClassVar[int | None] = None
     timeout_ms: ClassVar[int | None] = None
     obeys_back_pressure: ClassVar[bool] = True
-    """Whether a 410 and `Retry-After` mean anything."""
+    """Whether a 410 disables the subscription, and `Retry-After` delays its deliveries."""
 
     @abstractmethod
     def build(self, message: Message, timestamp: int) -> Request: ...
 
     def body_as_sent(self, message: Message, query: str) -> bytes:
-        """The body of an earlier send, given the query that it had. Bodies are not stored."""
+        """Rebuild the body of an earlier send from the query that it had. The log stores no bodies."""
         if message.transformed is not None:
             return message.transformed
         return message.envelope.data_as_json() if message.is_raw else message.envelope.encode()
@@ -90,15 +90,15 @@ class Protocol(ABC):
         """Raise ValueError if this protocol cannot sign with `secret`."""
 
     def secret_warnings(self, options: Mapping[str, Any], secret: str) -> list[str]:
-        """Why a receiver might refuse a secret that we can sign with."""
+        """Return the reasons why a receiver might refuse a secret that Hooklane can sign with."""
         return []
 
     def whsec_form(self, options: Mapping[str, Any], secret: str) -> str | None:
-        """The secret as every Standard Webhooks library takes it, if the receiver verifies with one."""
+        """Return the secret in the form that every Standard Webhooks library accepts, or None if none applies."""
         return None
 
     def own_headers(self, options: Mapping[str, Any]) -> tuple[str, ...]:
-        """Headers that the options name, and that a custom header therefore must not replace."""
+        """Return the headers that the options name. A custom header must not replace them."""
         return ()
 
     def public_key(self, options: Mapping[str, Any], secret: Secret) -> str | None:

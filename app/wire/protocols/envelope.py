@@ -17,13 +17,13 @@ class Format(StrEnum):
 
     JSON = "json"
     STRING = "string"
-    """A JSON string whose value is the content."""
+    """The bytes are a JSON string, whose value is the content."""
     TEXT = "text"
 
 
 @lru_cache(maxsize=1024)
 def _timestamp(utc_time: datetime) -> str:
-    """Remembered, since one event often goes to many subscriptions."""
+    """The result is cached, because one event often goes to many subscriptions."""
     return utc_time.isoformat(timespec="milliseconds").removesuffix("+00:00") + "Z"
 
 
@@ -38,7 +38,7 @@ class Envelope:
     data: bytes
     format: str
     callback_version: str | None = None
-    """Set on a callback, and only there."""
+    """Only a callback has a version."""
 
     def data_as_json(self) -> bytes:
         return jsontext.dumps(self.data.decode()) if self.format == Format.TEXT else self.data
@@ -46,7 +46,7 @@ class Envelope:
     def data_as_text(self) -> str:
         return str(jsontext.loads(self.data)) if self.format == Format.STRING else self.data.decode()
 
-    def _around(self, data: object) -> dict[str, Any]:
+    def _wrap(self, data: object) -> dict[str, Any]:
         return {
             "id": Kind.EVENT.show(self.number),
             "type": self.type,
@@ -58,8 +58,8 @@ class Envelope:
         }
 
     def encode(self) -> bytes:
-        return jsontext.dumps(self._around(msgspec.Raw(self.data_as_json())))
+        return jsontext.dumps(self._wrap(msgspec.Raw(self.data_as_json())))
 
     def document(self) -> dict[str, Any]:
-        """What a filter or a transform is given."""
-        return self._around(jsontext.loads(self.data_as_json()))
+        """Return the document that a filter or a transform is applied to."""
+        return self._wrap(jsontext.loads(self.data_as_json()))

@@ -24,7 +24,7 @@ _PADDING = padding.PKCS7(256)
 class MdpOptions(Options):
     app_key: ProducerId
     token: ProducerId = Field(default_factory=lambda: alphanumerics(32))
-    # 43 characters hold two bits too many. Ending in "A" leaves them zero, as strict decoders demand.
+    # 43 base64 characters hold two bits more than the key. A final "A" leaves those zero, as strict decoders demand.
     encoding_aes_key: str = Field(
         default_factory=lambda: alphanumerics(42) + "A",
         pattern=pattern_of(r"^[A-Za-z0-9+/]{43}$", Phrase("bad_aes_key")),
@@ -79,7 +79,7 @@ def _body_fields(message: Message, timestamp: str, nonce: str) -> dict[str, Any]
     fields, options = _plain_fields(message, timestamp), message.options
     if options["encryption"] == PLAIN:
         return fields
-    # Unpredictable without the key, yet repeatable from the logged nonce: the log can show the exact body.
+    # These bytes are unpredictable without the key, but follow from the logged nonce, so the log can rebuild the body.
     random_bytes = hmac.digest(options["encoding_aes_key"].encode(), nonce.encode(), "sha256")[:16]
     encrypted = encrypt(jsontext.dumps(fields), options["encoding_aes_key"], options["app_key"], random_bytes)
     if options["encryption"] == COMPATIBLE:

@@ -14,7 +14,7 @@ from app.foundation.fields import AnyCase
 from app.foundation.phrases import Phrase
 from app.wire.protocols.base import Message, Options, Protocol, Request, Secret, common_headers
 
-_CACHED_KEYS = 4096
+_MAX_CACHED_KEYS = 4096
 _PREFIX = "whsec_"
 _USUAL_HEADER_PREFIX = "webhook"
 _SIGNED_HEADERS = ("id", "timestamp", "signature")
@@ -30,11 +30,11 @@ class StandardOptions(Options):
     header_prefix: Annotated[Literal["webhook", "svix"], BeforeValidator(_read_header_prefix), AnyCase] = Field(
         default="webhook", exclude_if=lambda prefix: prefix == _USUAL_HEADER_PREFIX
     )
-    """With another prefix, the signed headers are sent under both."""
+    """With another prefix, the signed headers are sent under both prefixes."""
 
 
 def _decode(secret: str) -> bytes:
-    """Empty if `secret` is not base64."""
+    """Return the secret's key bytes, which are empty if the secret is not base64."""
     encoded = secret.removeprefix(_PREFIX).rstrip("=")
     try:
         return base64.b64decode(encoded + "=" * (-len(encoded) % 4), validate=True)
@@ -42,15 +42,15 @@ def _decode(secret: str) -> bytes:
         return b""
 
 
-@lru_cache(maxsize=_CACHED_KEYS)
+@lru_cache(maxsize=_MAX_CACHED_KEYS)
 def _keyed_hmac(shared: str) -> hmac.HMAC:
-    """To be copied for each signature, which costs less than decoding the secret and keying a new one."""
-    # Only a delivery that outlived a change of protocol can meet a secret that is not base64.
+    """Each signature copies this object, which costs less than decoding the secret and keying a new HMAC."""
+    # The secret may not be base64 if the subscription changed its protocol after the delivery was created.
     key = _decode(shared) or shared.encode()
     return hmac.new(key, digestmod="sha256")
 
 
-@lru_cache(maxsize=_CACHED_KEYS)
+@lru_cache(maxsize=_MAX_CACHED_KEYS)
 def _private_key(seed: bytes) -> Ed25519PrivateKey:
     return Ed25519PrivateKey.from_private_bytes(seed)
 
