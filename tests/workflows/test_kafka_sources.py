@@ -38,9 +38,9 @@ def test_a_source_is_created_changed_listed_and_deleted(site):
         assert changed == made | {"start_at": stored, "updated_at": changed["updated_at"]}
     refusal = site.call("PATCH", own, {"name": "Other", "type_map": {"P": "order.payed"}}, expect=422)
     assert (refusal["field"], "nearest registered code is order.paid" in refusal["detail"]) == ("type_map", True)
-    assert refusal["detail"].startswith("In the entry P = order.payed: ")
+    assert refusal["detail"].startswith("type_map: In the entry P = order.payed: ")
     refusal = site.call("PATCH", own, {"type_map": {"P": "order.paid", "D": "webhook.delivery.dead"}}, expect=422)
-    assert refusal["detail"].startswith("In the entry D = webhook.delivery.dead: Only Hooklane")
+    assert refusal["detail"].startswith("type_map: In the entry D = webhook.delivery.dead: Only Hooklane")
     site.call("PATCH", own, {"topic_pattern": None}, expect=422)
     assert "must be earliest, or a time" in site.call("PATCH", own, {"start_at": "yesterday"}, expect=422)["detail"]
     assert site.get(own) == changed
