@@ -86,13 +86,24 @@ def shared_sites(servers, authority):
         yield provide
 
 
+@pytest.fixture(scope="session")
+def site_in_process(servers):
+    from tests.support.in_process import serving_in_process  # Importing the web app takes a second.
+
+    with closing(servers.new_site(2, **QUICK)) as site, serving_in_process(site):
+        site.is_shared = True
+        yield site
+
+
 @pytest.fixture(scope="module")
 def site(shared_sites, request):
     """The installation that most tests share, with two workers and short waits.
 
-    It has Kafka and a bridge only in a module that is marked `kafka`. Tests keep out of each other's way by franchise,
-    so none may leave a subscription to "*" or null switched on.
+    It has Kafka and a bridge only in a module that is marked `kafka`. In one that is marked `in_process`, it is only
+    the web app. Tests keep out of each other's way by franchise, so none may leave a subscription to "*" or null on.
     """
+    if request.node.get_closest_marker("in_process"):
+        return request.getfixturevalue("site_in_process")
     return shared_sites(request.node.get_closest_marker("kafka") is not None)
 
 

@@ -18,7 +18,7 @@ class Servers:
         self.postgres = Postgres(root / "postgres", settings=_POSTGRES_SETTINGS)
         self.redis = broker(root / "redis")
         self._kafka = Kafka(root / "kafka")
-        self._redis_numbers = cycle(range(2, 16))
+        self._redis_numbers = cycle(range(3, 16))
 
     def start(self):
         start_all(self.postgres, self.redis)
@@ -42,7 +42,7 @@ class Servers:
         return name
 
     def new_site(self, redis_number=None, **settings):
-        """A migrated installation, with nothing started. Redis's databases 0 and 1 are kept for the shared sites."""
+        """A migrated installation, with nothing started. Redis's databases 0 to 2 are kept for the shared sites."""
         redis_number = next(self._redis_numbers) if redis_number is None else redis_number
         redis_url = f"{self.redis.url.rpartition('/')[0]}/{redis_number}"
         redis.Redis.from_url(redis_url).flushdb()

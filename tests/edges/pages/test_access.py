@@ -10,6 +10,8 @@ from app.edges.pages.sign_ins import MOST_FAILURES
 from tests.edges.pages.visitor import routes_of, value_of
 from tests.support.site import SUBSCRIPTIONS, number
 
+pytestmark = pytest.mark.in_process
+
 WAYS_IN = ("/sign-in", "/enter", "/invitation", "/sso", "/sso/callback")
 
 

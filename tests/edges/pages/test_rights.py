@@ -1,80 +1,14 @@
-"""What each role may do, on every route, and what a viewer must not learn."""
+"""What a viewer must not learn, and what each role is offered."""
 
-import importlib
 import re
 
 import pytest
-from flask import Flask
 
-from app.edges import api
-from app.edges.rights import right_needed
+from tests.edges.pages.roles import closed_routes, is_allowed
 from tests.support.site import DELIVERIES, SUBSCRIPTIONS, order, unique
 from tests.support.waiting import wait_for
 
 pytestmark = pytest.mark.kafka
-
-# The roles' meaning, written apart from the declarations that it checks.
-OPEN = r"GET /(healthz|readyz|docs.*|openapi.json|console/(assets|<path).*)?|\w+ /console/(sign-in|invitation|sso.*)"
-PUBLISHING = r"POST (/internal/(events|events/batch|callbacks)|.*/eventTrigger/save)"
-SUPPORTING = r"POST (.*/(retry|end|replays?|cancel|send|reprocess|dismiss|test|acknowledge)|/admin/eventPush/.*)"
-PREVIEWING = r"POST /internal/preview"
-EDITORS = r"GET /console/(.*/(new|edit)|new-event-type|erasures/<id>)"
-
-
-def is_allowed(role, route):
-    if role == "admin":
-        return True
-    if role == "publisher":
-        return bool(re.fullmatch(PUBLISHING, route))
-    if route.startswith("GET"):
-        return not re.fullmatch(EDITORS, route)
-    return role == "support" and bool(re.fullmatch(f"{SUPPORTING}|{PREVIEWING}", route))
-
-
-def every_route():
-    """Each as "METHOD /rule", with the right that it declares."""
-    app = Flask(__name__, static_folder=None)
-    api.register_health(app)
-    for area in ("api", "console", "portal"):
-        importlib.import_module(f"app.edges.{area}").register(app)
-    with app.app_context():
-        return {
-            f"{method} {rule.rule}": right_needed(rule.endpoint, method)
-            for rule in app.url_map.iter_rules()
-            for method in rule.methods - {"HEAD", "OPTIONS"}
-        }
-
-
-def closed_routes():
-    routes = (route for route in every_route() if not re.fullmatch(f"{OPEN}|POST /console/sign-out", route))
-    return [route for route in routes if " /portal" not in route]
-
-
-def test_every_route_declares_a_right():
-    routes = every_route()
-    assert len(routes) > 200
-    assert [route for route, right in routes.items() if right is None] == []
-
-
-@pytest.mark.parametrize("role", ["viewer", "support", "admin", "publisher"])
-def test_every_route_answers_every_role_as_its_meaning_says(site, new_staff, role):
-    key = site.add_key(role)
-    staff = role != "publisher" and new_staff(role)
-    wrong = []
-    for route in closed_routes():
-        method, path = re.sub("<.*?>", "none", route).split()
-        if not path.startswith("/console"):
-            # A body that no route takes, so that the walk changes nothing.
-            status = site.request(method, path, [], headers=key["headers"]).status_code
-            assert site.request(method, path, [], headers={"X-Service-Token": "unknown"}).status_code == 401, route
-        elif staff:
-            # Likewise without the CSRF token, which is checked after the right.
-            status = staff.http.request(method, site.url + path).status_code
-        else:
-            continue
-        if status == 401 or status >= 500 or (status != 403) != is_allowed(role, route):
-            wrong.append((route, status))
-    assert wrong == []
 
 
 @pytest.fixture
