@@ -22,7 +22,7 @@ from tests.releases.record import ADDRESS
 from tests.releases.restoring import FIRST, LATEST, RELEASES, migrate, restored
 from tests.releases.surface import read_surface
 from tests.support.receivers import Receiver
-from tests.support.site import DELIVERIES, HOOKLANE, SUBSCRIPTIONS, number
+from tests.support.site import DELIVERIES, HOOKLANE, PARTNERS, SUBSCRIPTIONS, number
 from tests.support.waiting import wait_for
 
 only_the_latest = pytest.mark.parametrize("release", [LATEST], ids=[LATEST.name], indirect=True)
@@ -69,6 +69,23 @@ def differences(old, new, path=""):
     return [] if new in (old, reworded(old, path)) else [f"{path}: {old!r} became {new!r}"]
 
 
+def without_other_partners(answer):
+    """The second release explained each event for every partner, even one that never had the event's franchise."""
+    if isinstance(answer, dict):
+        return {key: without_other_partners(value) for key, value in answer.items()}
+    if not isinstance(answer, list):
+        return answer
+    others = [row for row in answer if isinstance(row, dict) and row.get("verdict") and row.get("partner_id")]
+    return [without_other_partners(row) for row in answer if row not in others or row["delivery_id"]]
+
+
+def drop_copied_limits(release, answers):
+    """The upgrade copies shared limits to a partner, as one more change. `test_grant_upgrade` checks that."""
+    for partner in release.facts.get("partners", {}).values():
+        if changes := answers.get(f"{PARTNERS}/{partner['id']}/changes"):
+            changes["data"] = [change for change in changes["data"] if change["actor"] != "system"]
+
+
 def changed_answers(site, release, paths):
     answers = {path: read_route(site, path) for path in paths}
     # An upgrade may register event types, and work that has waited since the release raises alerts.
@@ -76,7 +93,8 @@ def changed_answers(site, release, paths):
         if path in answers:
             known = {row[key] for row in release.answers[path]["data"]}
             answers[path]["data"] = [row for row in answers[path]["data"] if row[key] in known]
-    return differences({path: release.answers[path] for path in paths}, answers)
+    drop_copied_limits(release, answers)
+    return differences({path: without_other_partners(release.answers[path]) for path in paths}, answers)
 
 
 # What reads the same

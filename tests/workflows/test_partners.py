@@ -127,7 +127,7 @@ def test_nothing_withdrawn_is_sent_from_a_long_queue_or_by_an_intake_that_commit
         INSERT INTO webhook_queue (event_id, subscription_id, version_id, accepted_at, event_type, next_attempt_at)
         SELECT event_id, subscription_id, version_id, accepted_at, event_type, now() FROM webhook_queue q
         JOIN webhook_events e ON e.id = event_id WHERE franchise_id = %s ORDER BY accepted_at LIMIT 1"""
-    with closing(psycopg2.connect(site.settings["DATABASE_URL"])) as intake:
+    with closing(psycopg2.connect(site.settings["DATABASE_URL"], application_name="hooklane")) as intake:
         intake.cursor().execute(late, [lost])
         site.change(partner, franchise_ids=[kept])
         site.act(subscription, "retarget")

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from app.domain.events.expressions import Filter
+from app.domain.events.expressions import ExpressionText
 from app.domain.partners.endpoint_defaults import EndpointDefaults
 from app.domain.partners.grant_inputs import Franchises, HiddenPaths, Stores
 from app.domain.subscriptions.values import Email, Entries
@@ -24,7 +24,7 @@ class _OptionalFields(Input):
     stores: Stores = Field(
         default={}, description="The granted stores of each franchise. A franchise that is not named has all of them."
     )
-    filter: Annotated[Filter | None, BlankIsNone] = Field(
+    filter: Annotated[ExpressionText | None, BlankIsNone] = Field(
         default=None, description="JMESPath over the envelope. An event must pass it and the subscription's own."
     )
     hidden_fields: HiddenPaths = Field(

@@ -9,6 +9,7 @@ from sqlalchemy.exc import IntegrityError
 from app.domain.access.audit import audit
 from app.domain.access.rights import Actor
 from app.domain.event_types.registry import resolve_entries
+from app.domain.events.expressions import check_expressions
 from app.domain.grants.grant import ALL_FRANCHISES
 from app.domain.lanes.changes import change_lanes
 from app.domain.partners.endpoint_defaults import as_stored
@@ -35,6 +36,12 @@ def _read_values(fields: NewPartner | PartnerChange, names: Collection[str]) -> 
     if "endpoint_defaults" in values:
         values["endpoint_defaults"] = as_stored(fields.endpoint_defaults)
     return values
+
+
+def _check_values(row: Partner, values: dict[str, Any]) -> None:
+    """An unchanged filter is not checked, since the upgrade may have copied a faulty one from a subscription."""
+    check_expressions(values, row)
+    _check_stores(row, values)
 
 
 def _check_stores(row: Partner, changes: dict[str, Any]) -> None:
@@ -91,7 +98,7 @@ def _pass_on_suspension(ids: list[int], is_suspended: bool) -> None:
 
 def create_partner(fields: NewPartner, actor: Actor) -> Partner:
     row, values = Partner(), _read_values(fields, NewPartner.model_fields)
-    _check_stores(row, values)
+    _check_values(row, values)
     _add_version(row, values, actor, "created")
     _index_franchises(row.id, set(), set(row.franchise_ids))
     db.session.commit()
@@ -101,7 +108,7 @@ def create_partner(fields: NewPartner, actor: Actor) -> Partner:
 def find_partner_changes(row: Partner, fields: NewPartner | PartnerChange) -> dict[str, Any]:
     """Those of the fields that were sent which differ from what is stored."""
     sent = _read_values(fields, fields.model_fields_set)
-    _check_stores(row, sent)
+    _check_values(row, sent)
     return {name: value for name, value in sent.items() if value != getattr(row, name)}
 
 

@@ -1,5 +1,7 @@
 """Running filters on many stored events, one after another."""
 
+from sqlalchemy import inspect
+
 from app.domain.events.models import Event
 from app.domain.subscriptions.matching import Filters
 from app.foundation.database import db
@@ -11,10 +13,12 @@ def filters_outside_transaction(event: Event) -> Filters:
     """Reading the content commits the session, so that no transaction is open while a filter runs."""
 
     def read_envelope() -> Envelope:
+        let_others_run()
+        if "content" not in inspect(event).unloaded:
+            return event.envelope()
         envelope = event.envelope()
         db.session.expire(event, ["content"])  # The session would otherwise keep every content in memory.
         db.session.commit()
-        let_others_run()
         return envelope
 
     return Filters(read_envelope)
