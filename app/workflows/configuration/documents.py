@@ -7,8 +7,7 @@ it is given for reads it.
 import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
-from typing import Any
+from typing import Any, NoReturn
 
 import yaml
 
@@ -131,8 +130,13 @@ class _YamlReader:
         return merged | members
 
 
+def _refuse_constant(name: str) -> NoReturn:
+    """Python writes NaN and Infinity into JSON. Read as text, they would silently change a number into a string."""
+    raise Invalid(Phrase("file_has_constant", name=name))
+
+
 def _load_json(text: str | bytes, **options: Any) -> Any:
-    return json.loads(text, parse_int=Unquoted, parse_float=Unquoted, parse_constant=Unquoted, **options)
+    return json.loads(text, parse_int=Unquoted, parse_float=Unquoted, parse_constant=_refuse_constant, **options)
 
 
 def _refuse_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -156,10 +160,14 @@ def read_document(content: bytes) -> Any:
         line = content.count(b"\n", 0, error.start) + 1
         raise Invalid(Phrase("file_not_utf8", line=line)) from None
     # YAML cannot read every escape of JSON's, but it can tell the line of whatever is wrong with either.
-    with suppress(ValueError, RecursionError):
+    try:
         document = _load_json(text, object_pairs_hook=_refuse_repeats)
         if _height(document) <= _MAX_DEPTH:
             return document
+    except Invalid:
+        raise
+    except (ValueError, RecursionError):
+        pass
     try:
         return _YamlReader(text).read()
     except yaml.MarkedYAMLError as error:  # Its own text may quote the line, and so a secret.

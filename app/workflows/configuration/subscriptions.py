@@ -2,6 +2,7 @@
 
 import logging
 from typing import Any
+from unicodedata import normalize
 
 import msgspec
 from sqlalchemy import func, select
@@ -62,6 +63,11 @@ def _new_urls(old: Snapshot, fields: NewSubscription | SubscriptionChange) -> di
 def _secret_warnings(snapshot: Snapshot, secret: Secret) -> list[str]:
     check_secret(snapshot, secret)
     return PROTOCOLS[snapshot.protocol].secret_warnings(snapshot.protocol_options, secret.shared)
+
+
+def _simplify(key: str) -> str:
+    """Drop the differences that are easy to type by mistake: case, punctuation and full-width letters."""
+    return "".join(filter(str.isalnum, normalize("NFKC", key).casefold()))
 
 
 def _place_of(settings: Snapshot | Subscription) -> tuple[Any, ...]:
@@ -125,8 +131,13 @@ class Subscriptions(Section):
         named = values.pop("partner")
         number = None if named is None else self._partners.ids.get(str(named).strip())
         if named is not None and number is None:
-            raise Invalid(Phrase("unknown_partner"), "partner")
+            raise Invalid(self._describe_unknown_partner(str(named)), "partner")
         return {"partner_id": number}
+
+    def _describe_unknown_partner(self, named: str) -> Phrase:
+        by_simple_key = {_simplify(key): key for key in self._partners.keys.values()}
+        nearest = by_simple_key.get(_simplify(named))
+        return Phrase("unknown_partner_like", nearest=nearest) if nearest else Phrase("unknown_partner")
 
     def _take_place(self, key: str, row: Subscription | None, new: Snapshot) -> None:
         place = _place_of(new)

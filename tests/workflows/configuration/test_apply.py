@@ -68,7 +68,7 @@ subscriptions:
   - {<<: *s, webhook_url: "RECEIVER/4"}
   - {<<: *s, external_id: unset, webhook_url: "RECEIVER/5", secret: "${NOT_SET}"}
   - {<<: *s, external_id: weak, webhook_url: "RECEIVER/6", secret: hunter2-hunter2}
-  - {<<: *s, external_id: stray, partner: q, webhook_url: "RECEIVER/7"}
+  - {<<: *s, external_id: stray, partner: P., webhook_url: "RECEIVER/7"}
   - {<<: *s, external_id: private, webhook_url: "UNLISTED/8"}
   - {<<: *s, external_id: typed, webhook_url: "RECEIVER/9", max_atempts: 3, timeout_ms: soon}
   - {<<: *s, external_id: in-url, webhook_url: "RECEIVER/10?key=${NOT_SET}"}
@@ -194,6 +194,7 @@ def test_every_fault_is_named_by_entry_and_field_and_nothing_is_saved(new_site, 
         "subscriptions, entry 8 (private): webhook_url",
     ]
     assert (result.returncode, result.stdout, "Nothing was changed" in summary) == (1, "", True)
+    assert "Did you mean p?" in result.stderr
     assert "hunter2" not in result.stderr
     assert stored(site) == before
 

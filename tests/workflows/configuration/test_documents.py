@@ -63,6 +63,7 @@ def test_a_merge_gives_way_to_the_entrys_own_fields_and_to_earlier_merges():
         ("secret: &hunter2", "in quotes"),
         ("secret: !hunter2", "in quotes"),
         ("a: !!python/name:os.getcwd", "tags are not read"),
+        ('{"example": {"total": NaN}}', "NaN, which is not a JSON number"),
         ("a: &a [*a]", "no anchor"),
         ("a: \x00\x01\x02 b", "control characters"),
         ("a: 1\nname: Caf\udce9", "Line 2: this is not UTF-8"),
@@ -100,4 +101,4 @@ def test_an_exported_example_is_read_back_the_same(value):
 
 @given(strategies.text("${}A", max_size=12))
 def test_exported_text_never_reads_the_environment(text):
-    assert variables.refuse_variables(variables.escape(text), "field") == text
+    assert variables.expand(variables.escape(text), "field") == text
