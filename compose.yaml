@@ -1,5 +1,6 @@
 # Hooklane in its production shape. Copy .env.example to .env, fill in the secrets, and run
 #   docker compose up --build --detach --wait
+# If env-check fails, `docker compose logs env-check` says what to change in .env.
 name: hooklane
 
 x-settings: &settings
@@ -21,6 +22,8 @@ x-part: &part
   # Name these files in the settings as /certs/NAME. User 10001 must be able to read them.
   volumes:
     - ${CERTS_DIR:-./certs}:/certs:ro
+  read_only: true
+  tmpfs: [/tmp]
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
   # Any other setting in .env reaches every part.
@@ -42,11 +45,34 @@ x-check: &check
 
 x-probe: &probe
   <<: *check
-  test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8001/readyz')"]
+  test: no_proxy=127.0.0.1 python -c "import urllib.request as r; r.urlopen('http://127.0.0.1:8001/readyz')"
 
 services:
+  # Compose takes a $ in .env for a variable, and drops it with the name that follows, unless the value is in single
+  # quotes. This service reads the file as it was typed, and stops the start before a damaged password is used.
+  env-check:
+    build: .
+    network_mode: none
+    read_only: true
+    cap_drop: [ALL]
+    env_file:
+      - path: .env
+        required: false
+        format: raw
+    entrypoint:
+      - python
+      - -c
+      - |
+        import os, re, sys
+        is_kept = re.compile(r"""\s*('.*|"[^$$]*"(\s.*)?|(?!")[^$$]*(\s#.*)?)""").fullmatch
+        if names := sorted(name for name, value in os.environ.items() if "$$" in value and not is_kept(value)):
+            sys.exit(f"Compose would drop a $$ from {', '.join(names)}. In .env, put each value in single quotes.")
+
   postgres:
     image: postgres:18
+    depends_on: &checked
+      env-check:
+        condition: service_completed_successfully
     restart: unless-stopped
     command: [postgres, -c, max_connections=300, -c, shared_buffers=256MB, -c, jit=off, -c, autovacuum_naptime=10s]
     shm_size: 256mb
@@ -64,6 +90,7 @@ services:
 
   redis:
     image: redis:8
+    depends_on: *checked
     restart: unless-stopped
     command: [redis-server, --requirepass, "${REDIS_PASSWORD:?set it in .env}", --maxmemory-policy, noeviction]
     environment:
@@ -116,7 +143,7 @@ services:
       - ${BIND_ADDRESS:-127.0.0.1}:${WEB_PORT:-8000}:8000
     healthcheck:
       <<: *check
-      test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/readyz')"]
+      test: no_proxy=127.0.0.1 python -c "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/readyz')"
 
   worker:
     <<: *part
@@ -144,7 +171,7 @@ services:
       - ${BIND_ADDRESS:-127.0.0.1}:${FLOWER_PORT:-5555}:5555
     healthcheck:
       <<: *check
-      test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:5555/healthcheck')"]
+      test: no_proxy=127.0.0.1 python -c "import urllib.request as r; r.urlopen('http://127.0.0.1:5555/healthcheck')"
 
 volumes:
   postgres:
