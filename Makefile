@@ -1,4 +1,5 @@
 PYTHON ?= python3
+ENGINE ?= $(if $(shell docker info 2>/dev/null | grep 'Server Version'),docker,podman)
 BIN := .venv/bin
 RUNNABLE := .venv/.runnable
 READY := .venv/.ready
@@ -8,7 +9,7 @@ USUAL := not long and not toolchains and not containers
 # Tests spend half of their time waiting, so two processes share each of two cores.
 SIDE_BY_SIDE := -n 4 --dist loadfile --no-loadscope-reorder
 
-.PHONY: help demo test quick lint format bench faults clients lowest lock
+.PHONY: help demo test quick lint format bench faults clients image compose chart build-image lowest lock
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-8s %s\n", $$1, $$2}' Makefile
@@ -44,6 +45,19 @@ endif
 
 clients: $(READY) ## Generate TypeScript and Java clients and try them; needs npm and Maven
 	$(BIN)/python -m pytest -m toolchains
+
+image: $(READY) build-image ## Build the image and deliver an event with it; needs docker or podman
+	ENGINE=$(ENGINE) $(BIN)/python -m pytest tests/deploy/test_image.py $(ARGS)
+
+compose: $(READY) build-image ## Start compose.yaml and deliver a Kafka record; needs docker compose
+	$(BIN)/python -m pytest tests/deploy/test_compose.py $(ARGS)
+
+chart: ENGINE = podman
+chart: $(READY) build-image ## Install the Helm chart on a real API server and run its pods; needs podman, as root
+	$(BIN)/python -m pytest tests/deploy/test_chart.py $(ARGS)
+
+build-image:
+	$(ENGINE) build $(BUILD_ARGS) --tag docker.io/library/hooklane:test .
 
 lowest: $(READY) ## Run the tests with the lowest version of each library that setup.cfg allows
 	$(BIN)/uv venv -q --clear --python $(BIN)/python $(LOWEST)
