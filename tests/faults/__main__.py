@@ -11,6 +11,7 @@ import tempfile
 from pathlib import Path
 
 from tests.faults.across_hosts import HOST_KINDS, RigAcrossHosts, fetch_and_leave_the_network
+from tests.faults.in_the_database import DATABASE_KINDS
 from tests.faults.kinds import KINDS, Missed, schedule
 from tests.faults.partners import RETRIES
 from tests.faults.rig import Rig
@@ -33,7 +34,7 @@ def _read_options():
     add = parser.add_argument
     add("--hosts", action="store_true", help=f"a network namespace for each, as root: {', '.join(HOST_KINDS)}")
     add("--sentinel", action="store_true", help=f"Redis under Sentinel: {', '.join(SENTINEL_KINDS)}")
-    add("--kinds", help=f"names, or their beginnings, with commas between: {', '.join(KINDS)}")
+    add("--kinds", help=f"names, or their beginnings, with commas between: {', '.join(KINDS | DATABASE_KINDS)}")
     add("--faults", type=int, help="at least this many, and each kind once (50; --hosts 14; --sentinel 6; --kinds 0)")
     add("--events", type=int, help="at least this many (100000; with --hosts, --sentinel or --kinds, 0)")
     add("--rate", type=float, default=140, help="events a second (140)")
@@ -46,7 +47,7 @@ def _read_options():
     options = parser.parse_args()
     if options.hosts and (os.geteuid() != 0 or options.sabotage or options.sentinel):
         parser.error("--hosts needs root, and goes with neither --sabotage nor --sentinel")
-    options.rig, kinds, faults, events = Rig, KINDS, 50, 100_000
+    options.rig, kinds, faults, events = Rig, KINDS | DATABASE_KINDS, 50, 100_000
     if options.hosts:
         options.rig, kinds, faults, events = RigAcrossHosts, HOST_KINDS, 14, 0
     if options.sentinel:

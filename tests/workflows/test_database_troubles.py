@@ -2,7 +2,6 @@
 
 import secrets
 from contextlib import closing, contextmanager
-from datetime import timedelta
 
 import psycopg2
 import pytest
@@ -10,6 +9,7 @@ import pytest
 from tests.conftest import QUICK
 from tests.support.site import DELIVERIES, number, path_of
 from tests.support.waiting import wait_for
+from tests.workflows.aging import STEP_THE_CLOCK_BACK
 from tests.workflows.obstacles import CLOSE_GATE, PASS_GATE, allow_obstacles, obstacle
 
 SETTINGS = QUICK | {
@@ -181,15 +181,7 @@ def test_lanes_keep_their_rates_and_holds_after_the_clock_steps_back_ten_minutes
     site.publish_many(site.event_for(paced, n) for n in range(20))
     site.delivery(site.publish(held), state="retrying")
     held_receiver.answer = 200
-    # To a clock that has stepped back, everything that is stored lies ten minutes later.
-    step = """
-        LOCK webhook_lanes IN EXCLUSIVE MODE;
-        UPDATE webhook_schedule SET due_at = due_at + %(step)s;
-        UPDATE webhook_queue SET next_attempt_at = next_attempt_at + %(step)s;
-        UPDATE webhook_attempts SET created_at = created_at + %(step)s, next_attempt_at = next_attempt_at + %(step)s;
-        UPDATE webhook_lanes SET held_until = held_until + %(step)s, last_failure_at = last_failure_at + %(step)s,
-            armed_for = armed_for + %(step)s, woken_at = woken_at + %(step)s"""
-    site.sql(step, {"step": timedelta(minutes=10)})
+    site.sql(STEP_THE_CLOCK_BACK)
     site.wait_for_counts(paced, seconds=15, delivered=20)
     site.wait_for_counts(held, seconds=15, delivered=1)
 
