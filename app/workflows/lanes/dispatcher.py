@@ -91,7 +91,7 @@ class Dispatcher:
 
     def _run(self) -> None:
         scheduler = self._scheduler
-        while self._stopped_at is None or len(scheduler):
+        while not scheduler.has_stopped():
             self._has_news.clear()
             now = time.monotonic()
             if self._stopped_at:

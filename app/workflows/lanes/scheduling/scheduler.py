@@ -212,6 +212,10 @@ class Scheduler(Generic[S, D]):
     def next_releases(self, now: float) -> list[HeldLane[S, D]]:
         return self._move_all(list(islice(self._in_state[State.CLOSED], _LANES_AT_ONCE)), State.RELEASING, now)
 
+    def has_stopped(self) -> bool:
+        """Whether `stop` has been called and every lane is released. Any lane that is woken later is passed on."""
+        return self._is_stopping and not self._lanes
+
     def leased_lanes(self) -> list[HeldLane[S, D]]:
         return [lane for lane in self._lanes.values() if lane.lease is not NO_LEASE]
 
