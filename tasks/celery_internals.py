@@ -14,7 +14,7 @@ from celery.worker import consumer
 from celery.worker.state import maybe_shutdown
 from gevent.lock import BoundedSemaphore
 
-from app.foundation.queue import MOST_CONNECTIONS
+from app.foundation.queue import MAX_CONNECTIONS
 from app.foundation.redis_client import describe_failure
 
 log = logging.getLogger(__name__)
@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 _RETRY_SECONDS = 2
 _EVENT_SECONDS = 0.5
 _MAX_LAST_FLUSH_SECONDS = 2
-_acknowledging = BoundedSemaphore(MOST_CONNECTIONS // 2)
+_acknowledging = BoundedSemaphore(MAX_CONNECTIONS // 2)
 
 
 def _note_failure(error: Exception, _wait: float) -> None:

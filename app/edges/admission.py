@@ -1,6 +1,6 @@
-"""Which requests are served now, which wait a moment, and which are turned away.
+"""Admission control: it decides which requests are served now, which wait a moment, and which are refused.
 
-A request takes a place only once its whole body has come, so a client that stalls holds nothing that others need.
+A request takes a slot only once its whole body has come, so a client that stalls holds nothing that others need.
 """
 
 import io
@@ -14,12 +14,12 @@ from werkzeug.wsgi import get_input_stream
 from app.foundation.runtime import time_limit
 from app.foundation.settings import get_settings
 
-_BATCH_BYTES = 16 * 1_048_576
+_MAX_BATCH_BYTES = 16 * 1_048_576
 _SMALL_BYTES = 65_536
-_LARGEST_BODIES_IN_MEMORY = 8
-_WAIT_SECONDS = 2
-_PROBES = ("health.healthz", "health.readyz")
-_SHARING_COMMITS = ("events.publish_event", "mdp.trigger_event", "mdp.trigger_event_as_admin")
+_MAX_FULL_BODIES_IN_MEMORY = 8
+_MAX_WAIT_SECONDS = 2
+_PROBE_ENDPOINTS = ("health.healthz", "health.readyz")
+_SINGLE_EVENT_ENDPOINTS = ("events.publish_event", "mdp.trigger_event", "mdp.trigger_event_as_admin")
 
 
 class _TooSlow(RequestTimeout):
@@ -30,77 +30,77 @@ def _too_busy() -> ServiceUnavailable:
     return ServiceUnavailable("Hooklane has more requests than it can take; try again shortly.", retry_after=1)
 
 
-class _Line:
-    """So many requests are served at a time, and so many more may wait."""
+class _Queue:
+    """Serves up to `served` requests at a time, and lets up to `waiting` more wait for a slot."""
 
     def __init__(self, served: int, waiting: int) -> None:
-        self._places = threading.Semaphore(served)
-        self._most = served + waiting
+        self._slots = threading.Semaphore(served)
+        self._max_length = served + waiting
         self._length = 0
 
     def check_room(self) -> None:
-        if self._length >= self._most:
+        if self._length >= self._max_length:
             raise _too_busy()
 
     def enter(self) -> None:
         self.check_room()
         self._length += 1
-        if not self._places.acquire(timeout=_WAIT_SECONDS):
+        if not self._slots.acquire(timeout=_MAX_WAIT_SECONDS):
             self._length -= 1
             raise _too_busy()
 
     def leave(self) -> None:
         self._length -= 1
-        self._places.release()
+        self._slots.release()
 
 
 @dataclass(slots=True)
 class _Held:
-    """What one request must give back."""
+    """The slot and the memory that one request holds until it ends."""
 
-    line: _Line | None = None
+    queue: _Queue | None = None
     size: int = 0
 
 
 class _Admission:
-    def __init__(self, most_bytes: int) -> None:
-        self._most_bytes = most_bytes
-        self._free_bytes = _LARGEST_BODIES_IN_MEMORY * most_bytes
-        self._single_events = _Line(served=256, waiting=256)
-        self._costly = _Line(served=4, waiting=64)
-        self._others = _Line(served=16, waiting=128)
+    def __init__(self, max_bytes: int) -> None:
+        self._max_bytes = max_bytes
+        self._free_bytes = _MAX_FULL_BODIES_IN_MEMORY * max_bytes
+        self._single_events = _Queue(served=256, waiting=256)
+        self._costly = _Queue(served=4, waiting=64)
+        self._others = _Queue(served=16, waiting=128)
 
     def admit(self) -> None:
-        arrived: Request = request._get_current_object()  # type: ignore[attr-defined]
-        if arrived.endpoint in _PROBES:
+        incoming: Request = request._get_current_object()  # type: ignore[attr-defined]
+        if incoming.endpoint in _PROBE_ENDPOINTS:
             return
         held = g.held_by_request = _Held()
-        self._line_for(arrived.endpoint, arrived.content_length or 0).check_room()
+        self._queue_for(incoming.endpoint, incoming.content_length or 0).check_room()
         with time_limit(get_settings().web_body_timeout_seconds, _TooSlow):
-            body = self._receive(arrived, held)
-        arrived.stream = io.BytesIO(body)
-        line = self._line_for(arrived.endpoint, len(body))
-        line.enter()
-        held.line = line
+            body = self._receive(incoming, held)
+        incoming.stream = io.BytesIO(body)
+        queue = self._queue_for(incoming.endpoint, len(body))
+        queue.enter()
+        held.queue = queue
 
-    def let_go(self, _error: BaseException | None) -> None:
+    def release(self, _error: BaseException | None) -> None:
         held: _Held = g.pop("held_by_request", _Held())
         self._free_bytes += held.size
-        if held.line:
-            held.line.leave()
+        if held.queue:
+            held.queue.leave()
 
-    def _line_for(self, endpoint: str | None, size: int) -> _Line:
+    def _queue_for(self, endpoint: str | None, size: int) -> _Queue:
         if size > _SMALL_BYTES or endpoint == "events.publish_batch":
             return self._costly
-        return self._single_events if endpoint in _SHARING_COMMITS else self._others
+        return self._single_events if endpoint in _SINGLE_EVENT_ENDPOINTS else self._others
 
-    def _receive(self, arrived: Request, held: _Held) -> bytes:
-        # One byte more, to tell a chunked body that ends at the limit from one that goes on.
-        stream = get_input_stream(arrived.environ, max_content_length=self._most_bytes + 1)
-        declared, body = arrived.content_length, bytearray()
+    def _receive(self, incoming: Request, held: _Held) -> bytes:
+        # One extra byte is allowed, to tell a chunked body that ends at the limit from one that goes on.
+        stream = get_input_stream(incoming.environ, max_content_length=self._max_bytes + 1)
+        declared, body = incoming.content_length, bytearray()
         while len(body) != declared and (piece := stream.read(_SMALL_BYTES)):
             body += piece
-            if len(body) > self._most_bytes:
+            if len(body) > self._max_bytes:
                 raise RequestEntityTooLarge
             if len(body) > _SMALL_BYTES:
                 self._reserve(len(piece), held)
@@ -116,9 +116,9 @@ class _Admission:
 
 
 def register(app: Flask) -> None:
-    """After the check of tokens, so that a stranger's body is not read."""
-    most_bytes = max(_BATCH_BYTES, 2 * get_settings().webhook_max_event_bytes)
-    app.config["MAX_CONTENT_LENGTH"] = most_bytes
-    admission = _Admission(most_bytes)
+    """Call this after the token check is registered, so that the body of an unauthenticated request is never read."""
+    max_bytes = max(_MAX_BATCH_BYTES, 2 * get_settings().webhook_max_event_bytes)
+    app.config["MAX_CONTENT_LENGTH"] = max_bytes
+    admission = _Admission(max_bytes)
     app.before_request(admission.admit)
-    app.teardown_request(admission.let_go)
+    app.teardown_request(admission.release)

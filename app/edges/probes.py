@@ -33,7 +33,7 @@ def serve_probes(host: str, port: int, *, needs_redis: bool) -> None:
         address_family = socket.AF_INET6 if ":" in host else socket.AF_INET
 
         def handle_error(self, *_: object) -> None:
-            pass  # A prober that gave up waiting.
+            pass  # The client gave up waiting, which needs no traceback.
 
     try:
         server = Server((host, port), Handler)

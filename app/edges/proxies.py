@@ -16,7 +16,7 @@ _UNFIT_FOR_LINKS = re.compile(r"[\x00-\x1f\\?#]")
 
 
 def _read_prefix(text: str) -> str:
-    """As WSGI has paths: unquoted, a character for each byte, and with no slash at the end."""
+    """Return the prefix as WSGI writes paths: unquoted, with a character for each byte and no slash at the end."""
     path = unquote(text.strip(), "latin-1")
     if _UNFIT_FOR_LINKS.search(path):
         return ""
@@ -42,25 +42,25 @@ class _UnderPrefix:
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         if not environ.get("SCRIPT_NAME") and (prefix := self._find_prefix(environ)):
             environ["SCRIPT_NAME"] = prefix
-            if self._still_has(environ["PATH_INFO"], prefix):
+            if self._starts_with_prefix(environ["PATH_INFO"], prefix):
                 environ["PATH_INFO"] = environ["PATH_INFO"].removeprefix(prefix)
         return self._serve(environ, start_response)
 
     def _find_prefix(self, environ: WSGIEnvironment) -> str:
-        """Empty for a request that came straight to us."""
+        """Return the path that the request was served under, which is empty if it came through no proxy."""
         header = environ.get("HTTP_X_FORWARDED_PREFIX")
-        # Each proxy of a chain adds what it took off.
+        # Each proxy in a chain adds the prefix that it stripped.
         forwarded = "".join(map(_read_prefix, header.split(","))) if header else ""
         if forwarded and (self._trusts_proxy or forwarded == self._public_prefix):
             return forwarded
         if not self._public_prefix:
             return ""
         is_public_host = environ.get("HTTP_HOST", "").lower() == self._public_host
-        is_public = is_public_host or self._still_has(environ["PATH_INFO"], self._public_prefix)
+        is_public = is_public_host or self._starts_with_prefix(environ["PATH_INFO"], self._public_prefix)
         return self._public_prefix if is_public else ""
 
-    def _still_has(self, path: str, prefix: str) -> bool:
-        """Some proxies take the prefix off. It may be spelled like a route, such as /portal: what follows decides."""
+    def _starts_with_prefix(self, path: str, prefix: str) -> bool:
+        """Some proxies strip the prefix. It may look like a route, such as /portal, so the next segment decides."""
         return path.startswith(f"{prefix}/") and _first_segment(path.removeprefix(prefix)) in self._own_segments
 
     @cached_property
@@ -69,7 +69,7 @@ class _UnderPrefix:
 
 
 def own_url() -> str:
-    """Where this request's browser reaches us. PUBLIC_URL may be another host, which serves the portal alone."""
+    """Return the URL at which this request's browser reaches us. PUBLIC_URL may name a host with only the portal."""
     public_url = get_settings().public_url
     return public_url if public_url and urlsplit(public_url).netloc == request.host else request.root_url.rstrip("/")
 

@@ -23,7 +23,7 @@ _STRANGER = Caller(Actor.API)
 
 class _App(Flask):
     def ensure_sync(self, func: Callable[..., Any]) -> Callable[..., Any]:
-        """Nothing here is async, and Flask would inspect five functions for each request to find that out."""
+        """No view or hook is async, and Flask would inspect five functions for each request to find that out."""
         return func
 
 
@@ -36,8 +36,8 @@ def create_app(*, portal_only: bool = False) -> Flask:
     follow_proxies(app)
     connect_database(app)
     app.before_request(lambda: act_as(_STRANGER))
-    app.before_request(start_watchdog)  # Not at once, since a server may yet fork.
-    # During an outage we start all the same, and answer 503 until it is over.
+    app.before_request(start_watchdog)  # The thread starts late, because the server may yet fork.
+    # During an outage the app starts anyway, and answers 503 until the outage is over.
     with app.app_context(), suppress(*DATABASE_UNAVAILABLE):
         check_pooling()
         check_key()

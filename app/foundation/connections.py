@@ -20,22 +20,22 @@ from app.foundation.runtime import is_under_gevent
 from app.foundation.settings import get_settings
 
 _ALWAYS = {
-    # With the version of the storage format, so that `migrate` can tell which processes must stop.
+    # `migrate` finds running processes by this name. The number tells them from those of the first release.
     "application_name": "hooklane 2",
     "client_encoding": "utf8",
     "target_session_attrs": "read-write",
 }
 _FOR_EACH_HOST = ("host", "hostaddr", "port")
-_LEAST_PROMPT_SECONDS = 2
+_MIN_SHORT_TIMEOUT_SECONDS = 2
 _POOLER_ROUNDS = 5
 
 _last_writable: "dict[str, _Host]" = {}
-"""By the setting that names it."""
+"""The host that last took writes, keyed by the name of the setting that lists it."""
 
 
-def _prompt_seconds() -> int:
-    """How long to wait for what any live server does at once."""
-    return max(_LEAST_PROMPT_SECONDS, round(get_settings().database_timeout_seconds / 3))
+def _short_timeout_seconds() -> int:
+    """Return the timeout for operations that a healthy server finishes at once, such as connecting."""
+    return max(_MIN_SHORT_TIMEOUT_SECONDS, round(get_settings().database_timeout_seconds / 3))
 
 
 class Connection(pq.connection):
@@ -45,21 +45,21 @@ class Connection(pq.connection):
         self.longest_wait = get_settings().database_timeout_seconds
 
     @contextmanager
-    def _promptly(self) -> Iterator[None]:
-        usual_wait, self.longest_wait = self.longest_wait, _prompt_seconds()
+    def _with_short_timeout(self) -> Iterator[None]:
+        usual_wait, self.longest_wait = self.longest_wait, _short_timeout_seconds()
         was_autocommit, self.autocommit = self.autocommit, True
         yield
         self.longest_wait, self.autocommit = usual_wait, was_autocommit
 
     def ping(self) -> None:
-        """Raises OperationalError unless the server answers and takes writes. It is of no further use then."""
-        with self._promptly(), self.cursor() as cursor:
+        """Raises OperationalError unless the server answers and takes writes. The connection is unusable then."""
+        with self._with_short_timeout(), self.cursor() as cursor:
             cursor.execute("SHOW transaction_read_only")
             if cursor.fetchone() == ("on",):
                 raise psycopg2.OperationalError("the server has become read-only")
 
     def is_known_read_only(self) -> bool:
-        """Costs nothing: the server tells of the change with its next answer."""
+        """This sends no query, because the server reports the change with its next response."""
         return self.get_parameter_status("default_transaction_read_only") == "on"
 
 
@@ -99,8 +99,8 @@ def limit_database_waits() -> None:
 
 
 def _read_url(setting: str) -> dict[str, Any]:
-    seconds, url = _prompt_seconds(), getattr(get_settings(), setting.lower())
-    # So that the kernel soon finds a machine gone, even in the middle of a long statement.
+    seconds, url = _short_timeout_seconds(), getattr(get_settings(), setting.lower())
+    # With these, the kernel soon notices that a server's machine is gone, even during a long statement.
     keepalives = {"keepalives_idle": seconds - 1, "keepalives_interval": 1, "tcp_user_timeout": seconds * 1000}
     try:
         _, given = PGDialect_psycopg2().create_connect_args(make_url(url))  # type: ignore[no-untyped-call]
@@ -119,12 +119,12 @@ def _as_host(options: dict[str, Any]) -> _Host:
     name = options.get("host") or options.get("hostaddr") or "the default host"
     port, chosen_seconds = options.get("port"), options.get("connect_timeout", "")
     seconds = int(chosen_seconds) if chosen_seconds.isdecimal() else 0
-    return _Host(f"{name}:{port}" if port else name, pq.make_dsn(**options), seconds or _prompt_seconds())
+    return _Host(f"{name}:{port}" if port else name, pq.make_dsn(**options), seconds or _short_timeout_seconds())
 
 
 @cache
 def _hosts(setting: str) -> list[_Host]:
-    """libpq could try them in turn, but when we do the waiting it never leaves one that is silent."""
+    """Split the URL by host. In asynchronous mode, libpq would never move on from a host that does not answer."""
     options = _read_url(setting)
     lists = {name: options[name].split(",") for name in _FOR_EACH_HOST if "," in options.get(name, "")}
     each = [dict(zip(lists, values, strict=True)) for values in zip(*lists.values(), strict=False)]
@@ -132,12 +132,12 @@ def _hosts(setting: str) -> list[_Host]:
 
 
 def is_behind_pooler() -> bool:
-    """Then each transaction may get another session, so nothing may be left in one for later."""
+    """Behind a pooler, each transaction may get another session, so no state may be left in a session."""
     return get_settings().database_direct_url is not None
 
 
 def connect(*, direct: bool = False) -> Connection:
-    """To a host that takes writes, and first to the one that did so last. With `direct`, past any pooler."""
+    """Connect to a host that takes writes, trying first the one that last did. With `direct`, bypass any pooler."""
     setting = "DATABASE_DIRECT_URL" if direct and is_behind_pooler() else "DATABASE_URL"
     failures = []
     for host in sorted(_hosts(setting), key=lambda host: host != _last_writable.get(setting)):
@@ -166,7 +166,7 @@ def shares_sessions() -> bool:
             return False
         with closing(connect(direct=True)) as second:
             second.autocommit = True
-            # Whether it hands out the session last used or takes them in turn, this order shows it.
+            # This order reveals a pooler, whether it reuses the latest session or takes its sessions in turn.
             turns = (first, first, second, second) * _POOLER_ROUNDS
             seen: dict[Connection, set[int]] = {first: set(), second: set()}
             for connection in turns:

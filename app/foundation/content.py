@@ -32,13 +32,13 @@ class Content(Generic[Value]):
         self.read = read
         """Only the presenting layer calls this, and only for a caller who may see the value."""
         self.blank = blank
-        """What every other caller gets."""
+        """The value that every other caller gets."""
         self.about = about
         """The id that the audit names when the value is read."""
         self.is_audited = is_audited
         """False if there is nothing private to read, as of an example or of an erased event."""
         self.read_for_partner = read_for_partner
-        """Gives the part of the value that is within the grant of the partner it concerns. By default, none is."""
+        """Returns the part of the value within the grant of the partner it concerns. By default, none is."""
 
     def __repr__(self) -> str:
         return HIDDEN

@@ -24,7 +24,7 @@ DATABASE_UNAVAILABLE = (
 """Failures that may pass: an outage, a failover, a deadlock, a full pool. See `is_outage` and `is_refusal`."""
 
 _DIALECT = "postgresql+psycopg2://"
-"""All that SQLAlchemy needs of the URL, as `connect` chooses the server."""
+"""SQLAlchemy needs only the URL's scheme, because `connect` chooses the server."""
 _AUTOCOMMIT_CONNECTIONS = 8
 # A timeout, bad data, a constraint, a limit, a trigger's exception, a lack of memory, an internal error.
 _REFUSALS = ("57014", "22", "23", "54", "P0", "53200", "XX")
@@ -38,8 +38,8 @@ _REASONS = {
     _CANCELLED: "the statement was cancelled, or took too long",
 }
 _TRUSTED_SECONDS = 1
-"""A connection that has been idle for longer is tried first, as the server may have restarted."""
-# So that the sessions of a machine that is gone end in a minute, not in hours.
+"""A connection that has been idle for longer than this is pinged before use, because the server may have restarted."""
+# With these, the server ends the sessions of a machine that is gone within a minute, and not after hours.
 _KEEPALIVES = {"tcp_keepalives_idle": "30s", "tcp_keepalives_interval": "10s", "tcp_user_timeout": "60s"}
 # The server may be a replica that was promoted a moment ago. Before the migration there is nothing to call.
 _ADVANCE_IDS = """
@@ -63,7 +63,7 @@ class Base(DeclarativeBase):
 
 
 class View(DeclarativeBase):
-    """For what is only read. Migrations do not compare these with the database."""
+    """The base of read-only models. Alembic does not compare these with the database."""
 
     type_annotation_map: ClassVar = Base.type_annotation_map
 
@@ -102,17 +102,17 @@ def is_refusal(error: BaseException) -> bool:
 
 
 def try_lock(name: str) -> bool:
-    """Whether this transaction is now the only one that does the work called `name`."""
+    """Try to take the advisory lock `name` until this transaction ends, and return whether that worked."""
     return bool(db.session.scalar(func.pg_try_advisory_xact_lock(func.hashtext(name)).select()))
 
 
 def wait_for_lock(name: str) -> None:
-    """As `try_lock`, but it waits its turn."""
+    """Take the advisory lock `name` until this transaction ends, waiting for it if necessary."""
     db.session.execute(func.pg_advisory_xact_lock(func.hashtext(name)).select())
 
 
 def _server_settings(*, by_index: bool) -> dict[str, object]:
-    """`by_index` is for the statements that every event passes.
+    """`by_index` is for the hot path's statements.
 
     A queue is often empty when they are planned, and long when they run. So the planner may neither read a whole
     table nor compare every row with every other: they reach rows by `= ANY` or LATERAL, and join the rest by hash.
@@ -122,9 +122,9 @@ def _server_settings(*, by_index: bool) -> dict[str, object]:
     unwanted = ("enable_seqscan", "enable_bitmapscan", "enable_nestloop", "enable_sort") if by_index else ()
     return {
         "statement_timeout": round(statement_timeout_seconds() * 1000),
-        # Shorter, so that waiting for someone's lock is never taken for a statement that is too big.
+        # This is shorter, so that waiting for someone's lock is never taken for a statement that is too big.
         "lock_timeout": int(seconds * 600),
-        # So that a frozen process does not keep its locks.
+        # A frozen process must not keep its locks.
         "idle_in_transaction_session_timeout": int(seconds * 900),
         "timezone": "UTC",
         "jit": "off",
@@ -135,7 +135,7 @@ def _server_settings(*, by_index: bool) -> dict[str, object]:
 
 @cache
 def transaction_set_up(*, by_index: bool) -> str:
-    """Behind a pooler, what each transaction begins with in place of what a session would."""
+    """Return the SQL that begins each transaction behind a pooler, where a session's settings would not last."""
     settings = _server_settings(by_index=by_index)
     return "".join(f"SET LOCAL {name} = '{value}';" for name, value in settings.items()) + f"{_ADVANCE_IDS};"
 
@@ -152,7 +152,7 @@ def _set_up_session(connection: Connection, _record: object, by_index: bool) -> 
 
 
 def _check_out(connection: Connection, record: Any, _pooled: object, trusted_seconds: float) -> None:
-    """If one is lost or read-only, so are the others: they were opened to the same server."""
+    """Discard the whole pool if this connection is lost or read-only, since all lead to the same server."""
     now = time.monotonic()
     idle_seconds = now - record.info.get("taken_at", now)
     record.info["taken_at"] = now
@@ -179,7 +179,7 @@ def _engine_options(kept: int, more: int, trusted_seconds: float, *, by_index: b
 
 
 def connect_database(app: Flask, *, trusted_seconds: float = 0) -> None:
-    """A connection that has been idle for longer than `trusted_seconds` is tried before it is used."""
+    """A connection that has been idle for longer than `trusted_seconds` is pinged before it is used."""
     app.config["SQLALCHEMY_DATABASE_URI"] = _DIALECT
     app.config["SQLALCHEMY_ENGINE_OPTIONS"] = _engine_options(8, 8, trusted_seconds, by_index=False)
     db.init_app(app)
@@ -191,13 +191,13 @@ def connect_database(app: Flask, *, trusted_seconds: float = 0) -> None:
 
 @cache
 def autocommit_engine() -> Engine:
-    """A pool apart, for the statements that every event passes."""
+    """Return a separate pool for the hot path's statements."""
     options = _engine_options(_AUTOCOMMIT_CONNECTIONS, 0, _TRUSTED_SECONDS, by_index=True)
     return create_engine(_DIALECT, isolation_level="AUTOCOMMIT", pool_reset_on_return=None, **options)
 
 
 def open_session(*, by_index: bool) -> Connection:
-    """One that is the caller's alone until it is closed, as LISTEN and the migrations need."""
+    """Open a connection that only the caller uses, as LISTEN and the migrations need."""
     connection = connect(direct=True)
     _set_up_session(connection, None, by_index)
     return connection
@@ -205,7 +205,7 @@ def open_session(*, by_index: bool) -> Connection:
 
 @cache
 def background_app() -> Flask:
-    """For processes that serve no pages."""
+    """Return the bare Flask app of a process that serves no pages."""
     app = Flask("app")
     connect_database(app, trusted_seconds=_TRUSTED_SECONDS)
     return app

@@ -31,7 +31,7 @@ MAX_ID_LENGTH = 255
 MAX_WAIT_SECONDS = 30 * 86400
 MAX_WAITS = 50
 
-_MOST_ERRORS = 20
+_MAX_ERRORS = 20
 _UUID = re.compile(r"[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}", re.IGNORECASE)
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _SECONDS_IN = {
@@ -51,16 +51,16 @@ _MAILBOX = re.compile(
     re.VERBOSE,
 )
 _RFC_3339 = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)")
-"""Nearly every record's time is this, and needs no tidying."""
+"""Nearly every record's time has this form, which needs no normalizing."""
 _OFFSET_OF_HOURS = re.compile(r"(?<=:\d\d)((?:\.\d+)?[+-]\d\d)$")
 _FINE_UNITS = ((10**18, 10**9), (10**15, 10**6))
-"""Unix time in nanoseconds and in microseconds: the least that it is since 2001, and how many make a second."""
+"""For Unix time in nanoseconds and in microseconds: its lowest value since 2001, and the units in a second."""
 _datetime = TypeAdapter(datetime).validate_python
 
 
 def storable(text: str) -> str:
-    """`text` with the characters that PostgreSQL cannot hold written as escapes."""
-    if text.isprintable():  # Far cheaper than the search, and this runs for each id of each event.
+    """Return `text` with escapes in place of the characters that PostgreSQL cannot store."""
+    if text.isprintable():  # This is far cheaper than the search, and runs for each id of each event.
         return text
     return _UNSTORABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
@@ -70,7 +70,7 @@ def fold_uuid(text: str) -> str:
 
 
 def id_from(value: object) -> str | None:
-    """A producer's id as text, or None if `value` is not one. A long id is shortened, and stays distinct."""
+    """Return a producer's id as text, or None if `value` is no id. A long id is shortened, and stays distinct."""
     if isinstance(value, bool) or not isinstance(value, str | int | Decimal):
         return None
     text = storable(str(value).strip())
@@ -80,7 +80,7 @@ def id_from(value: object) -> str | None:
 
 
 def scope_id(value: object) -> str | None:
-    """A producer's franchise or store."""
+    """Return a producer's franchise id or store id, with any UUID in lower case."""
     text = id_from(value)
     return text and fold_uuid(text)
 
@@ -93,12 +93,12 @@ def split_list(value: Any) -> Any:
 
 
 def split_hosts(value: Any) -> Any:
-    """As `split_list`, but `[::1]:9092` keeps its brackets."""
+    """Split as `split_list` does, but `[::1]:9092` keeps its brackets."""
     return _HOST.findall(value) if isinstance(value, str) else value
 
 
 def split_mailboxes(value: Any) -> Any:
-    """As `split_list`, but `Ops Team <ops@example.com>` stays whole."""
+    """Split as `split_list` does, but `Ops Team <ops@example.com>` stays whole."""
     if not isinstance(value, str):
         return value
     text = value.strip()
@@ -107,7 +107,7 @@ def split_mailboxes(value: Any) -> Any:
 
 
 def read_duration(value: Any) -> Any:
-    """Seconds from `90`, `1.5m`, `2 h` or `1h30m`."""
+    """Read a number of seconds from `90`, `1.5m`, `2 h` or `1h30m`."""
     if not isinstance(value, str):
         return value
     text = value.replace(" ", "").lower()
@@ -138,7 +138,7 @@ def _whole_if_possible(seconds: float) -> float:
 
 @cache
 def zone_names() -> dict[str, str]:
-    """By their lower case."""
+    """Return the time zones' names, keyed by their lower case."""
     return {name.lower(): name for name in available_timezones()}
 
 
@@ -153,7 +153,7 @@ def _split_zone(text: str, zone: tzinfo) -> tuple[str, tzinfo | None]:
 
 
 def read_time(value: object, zone: tzinfo) -> datetime:
-    """A time from RFC 3339, `2026-01-31 09:30`, a date, or Unix time in seconds down to nanoseconds."""
+    """Read a time from RFC 3339, `2026-01-31 09:30`, a date, or Unix time in seconds down to nanoseconds."""
     own_zone: tzinfo | None = zone
     if isinstance(value, str) and not _RFC_3339.fullmatch(value):
         if value.rstrip().endswith("]"):
@@ -265,5 +265,5 @@ def validate(model: type[Model], values: object) -> Model:
         cause = error.errors(include_input=False, include_url=False)[0].get("ctx", {}).get("error")
         if isinstance(cause, Invalid):
             raise cause from None
-        faults = describe_errors(error)[:_MOST_ERRORS]
+        faults = describe_errors(error)[:_MAX_ERRORS]
         raise Invalid(faults[0].phrase, faults[0].field, faults) from None

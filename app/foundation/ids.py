@@ -27,7 +27,7 @@ class Kind(StrEnum):
         return f"{self.value}_{number:x}"
 
     def read(self, text: str) -> int | None:
-        """The number in `text`, or None if it is not an id of this kind."""
+        """Return the number in `text`, or None if `text` is not an id of this kind."""
         found = _ID.fullmatch(text.strip().lower())
         return int(found[2], 16) if found and found[1] == self.value else None
 
@@ -44,5 +44,5 @@ class Kind(StrEnum):
 def read_any_id(text: str) -> int | None:
     text = text.strip()
     if text.isascii() and text.isdecimal() and len(text) <= 18:
-        return int(text)  # As an mdp receiver knows an event.
+        return int(text)  # An MDP receiver knows an event by its decimal number.
     return next((number for kind in Kind if (number := kind.read(text)) is not None), None)

@@ -16,7 +16,7 @@ def _ids(record: logging.LogRecord) -> dict[str, str]:
 class _Text(logging.Formatter):
     def formatMessage(self, record: logging.LogRecord) -> str:
         ids = "".join(f" {name}={value}" for name, value in _ids(record).items())
-        # A receiver's or producer's text must not be able to forge a line or steer a terminal.
+        # A receiver's or producer's text must not be able to forge a line or send commands to a terminal.
         line = super().formatMessage(record) + ids
         return line if line.isprintable() else repr(line)[1:-1]
 
@@ -48,6 +48,6 @@ def configure_logging() -> None:
 
 
 def first_line(error: BaseException) -> str:
-    """An error in a few words. Database errors go on to quote their statement."""
+    """Return the first line of an error's message. The later lines of a database error quote its statement."""
     lines = str(getattr(error, "orig", None) or error).strip().splitlines()
     return lines[0][:300] if lines else type(error).__name__

@@ -23,7 +23,7 @@ class Listening:
         self._connection = connection
 
     def run(self, sql: str, /, **parameters: object) -> list[Any]:
-        """On return, whatever was notified before it began can be taken."""
+        """Run `sql`. Afterwards, `take` has every notification that was sent before the statement began."""
         return execute(self._connection, sql, parameters)
 
     def take(self) -> list[Any]:
@@ -32,7 +32,7 @@ class Listening:
         return notices
 
     def wait(self) -> None:
-        """Until there is something to take."""
+        """Block until a notification has arrived."""
         while not self._connection.notifies:
             try:
                 wait_read(self._connection.fileno(), _PING_SECONDS)
@@ -42,15 +42,15 @@ class Listening:
                 self._connection.poll()
 
 
-def listen_forever(channels: Sequence[str], attend: Callable[[Listening], None]) -> NoReturn:
-    """`attend` is called for each new connection, and must assume that it has missed anything before."""
+def listen_forever(channels: Sequence[str], on_connect: Callable[[Listening], None]) -> NoReturn:
+    """`on_connect` is called for each new connection, and must assume that it has missed earlier notifications."""
     while True:
         try:
             with closing(open_session(by_index=True)) as connection:
                 connection.autocommit = True
                 listening = Listening(connection)
                 listening.run(";".join(f"LISTEN {channel}" for channel in channels))
-                attend(listening)
+                on_connect(listening)
         except (*DATABASE_UNAVAILABLE, psycopg2.Error, OSError) as error:
             log.warning("Not listening to PostgreSQL for now: %s", first_line(error))
             gevent.sleep(1)

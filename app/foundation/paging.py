@@ -1,4 +1,4 @@
-"""Lists, newest first, cut into pages by position so that a late page costs no more than the first."""
+"""Keyset pagination, newest first. A late page costs no more than the first."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -17,14 +17,14 @@ from app.foundation.settings import Moment
 
 Item = TypeVar("Item")
 Statement = TypeVar("Statement", bound=Select[*tuple[Any, ...]])
-_MOST_MEMBERS = 50
-MOST_COUNTED = 10_000
+_MAX_FIELDS = 50
+MAX_COUNTED = 10_000
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
 
 
 def id_of(*kinds: Kind) -> tuple[BeforeValidator, WithJsonSchema]:
-    """Annotates a field that is one of our ids outside, and its number inside."""
+    """Annotate a field that users write as one of our ids, and that the code reads as its number."""
 
     def read(value: object) -> int:
         for kind in kinds:
@@ -42,7 +42,7 @@ EventId = Annotated[int, *id_of(Kind.EVENT)]
 
 
 class Input(BaseModel):
-    """Anything that a user sends. A field that we do not know is a mistake, not noise."""
+    """The base of all that users send. An unknown field is refused, because it is probably a mistake."""
 
     model_config = ConfigDict(extra="forbid")
 
@@ -50,8 +50,8 @@ class Input(BaseModel):
     @classmethod
     def _refuse_a_flood(cls, values: Any) -> Any:
         # An error for each of a million unknown fields would take seconds, and gigabytes.
-        if isinstance(values, dict) and len(values) > _MOST_MEMBERS:
-            raise BadValue(Phrase("too_many_fields", count=len(values), limit=_MOST_MEMBERS))
+        if isinstance(values, dict) and len(values) > _MAX_FIELDS:
+            raise BadValue(Phrase("too_many_fields", count=len(values), limit=_MAX_FIELDS))
         return values
 
 
@@ -92,9 +92,9 @@ class PageQuery(Query):
 
 class Surroundings(NamedTuple):
     total: int
-    """Counting stops at one more than MOST_COUNTED."""
+    """Counting stops at one more than MAX_COUNTED."""
     previous_cursor: str | None
-    """Null for the first page."""
+    """This is None on the first page, and on the page that follows it."""
 
 
 class Page(BaseModel, Generic[Item]):
@@ -103,7 +103,7 @@ class Page(BaseModel, Generic[Item]):
     _find_surroundings: Callable[[], Surroundings] = PrivateAttr()
 
     def surroundings(self) -> Surroundings:
-        """This takes further queries, so only the pages ask."""
+        """Return the total and the previous page's cursor. That takes more queries, so the API does not ask."""
         return self._find_surroundings()
 
 
@@ -123,7 +123,7 @@ def _cursor_of(row: Any, order: Order) -> str:
 
 
 def select_page(statement: Statement, query: PageQuery, order: Order) -> Statement:
-    """The rows of the page, and the first of the next."""
+    """Select the page's rows, and the first row of the next page."""
     time, number = order
     if query.cursor:
         position = _read_cursor(query.cursor)
@@ -137,7 +137,7 @@ def _find_surroundings(statement: Select[Any], query: PageQuery, order: Order) -
         position = _read_cursor(query.cursor)
         newer = positions.where(order[0] >= position[0], tuple_(*order) >= tuple_(*position)).order_by(*order)
         previous = db.session.execute(newer.offset(query.limit).limit(1)).first()
-    total = db.session.scalar(select(func.count()).select_from(positions.limit(MOST_COUNTED + 1).subquery()))
+    total = db.session.scalar(select(func.count()).select_from(positions.limit(MAX_COUNTED + 1).subquery()))
     return Surroundings(total or 0, _cursor_of(previous, order) if previous else None)
 
 

@@ -43,11 +43,11 @@ class Phrase:
         return f"Phrase({self.code!r})"
 
     def __str__(self) -> str:
-        """The words without the quote, so that a log line or a careless page leaks nothing."""
+        """Return the text without the quote, so that a log line or a careless page leaks nothing."""
         return _DISCREET.say(self)
 
     def in_full(self) -> str:
-        """The words with the quote, for a reader who may see content or who has just sent it."""
+        """Return the text with the quote, for a reader who may see content or who has just sent it."""
         return _FULL.say(self)
 
     def is_predicate(self) -> bool:
@@ -55,7 +55,7 @@ class Phrase:
         return "predicate" in read_catalogue().get(self.code, ())
 
     def parts(self) -> Iterator["Phrase"]:
-        """This phrase, and then every phrase inside it."""
+        """Yield this phrase, and then every phrase inside it."""
         yield self
         for value in self.params.values():
             for item in value if isinstance(value, list) else [value]:
@@ -63,7 +63,7 @@ class Phrase:
                     yield from item.parts()
 
     def with_quotes(self, change: Callable[[str], str]) -> "Phrase":
-        """A copy in which `change` has been applied to every quote, as when secrets are masked."""
+        """Return a copy in which `change` has been applied to every quote, as when secrets are masked."""
 
         def changed(value: Any) -> Any:
             if isinstance(value, list):
@@ -83,7 +83,7 @@ class Phrase:
 
 
 def sentences(*parts: Phrase | None) -> Phrase:
-    """Several phrases in a row. A part that is None is left out."""
+    """Join several phrases into one. A part that is None is left out."""
     given = [part for part in parts if part is not None]
     return given[0] if len(given) == 1 else Phrase("sentences", parts=given)
 

@@ -28,7 +28,7 @@ SEND_EMAILS = "hooklane.send_emails"
 DELIVERY_QUEUE = "hooklane.delivery"
 MAINTENANCE_QUEUE = "hooklane.maintenance"
 
-MOST_CONNECTIONS = 64
+MAX_CONNECTIONS = 64
 CLEANUP_HOUR = 3
 
 _TRANSPORT_OPTIONS = {
@@ -37,9 +37,9 @@ _TRANSPORT_OPTIONS = {
     "socket_timeout": 3,
     "socket_connect_timeout": 2,
     "socket_keepalive": True,
-    # Also how long a worker waits for an overdue BRPOP before it drops the connection as silent.
+    # This is also how long a worker waits for an overdue BRPOP before it drops the connection as silent.
     "health_check_interval": 5,
-    "max_connections": MOST_CONNECTIONS,
+    "max_connections": MAX_CONNECTIONS,
     "max_retries": 0,
 }
 # Celery puts these before its settings, and another service's may be left in the environment.
@@ -48,10 +48,10 @@ _FOREIGN_VARIABLES = (
     *("CELERY_CONFIG_MODULE", "CELERY_LOADER"),
 )
 _MESSAGES_TO_SHARE = 4
-_LANES_PER_MESSAGE = 250
+_MAX_LANES_PER_MESSAGE = 250
 _OWN_QUEUE_MILLISECONDS = 60_000
 _PAUSE_SECONDS = 3
-_LONGEST_WAIT_SECONDS = 0.25
+_MAX_WAIT_SECONDS = 0.25
 
 _paused_until = 0.0
 _overdue: Future[None] | None = None
@@ -59,7 +59,7 @@ _overdue: Future[None] | None = None
 
 @cache
 def get_celery() -> Celery:
-    """Knows enough to send. A worker or beat adds `celeryconfig`."""
+    """Return the Celery app, with the settings that sending needs. A worker or beat adds `celeryconfig`."""
     for name in _FOREIGN_VARIABLES:
         os.environ.pop(name, None)
     url, options = for_celery()
@@ -79,7 +79,7 @@ def get_celery() -> Celery:
 
 @cache
 def _sender() -> ThreadPoolExecutor:
-    # Made at first use, which is after gunicorn's fork and gevent's patching.
+    # The pool is made at first use, which is after gunicorn's fork and gevent's patching.
     return ThreadPoolExecutor(1, "queue")
 
 
@@ -103,7 +103,7 @@ def send(task: str, *args: str, **options: Any) -> None:
         return
     if _overdue is None or _overdue.done():
         try:
-            sending.result(_LONGEST_WAIT_SECONDS)
+            sending.result(_MAX_WAIT_SECONDS)
         except TimeoutError:
             _overdue = sending
 
@@ -119,7 +119,7 @@ def _publish(task: str, args: tuple[str, ...], options: dict[str, Any]) -> None:
         return
     try:
         get_celery().send_task(task, args, ignore_result=True, **options)
-    except Exception as error:  # Whatever it is, the caller has committed.
+    except Exception as error:  # The caller has already committed, so no error may reach it.
         _paused_until = time.monotonic() + _PAUSE_SECONDS
         _note_loss(task, error)
 
@@ -127,7 +127,7 @@ def _publish(task: str, args: tuple[str, ...], options: dict[str, Any]) -> None:
 def wake(subscription_ids: Collection[int], countdown: float | None = None) -> None:
     """Ask for these lanes to be served: a task for each, or if there are many, a few tasks for workers to share."""
     ids = [Kind.SUBSCRIPTION.show(number) for number in subscription_ids]
-    size = min(math.ceil(len(ids) / _MESSAGES_TO_SHARE), _LANES_PER_MESSAGE) or 1
+    size = min(math.ceil(len(ids) / _MESSAGES_TO_SHARE), _MAX_LANES_PER_MESSAGE) or 1
     for start in range(0, len(ids), size):
         send(DELIVER, *ids[start : start + size], countdown=countdown)
 
@@ -135,5 +135,5 @@ def wake(subscription_ids: Collection[int], countdown: float | None = None) -> N
 def hand_over(subscription_ids: Collection[int]) -> None:
     """Send this worker new tasks for lanes that it already holds."""
     ids = [Kind.SUBSCRIPTION.show(number) for number in subscription_ids]
-    for start in range(0, len(ids), _LANES_PER_MESSAGE):
-        send(DELIVER, *ids[start : start + _LANES_PER_MESSAGE], kwargs={"takes_over": True}, queue=own_queue())
+    for start in range(0, len(ids), _MAX_LANES_PER_MESSAGE):
+        send(DELIVER, *ids[start : start + _MAX_LANES_PER_MESSAGE], kwargs={"takes_over": True}, queue=own_queue())

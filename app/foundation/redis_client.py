@@ -32,7 +32,7 @@ def _options_for_sentinels(sentinels: Sentinels) -> dict[str, Any]:
 
 
 def for_celery() -> tuple[str, dict[str, Any]]:
-    """The broker's URL, and the transport's options."""
+    """Return the broker's URL and the transport's options."""
     server = redis_server()
     if server.sentinels is None:
         return server.url, server.options
@@ -43,7 +43,7 @@ def for_celery() -> tuple[str, dict[str, Any]]:
 
 
 def open_client(seconds: float) -> Redis:
-    """It waits `seconds`, unless REDIS_URL says otherwise."""
+    """Return a client whose timeouts are `seconds`, unless REDIS_URL says otherwise."""
     server = redis_server()
     options = {"socket_timeout": seconds, "socket_connect_timeout": seconds} | server.options | server.tls
     if server.sentinels is None:
@@ -65,7 +65,7 @@ def ping() -> None:
 
 
 def check_certificate() -> None:
-    """Any other failure may pass, and is waited out."""
+    """Raise SetupError if Redis's certificate is not trusted. Other failures may be temporary, and are ignored."""
     try:
         if redis_server().tls:
             ping()

@@ -1,4 +1,4 @@
-"""Getting along with gevent, where a process runs under it, with the garbage collector and the system's limits."""
+"""Helpers for gevent, the garbage collector and the limit on open files. They also work without gevent."""
 
 import gc
 import resource
@@ -19,13 +19,13 @@ def is_under_gevent() -> bool:
 
 
 def let_others_run() -> None:
-    """One pass of the event loop, so that whatever has arrived is seen to. It never waits. Threads need none."""
+    """Yield to gevent for one pass of its event loop, without sleeping. Without gevent, do nothing."""
     if is_under_gevent():
         sys.modules["gevent"].idle(_HIGHEST_PRIORITY)
 
 
 def in_a_thread(work: Callable[[], Result]) -> Result:
-    """For long work in C, which under gevent would hold up every other request."""
+    """Run long work in C on a real thread, because under gevent it would block every other request."""
     if not is_under_gevent():
         return work()
     result: Result = sys.modules["gevent"].get_hub().threadpool.apply(work)
@@ -38,7 +38,7 @@ def time_limit(seconds: float, error: type[Exception]) -> AbstractContextManager
 
 
 def allow_open_files(wanted: int) -> int:
-    """Returns how many of them the system allows."""
+    """Raise the limit on open files towards `wanted`, and return how many of those the system allows."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     possible = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
     if 0 <= soft < possible:
@@ -47,6 +47,6 @@ def allow_open_files(wanted: int) -> int:
 
 
 def settle_memory() -> None:
-    """Once a process has started. A full collection would otherwise walk every imported module, and stall it."""
+    """Call this once a process has started, or each full garbage collection would walk every imported module."""
     gc.freeze()
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)

@@ -11,15 +11,15 @@ from app.foundation.fields import ONE_WORD, describe_errors
 
 _SEVERAL_HOSTS = re.compile(r"(?P<start>[\w+]+://([^/?]*@)?)(?P<hosts>[^/?@]*,[^/?@]*)(?P<rest>[/?].*)?")
 _SENTINEL_PORT = 26379
-# Other clients of the same Redis may need these. They would break Celery, or mean nothing to it.
-_NOT_FOR_US = (
+# These options are ignored. Other clients of the same URL may need them, but Celery cannot use them.
+_IGNORED_OPTIONS = (
     *("decode_responses", "encoding", "encoding_errors", "protocol", "max_connections", "timeout"),
     *("connect_timeout", "heartbeat"),
 )
 
 
 def move_hosts_to_query(url: str) -> str:
-    """From libpq's form for several hosts, `//a:5432,b:5433/db`, to the one that SQLAlchemy reads."""
+    """Convert libpq's form for several hosts, `//a:5432,b:5433/db`, to the form that SQLAlchemy reads."""
     found = _SEVERAL_HOSTS.fullmatch(url.strip())
     if not found:
         return url
@@ -38,7 +38,7 @@ def _without_cert_prefix(value: str) -> str:
 
 
 class _RedisOptions(BaseModel):
-    """By the names that redis-py gives them."""
+    """The options of REDIS_URL, under the names that redis-py gives them."""
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
@@ -70,12 +70,12 @@ class _RedisOptions(BaseModel):
 
 class RedisServer(NamedTuple):
     url: str
-    """With the login and the database, and no options."""
+    """The URL has the login and the database, but no options."""
     options: dict[str, Any]
     tls: dict[str, Any]
-    """Empty without TLS."""
+    """The TLS options, which are empty without TLS."""
     sentinels: "Sentinels | None" = None
-    """If so, `url` has no address of use, and they say where the server is."""
+    """With Sentinels, the host in `url` is a placeholder, and they say where the server is."""
 
 
 class Sentinels(NamedTuple):
@@ -85,7 +85,7 @@ class Sentinels(NamedTuple):
 
 
 def _read_sentinels(netloc: str, path: str) -> tuple[list[tuple[str, int]], str, str]:
-    """Their addresses, the master's name, and the database."""
+    """Return the Sentinels' addresses, the master's name, and the database."""
     master_name, _, database = path.strip("/").partition("/")
     try:
         hosts = [urlsplit(f"//{text.strip()}") for text in re.split("[,;]", netloc.rpartition("@")[2]) if text.strip()]
@@ -119,7 +119,7 @@ def read_redis_url(url: str) -> RedisServer:
     in_place = {"db": database, "username": parts.username, "password": parts.password}
     given = {name: unquote(value) for name, value in in_place.items() if value}
     given |= {name.strip().lower(): value for name, value in parse_qsl(parts.query)}
-    options = _check_options({name: value for name, value in given.items() if name not in _NOT_FOR_US})
+    options = _check_options({name: value for name, value in given.items() if name not in _IGNORED_OPTIONS})
 
     tls = {name: options.pop(name) for name in list(options) if name.startswith("ssl_")}
     has_tls = options.pop("ssl") or parts.scheme == "rediss" or any(name.startswith("ssl_") for name in given)

@@ -221,7 +221,7 @@ class Settings(BaseSettings):
     log_level: Annotated[Literal["DEBUG", "INFO", "WARNING", "ERROR"], _UpperCase] = "INFO"
 
     def __repr_args__(self) -> list[tuple[str, object]]:
-        return []  # Half of these are secrets.
+        return []  # Many settings are secrets, so none is shown.
 
     def require(self, name: str, purpose: str) -> None:
         """Stop unless the setting `name`, which only some parts need, has a value."""

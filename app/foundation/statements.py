@@ -37,11 +37,11 @@ _lock_timeout = ContextVar("lock_timeout", default="")
 
 class Runner(Protocol):
     def __call__(self, sql: str, /, **parameters: object) -> list[Any]:
-        """The rows of the last statement in `sql`."""
+        """Return the rows of the last statement in `sql`."""
 
 
 def read_statements(path: Path, *shared: Mapping[str, str]) -> dict[str, str]:
-    """By name. `shared` are those of other files, which this one may include."""
+    """Return a file's statements by name. `shared` holds other files' statements, which this file may include."""
     known = {name: sql for statements in shared for name, sql in statements.items()}
     _, *pieces = re.split(r"^-- name: (\w+)$", path.read_text(), flags=re.MULTILINE)
     for name, text in zip(pieces[::2], pieces[1::2], strict=True):
@@ -51,7 +51,7 @@ def read_statements(path: Path, *shared: Mapping[str, str]) -> dict[str, str]:
 
 
 def as_rows(rows: object) -> str:
-    """Rows as one parameter for `json_to_recordset`, which is far cheaper than a parameter for each value."""
+    """Encode rows as one parameter for `json_to_recordset`, which is far cheaper than a parameter for each value."""
     return jsontext.dumps(rows).decode()
 
 
@@ -86,14 +86,14 @@ def execute(connection: Any, sql: str, parameters: Mapping[str, object] | None =
 
 
 def run_in_session(sql: str, /, **parameters: object) -> list[Any]:
-    """In the transaction of `db.session`."""
+    """Run `sql` in the transaction of `db.session`."""
     result = db.session.connection().exec_driver_sql(sql, parameters)
     return list(result) if result.returns_rows else []
 
 
 @cache
 def _split(sql: str) -> tuple[dict[str, str], str]:
-    """The PREPARE statements by name, and the text that runs them. A name is the same in every process."""
+    """Return the PREPARE statements by name, and the SQL that executes them. A name is the same in every process."""
     preparations, calls = {}, []
     for statement in filter(None, map(str.strip, sql.split(";"))):
         if statement.startswith("SET "):
@@ -110,7 +110,7 @@ def _split(sql: str) -> tuple[dict[str, str], str]:
 
 
 class _Connection:
-    """One of the autocommit pool. It prepares what it runs: planning costs several times more than running."""
+    """A connection from the autocommit pool. It prepares statements, since planning costs far more than executing."""
 
     def __init__(self) -> None:
         self._pooled = autocommit_engine().raw_connection()
@@ -143,7 +143,7 @@ class _Connection:
         return rows
 
     def close(self) -> None:
-        """One that is broken, or left in a transaction, does not go back to the pool."""
+        """Return the connection to the pool, unless it is broken or still in a transaction."""
         if self.driver.get_transaction_status() == psycopg2.extensions.TRANSACTION_STATUS_IDLE:
             self._pooled.close()
         else:
@@ -151,12 +151,12 @@ class _Connection:
 
 
 def run_alone(sql: str, /, **parameters: object) -> list[Any]:
-    """As one transaction and one round trip, so a process that freezes holds no lock."""
+    """Run `sql` as one transaction in one round trip, so that a process that freezes holds no lock."""
     connection = _Connection()
     try:
         if not is_behind_pooler():
             return connection.run(sql, **parameters)
-        with suppress(InvalidSqlStatementName):  # The pooler may hand us a session that lacks them yet.
+        with suppress(InvalidSqlStatementName):  # The pooler's session may not have prepared them yet.
             return connection.call(transaction_set_up(by_index=True) + _lock_timeout.get() + _split(sql)[1], parameters)
     finally:
         connection.close()

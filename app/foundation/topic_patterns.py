@@ -13,19 +13,21 @@ log = logging.getLogger(__name__)
 
 MAX_LENGTH = 1000
 _TYPE_GROUP = "type"
-_MATCH_SECONDS = 0.05
-_MOST_REPEATS = 100_000
+_MAX_MATCH_SECONDS = 0.05
+_MAX_REPEATS = 100_000
 """Counted repeats are unrolled in memory, and nested ones multiply."""
-_LONGEST_TOPIC = 249
-_HARD_TOPICS = [(piece * _LONGEST_TOPIC)[: _LONGEST_TOPIC - 1] + "-" for piece in ("a", "A", "0", "a.", "a_", "a-")]
+_MAX_TOPIC_LENGTH = 249
+_HARD_TOPICS = [
+    (piece * _MAX_TOPIC_LENGTH)[: _MAX_TOPIC_LENGTH - 1] + "-" for piece in ("a", "A", "0", "a.", "a_", "a-")
+]
 _GLOB = regex.compile(r"(^|\\\.|[\w-])\*")
 _LIST = regex.compile(r"\{[\d,]*\}(*SKIP)(*FAIL)|[,;\s]")
 
 
 @lru_cache(maxsize=2048)
 def compile_pattern(pattern: str) -> regex.Pattern[str]:
-    if math.prod(max(1, int(count)) for count in regex.findall(r"\{(\d+)", pattern)) > _MOST_REPEATS:
-        raise BadValue(Phrase("too_many_repeats", limit=_LONGEST_TOPIC))
+    if math.prod(max(1, int(count)) for count in regex.findall(r"\{(\d+)", pattern)) > _MAX_REPEATS:
+        raise BadValue(Phrase("too_many_repeats", limit=_MAX_TOPIC_LENGTH))
     try:
         return regex.compile(pattern)
     except RecursionError:
@@ -43,7 +45,7 @@ def check_pattern(pattern: str) -> str:
         raise BadValue(Phrase("misspelt_type_group", misspelt=misspelt[0], type_group=_TYPE_GROUP))
     try:
         for topic in _HARD_TOPICS:
-            compiled.fullmatch(topic, timeout=_MATCH_SECONDS)
+            compiled.fullmatch(topic, timeout=_MAX_MATCH_SECONDS)
     except (TimeoutError, MemoryError):
         raise BadValue(Phrase("pattern_too_slow")) from None
     return pattern
@@ -51,9 +53,9 @@ def check_pattern(pattern: str) -> str:
 
 @lru_cache(maxsize=100_000)
 def match_topic(pattern: str, topic: str) -> bool:
-    """Against the whole name. A pattern that is damaged, or too slow on this name, does not match it."""
+    """Match the pattern against the whole name. A pattern that is damaged, or too slow on this name, does not match."""
     try:
-        return compile_pattern(pattern).fullmatch(topic, timeout=_MATCH_SECONDS) is not None
+        return compile_pattern(pattern).fullmatch(topic, timeout=_MAX_MATCH_SECONDS) is not None
     except (ValueError, TimeoutError, MemoryError) as error:
         log.error("The topic pattern %s cannot be matched against %s: %s", pattern, topic, error)
         return False

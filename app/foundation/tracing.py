@@ -26,7 +26,7 @@ _FLUSH_SECONDS = 2
 
 
 def read_traceparent(text: str | None) -> str | None:
-    """One that is malformed is ignored, as the standard asks."""
+    """Return the normalized `traceparent`, or None for a malformed one, which the standard says to ignore."""
     found = text and _TRACEPARENT.fullmatch(text.strip().lower())
     return found[0] if found else None
 
@@ -79,7 +79,7 @@ def traceparent_of(span: "Span") -> str:
 
 
 def end_span(span: "Span", attributes: Mapping[str, str | int | None], error_type: str | None) -> None:
-    """An error's own words may quote content, so only its type is told."""
+    """End the span. An error's message may quote content, so the span gets only the error's type."""
     from opentelemetry.trace import StatusCode
 
     span.set_attributes({name: value for name, value in attributes.items() if value is not None})

@@ -16,7 +16,7 @@ SEALED_FORM = "^[0-9a-f]{8}:[A-Za-z0-9+/]{38,}={0,2}$"
 
 
 def derive_key(purpose: str) -> bytes:
-    """A key for one purpose, from which WEBHOOK_SECRET_KEY cannot be learnt."""
+    """Return a key for one purpose, from which WEBHOOK_SECRET_KEY cannot be learnt."""
     return hmac.digest(get_settings().webhook_secret_key, purpose.encode(), "sha256")
 
 
@@ -51,7 +51,7 @@ def seal(plaintext: bytes) -> str:
 
 
 def unseal(sealed: str) -> bytes:
-    """Raises SetupError if we lack its key, and ValueError if it is damaged."""
+    """Decrypt a value. Raises SetupError if its key is not configured, and ValueError if the value is damaged."""
     if not re.fullmatch(SEALED_FORM, sealed):
         raise ValueError("it is not in the form of an encrypted value")
     name, _, encoded = sealed.partition(":")

@@ -59,7 +59,7 @@ def check_schema() -> None:
 
 
 def check_pooling() -> None:
-    """Before anything else is asked of the database, which would leave our settings in others' sessions."""
+    """Refuse an undeclared pooler. Call this first, since any other query would leave settings in shared sessions."""
     if not shares_sessions():
         return
     if is_behind_pooler():
@@ -73,11 +73,11 @@ def check_pooling() -> None:
 
 
 def check_key() -> None:
-    """With the wrong key nothing could be sent. One subscription that names an unknown key is taken for damaged."""
+    """Refuse to run with the wrong key. If only one subscription names an unknown key, it counts as damaged."""
     try:
         names = key_names_in_use()
     except ProgrammingError:
-        db.session.rollback()  # No tables yet.
+        db.session.rollback()  # The tables do not exist yet.
         return
     has_any_key = any(map(vault.has_key, names))
     for name, subscriptions in names.items():
@@ -86,7 +86,7 @@ def check_key() -> None:
 
 
 def start_process() -> None:
-    """Raises SetupError if this process must not run, and ConnectionError if that cannot be told."""
+    """Raises SetupError if this process must not run, and ConnectionError if PostgreSQL cannot be reached."""
     configure_logging()
     start_tracing()
     with background_app().app_context():

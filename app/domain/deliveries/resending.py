@@ -13,7 +13,7 @@ from app.domain.subscriptions.matching import Filters, is_forbidden
 from app.domain.subscriptions.models import Subscription, SubscriptionVersion
 from app.domain.subscriptions.snapshot import FIELDS
 from app.foundation.database import db
-from app.foundation.paging import MOST_COUNTED
+from app.foundation.paging import MAX_COUNTED
 
 KEPT_SETTINGS = frozenset(name for name, setting in FIELDS.items() if setting.is_kept_by_delivery)
 CONTENT_CHANGED = "The operator has since changed what is sent of each event."
@@ -65,12 +65,12 @@ def would_retarget_show_more(subscription: Subscription) -> bool:
 
 
 def count_outdated(subscription: Subscription) -> int:
-    """The waiting deliveries that keep a setting which has been changed since, up to one more than MOST_COUNTED."""
+    """The waiting deliveries that keep a setting which has been changed since, up to one more than MAX_COUNTED."""
     table = SubscriptionVersion
     changes = select(func.max(table.id)).filter_by(subscription_id=subscription.id, action="changed")
     latest = db.session.scalar(changes.where(table.changed.has_any(array(sorted(KEPT_SETTINGS)))))
     if latest is None or latest <= (subscription.lane.retargeted_version_id or 0):
         return 0
     is_outdated = queue.c.finished_at.is_(None) & (queue.c.version_id < latest)
-    some = select(queue.c.id).where(queue.c.subscription_id == subscription.id, is_outdated).limit(MOST_COUNTED + 1)
+    some = select(queue.c.id).where(queue.c.subscription_id == subscription.id, is_outdated).limit(MAX_COUNTED + 1)
     return db.session.execute(select(func.count()).select_from(some.subquery())).scalar_one()

@@ -1,4 +1,4 @@
-"""The commands. Each imports what it needs when it runs, so that no part carries another's weight."""
+"""The commands. Each imports its modules when it runs, so that a process loads only the code that it uses."""
 
 import click
 

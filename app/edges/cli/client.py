@@ -62,7 +62,7 @@ def on_the_database(command: str) -> Iterator[None]:
 
 
 def call_api(method: str, path: str, **arguments: Any) -> Any:
-    """The answer's JSON. Without HOOKLANE_URL the same routes are run in this process, on the database."""
+    """Return the response's JSON. Without HOOKLANE_URL, the route runs in this process, directly on the database."""
     import requests
 
     url = os.environ.get("HOOKLANE_URL", "").rstrip("/")

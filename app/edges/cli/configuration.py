@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from app.workflows.configuration.planning import Plan
     from app.workflows.configuration.steps import Step
 
-_MOST_FAULTS = 100
+_MAX_FAULTS_SHOWN = 100
 _PROGRESS_EVERY = 250
 
 
@@ -45,7 +45,7 @@ def _check(content: bytes) -> "Plan":
     try:
         plan = plan_file(content, _show_progress)
     except FaultyFile as error:
-        for fault in error.faults[:_MOST_FAULTS]:
+        for fault in error.faults[:_MAX_FAULTS_SHOWN]:
             _say(fault, err=True)
         raise click.ClickException(f"Nothing was changed. Faults in the file: {len(error.faults):,}.") from None
     for label, step in plan.items():

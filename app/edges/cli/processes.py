@@ -13,7 +13,7 @@ from app.edges.cli.options import PORT, host_option
 
 
 def _celery() -> Any:
-    """By name, as everywhere: `app` does not depend on `tasks`.
+    """Import the Celery app by its name, because `app` must not depend on `tasks`.
 
     Workers and beat are started without Celery's command line, which would add 16 MB to each.
     """

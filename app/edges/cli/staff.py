@@ -6,7 +6,7 @@ import click
 
 from app.edges.cli.client import on_the_database, reaches_stack
 
-_USUAL_URL = "http://127.0.0.1:8000"
+_DEFAULT_URL = "http://127.0.0.1:8000"
 
 
 @click.group()
@@ -30,7 +30,7 @@ def add(email: str, role: str, name: str | None) -> None:
 
     with on_the_database("hooklane users"):
         fields = validate(workflows.NewUser, {"email": email, "role": role, "name": name})
-        base_url = get_settings().public_url or os.environ.get("HOOKLANE_URL") or _USUAL_URL
+        base_url = get_settings().public_url or os.environ.get("HOOKLANE_URL") or _DEFAULT_URL
         if known := workflows.find_user(fields.email):
             change = workflows.UserChange(role=fields.role, is_active=True, name=name or known.name)
             invited = workflows.invite_again(workflows.change_user(known.id, change).id, base_url)

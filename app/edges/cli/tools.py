@@ -11,7 +11,7 @@ from app.edges.cli.client import call_api, reaches_stack
 from app.edges.cli.options import PORT, host_option
 from app.foundation import jsontext
 
-_MOST_TOPICS = 50
+_MAX_TOPICS_SHOWN = 50
 
 
 def _say(text: str, indent: int = 0, **style: Any) -> None:
@@ -53,20 +53,20 @@ def send(type: str, data: str | None, file: IO[bytes] | None, **fields: str | No
         click.echo("That is a repeat, so nothing new is sent.", err=True)
 
 
-def _some_of(names: list[str]) -> str:
-    more = f", and {len(names) - _MOST_TOPICS:,} more (see --json)" if len(names) > _MOST_TOPICS else ""
-    return (", ".join(names[:_MOST_TOPICS]) or "none") + more
+def _join_first_names(names: list[str]) -> str:
+    more = f", and {len(names) - _MAX_TOPICS_SHOWN:,} more (see --json)" if len(names) > _MAX_TOPICS_SHOWN else ""
+    return (", ".join(names[:_MAX_TOPICS_SHOWN]) or "none") + more
 
 
 def _say_topics(topics: dict[str, Any]) -> None:
     click.echo()
-    _say(f"Topics that are read: {_some_of(topics['read'])}")
+    _say(f"Topics that are read: {_join_first_names(topics['read'])}")
     if topics["waiting"]:
-        _say(f"Topics that wait, as their source is off: {_some_of(topics['waiting'])}", fg="yellow")
-    unmatched = f"unknown. {topics['error']}" if topics["error"] else _some_of(topics["unmatched"])
+        _say(f"Topics that wait, as their source is off: {_join_first_names(topics['waiting'])}", fg="yellow")
+    unmatched = f"unknown. {topics['error']}" if topics["error"] else _join_first_names(topics["unmatched"])
     _say(f"Topics that no source matches: {unmatched}")
     places = [f"{count:,} in {topic}" for topic, count in topics["skipped_by_topic"].items()]
-    _say(f"Records skipped by a filter, or as tombstones: {_some_of(places)}")
+    _say(f"Records skipped by a filter, or as tombstones: {_join_first_names(places)}")
 
 
 @click.command()

@@ -16,7 +16,7 @@ Command = Sequence[str | Path]
 
 
 class Child:
-    """Keeps its output in `folder/name.log` and, while it runs, its identity in `folder/name.process`."""
+    """The child's output goes to `folder/name.log`. While the child runs, `folder/name.process` identifies it."""
 
     def __init__(self, name: str, folder: Path, stop_signal: signal.Signals = signal.SIGTERM) -> None:
         self.name = name
@@ -34,17 +34,17 @@ class Child:
 
     @property
     def running(self) -> bool:
-        self._collect()
+        self._reap()
         return self._process is not None
 
     @property
     def status(self) -> int | None:
-        """How the latest run ended: negative for a signal, None while it lasts."""
-        self._collect()
+        """The latest run's exit status. It is negative after a signal, and None while the child runs."""
+        self._reap()
         return self._status
 
     def start(self, command: Command, *, env: Mapping[str, str], cwd: Path | None = None) -> None:
-        # Ctrl-C lands in the main thread. There it could fall between the fork and our note of it.
+        # Ctrl-C interrupts the main thread, where it could come after the fork but before the child is recorded.
         with ThreadPoolExecutor(1) as pool:
             pool.submit(self._spawn, command, env, cwd).result()
 
@@ -70,14 +70,14 @@ class Child:
 
     def kill(self) -> None:
         if self.running:
-            # By descent and not only by group: each PostgreSQL backend leads a group of its own.
+            # Killing the process group is not enough, because each PostgreSQL backend leads a group of its own.
             kill_all(family_of(self.pid))
             self._wait(None)
 
     def _spawn(self, command: Command, env: Mapping[str, str], cwd: Path | None) -> None:
         try:
             with self.log.open_for_run() as log:
-                # A session of its own keeps the terminal's Ctrl-C away, so that we choose the order.
+                # A new session keeps the terminal's Ctrl-C from the child, so the launcher chooses the order of stops.
                 self._process = subprocess.Popen(
                     command,
                     env=env,
@@ -96,14 +96,14 @@ class Child:
         if self._process is not None:
             with suppress(subprocess.TimeoutExpired):
                 self._process.wait(timeout)
-            self._collect()
+            self._reap()
 
-    def _collect(self) -> None:
+    def _reap(self) -> None:
         process = self._process
         if process is None or process.poll() is None:
             return
         self._process, self._status = None, process.returncode
-        # Its own children would go on holding its port.
+        # The child's own children would go on holding its port.
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(process.pid, signal.SIGKILL)
         self._record.unlink(missing_ok=True)

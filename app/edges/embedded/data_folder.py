@@ -57,7 +57,7 @@ def claim_data_folder(path: Path) -> Iterator[DataFolder]:
 
 
 def _end_leftovers(folder: DataFolder) -> None:
-    # Parts first, so that they can still record the sends they have in flight.
+    # Hooklane's processes end before the servers, so that they can still record the sends that are in flight.
     homes = [folder.logs, *(folder.path / server.name for server in (Kafka, Redis, Postgres))]
     ended = sum(end_orphans(home.glob(f"*{RECORD_SUFFIX}"), _ORPHAN_GRACE_SECONDS) for home in homes)
     if ended:

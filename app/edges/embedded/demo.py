@@ -50,10 +50,10 @@ def _show(line: str) -> None:
 
 class _Subscriber:
     def __init__(self, name: str, failures: int) -> None:
-        """It answers 503 to the first `failures` attempts of each delivery."""
+        """The subscriber answers 503 to the first `failures` attempts of each delivery."""
         self.name, self._failures, self.keys = name, failures, Keys()
         self.arrived: set[tuple[str, str]] = set()
-        """Each event's type and order."""
+        """The event type and the order id of each event that has arrived."""
         self.is_forged = False
         self.server = open_receiver("127.0.0.1", 0, self.keys, self._answer)
         threading.Thread(target=self.server.serve_forever, daemon=True).start()
@@ -117,7 +117,7 @@ class _Demo:
         self._producer.send(topic, value.encode(), key=order.encode()).get(timeout=30)
 
     def _produce_cloud_event(self, kind: str, order: str) -> None:
-        """In binary mode: the attributes are headers, and the value is the data."""
+        """Produce a CloudEvent in binary mode: the attributes are headers, and the value is the data."""
         attributes = {"specversion": "1.0", "id": str(uuid.uuid4()), "source": "/couriers", "tenant": "f-1"}
         attributes["type"] = f"example.courier.{kind}"
         headers = [(f"ce_{name}", value.encode()) for name, value in attributes.items()]
@@ -125,7 +125,7 @@ class _Demo:
         self._producer.send(_COURIERS_TOPIC, value, key=order.encode(), headers=headers).get(timeout=30)
 
     def run_round(self, orders: int) -> bool:
-        """Whether every event arrived, verified, wherever it should."""
+        """Produce some orders, and return whether every event reached its subscribers with a valid signature."""
         names = [f"o-{next(self._orders)}" for _ in range(orders)]
         _show(f"\nProducing {', '.join(_STEPS)} to Kafka for {', '.join(names)}")
         _show(f"and a courier's CloudEvents to the topic {_COURIERS_TOPIC}, which a source reads as order.in_delivery")
@@ -148,8 +148,8 @@ class _Demo:
         _show(f"All {len(events) + len(paid)} deliveries arrived and were verified.")
         return True
 
-    def invite(self) -> None:
-        """Leave something to look into, and say where to look."""
+    def show_where_to_look(self) -> None:
+        """Produce one event that will be rejected, and print the addresses at which the user can explore."""
         self._produce(_UNREGISTERED, "o-1002")
         env = self._stack.env
         link = self._post(f"/webhook-subscriptions/{self._flaky_id}/portal-link", {})
@@ -178,7 +178,7 @@ def run_demo(*, once: bool) -> bool:
         elif once:
             _show(f"The console was at {stack.env['HOOKLANE_URL']}/console; run without --exit to look around.")
         else:
-            demo.invite()
+            demo.show_where_to_look()
             while True:
                 time.sleep(_PAUSE_SECONDS)
                 demo.run_round(1)

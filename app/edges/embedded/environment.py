@@ -20,7 +20,7 @@ _SECRET_BYTES = {"WEBHOOK_SECRET_KEY": 32, "SERVICE_TOKEN": 24, _PASSWORD: 12}
 
 
 def read_user_settings() -> dict[str, str]:
-    """Hooklane's settings from the environment, else from `.env`. An empty value counts as unset."""
+    """Return Hooklane's settings from the environment, or else from `.env`. An empty value counts as unset."""
     path = env_file()
     try:
         from_file = dotenv_values(path, encoding="utf-8-sig") if path else {}
@@ -31,7 +31,7 @@ def read_user_settings() -> dict[str, str]:
 
 
 def child_environment(settings: Mapping[str, str]) -> dict[str, str]:
-    """Our environment, with `settings` as the only Hooklane settings that a child can find."""
+    """Return this process's environment, with `settings` as the only Hooklane settings that a child can find."""
     inherited = {name: value for name, value in os.environ.items() if not _is_setting(name)}
     return {**inherited, **settings, ENV_FILE_VARIABLE: "", "PYTHONUNBUFFERED": "1"}
 
@@ -59,10 +59,10 @@ def _is_setting(name: str) -> bool:
 
 
 def _quote(value: str) -> str:
-    """Bare where possible; else quoted so that a shell and python-dotenv read the same value."""
+    """Quote the value if it needs that, in such a way that a shell and python-dotenv read the same value."""
     if re.fullmatch(r"[\w@%+=:,./-]*", value):
         return value
     if "'" not in value and "\\\\" not in value and not value.endswith("\\"):
         return f"'{value}'"
-    # The two disagree on an escaped $ or backtick. The shell wins: unescaped, it would run them.
+    # The two disagree on an escaped $ or backtick. They are escaped anyway, because a shell would otherwise run them.
     return '"' + re.sub(r'[\\"$`]', r"\\\g<0>", value) + '"'

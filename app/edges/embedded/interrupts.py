@@ -15,7 +15,7 @@ class Interrupts:
     def __enter__(self) -> Self:
         if threading.current_thread() is threading.main_thread():
             numbers = [signal.SIGINT, signal.SIGTERM]
-            if signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # It is under nohup.
+            if signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # Under nohup, SIGHUP stays ignored.
                 numbers.append(signal.SIGHUP)
             self._previous = {number: signal.signal(number, self._handle) for number in numbers}
         return self

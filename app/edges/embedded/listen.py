@@ -20,7 +20,7 @@ from app.wire.protocols import body_hmac, mdp, standard
 from app.wire.protocols.base import Secret
 
 _TOLERANCE_SECONDS = 300
-_MOST_BYTES = 256 * 1_048_576
+_MAX_BODY_BYTES = 256 * 1_048_576
 
 
 @dataclass
@@ -35,9 +35,9 @@ class Keys:
 class Received(NamedTuple):
     protocol: str
     is_verified: bool | None
-    """None if we were given no key to tell by."""
+    """This is None if no key was given to verify the request with."""
     headers: Mapping[str, str]
-    """With their names in lower case."""
+    """The headers' names are in lower case."""
     content: bytes
 
 
@@ -79,7 +79,7 @@ def _verify_mdp(keys: Keys, query: Mapping[str, str], body: bytes) -> tuple[bool
         is_verified &= _same(query["msgSignature"], mdp.sign(*signed, encrypted))
         if is_verified and keys.encoding_aes_key:
             body = mdp.decrypt(encrypted, keys.encoding_aes_key)
-            json.loads(body)  # The wrong key gives noise.
+            json.loads(body)  # Decrypting with the wrong key gives bytes that are not JSON.
     return is_verified, body
 
 
@@ -97,7 +97,7 @@ def verify(keys: Keys, target: str, headers: Mapping[str, str], body: bytes) -> 
 
 
 def open_receiver(host: str, port: int, keys: Keys, answer: Callable[[Received], int]) -> ThreadingHTTPServer:
-    """`answer` is told of each request, and gives the status to reply with."""
+    """`answer` is called with each request, and returns the status of the response."""
 
     class Handler(BaseHTTPRequestHandler):
         protocol_version = "HTTP/1.1"
@@ -105,7 +105,7 @@ def open_receiver(host: str, port: int, keys: Keys, answer: Callable[[Received],
 
         def do_POST(self) -> None:
             length = self.headers.get("Content-Length", "")
-            if not length.isdecimal() or int(length) > _MOST_BYTES:
+            if not length.isdecimal() or int(length) > _MAX_BODY_BYTES:
                 return self.send_error(411)
             headers = {name.lower(): value for name, value in self.headers.items()}
             status = answer(verify(keys, self.path, headers, self.rfile.read(int(length))))

@@ -10,7 +10,7 @@ _TAIL_BYTES = 256 * 2**10
 
 
 class LogFile:
-    """A file rather than a pipe, so that a child neither waits for us nor breaks when we are killed."""
+    """Unlike a pipe, a file neither blocks the child nor breaks when the launcher is killed."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -24,24 +24,24 @@ class LogFile:
         return file
 
     def tail(self) -> str:
-        """The end of what the latest run wrote."""
+        """Return the end of what the latest run wrote."""
         return self._read(max(self._run_start, self._size() - _TAIL_BYTES)).decode(errors="replace")
 
     def last_line(self, *markers: str) -> str:
-        """The latest run's last line that has one of `markers`, or else its very last."""
+        """Return the latest run's last line that has one of `markers`, or else its very last line."""
         lines = [line.strip() for line in self.tail().splitlines() if line.strip()]
         marked = [line for line in lines if any(marker in line for marker in markers)]
         return (marked or lines or ["it printed nothing"])[-1]
 
     def new_lines(self) -> list[str]:
-        """The whole lines written since the last call."""
+        """Return the whole lines that were written since the last call."""
         whole, newline, _ = self._read(self._followed).rpartition(b"\n")
         self._followed += len(whole) + len(newline)
         return whole.decode(errors="replace").splitlines()
 
     def rotate_if_large(self) -> None:
         if self._size() > MAX_BYTES:
-            # Copied, not renamed: the child keeps appending to the file that it has open.
+            # The file is copied and not renamed, because the child keeps appending to the file that it has open.
             shutil.copy(self.path, f"{self.path}.1")
             os.truncate(self.path, 0)
             self._run_start = self._followed = 0

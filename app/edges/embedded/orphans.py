@@ -66,7 +66,7 @@ def is_alive(process: psutil.Process) -> bool:
 
 
 def _find(record: Path) -> tuple[psutil.Process, int] | None:
-    """The recorded process, unless it is gone or its id now belongs to another."""
+    """Return the recorded process and its stop signal, unless it has ended or its id now belongs to another."""
     try:
         fields = json.loads(record.read_text())
         process = psutil.Process(fields["pid"])

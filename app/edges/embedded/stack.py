@@ -23,14 +23,14 @@ FLOWER_PORT = 5555
 PART_COMMAND = [sys.executable, "-P", "-m", "app"]
 
 _KAFKA = "KAFKA_BOOTSTRAP_SERVERS"
-# Slowest first: the others start while Java does.
+# The slowest server comes first, so that the others start while Java does.
 _EMBEDDED: dict[str, type[Server]] = {_KAFKA: Kafka, "DATABASE_URL": Postgres, "REDIS_URL": Redis}
 
 
 @dataclass
 class Stack:
     env: dict[str, str]
-    """Everything that is in the folder's `env` file once the stack is ready."""
+    """The settings that are written to the folder's `env` file once the stack is ready."""
     folder: DataFolder
     supervisor: Supervisor
 
@@ -158,7 +158,7 @@ def _start_parts(stack: Stack, host: str, web_port: int, flower_port: int) -> No
 
 
 def _status(host: str, port: int, path: str) -> int | None:
-    # Not requests, which would send this through a proxy named in the environment.
+    # The requests library would send this through any proxy that the environment names.
     with closing(HTTPConnection(host, port, timeout=5)) as connection:
         try:
             connection.request("GET", path)

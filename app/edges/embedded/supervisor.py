@@ -17,11 +17,11 @@ from app.errors import SetupError
 STOP_SECONDS = 30
 READY_SECONDS = 120
 FIRST_BACKOFF_SECONDS = 0.5
-LONGEST_BACKOFF_SECONDS = 30
-# A run that lasted this long had started well: the back-off begins anew.
+MAX_BACKOFF_SECONDS = 30
+# A process that ran this long had started well, so its backoff is reset.
 STEADY_SECONDS = 60
-# A part that dies this often without once being ready is not going to be.
-START_ATTEMPTS = 4
+# The supervisor gives up on a process that dies this often without ever being ready.
+MAX_START_ATTEMPTS = 4
 
 _TICK_SECONDS = 0.1
 
@@ -38,7 +38,7 @@ class _Watched:
 
 
 class Supervisor:
-    """Watches from a thread of its own, so that the caller is free to do other work."""
+    """The supervisor watches from a thread of its own, so that the caller is free to do other work."""
 
     def __init__(self, logs: Path, *, echo: bool) -> None:
         self._logs = logs
@@ -76,7 +76,7 @@ class Supervisor:
         deadline = time.monotonic() + READY_SECONDS
         while not is_ready():
             self.check()
-            if watched.deaths >= START_ATTEMPTS:
+            if watched.deaths >= MAX_START_ATTEMPTS:
                 raise SetupError(f"{name} keeps dying at start-up: {log.last_line()} (log: {log.path})")
             if time.monotonic() > deadline:
                 raise SetupError(f"{name} was not ready after {READY_SECONDS} s: {log.last_line()} (log: {log.path})")
@@ -105,15 +105,15 @@ class Supervisor:
         try:
             while not self._stopping.wait(_TICK_SECONDS):
                 for watched in list(self._watched.values()):
-                    self._tend(watched)
+                    self._check_on(watched)
         except Exception as error:
             self._failure = error
 
-    def _tend(self, watched: _Watched) -> None:
+    def _check_on(self, watched: _Watched) -> None:
         child = watched.child
         running = child.running
-        young = time.monotonic() - watched.launched_at < STEADY_SECONDS
-        if not running and watched.is_part and child.status == os.EX_CONFIG and young and not watched.deaths:
+        started_recently = time.monotonic() - watched.launched_at < STEADY_SECONDS
+        if not running and watched.is_part and child.status == os.EX_CONFIG and started_recently and not watched.deaths:
             raise _failure_of(child)
         if watched.is_part:
             self._show_output(child)
@@ -122,7 +122,7 @@ class Supervisor:
         if running:
             return
         if watched.restart_at is None:
-            if not young:
+            if not started_recently:
                 watched.backoff = FIRST_BACKOFF_SECONDS
             self._plan_restart(watched, f"{child.name} {describe_exit(child.status)} (log: {child.log.path})")
         elif time.monotonic() >= watched.restart_at:
@@ -136,7 +136,7 @@ class Supervisor:
         say(f"{reason}; restarting it in {watched.backoff:g} s")
         watched.deaths += 1
         watched.restart_at = time.monotonic() + watched.backoff
-        watched.backoff = min(watched.backoff * 2, LONGEST_BACKOFF_SECONDS)
+        watched.backoff = min(watched.backoff * 2, MAX_BACKOFF_SECONDS)
 
     def _show_output(self, part: Child) -> None:
         if self._echo and (lines := part.log.new_lines()):

@@ -11,5 +11,5 @@ def say(message: str) -> None:
 
 
 def plain(text: str) -> str:
-    """Someone else's text, unable to steer the terminal."""
+    """Escape the control characters in untrusted text, so that it cannot send commands to the terminal."""
     return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)

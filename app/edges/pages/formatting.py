@@ -14,7 +14,7 @@ from app.domain.events.models import Reason
 from app.domain.subscriptions.authentication import unsent_warnings
 from app.edges.presenting.times import local_time
 from app.foundation import jsontext
-from app.foundation.paging import MOST_COUNTED
+from app.foundation.paging import MAX_COUNTED
 from app.foundation.settings import get_settings
 
 _UNITS = ((86_400, "d"), (3600, "h"), (60, "min"), (1, "s"))
@@ -86,7 +86,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
 }
 GLOBALS: dict[str, Callable[..., Any]] = {
     "here": here,
-    "most_counted": lambda: MOST_COUNTED,
+    "most_counted": lambda: MAX_COUNTED,
     "now": lambda: datetime.now(UTC),
     "time_zone": lambda: get_settings().webhook_timezone.key,
 }

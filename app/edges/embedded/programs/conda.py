@@ -22,7 +22,7 @@ def fetch_conda(name: str, title: str, *specs: str, is_public: bool = False) -> 
 
 
 async def _install(prefix: Path, specs: tuple[str, ...]) -> None:
-    import rattler  # Large, and needed on first use only.
+    import rattler  # This library is large, and only the first run needs it.
 
     bars = sys.stderr.isatty()
     records = await rattler.solve(

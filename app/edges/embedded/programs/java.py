@@ -14,19 +14,19 @@ from cryptography.hazmat.primitives.serialization import NoEncryption, pkcs12
 from app.edges.embedded.programs.cache import cache_folder
 from app.edges.embedded.programs.conda import fetch_conda
 
-OLDEST_JAVA = 17
+MIN_JAVA_VERSION = 17
 _OPENJDK = "openjdk 21.*"
 
 
 def find_java() -> Path:
     java = shutil.which("java")
-    if java and _major_version(java) >= OLDEST_JAVA:
+    if java and _major_version(java) >= MIN_JAVA_VERSION:
         return Path(java).absolute()
     return fetch_conda("openjdk-21", "Java 21", _OPENJDK) / "lib/jvm/bin/java"
 
 
 def find_maven(scratch: Path) -> tuple[str, dict[str, str]]:
-    """The `mvn` program, and the environment to run it in with `scratch` as its working folder."""
+    """Return the `mvn` program, and the environment to run it in with `scratch` as its working folder."""
     java = find_java()
     env = {**os.environ, "PATH": os.pathsep.join([str(java.parent), os.environ.get("PATH", os.defpath)])}
     if java.is_relative_to(cache_folder()):
@@ -48,7 +48,7 @@ def _trust_options(scratch: Path) -> str:
         return ""
     entries = [pkcs12.PKCS12Certificate(ca, f"ca-{n}".encode()) for n, ca in enumerate(authorities)]
     (scratch / "trusted.p12").write_bytes(pkcs12.serialize_java_truststore(entries, NoEncryption()))
-    # Relative, because Maven splits its options at spaces.
+    # The path is relative, because Maven splits its options at spaces.
     return "-Djavax.net.ssl.trustStore=trusted.p12"
 
 

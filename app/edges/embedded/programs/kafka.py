@@ -40,13 +40,13 @@ _POM = f"""\
 
 
 def fetch_kafka() -> Path:
-    """The folder that holds the broker's jars."""
+    """Return the folder that holds the broker's jars."""
     return install_once(f"kafka-{VERSION}", f"Apache Kafka {VERSION}", _resolve) / "libs"
 
 
 def _resolve(folder: Path) -> None:
     log = folder / "maven.log"
-    # A name of its own: the Maven of a killed run may still be writing to the last one.
+    # Each run gets a new working folder, because a killed run's Maven may still be writing to the last one.
     with tempfile.TemporaryDirectory(dir=folder) as work:
         maven, env = find_maven(Path(work))
         Path(work, "pom.xml").write_text(_POM)
@@ -90,7 +90,7 @@ def _run_with_progress(command: list[str], cwd: str, env: dict[str, str], log: P
 
 
 def _error_of(log: Path) -> str:
-    """Maven's own words, which may span lines, without the general advice that follows them."""
+    """Return Maven's error message in one line, without the general advice that follows it."""
     lines = log.read_text().strip().splitlines()
     errors = [line.split("[ERROR]")[-1] for line in lines if "[ERROR]" in line] or lines[-1:]
     return " ".join(" ".join(errors).partition("-> [Help")[0].split()) or "it printed nothing"

@@ -18,7 +18,7 @@ STOP_SECONDS = 30
 
 
 class Server(ABC):
-    """Its address stays the same for the life of the object, and its data for the life of the folder."""
+    """A server keeps its address for the life of this object, and its data for the life of its folder."""
 
     name: ClassVar[str]
     stop_signal: ClassVar[signal.Signals] = signal.SIGTERM
@@ -68,11 +68,11 @@ class Server(ABC):
         stop_all(self)
 
     def kill(self) -> None:
-        """Crash it with SIGKILL."""
+        """Crash the server with SIGKILL."""
         self.child.kill()
 
     def launch(self) -> None:
-        """Start it without waiting for it to answer."""
+        """Start the server without waiting for it to answer."""
         if not self.running:
             self.child.start(self._prepare(), env=self._environment(), cwd=self.folder)
 

@@ -35,7 +35,7 @@ _SETTINGS = {
     "random_page_cost": "1.1",
     # Queue queries are short: compiling one costs more than running it.
     "jit": "off",
-    # Queue rows die young, and dead ones slow the search for due work.
+    # Queue rows are soon deleted, and dead rows slow the search for due work.
     "autovacuum_naptime": "10s",
     "autovacuum_vacuum_scale_factor": "0.05",
     "autovacuum_vacuum_cost_limit": "1000",
@@ -59,7 +59,7 @@ class Postgres(Server):
 
     name = "postgres"
     host = LOOPBACK
-    stop_signal = signal.SIGINT  # On SIGTERM it would wait for every client to leave.
+    stop_signal = signal.SIGINT  # On SIGTERM, PostgreSQL would wait for every client to leave.
     error_markers = ("FATAL", "PANIC", "error:")
 
     def __init__(self, folder: Path, major: int | None = None, *, settings: Mapping[str, str] | None = None) -> None:
@@ -89,7 +89,7 @@ class Postgres(Server):
 
     @property
     def bin_dir(self) -> Path:
-        """Where `pg_dump`, `psql` and the rest are."""
+        """The folder that holds `pg_dump`, `psql` and PostgreSQL's other programs."""
         return fetch_postgres(self.major)
 
     def _prepare(self) -> Command:
@@ -137,7 +137,7 @@ class Postgres(Server):
         shutil.rmtree(draft)
 
     def _remove_stale_lock(self) -> None:
-        """PostgreSQL does this itself, unless the old id is now a zombie's or another program's."""
+        """PostgreSQL removes a stale lock itself, unless its process id is now a zombie's or another program's."""
         lock = self._data / "postmaster.pid"
         with suppress(OSError, ValueError, psutil.Error):
             holder = psutil.Process(abs(int(lock.read_text().partition("\n")[0])))

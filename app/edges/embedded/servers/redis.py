@@ -24,7 +24,7 @@ def fetch_redis() -> Path:
 class Redis(Server):
     """The password is random unless one is given; an empty one turns it off.
 
-    Keys outlive `stop()`. After `kill()` the recent ones are gone, which the sweep makes good.
+    Keys survive `stop()`. After `kill()` the recent keys are gone, and the sweep sends their tasks again.
     """
 
     name = "redis"
@@ -52,7 +52,7 @@ class Redis(Server):
             "maxmemory-policy noeviction",
             *(f'{name} "{value}"' for name, value in self.settings.items()),
         ]
-        # In a file, because any user can read a command line.
+        # The password goes in a file, because any user can read a command line.
         config = self.folder / "redis.conf"
         write_private(config, "\n".join(lines) + "\n")
         return [fetch_redis(), config]
