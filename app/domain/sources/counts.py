@@ -15,7 +15,7 @@ class RecordOutcome(StrEnum):
 
 
 class PendingCounts:
-    """What a bridge has counted and not yet stored. It stores them about once a second, not with every batch."""
+    """Counts that a bridge has not yet stored. The bridge stores them about once a second, not with every batch."""
 
     def __init__(self) -> None:
         self._counts: defaultdict[tuple[int, str], Counter[RecordOutcome]] = defaultdict(Counter)
@@ -24,7 +24,7 @@ class PendingCounts:
         self._counts[source_id, topic][outcome] += count
 
     def store(self, run: Runner) -> None:
-        """Add them to the stored counts. If that raises, they are kept for the next time."""
+        """Add the pending counts to the stored ones. If that raises, they stay pending."""
         rows = [
             {"source_id": source_id, "topic": topic} | {outcome.value: counts[outcome] for outcome in RecordOutcome}
             for (source_id, topic), counts in self._counts.items()

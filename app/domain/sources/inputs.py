@@ -1,4 +1,4 @@
-"""What may be said of a source."""
+"""The fields of a Kafka source, and their validation."""
 
 from datetime import datetime
 from typing import Annotated, Any, Literal
@@ -114,7 +114,7 @@ class SourceChange(_OptionalFields):
 
 
 class SourceDraft(_OptionalFields):
-    """A source that is only being tried, so it needs no name."""
+    """A source that is only being previewed, so it needs no name."""
 
     name: Annotated[Name | None, BlankIsNone] = None
     topic_pattern: TopicPattern

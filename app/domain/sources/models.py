@@ -1,3 +1,5 @@
+"""The tables of Kafka sources and their counts."""
+
 from datetime import datetime
 
 from sqlalchemy import JSON, Index, text
@@ -6,7 +8,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 from app.foundation.database import Base, Id, Now
 
 BUILT_IN_ID = 0
-"""Stands for the source of KAFKA_TOPIC_PATTERN, which has no row."""
+"""This id stands for the source of KAFKA_TOPIC_PATTERN, which has no row."""
 
 
 class KafkaSource(Base):
@@ -30,12 +32,12 @@ class KafkaSource(Base):
     filter: Mapped[str | None]
     require_franchise: Mapped[bool]
     start_at: Mapped[datetime | None]
-    """Null for the earliest record."""
+    """Null means the earliest record."""
     is_active: Mapped[bool]
 
 
 class TopicCount(Base):
-    """Apart from the running sums, which would keep a row for each topic and minute for every chart to read."""
+    """These are not running sums, which would keep a row for each topic and minute that every chart must read."""
 
     __tablename__ = "webhook_topic_counts"
 

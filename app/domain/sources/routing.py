@@ -16,14 +16,14 @@ BUILT_IN_NAME = "built-in"
 
 @dataclass(frozen=True, slots=True)
 class SourceRules:
-    """A source as it was when it was read. Two are equal unless something has changed."""
+    """A snapshot of a source. Two snapshots are equal unless the source changed between them."""
 
     id: int
     name: str
     layout: Layout
-    """For `app.wire.records.reader_for`."""
+    """`app.wire.records.reader_for` takes this."""
     start_at: datetime | None = None
-    """Where a partition that the group has not read begins: null for its earliest record.
+    """A partition that the group has not read begins at this time. None means its earliest record.
 
     The built-in source follows KAFKA_AUTO_OFFSET_RESET instead.
     """
@@ -40,7 +40,7 @@ class SourceRules:
 
 
 def read_sources(run: Runner) -> list[SourceRules]:
-    """Oldest first, on or off, and the built-in one last."""
+    """Return every source, active or not, oldest first and with the built-in source last."""
     own = [
         SourceRules(row.id, row.name, Layout.of(row), row.start_at, row.is_active) for row in run(SQL["read_sources"])
     ]
@@ -48,9 +48,9 @@ def read_sources(run: Runner) -> list[SourceRules]:
 
 
 def source_of(topic: str, sources: Sequence[SourceRules]) -> SourceRules | None:
-    """The source that a topic belongs to. If that one is off, the topic is not to be read: its records wait.
+    """Return the source that a topic belongs to. If that source is off, the topic's records wait in Kafka.
 
-    It is the oldest active source that matches. One that is off still keeps its topics from the built-in source.
+    The oldest active source that matches has the topic. A source that is off still goes before the built-in source.
     """
     matching = (source for source in sources if source.matches(topic))
     return min(matching, key=lambda source: (source.is_built_in, not source.is_active), default=None)

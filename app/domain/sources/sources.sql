@@ -4,7 +4,7 @@ SELECT id, name, topic_pattern, format, type_path, data_path, id_path, franchise
 FROM webhook_kafka_sources ORDER BY created_at, id
 
 -- name: add_counts
--- In one order, so that two bridges cannot deadlock. What a source read just before it was deleted is dropped.
+-- Rows are written in one order, so that two bridges cannot deadlock. The counts of a deleted source are dropped.
 INSERT INTO webhook_topic_counts AS old (source_id, topic, accepted, skipped, rejected, last_read_at)
 SELECT *, now() FROM json_to_recordset(%(rows)s)
     AS r(source_id bigint, topic text, accepted bigint, skipped bigint, rejected bigint)

@@ -1,3 +1,5 @@
+"""The named statements in `sources.sql`."""
+
 from pathlib import Path
 
 from app.foundation.statements import read_statements

@@ -1,4 +1,4 @@
-"""The bridge's loop. Whatever fails, the offsets stay behind the database, so the worst is a repeat."""
+"""The bridge's loop. Whatever fails, the offsets stay behind the database, so at worst a record is read twice."""
 
 import logging
 import signal
@@ -37,9 +37,9 @@ log = logging.getLogger(__name__)
 _COMMIT_SECONDS = 1
 _STUCK_SECONDS = 30
 """The loop measures the lag far more often than this, unless it is stuck."""
-# Bytes and milliseconds. A lone record is fetched at once. When they come by the hundred each second, a fetch and a
-# commit for every few would cost more than delivering them, so the broker gathers them for a moment.
-_CALM_FETCH = (1, 500)
+# Each pair is the minimum bytes and maximum ms of a fetch. A lone record is fetched at once. At hundreds a second,
+# a fetch and a commit for every few records would cost more than delivering them, so the broker batches them.
+_IDLE_FETCH = (1, 500)
 _BUSY_FETCH = (128 * 1024, 40)
 _BUSY_RECORDS = 4
 _OUTAGES = (KafkaError, *DATABASE_UNAVAILABLE)
@@ -56,7 +56,7 @@ def _open_consumer() -> GroupMember:
         session_timeout_ms=10_000,
         heartbeat_interval_ms=1000,
         max_poll_interval_ms=30_000,
-        # A poll takes all that was fetched: until it has, the library sends no fetch for the quiet partitions.
+        # A poll takes everything that was fetched, because until then the library fetches from no other partition.
         max_poll_records=10_000,
         max_partition_fetch_bytes=256 * 1024,
         fetch_max_bytes=4 * 1_048_576,
@@ -75,7 +75,7 @@ class Bridge:
         self._switched_off: set[TopicPartition] = set()
         self._committed_at = self._measured_at = 0.0
         self._progress_at = time.monotonic()
-        """When we last stored something, or knew that nothing waited."""
+        """This is when the bridge last stored a record, or knew that no record waited."""
         self._lag: dict[TopicPartition, int] = {}
         self._kafka_error: str | None = None
         self._storing_error: str | None = None
@@ -83,7 +83,7 @@ class Bridge:
     def run(self) -> None:
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: self._stopping.set())
-        kafka_options()  # A bad setting stops us here, where an outage would not.
+        kafka_options()  # A bad setting ends the process here. In the loop it would be retried like an outage.
         settle_memory()
         stop_beating = heartbeats.keep_beating("bridge", self._describe)
         start_watchdog()
@@ -105,7 +105,7 @@ class Bridge:
         return None if self._measured_at else "It has not reached Kafka yet."
 
     def _has_lag(self) -> bool:
-        """A held partition is reported by itself, and one that is switched off is meant to wait."""
+        """Held partitions are reported separately, and those of a source that is off are meant to wait."""
         return any(lag and key not in self._holds and key not in self._switched_off for key, lag in self._lag.items())
 
     def _describe(self) -> dict[str, object]:
@@ -140,7 +140,7 @@ class Bridge:
         pulse.note_turn()
         polled = consumer.poll(timeout_ms=0 if self._buffers else 500)
         is_busy = bool(self._buffers) or sum(map(len, polled.values())) >= _BUSY_RECORDS
-        consumer.set_fetch_wait(*(_BUSY_FETCH if is_busy else _CALM_FETCH))
+        consumer.set_fetch_wait(*(_BUSY_FETCH if is_busy else _IDLE_FETCH))
         self.take(consumer, polled)
         if faults := consumer.take_faults():
             self._offsets.recover(faults)
@@ -148,16 +148,16 @@ class Bridge:
             self._committed_at = time.monotonic()
             self._offsets.commit()
             self._exchange_with_database(consumer)
-            self._holds.forget_cured()
+            self._holds.forget_recovered()
         if time.monotonic() - self._measured_at >= heartbeats.interval_seconds():
             self._measure_lag(consumer)
         self._pause_and_resume(consumer)
 
     def take(self, consumer: GroupMember, polled: dict[Any, list[Any]]) -> None:
-        """Store one batch of what waits."""
+        """Buffer the polled records, and store one batch from the buffers."""
         self._buffers.add(polled)
         if self._buffers.parked:
-            self._buffers.unpark(but=self._holds.resting())
+            self._buffers.unpark(except_for=self._holds.backing_off())
         if not self._buffers:
             return
         batch = Batch(consumer, self._buffers, self._holds, self._sources)
@@ -168,7 +168,7 @@ class Bridge:
     def _exchange_with_database(self, consumer: GroupMember) -> None:
         """Store the counts, and follow a change of the sources."""
         if self._storing_error and self._buffers:
-            return  # Each wait for a silent server brings us nearer to being dropped from the group.
+            return  # Another wait for the database could exceed the group's limit between two polls.
         try:
             rules = read_sources(run_alone)
             if rules != self._sources.rules:
@@ -186,15 +186,15 @@ class Bridge:
         log.info("Reading topics that match %s", " or ".join(patterns))
 
     def _pause_and_resume(self, consumer: GroupMember) -> None:
-        """Fetch nothing from the partitions that must wait, or of which much is left."""
-        waiting = self._buffers.full_partitions() | self._holds.resting() | self._offsets.switched_off
+        """Pause the partitions that are held or switched off, or whose buffers are full."""
+        waiting = self._buffers.full_partitions() | self._holds.backing_off() | self._offsets.switched_off
         waiting |= self._buffers.parked.keys()
         if waiting != (paused := consumer.paused()):
             consumer.pause(*(waiting - paused) & consumer.assignment())
             consumer.resume(*paused - waiting)
 
     def _store(self, candidates: list[Candidate]) -> list[Outcome]:
-        """Of the first of them, which are now in the database."""
+        """Store as many of the first candidates as intake takes at once, and return their outcomes."""
         try:
             outcomes = self._intake.take_some(candidates) if candidates else []
         except DATABASE_UNAVAILABLE as error:

@@ -14,8 +14,8 @@ from app.workflows.monitoring.heartbeats import HeldTopic
 log = logging.getLogger(__name__)
 
 _RETRY_SECONDS = 2
-_CURED_SECONDS = 6
-"""A partition that has not failed for so long has had its next try, and passed."""
+_RECOVERED_SECONDS = 6
+"""A partition that has not failed for this long has been tried again, with success."""
 
 
 class _Hold(NamedTuple):
@@ -50,17 +50,17 @@ class Holds:
                 log.warning("Partition %d of %s waits. %s", partition.partition, partition.topic, cause)
             self._holds[partition] = _Hold(cause, earlier.since if earlier else now, now)
 
-    def resting(self) -> set[TopicPartition]:
-        """Those whose next try is not yet due."""
+    def backing_off(self) -> set[TopicPartition]:
+        """Return the partitions whose next try is not yet due."""
         recently = time.monotonic() - _RETRY_SECONDS
         return {partition for partition, hold in self._holds.items() if hold.failed_at > recently}
 
-    def forget_cured(self) -> None:
-        recently = time.monotonic() - _CURED_SECONDS
+    def forget_recovered(self) -> None:
+        recently = time.monotonic() - _RECOVERED_SECONDS
         self._holds = {partition: hold for partition, hold in self._holds.items() if hold.failed_at > recently}
 
     def by_topic(self, lag: Mapping[TopicPartition, int]) -> list[HeldTopic]:
-        """May be called from another thread."""
+        """The heartbeat's thread calls this too."""
         topics: dict[str, HeldTopic] = {}
         for partition, hold in sorted(self._holds.copy().items(), key=lambda item: item[1].since):
             held = HeldTopic(topic=partition.topic, cause=hold.cause, seconds=time.monotonic() - hold.since, lag=0)

@@ -1,7 +1,7 @@
 """Where each partition is read from, and what is committed for it.
 
-A committed offset carries its topic's id, so that one from a deleted topic of the same name is not trusted. Until a
-record has been read, it also carries the start that chose it, so that a change of that start still applies.
+A committed offset carries its topic's id, so that an offset in a deleted topic of that name is not trusted. Until a
+record has been read, the offset also carries the start that chose it, so that a change of that start still applies.
 """
 
 import logging
@@ -27,17 +27,17 @@ from app.workflows.intake.records import Sources
 log = logging.getLogger(__name__)
 
 _NO_EPOCH = -1
-_AHEAD = "ahead"
-"""Stands for a start that is still to come."""
+_FUTURE_START = "ahead"
+"""This label stands for a start time that has not come yet."""
 
 
 @dataclass(slots=True)
 class _Place:
     topic_id: str
     offset: int
-    """Where we began."""
+    """The bridge began to read at this offset."""
     start: str = ""
-    """What chose that offset, unless the group had read up to it."""
+    """This labels the start that chose the offset. It is empty if the group had read up to the offset."""
     committed: int | None = None
 
     def start_if_unread(self, offset: int) -> str:
@@ -46,7 +46,7 @@ class _Place:
 
 def _label(start: Start) -> str:
     if isinstance(start, datetime):
-        return _AHEAD if start > datetime.now(UTC) else start.astimezone(UTC).isoformat()
+        return _FUTURE_START if start > datetime.now(UTC) else start.astimezone(UTC).isoformat()
     return start
 
 
@@ -55,16 +55,16 @@ class Offsets:
         self._consumer, self._buffers, self._holds, self._sources = consumer, buffers, holds, sources
         self._starts = Starts(consumer)
         self._places: dict[TopicPartition, _Place] = {}
-        self._disowned: set[TopicPartition] = set()
-        """Their committed offsets are not in their logs."""
+        self._invalid_commits: set[TopicPartition] = set()
+        """The committed offsets of these partitions are not in their logs."""
         self.switched_off: set[TopicPartition] = set()
-        """Their source is off or gone, or their start is still to come.
+        """These partitions have a source that is off or deleted, or a start that has not come yet.
 
-        They stay ours, since Kafka soon forgets a group's offsets for a topic that it no longer subscribes to.
+        They stay assigned, since Kafka soon forgets a group's offsets for a topic that it no longer subscribes to.
         """
 
     def use(self, sources: Sources) -> None:
-        """What was polled under the earlier sources is fetched again."""
+        """Switch to `sources`. Records that were polled under the earlier sources are fetched again."""
         self._sources = sources
         self.review()
         for partition, offset in self._buffers.first_offsets().items():
@@ -77,12 +77,12 @@ class Offsets:
             self._forget(partition)
         due = {
             key
-            for key in partitions - self._holds.resting()
+            for key in partitions - self._holds.backing_off()
             if self._consumer.has_leader(key) and self._sources.of(key.topic)
         }
         try:
             unread: defaultdict[Start, list[TopicPartition]] = defaultdict(list)
-            committed = self._consumer.committed_offsets(due - self._disowned, KAFKA_WAIT_MS)
+            committed = self._consumer.committed_offsets(due - self._invalid_commits, KAFKA_WAIT_MS)
             for partition in due:
                 if place := self._resume(partition, committed.get(partition)):
                     self._begin(partition, place)
@@ -112,14 +112,14 @@ class Offsets:
     def _begin(self, partition: TopicPartition, place: _Place) -> None:
         self._consumer.seek(partition, place.offset)
         self._places[partition] = place
-        self._disowned.discard(partition)
+        self._invalid_commits.discard(partition)
         if self._is_switched_off(partition):
             self.switched_off.add(partition)
             self._consumer.pause(partition)
 
     def _is_switched_off(self, partition: TopicPartition) -> bool:
         source = self._sources.of(partition.topic)
-        return source is None or not source.is_active or self._places[partition].start == _AHEAD
+        return source is None or not source.is_active or self._places[partition].start == _FUTURE_START
 
     def _is_outdated(self, partition: TopicPartition, place: _Place, offset: int) -> bool:
         topic_id = self._consumer.topic_id(partition.topic)
@@ -137,12 +137,12 @@ class Offsets:
 
     def _start_again(self, partition: TopicPartition) -> None:
         self._forget(partition)
-        self._disowned.add(partition)
+        self._invalid_commits.add(partition)
 
     def review(self) -> None:
-        """Let go of partitions that are no longer ours, or whose topic or start is no longer the same."""
+        """Forget the partitions that are no longer assigned, or whose topic or start has changed."""
         positions = self._consumer.positions()
-        self._disowned &= self._consumer.assignment()
+        self._invalid_commits &= self._consumer.assignment()
         for partition, place in list(self._places.items()):
             if partition not in positions:
                 self._forget(partition)
@@ -151,7 +151,7 @@ class Offsets:
         self.switched_off = set(filter(self._is_switched_off, self._places))
 
     def recover(self, faults: dict[TopicPartition, Exception]) -> None:
-        """Go on from wherever is right, or hold the partition."""
+        """Move each failed partition to an offset that exists, or hold it if its offset was not the cause."""
         self.review()
         for partition in faults.keys() & self._places.keys():
             try:
@@ -178,7 +178,7 @@ class Offsets:
             self._start_again(partition)
 
     def commit(self) -> None:
-        """For each partition, the first offset whose record is not yet in the database."""
+        """Commit, for each partition, the first offset whose record is not yet in the database."""
         self.review()
         offsets = {}
         for partition, offset in (self._consumer.positions() | self._buffers.first_offsets()).items():
@@ -190,7 +190,7 @@ class Offsets:
             if offsets:
                 self._consumer.commit(offsets, timeout_ms=KAFKA_WAIT_MS)
         except TopicAuthorizationFailedError:
-            pass  # Kafka has taken those of the other topics. A fetch meets the same refusal, and reports it.
+            pass  # Kafka took the other topics' offsets. The next fetch is refused too, and reports the cause.
         except KafkaError as error:
             log.warning("Could not commit offsets yet: %s", first_line(error))
             return

@@ -22,7 +22,7 @@ def start_of(source: SourceRules) -> Start:
 
 
 class Starts:
-    """`latest` is the end of each partition when the pattern was first used. One that came later has no such end."""
+    """`latest` is the end of each partition when the pattern was first used. A newer partition starts at 0."""
 
     def __init__(self, consumer: GroupMember) -> None:
         self._consumer = consumer

@@ -1,7 +1,7 @@
 """The newest records of some topics.
 
 Kafka reads only forwards, and an offset may hold no record, as after compaction or a transaction. So each partition is
-read in stretches, each longer and further from its end, for as long as its records are among the newest.
+read in ranges of offsets, each longer and further from the end, for as long as its records are among the newest.
 """
 
 from collections import defaultdict
@@ -14,26 +14,26 @@ from kafka.errors import KafkaTimeoutError
 
 from app.wire.broker.read_only import ReadOnlyClient, read_only_client
 
-MOST_SECONDS = 5
-MOST_BYTES = 16 * 1_048_576
-MOST_PARTITIONS = 200
-_STRETCHES = (2, 6, 24, 96, 384, 1536)
+MAX_SECONDS = 5
+MAX_BYTES = 16 * 1_048_576
+MAX_PARTITIONS = 200
+_RANGE_LENGTHS = (2, 6, 24, 96, 384, 1536)
 
 Item = TypeVar("Item")
 
 
 class Sample(NamedTuple):
     topics: list[str]
-    """All that are wanted, also those without records."""
+    """These are all the wanted topics, including those without records."""
     other_topics: list[str]
     records: list[Any]
-    """The newest first."""
+    """The newest record comes first."""
     is_partial: bool = False
-    """If so a limit was reached, and there may be newer records."""
+    """This is true if a limit was reached, so that there may be newer records."""
 
 
-def _in_turns(items: Iterable[Item], group_of: Callable[[Item], str]) -> list[Item]:
-    """The first of each group, then the second of each, and so on."""
+def _round_robin(items: Iterable[Item], group_of: Callable[[Item], str]) -> list[Item]:
+    """Return the first item of each group, then the second of each, and so on."""
     groups = defaultdict(list)
     for item in items:
         groups[group_of(item)].append(item)
@@ -53,26 +53,26 @@ class _Reader:
     def read_backwards(self, partitions: list[TopicPartition]) -> None:
         firsts = self._kafka.beginning_offsets(partitions, self._kafka.ms_left())
         ends = self._kafka.end_offsets(partitions, self._kafka.ms_left())
-        filled = _in_turns((key for key in partitions if ends[key] > firsts[key]), lambda key: key.topic)
-        self.is_partial = len(filled) > MOST_PARTITIONS
-        ends = {key: ends[key] for key in filled[:MOST_PARTITIONS]}
-        for length in _STRETCHES:
+        filled = _round_robin((key for key in partitions if ends[key] > firsts[key]), lambda key: key.topic)
+        self.is_partial = len(filled) > MAX_PARTITIONS
+        ends = {key: ends[key] for key in filled[:MAX_PARTITIONS]}
+        for length in _RANGE_LENGTHS:
             starts = {key: max(firsts[key], end - length) for key, end in ends.items()}
             is_whole = self._read_between(starts, ends)
-            outdone = self._drop_older()
-            ends = {key: start for key, start in starts.items() if start > firsts[key] and key not in outdone}
+            too_old = self._drop_older()
+            ends = {key: start for key, start in starts.items() if start > firsts[key] and key not in too_old}
             self.is_partial |= not is_whole
             if not ends or not is_whole:
                 break
 
     def _read_between(self, starts: dict[TopicPartition, int], ends: dict[TopicPartition, int]) -> bool:
-        """False if time or room ran out first."""
+        """Return False if the limit on time or bytes was reached first."""
         kafka, unfinished = self._kafka, set(starts)
         kafka.assign(list(starts))
         kafka.resume(*starts)
         for key, start in starts.items():
             kafka.seek(key, start)
-        while unfinished and kafka.ms_left() and self._bytes < MOST_BYTES:
+        while unfinished and kafka.ms_left() and self._bytes < MAX_BYTES:
             for key, records in kafka.poll(timeout_ms=min(50, kafka.ms_left())).items():
                 self._keep(record for record in records if record.offset < ends[key])
             finished = {key for key in unfinished if (kafka.position(key, timeout_ms=0) or 0) >= ends[key]}
@@ -86,15 +86,15 @@ class _Reader:
             self._bytes += record.serialized_key_size + record.serialized_value_size + record.serialized_header_size
 
     def _drop_older(self) -> set[TopicPartition]:
-        """Keep an equal share from each topic. Gives the partitions that lost a record."""
-        ranked = _in_turns(_newest_first(self.records), lambda record: record.topic)
+        """Keep an equal share from each topic. Return the partitions that had a record dropped."""
+        ranked = _round_robin(_newest_first(self.records), lambda record: record.topic)
         self.records = _newest_first(ranked[: self._count])
         return {TopicPartition(record.topic, record.partition) for record in ranked[self._count :]}
 
 
 def read_newest(is_wanted: Callable[[str], object], count: int) -> Sample:
-    """Up to `count` records, of committed transactions. Raises Unavailable."""
-    with read_only_client(MOST_SECONDS) as kafka:
+    """Read up to `count` records, leaving out those of uncommitted transactions. Raises Unavailable."""
+    with read_only_client(MAX_SECONDS) as kafka:
         every_topic = kafka.topics()
         topics = sorted(topic for topic in every_topic if kafka.ms_left() and is_wanted(topic))
         partitions = [TopicPartition(topic, n) for topic in topics for n in sorted(kafka.partitions_for_topic(topic))]

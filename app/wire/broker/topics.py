@@ -10,7 +10,7 @@ from app.wire.broker.read_only import read_only_client
 
 _WAIT_SECONDS = 1.5
 _SECONDS_AFTER_FAILURE = 5
-"""For so long nobody asks again, so that an outage does not slow every page."""
+"""A failure is cached for this long, so that an outage does not slow every page."""
 
 
 class Listing(NamedTuple):
@@ -18,16 +18,16 @@ class Listing(NamedTuple):
     error: str | None = None
 
 
-_asking = threading.Lock()
+_lock = threading.Lock()
 _latest = Listing()
 _current_until = -math.inf
 
 
 def list_topics() -> Listing:
-    """Callers that come together share one question."""
+    """Concurrent callers share one request."""
     global _latest, _current_until
     called_at = time.monotonic()
-    with _asking:
+    with _lock:
         if called_at > _current_until:
             try:
                 with read_only_client(_WAIT_SECONDS) as kafka:

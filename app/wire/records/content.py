@@ -42,7 +42,7 @@ class Content(NamedTuple):
         return Content(self.value[name], _text_of_member(self.text, name))
 
     def opened(self) -> "Content":
-        """The JSON object inside a string. Anything else stays as it is."""
+        """Return the JSON object inside a string. Anything else stays as it is."""
         if isinstance(self.value, str) and self.value.lstrip().startswith("{"):
             return parse(self.value.encode(errors="surrogatepass"), Phrase("record_string"))
         return self

@@ -1,4 +1,4 @@
-"""What a source says about its records."""
+"""The settings of a source that say how its records are read."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
@@ -24,11 +24,11 @@ class Layout:
     filter: str | None = None
     require_franchise: bool = True
     is_built_in: bool = False
-    """If so, its paths start inside the value, and its type is the whole topic."""
+    """The built-in source's paths start inside the value, and its event type is the topic's whole name."""
 
     @classmethod
     def of(cls, source: object) -> Self:
-        """From a row or an input model that has these attributes."""
+        """Copy the fields from a row or an input model."""
         return cls(**{each.name: getattr(source, each.name) for each in fields(cls) if hasattr(source, each.name)})
 
 

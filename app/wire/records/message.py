@@ -19,7 +19,7 @@ def _is_plain_text(raw: bytes | None) -> TypeGuard[bytes]:
 
 
 class Packing(NamedTuple):
-    """What a format's producers do to a record, and is undone before any path sees it."""
+    """How a format's producers wrap a record. The wrapping is removed before any path sees the record."""
 
     is_from_connect: bool = False
     """The value, the key and the headers may be in Kafka Connect's wrapper."""
@@ -70,20 +70,20 @@ class Message:
 
     @property
     def headers(self) -> dict[str, Any]:
-        """Of several with one name the last counts, as in Kafka's own client."""
+        """Of several headers with one name the last counts, as in Kafka's own client."""
         if self._headers is None:
             self._headers = {name: self._read_header(raw) for name, raw in self.record.headers}
         return self._headers
 
     def header(self, *names: str) -> Any:
-        """The first of `names`, given in lower case, that the record has in any case."""
+        """Return the first of these headers that the record has, in any letter case. `names` are in lower case."""
         for wanted in names:
             if raw := self._raw_headers.get(wanted):
                 return self._read_header(raw)
         return None
 
     def with_value(self, value: Any) -> "Message":
-        """The same record with another value."""
+        """Return a copy of this message with another value."""
         other = copy.copy(self)
         other._content = Content(value, write(value))
         return other

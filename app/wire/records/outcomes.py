@@ -1,4 +1,4 @@
-"""What reading a record can come to."""
+"""The outcomes of reading a record."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -9,7 +9,7 @@ from app.foundation.phrases import Phrase, PhrasedError
 
 
 class Fault(StrEnum):
-    """Each is also a `reason` of a rejected event."""
+    """Each fault is also a `reason` of a rejected event."""
 
     NOT_JSON = "not_json"
     TOO_LARGE = "too_large"
@@ -22,17 +22,17 @@ class Fault(StrEnum):
 
 @dataclass(slots=True)
 class Event:
-    """Ready to be stored: the ids are normalised, and the fallbacks to the record's position, key and time applied."""
+    """An event that is ready to be stored. Its ids are normalised, and default to the record's position and key."""
 
     type: str
-    """After `type_map`."""
+    """`type_map` has already been applied."""
     data: bytes
-    """A JSON object, within the limits on size and nesting. It need not be parsed again."""
+    """The data is a JSON object within the limits on size and nesting, so it need not be parsed again."""
     source_position: str
-    """`topic:partition:offset:timestamp`."""
+    """This has the form `topic:partition:offset:timestamp`."""
     source_event_id: str | None = None
     id_scope: str | None = None
-    """A CloudEvent's `source`. Events with one id are repeats only if this is equal too: it belongs in the digest."""
+    """This is a CloudEvent's `source`. Two events with one id are repeats only if their scopes are equal too."""
     is_id_of_content: bool = False
     """Whether the id is a hash of the content, so that an event with the same id is a repeat whatever its bytes."""
     franchise_id: str | None = None
@@ -41,11 +41,11 @@ class Event:
     occurred_at: datetime | None = None
     produced_at: datetime | None = None
     unread_time: str | None = None
-    """The start of a time that was found and could not be read. `occurred_at` is then the record's own."""
+    """This begins a time that was found but could not be parsed. `occurred_at` is then the record's timestamp."""
 
 
 class Skipped(NamedTuple):
-    """A tombstone, or what the filter or the format leaves out."""
+    """The record is a tombstone, or the filter or the format leaves it out."""
 
     detail: Phrase
 
@@ -54,14 +54,14 @@ class Rejected(NamedTuple):
     reason: Fault
     detail: Phrase
     event: Event
-    """What was found before the fault. Its `data` is the record's whole value, and its type at least the topic."""
+    """This holds what was found before the fault. Its `data` is the whole value, and its type defaults to the topic."""
 
 
 Outcome = Event | Skipped | Rejected
 
 
 class Unusable(PhrasedError):
-    """Raised within this package. The reader answers it as Rejected."""
+    """This package raises this internally, and the reader turns it into Rejected."""
 
     def __init__(self, reason: Fault, detail: Phrase) -> None:
         super().__init__(detail)

@@ -31,7 +31,7 @@ class Path:
         if names and is_inside_value:
             names = ["value", *names]
         self._names = names if names and names[0] in PARTS else None
-        # So a filter on a header can skip a record whose value cannot be decoded.
+        # Only these parts are decoded, so a filter on a header can skip a record whose value is undecodable.
         self._parts = [part for part in PARTS if _may_read(expression, part)]
 
     def _document(self, message: Message) -> Any:
@@ -47,7 +47,7 @@ class Path:
         return found
 
     def find(self, message: Message) -> Any:
-        """Null where it cannot be applied."""
+        """Return None if the expression cannot be applied."""
         try:
             return self.evaluate(message)
         except expressions.ExpressionError:
@@ -58,7 +58,7 @@ class Path:
         return expressions.holds(self._expression, self._document(message))
 
     def select(self, message: Message) -> Content:
-        """What is selected by member names keeps its bytes. Raises ExpressionError."""
+        """Content that is selected by member names alone keeps its bytes. Raises ExpressionError."""
         if self._names is None or self._names[0] != "value":
             return parse(write(self.evaluate(message), self.result), self.result)
         content = message.content

@@ -1,4 +1,4 @@
-"""Reading one source's records: what its paths say, else its format, else the data, else the record itself."""
+"""Reading one source's records. A field comes from its path, else the format, else the data, else the record."""
 
 from contextlib import suppress
 from datetime import UTC, datetime, tzinfo
@@ -25,7 +25,7 @@ _FRANCHISE = ("franchise_id", "franchiseId")
 _STORE = ("store_id", "storeId")
 _ORDERING_KEY = ("order_id", "orderId")
 _TIME = ("occurred_at", "occurredAt")
-_SHOWN_OF_A_TIME = 100
+_MAX_SHOWN_OF_A_TIME = 100
 _END_OF_YEAR_9999_MS = 253_402_300_800_000
 _TOMBSTONE = Skipped(Phrase("record_tombstone"))
 _FILTERED_OUT = Skipped(Phrase("record_filtered_out"))
@@ -53,7 +53,7 @@ def _find(path: Path | None, message: Message, places: Places, names: tuple[str,
 
 
 def _key_as_id(key: Any) -> str | None:
-    """A key of one column is that column's value, so that it equals the same id found in another record's data."""
+    """A key of one column is that column's value, so that it equals the same id in another record's data."""
     if isinstance(key, dict) and len(key) == 1:
         (key,) = key.values()
     if isinstance(key, dict | list):
@@ -70,7 +70,7 @@ def _bare_event(record: Record) -> Event:
 
 
 class Reader:
-    """Holds nothing of a record, so threads may share it. It has no I/O but `schemas`."""
+    """A reader keeps nothing of a record, so threads may share one. Its only I/O is through `schemas`."""
 
     def __init__(self, layout: Layout, max_bytes: int, zone: tzinfo, schemas: Schemas | None) -> None:
         if layout.format not in FORMATS:
@@ -130,7 +130,7 @@ class Reader:
         event.franchise_id, event.store_id = self._find_scope(message, places)
         ordering_key = _find(self._ordering_key_path, message, places, _ORDERING_KEY)
         event.ordering_key = id_from(ordering_key) or _key_as_id(message.key)
-        # Only now, so that the rejected record can be searched for by its ids.
+        # These checks come last, so that a rejected record can be searched for by its ids.
         if type is None:
             raise Unusable(Fault.NO_TYPE, Phrase("record_without_type", place=type_place))
         if event.franchise_id is None and self.layout.require_franchise:
@@ -201,7 +201,7 @@ class Reader:
             try:
                 event.occurred_at = read_time(time, self._zone)
             except ValueError:
-                event.unread_time = storable(str(time)[:_SHOWN_OF_A_TIME])
+                event.unread_time = storable(str(time)[:_MAX_SHOWN_OF_A_TIME])
 
     def _describe_no_franchise(self) -> Phrase:
         if self.layout.is_built_in:

@@ -11,12 +11,12 @@ class Record(NamedTuple):
     partition: int
     offset: int
     timestamp: int
-    """Unix milliseconds, or -1."""
+    """This is in Unix milliseconds, or -1 if the record has none."""
     key: bytes | None
     value: bytes | None
     headers: Sequence[tuple[str, bytes | None]] = ()
 
 
 def position_of(record: Record) -> str:
-    # With the timestamp, so that a topic which is deleted and made again does not seem to repeat itself.
+    # The timestamp is included, so that the records of a topic that was deleted and made again are not repeats.
     return f"{record.topic}:{record.partition}:{record.offset}:{record.timestamp}"

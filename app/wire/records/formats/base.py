@@ -1,4 +1,4 @@
-"""What a format must say."""
+"""The interface of a format."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ FindScope = Callable[[Message], Scope]
 
 
 class Found(NamedTuple):
-    """As the record has them, or null. A source's paths go before these."""
+    """The values that a format finds in a record, or None. A source's paths override them."""
 
     type: Any
     id: Any = None
@@ -22,21 +22,21 @@ class Found(NamedTuple):
     time: Any = None
     is_id_of_content: bool = False
     hint: Phrase | None = None
-    """Why the data of such a record may lack its franchise."""
+    """This says why the data of such a record may lack its franchise."""
 
 
 class Format(NamedTuple):
     name: str
     describe: Callable[[Message], Found | Skipped]
-    """Raises Unusable for a record of another format."""
+    """This raises Unusable for a record of another format."""
     select_data: Callable[[Message], Content]
-    """Asked only of a source without a `data_path`."""
+    """This is called only for a source without a `data_path`."""
     type_place: Phrase
-    """Ends "It holds no event type in"."""
+    """This ends the sentence "It holds no event type in"."""
     data_place: Phrase
-    """Begins "is JSON, but not an object"."""
+    """This is the subject of "is JSON, but not an object"."""
     packing: Packing = Packing()
     is_event_without_value: Callable[[Message], bool] = lambda message: False
-    """Tells an event that has no data from a tombstone. Both have a null value."""
+    """This tells an event that has no data from a tombstone. Both have a null value."""
     check: Callable[[Message, Event, Content, FindScope], None] | None = None
-    """Is given the event and its data once they are found, and raises Unusable if they cannot be trusted."""
+    """This is given the event and its data, and raises Unusable if they cannot be trusted."""

@@ -12,7 +12,7 @@ _STRUCTURED_TYPE = "application/cloudevents"
 
 
 def _attribute(message: Message, name: str) -> object:
-    # With a hyphen is HTTP's spelling, which gateways pass on.
+    # HTTP spells the name with a hyphen, and gateways pass that on.
     return message.header(f"ce_{name}", f"ce-{name}")
 
 

@@ -37,7 +37,7 @@ def _position_names(source: dict[str, Any]) -> tuple[str, ...]:
 
 
 def _change_id(message: Message, source: dict[str, Any]) -> str:
-    """Of what the database logged. When the change was sent, and what the connector had seen before, may differ."""
+    """Hash only what the database logged, since other members differ when the connector sends a change again."""
     change = message.content.identity()
     # Rows that were loaded together share a position, and a table may have no key.
     identity = list(map(source.get, _TABLE + _position_names(source))), change["op"], message.key_content.identity()
@@ -47,7 +47,7 @@ def _change_id(message: Message, source: dict[str, Any]) -> str:
 def _describe(message: Message) -> Found | Skipped:
     change = message.value
     if change is None:
-        return Skipped(Phrase("record_tombstone"))  # In the wrapper, as older converters write one.
+        return Skipped(Phrase("record_tombstone"))  # Older converters wrap a tombstone.
     op = change.get("op") if isinstance(change, dict) else None
     if not isinstance(op, str) or op not in _OPERATIONS:
         raise Unusable(Fault.UNDECODABLE, Phrase("debezium_unrecognised"))
@@ -55,7 +55,7 @@ def _describe(message: Message) -> Found | Skipped:
         return Skipped(_WITHOUT_A_ROW[op])
     source, hint = change.get("source"), _DELETE_HINT if op == "d" else None
     if not isinstance(source, dict):
-        # Not an id in the row, which each of its changes would repeat.
+        # An id in the row would not do, because every change to that row has it.
         return Found(_TYPES[op], position_of(message.record), hint=hint)
     return Found(_TYPES[op], _change_id(message, source), time=source.get("ts_ms"), is_id_of_content=True, hint=hint)
 

@@ -6,7 +6,7 @@ from app.wire.records.formats.base import Format, Found
 from app.wire.records.message import Message, Packing
 
 _ENVELOPE = {"payload", "eventType"}
-"""The value, when the router is told to place the type in the envelope and not in a header."""
+"""The value has these members when the router places the type in the envelope and not in a header."""
 
 
 def _is_envelope(message: Message) -> bool:

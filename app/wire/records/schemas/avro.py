@@ -30,7 +30,7 @@ Convert = Callable[[Any], Any]
 
 _CONVERTED, _NESTED = "hooklane-converted", "hooklane-nested"
 _ENTRY = "hooklane entry"
-"""A first field of each record, which takes no bytes. No real field's name holds a space."""
+"""This field is put first in each record, and takes no bytes. No real field's name holds a space."""
 _FREE_SLOTS = 10_000
 _SLOTS_FOR_A_BYTE = 256
 _SLOTS_OF_A_RECORD = 12
@@ -57,7 +57,7 @@ def _convert(value: Any, schema: Any, _: Any) -> Any:
     shown = schema["convert"](value)
     budget = _budget.get()
     budget.spend(1 if shown is None or type(shown) is float else len(shown) + 1)
-    if not value:  # Only what is empty can have taken no bytes.
+    if not value:  # Only an empty value can have taken no bytes.
         budget.reserve(1)
     return shown
 
@@ -130,7 +130,7 @@ def _rewrite_record(schema: dict[str, Any]) -> dict[str, Any]:
         fields, cost = [{"name": field["name"], "type": field["type"]} for field in schema["fields"]], 0
         record["convert"] = lambda number: values.show_decimal(number["value"], number["scale"])
     else:
-        # Without defaults: only a reader's schema needs them, and the library refuses many that Java allows.
+        # Defaults are left out: only a reader's schema needs them, and the library refuses many that Java allows.
         fields = [{"name": field["name"], "type": _rewrite(field["type"])} for field in schema["fields"]]
         cost = len("{}") + sum(len(field["name"]) + len('"":') for field in fields)
         record["defaults"] = _find_defaults(schema["fields"])
@@ -165,7 +165,7 @@ def compile_schema(schema: Schema) -> Callable[[bytes, Budget], Any]:
     holder = fastavro.parse_schema({"type": "record", "name": "HooklaneHolder", "fields": [field]}, named)
 
     def decode(body: bytes, budget: Budget) -> Any:
-        # Some values take no bytes, and a tiny frame of them is not to cost as much as the largest event.
+        # Some values take no bytes, and a tiny frame of them must not cost as much as the largest event.
         budget.slots_left = min(budget.slots_left, _FREE_SLOTS + _SLOTS_FOR_A_BYTE * len(body))
         _budget.set(budget)
         stream = io.BytesIO(body)

@@ -58,7 +58,7 @@ def _compile(schema: Schema) -> Decode | str:
     """For a schema that cannot be used, the result is the reason, which is cached too."""
     if schema.kind not in _KINDS:
         return "Hooklane reads Avro, Protobuf and JSON Schema"
-    # Imported now, so that a process which meets no frame does not hold the libraries.
+    # The import is late, so that a process which reads no frame does not load the libraries.
     module = importlib.import_module(f"{__package__}.{schema.kind.lower()}")
     try:
         decode: Decode = module.compile_schema(schema)

@@ -17,11 +17,11 @@ from app.foundation.jsontext import MAX_DEPTH
 from app.wire.records.schemas import values
 from app.wire.records.schemas.budget import Budget
 from app.wire.records.schemas.protobuf_files import load_file
-from app.wire.records.schemas.protobuf_size import most_slots_for_a_byte, weigh
+from app.wire.records.schemas.protobuf_size import max_slots_for_a_byte, weigh
 from app.wire.records.schemas.registry import Schema
 from app.wire.records.schemas.values import NANOSECONDS, NamedRecord
 
-_MOST_INDEX_BITS = 35
+_MAX_INDEX_BITS = 35
 _SCALARS: dict[int, Callable[[Any], Any]] = {
     FieldDescriptor.TYPE_BYTES: values.show_bytes,
     FieldDescriptor.TYPE_FLOAT: values.show_float,
@@ -39,7 +39,7 @@ _AS_ONE_VALUE: dict[str, Callable[[Any], Any]] = {
     "google.protobuf.FieldMask": json_format.MessageToDict,
 }
 _FILES_OF_WRAPPERS = ("google/protobuf/wrappers.proto", "google/protobuf/struct.proto")
-"""Each of their messages stands for its one field."""
+"""Each message in these files stands for its one field."""
 
 
 def _show_one(field: Any, value: Any, budget: Budget) -> Any:
@@ -58,7 +58,7 @@ def _show_field(field: Any, value: Any, budget: Budget) -> Any:
     budget.spend(len(value))
     if field.message_type and field.message_type.GetOptions().map_entry:
         item = field.message_type.fields_by_name["value"]
-        # Sorted, as the library's order differs between processes, and a repeat is known by its bytes.
+        # The keys are sorted, as the library's order differs between processes, and a repeat is known by its bytes.
         return {_show_key(key): _show_one(item, value[key], budget) for key in sorted(value)}
     return [_show_one(field, item, budget) for item in value]
 
@@ -81,7 +81,7 @@ def _show_wrapped(message: Any, budget: Budget) -> Any:
     for field in message.DESCRIPTOR.fields:
         if field.name != "null_value" and (not field.has_presence or message.HasField(field.name)):
             shown = _show_field(field, getattr(message, field.name), budget)
-            # A Struct has only doubles, and an id in it is not to become 7.0.
+            # A Struct has only doubles, and an id in it must not become 7.0.
             return int(shown) if isinstance(shown, float) and shown.is_integer() and abs(shown) < 2**53 else shown
     return None
 
@@ -114,9 +114,9 @@ def _show_message(message: Any, budget: Budget) -> Any:
 
 
 def _read_index(stream: io.BytesIO) -> int:
-    """A zigzag varint that is not negative."""
+    """Read a zigzag varint that is not negative."""
     number = 0
-    for shift in range(0, _MOST_INDEX_BITS, 7):
+    for shift in range(0, _MAX_INDEX_BITS, 7):
         if not (byte := stream.read(1)):
             break
         number |= (byte[0] & 0x7F) << shift
@@ -126,7 +126,7 @@ def _read_index(stream: io.BytesIO) -> int:
 
 
 def _read_indexes(stream: io.BytesIO) -> tuple[int, ...]:
-    """Which message of the file it is, then which within that one, and so on. None at all means the first."""
+    """Read the index of a message in the file, then of one nested in it, and so on. No index means the first."""
     count = _read_index(stream)
     if count > MAX_DEPTH:
         raise ValueError("its message indexes are damaged")
@@ -144,7 +144,7 @@ def compile_schema(schema: Schema) -> Callable[[bytes, Budget], Any]:
                 raise ValueError(f"the schema has no message at the indexes {list(indexes)}")
             descriptor = choices[index]
             choices = list(descriptor.nested_types)
-        return GetMessageClass(descriptor), most_slots_for_a_byte(descriptor)
+        return GetMessageClass(descriptor), max_slots_for_a_byte(descriptor)
 
     def decode(body: bytes, budget: Budget) -> Any:
         stream = io.BytesIO(body)

@@ -48,7 +48,7 @@ def _find_built_in(name: str) -> FileDescriptorProto:
 
 
 def load_file(schema: Schema) -> FileDescriptor:
-    """In a pool of its own, since two versions of a schema declare the same names."""
+    """Load the schema into a pool of its own, since two versions of a schema declare the same names."""
     pool, texts, added = DescriptorPool(), {**schema.references, _MAIN_FILE: schema.text}, set()
 
     def add(name: str) -> None:

@@ -12,22 +12,22 @@ from google.protobuf.unknown_fields import UnknownFieldSet
 from app.wire.records.schemas.budget import Budget
 
 _SLOTS_OF_A_MESSAGE = 4
-"""Beside one for each field."""
-_LEAST_MESSAGE_BYTES = 2
+"""A message takes these slots, and one more for each field."""
+_MIN_MESSAGE_BYTES = 2
 
 
 def _slots(descriptor: Any) -> int:
     return _SLOTS_OF_A_MESSAGE + len(descriptor.fields)
 
 
-def most_slots_for_a_byte(descriptor: Any) -> float:
-    """Of the widest message that can occur within this one."""
+def max_slots_for_a_byte(descriptor: Any) -> float:
+    """Return the ratio for the widest message that can occur within this one."""
     seen, waiting = {descriptor}, [descriptor]
     while waiting:
         inner = {field.message_type for field in waiting.pop().fields if field.message_type} - seen
         seen |= inner
         waiting += inner
-    return max(map(_slots, seen)) / _LEAST_MESSAGE_BYTES
+    return max(map(_slots, seen)) / _MIN_MESSAGE_BYTES
 
 
 def _weigh_fields(descriptor: Any, fields: Any, budget: Budget) -> None:
@@ -38,11 +38,11 @@ def _weigh_fields(descriptor: Any, fields: Any, budget: Budget) -> None:
             continue
         if isinstance(found.data, bytes):
             weigh(field.message_type, found.data, budget)
-        elif isinstance(found.data, UnknownFieldSet):  # A group.
+        elif isinstance(found.data, UnknownFieldSet):  # The field is a group.
             _weigh_fields(field.message_type, found.data, budget)
     budget.leave()
 
 
 def weigh(descriptor: Any, body: bytes, budget: Budget) -> None:
-    """Raises OverBudget. Read as a message without fields, only one level is split up at a time."""
+    """Raises OverBudget. The body is parsed as a message without fields, so only one level is split at a time."""
     _weigh_fields(descriptor, UnknownFieldSet(Empty.FromString(body)) if body else (), budget)

@@ -23,18 +23,18 @@ from app.wire.records.schemas.encryption import find_encrypting_rule
 SchemaId = int | UUID
 
 _WAIT_SECONDS = 2
-"""A caller has other partitions to read. The request goes on without it."""
+"""The caller has other partitions to read, so it waits only this long. The request continues in the background."""
 _TIMEOUT_SECONDS = 20
 _RETRY_SECONDS = 1
-_MOST_SCHEMAS = 10_000
-_MOST_REQUESTS = 8
-_MOST_REFERENCES = 500
+_MAX_SCHEMAS = 10_000
+_MAX_REQUESTS = 8
+_MAX_REFERENCES = 500
 _CONTEXT = re.compile(r":\.[^:]*:")
 """This begins the name of a subject outside the default context."""
 
 
 class RegistryUnavailable(Exception):
-    """No fault of the record's: read it again later. The message is a sentence, without secrets."""
+    """The record is not at fault, and must be read again later. The message is a sentence, without secrets."""
 
 
 class UnknownSchema(PhrasedError):
@@ -49,7 +49,7 @@ class Schema:
     """`AVRO`, `PROTOBUF` or `JSON`."""
     text: str
     references: dict[str, str] = field(hash=False)
-    """The text of all that it imports, by name, each after its own imports."""
+    """These are the texts of all imported schemas, by name. Each comes after its own imports."""
     encrypting_rule: str | None = None
     """The name of the registry's rule by which producers encrypt fields, or the whole value."""
 
@@ -95,7 +95,7 @@ class Registry:
                 lookup = self._start(wanted)
             self._lookups.move_to_end(wanted)
         if not lookup.result.done():
-            # From the oldest request, so that a registry which hangs does not cost a wait for each schema.
+            # The wait counts from the oldest request, so that a hung registry does not cost a wait for each schema.
             wait([lookup.result], self._running[0].started_at + _WAIT_SECONDS - time.monotonic())
         if not lookup.result.done():
             raise self._unavailable("does not answer in time")
@@ -105,11 +105,11 @@ class Registry:
 
     def _start(self, wanted: tuple[SchemaId, str]) -> _Lookup:
         running = [lookup for lookup in self._running if not lookup.result.done()]
-        if len(running) >= _MOST_REQUESTS:
+        if len(running) >= _MAX_REQUESTS:
             raise self._unavailable("does not answer in time")
         lookup = self._lookups[wanted] = _Lookup()
         self._running = [*running, lookup]
-        if len(self._lookups) > _MOST_SCHEMAS:
+        if len(self._lookups) > _MAX_SCHEMAS:
             self._lookups.popitem(last=False)
         threading.Thread(target=self._look_up, args=(*wanted, lookup), name="schema-registry", daemon=True).start()
         return lookup
@@ -133,7 +133,7 @@ class Registry:
     def _fetch_from(self, path: str, query: dict[str, str]) -> Schema:
         found = self._get(path, query)
         kind = found.get("schemaType") or "AVRO"
-        # A compiled descriptor, in place of .proto text. For Avro, registries differ on what the parameter means.
+        # This asks for a compiled descriptor in place of .proto text. For Avro, registries differ on its meaning.
         format = {"format": "serialized"} if kind == "PROTOBUF" else {}
         if format:
             found = self._get(path, query | format)
@@ -149,8 +149,8 @@ class Registry:
             if name in seen:
                 continue
             seen.add(name)
-            if len(seen) > _MOST_REFERENCES:
-                raise UnknownSchema(Phrase("registry_too_many_imports", max_imports=_MOST_REFERENCES))
+            if len(seen) > _MAX_REFERENCES:
+                raise UnknownSchema(Phrase("registry_too_many_imports", max_imports=_MAX_REFERENCES))
             subject = _within_context_of(schema.get("subject") or "", reference["subject"])
             path = f"/subjects/{quote(subject, safe='')}/versions/{int(reference['version'])}"
             # A subject that was deleted still serves the schemas which import it.
@@ -159,7 +159,7 @@ class Registry:
             references[name] = sys.intern(imported["schema"])
 
     def _get(self, path: str, query: dict[str, str], import_name: str | None = None) -> Any:
-        import requests  # Only a process that meets a frame pays for it.
+        import requests  # Only a process that reads a frame loads the library.
 
         try:
             reply = requests.get(self._url + path, query, headers=self._headers, timeout=_TIMEOUT_SECONDS)
