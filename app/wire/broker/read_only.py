@@ -8,7 +8,8 @@ from typing import Any
 
 from kafka.errors import KafkaError, KafkaTimeoutError
 
-from app.errors import SetupError, Unavailable
+from app.errors import SetupError, Unavailable, phrase_of
+from app.foundation.phrases import Phrase
 from app.foundation.settings import get_settings
 from app.wire.broker.connections import Refused
 from app.wire.broker.consumers import Consumer
@@ -57,14 +58,11 @@ class ReadOnlyClient(Consumer):
 def read_only_client(seconds: float) -> Iterator[ReadOnlyClient]:
     """Raises Unavailable, whose message says what to correct."""
     if not get_settings().kafka_bootstrap_servers:
-        raise Unavailable("KAFKA_BOOTSTRAP_SERVERS is not set, so there is no Kafka to read.")
+        raise Unavailable(Phrase("kafka_not_set"))
     try:
         with ReadOnlyClient(seconds) as client:
             yield client
     except (SetupError, Refused) as error:
-        raise Unavailable(str(error)) from None
+        raise Unavailable(phrase_of(error)) from None
     except (KafkaError, OSError) as error:
-        raise Unavailable(
-            f"Kafka gave no usable answer within {seconds:g} s ({type(error).__name__}). "
-            "Start it, or correct the KAFKA_ settings."
-        ) from None
+        raise Unavailable(Phrase("kafka_gave_no_answer", seconds=seconds, error=type(error).__name__)) from None
