@@ -8,6 +8,7 @@ from sqlalchemy import Connection, NullPool, create_engine, text
 from app.foundation.database import db, open_session
 from app.workflows.migrations import MIGRATION_OPTIONS
 from app.workflows.rolling_upgrades import require_stopped_processes
+from app.workflows.sql_wording import install_catalogue
 from migrations.replication import keep_published_tables_writable
 
 # After a restore the ids must move on, even if it was into the same tables of the same server.
@@ -52,3 +53,5 @@ with _engine.connect() as connection:
         context.run_migrations()
         if connection.scalar(text("SELECT to_regclass('webhook_ids_server')")):
             connection.execute(text(_ADVANCE_IDS))
+    install_catalogue(connection)
+    connection.commit()

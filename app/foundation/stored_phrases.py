@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import Any
 
+from app.foundation import jsontext
 from app.foundation.content import PrivateUrl
 from app.foundation.fields import storable
 from app.foundation.phrases import Phrase, in_utc
@@ -43,14 +44,23 @@ def as_columns(name: str, phrase: Phrase | None) -> dict[str, Any]:
     return {name: phrase and json_of(phrase), f"{name}_quote": phrase and quote_of(phrase)}
 
 
+def as_parameter(phrase: Phrase) -> str:
+    """For a statement's parameter of the type jsonb. The quote is left out."""
+    return jsontext.dumps(json_of(phrase)).decode()
+
+
 def _read(value: Any) -> Any:
     if isinstance(value, list):
         return [_read(item) for item in value]
-    return read_phrase(value, None) if isinstance(value, dict) else value
+    return read_phrase(value) if isinstance(value, dict) else value
 
 
-def read_phrase(stored: PhraseJson, quote: str | None) -> Phrase:
+def read_phrase(stored: PhraseJson, quote: str | None = None) -> Phrase:
     return Phrase(stored["code"], quote, **{name: _read(value) for name, value in stored.get("params", {}).items()})
+
+
+def read_if_set(stored: PhraseJson | None, quote: str | None = None) -> Phrase | None:
+    return None if stored is None else read_phrase(stored, quote)
 
 
 def as_fields(name: str, phrase: Phrase | None) -> dict[str, Any]:

@@ -52,22 +52,26 @@ _FILL = """
     INSERT INTO webhook_history (id, event_id, subscription_id, version_id, event_type, accepted_at, finished_at, state,
         attempt_number, error, error_kind)
     SELECT id, event_id, subscription_id, version_id, type, at, at + interval '50 ms', state, 1,
-        CASE WHEN state <> 'delivered' THEN 'HTTP 500' END, CASE WHEN state <> 'delivered' THEN 'http_status' END
+        CASE WHEN state <> 'delivered' THEN '{"code": "http_status", "params": {"status": 500}}'::jsonb END,
+        CASE WHEN state <> 'delivered' THEN 'http_status' END
     FROM planned;
 
     INSERT INTO webhook_attempts (delivery_id, accepted_at, attempt_number, version_id, created_at, duration_ms,
         response_status, error, error_kind, has_usual_headers, response_headers, response_body)
     SELECT id, at, 1, version_id, at + interval '30 ms', 20, CASE state WHEN 'delivered' THEN 200 ELSE 500 END,
-        CASE WHEN state <> 'delivered' THEN 'HTTP 500' END, CASE WHEN state <> 'delivered' THEN 'http_status' END,
+        CASE WHEN state <> 'delivered' THEN '{"code": "http_status", "params": {"status": 500}}'::jsonb END,
+        CASE WHEN state <> 'delivered' THEN 'http_status' END,
         true, '{"Content-Length": "2"}', 'ok'
     FROM planned"""
 
 _REJECT = """
     INSERT INTO webhook_rejected_events (created_at, type, source, franchise_id, ordering_key, reason, detail, data)
-    SELECT now() - n * interval '1 minute', 'order.tipped', 'kafka', 'f-0', 'tip-' || n, 'unregistered_type', '', '{}'
+    SELECT now() - n * interval '1 minute', 'order.tipped', 'kafka', 'f-0', 'tip-' || n, 'unregistered_type',
+        '{"code": "type_unregistered", "params": {"type": "order.tipped"}}', '{}'
     FROM generate_series(1, %(count)s) AS n;
     INSERT INTO webhook_alerts (kind, subject, subscription_id, subscriber_name, last_error, count, announced_at)
-    SELECT 'delivery_dead', id, id, subscriber_name, 'HTTP 500', 1, now()
+    SELECT 'delivery_dead', id, id, subscriber_name,
+        '{"code": "http_status", "params": {"status": 500}}'::jsonb, 1, now()
     FROM webhook_subscriptions, generate_series(1, %(count)s / 20)"""
 
 

@@ -121,7 +121,10 @@ def test_a_receiver_that_fails_unbroken_is_disabled_and_told_though_the_mail_ser
     site.delivery(site.publish(subscription), state="retrying")
     site.sweep()
     assert site.get(path)["is_active"]
-    site.sql("UPDATE webhook_lanes SET failing_since = failing_since - interval '40 s' WHERE last_error = 'HTTP 503'")
+    site.sql(
+        "UPDATE webhook_lanes SET failing_since = failing_since - interval '40 s' "
+        "WHERE last_error #>> '{params,status}' = '503'"
+    )
     site.publish(subscription)
     assert "HTTP 503" in told(watcher, "webhook.subscription.disabled")["last_error"]
     assert (site.get(path)["is_active"], "HTTP 503" in site.get(path)["disabled_reason"]) == (False, True)

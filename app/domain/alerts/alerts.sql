@@ -1,15 +1,18 @@
 -- name: is_same_trouble
 -- As the alert `earlier`, of the same kind and subject: rejections of the same type, or the same error of a receiver.
 CASE earlier.kind
-    WHEN 'event_rejected' THEN split_part(earlier.last_error, ': ', 1) = split_part(later.last_error, ': ', 1)
-    WHEN 'delivery_dead' THEN earlier.last_error = later.last_error END
+    WHEN 'event_rejected' THEN earlier.last_error #> '{params,type}' = later.last_error #> '{params,type}'
+    WHEN 'delivery_dead' THEN earlier.last_error = later.last_error
+        AND earlier.last_error_quote IS NOT DISTINCT FROM later.last_error_quote END
 
 -- name: raise_troubles
 -- Raises an alert for each row of `troubles`, or adds it to the one that is still open.
 -- Trouble that was acknowledged stays so, unless it stopped for a day or the receiver has worked since.
 INSERT INTO webhook_alerts AS alert (
-    kind, subject, subscription_id, subscriber_name, webhook_url, last_error, count, acknowledged_at, acknowledged_by)
-SELECT kind, subject, subscription_id, subscriber_name, webhook_url, last_error, count, acknowledged_at, acknowledged_by
+    kind, subject, subscription_id, subscriber_name, webhook_url, last_error, last_error_quote, count,
+    acknowledged_at, acknowledged_by)
+SELECT kind, subject, subscription_id, subscriber_name, webhook_url, last_error, last_error_quote, count,
+    acknowledged_at, acknowledged_by
 FROM troubles later LEFT JOIN LATERAL (
     SELECT acknowledged_at, acknowledged_by FROM (
         SELECT * FROM webhook_alerts WHERE kind = later.kind AND subject = later.subject
@@ -20,7 +23,8 @@ FROM troubles later LEFT JOIN LATERAL (
     OFFSET 0) seen ON true
 ORDER BY kind, subject
 ON CONFLICT (kind, subject) WHERE announced_at IS NULL DO UPDATE
-SET count = alert.count + excluded.count, last_error = excluded.last_error, webhook_url = excluded.webhook_url,
+SET count = alert.count + excluded.count, last_error = excluded.last_error,
+    last_error_quote = excluded.last_error_quote, webhook_url = excluded.webhook_url,
     updated_at = excluded.updated_at, acknowledged_at = excluded.acknowledged_at,
     acknowledged_by = excluded.acknowledged_by
 
@@ -33,6 +37,6 @@ WHERE earlier.id = %(id)s AND later.kind = earlier.kind AND later.subject = earl
 -- name: raise_alert
 WITH troubles AS (
     SELECT * FROM json_to_record(%(alert)s) AS given(
-        kind text, subject text, subscription_id bigint, subscriber_name text, webhook_url text, last_error text,
-        count bigint)
+        kind text, subject text, subscription_id bigint, subscriber_name text, webhook_url text, last_error jsonb,
+        last_error_quote text, count bigint)
 ) {{raise_troubles}}

@@ -2,9 +2,11 @@ from datetime import datetime
 from enum import StrEnum
 
 from sqlalchemy import Index, text
-from sqlalchemy.orm import Mapped
+from sqlalchemy.dialects.postgresql import JSONB
+from sqlalchemy.orm import Mapped, mapped_column
 
 from app.foundation.database import Base, Count, Id, Now
+from app.foundation.stored_phrases import PhraseJson
 
 
 class AlertKind(StrEnum):
@@ -40,7 +42,8 @@ class Alert(Base):
     subscription_id: Mapped[int | None]
     subscriber_name: Mapped[str | None]
     webhook_url: Mapped[str | None]
-    last_error: Mapped[str]
+    last_error: Mapped[PhraseJson] = mapped_column(JSONB)
+    last_error_quote: Mapped[str | None]
     count: Mapped[Count]
     created_at: Mapped[Now]
     updated_at: Mapped[Now]
@@ -58,6 +61,9 @@ class Email(Base):
     recipient: Mapped[str]
     subject: Mapped[str]
     body: Mapped[str]
+    """The text without any quote of an event or a reply."""
+    body_with_quotes: Mapped[str | None]
+    """The text that is sent, unless an erasure has cleared it."""
     created_at: Mapped[Now]
     next_attempt_at: Mapped[Now]
     failures: Mapped[Count]

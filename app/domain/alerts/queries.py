@@ -1,12 +1,11 @@
 """Reading alerts."""
 
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 from sqlalchemy import select
 
-from app.domain.access.hiding import read_error
 from app.domain.alerts.models import Alert, AlertKind
 from app.domain.events.models import Reason
 from app.foundation.content import UrlField
@@ -15,6 +14,7 @@ from app.foundation.fields import AnyCase
 from app.foundation.ids import Kind
 from app.foundation.paging import Page, PageQuery, SubscriptionId, read_page
 from app.foundation.phrases import Phrase
+from app.foundation.stored_phrases import as_fields, read_phrase
 
 
 class AlertView(BaseModel):
@@ -26,6 +26,9 @@ class AlertView(BaseModel):
     webhook_url: UrlField | None
     reason: str | None = Field(description="Why the events were rejected.")
     last_error: Phrase
+    last_error_code: str
+    last_error_params: dict[str, Any]
+    has_quote: bool = Field(description="Whether `last_error` quotes an event or a reply.")
     count: int
     created_at: datetime
     updated_at: datetime
@@ -52,9 +55,8 @@ def show_alert(alert: Alert) -> AlertView:
         "summary": _summarize(alert),
         "subscription_id": alert.subscription_id and Kind.SUBSCRIPTION.show(alert.subscription_id),
         "reason": alert.subject if is_rejection else None,
-        "last_error": Phrase("uncoded_with_quote", text="", quote=alert.last_error)
-        if is_rejection
-        else read_error(alert.last_error),
+        **as_fields("last_error", read_phrase(alert.last_error, alert.last_error_quote)),
+        "has_quote": alert.last_error_quote is not None,
     }
     return AlertView(
         **{name: getattr(alert, name) for name in AlertView.model_fields if name not in derived}, **derived

@@ -2,12 +2,15 @@ from datetime import datetime
 from enum import StrEnum
 
 from sqlalchemy import JSON, Index, select, text
+from sqlalchemy.dialects.postgresql import JSONB
 from sqlalchemy.orm import Mapped, column_property, foreign, mapped_column, relationship
 
 from app.domain.access.models import ActorName
 from app.domain.events.models import Event
 from app.domain.subscriptions.models import Subscription, SubscriptionVersion
 from app.foundation.database import Base, Id, Now, View
+from app.foundation.phrases import Phrase
+from app.foundation.stored_phrases import PhraseJson, read_if_set
 from app.wire.outbound.failures import ErrorKind as ErrorKind
 
 
@@ -21,7 +24,19 @@ class State(StrEnum):
     ENDED = "ended"
 
 
-class Delivery(View):
+class _MayFail(View):
+    __abstract__ = True
+
+    error_phrase: Mapped[PhraseJson | None] = mapped_column(JSONB)
+    error_quote: Mapped[str | None]
+    error_kind: Mapped[str | None]
+
+    @property
+    def error(self) -> Phrase | None:
+        return read_if_set(self.error_phrase, self.error_quote)
+
+
+class Delivery(_MayFail):
     """The queue and the history as one. `tables` explains the columns."""
 
     __tablename__ = "webhook_deliveries"
@@ -40,8 +55,6 @@ class Delivery(View):
     attempts_before_replay: Mapped[int]
     state: Mapped[str]
     event_type: Mapped[str]
-    error: Mapped[str | None]
-    error_kind: Mapped[str | None]
     order_key: Mapped[str | None]
 
     current_subscriber_name: Mapped[str] = column_property(
@@ -66,7 +79,7 @@ class Delivery(View):
         return self.event.notify_url or self.version.snapshot.webhook_url
 
 
-class Attempt(View):
+class Attempt(_MayFail):
     """One send. Its body is not stored: the event and the two versions give it again, byte for byte."""
 
     __tablename__ = "webhook_delivery_attempts"
@@ -81,8 +94,6 @@ class Attempt(View):
     delivered_at: Mapped[datetime | None]
     duration_ms: Mapped[int]
     response_status: Mapped[int | None]
-    error: Mapped[str | None]
-    error_kind: Mapped[str | None]
     request_url: Mapped[str]
     request_headers: Mapped[dict[str, str] | None] = mapped_column(JSON, deferred=True)
     response_headers: Mapped[dict[str, str] | None] = mapped_column(JSON)

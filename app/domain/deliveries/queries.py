@@ -8,7 +8,6 @@ from pydantic import BaseModel, Field
 from sqlalchemy import ColumnElement, Select, false, select, true
 from sqlalchemy.orm import selectinload
 
-from app.domain.access.hiding import read_error
 from app.domain.access.rights import Actor
 from app.domain.deliveries.exchanges import Exchanges
 from app.domain.deliveries.models import Attempt, Delivery, DeliveryAction, ErrorKind, State
@@ -23,6 +22,7 @@ from app.foundation.fields import AnyCase, Name
 from app.foundation.ids import Kind, read_any_id
 from app.foundation.paging import EventId, Page, PageQuery, PartnerId, Period, SubscriptionId, read_page, select_page
 from app.foundation.phrases import Phrase
+from app.foundation.stored_phrases import as_fields
 
 _ORDER = Delivery.accepted_at, Delivery.id
 
@@ -43,6 +43,8 @@ class DeliveryView(BaseModel):
     delivered_at: datetime | None
     retry_requested_at: datetime | None
     error: Phrase | None
+    error_code: str | None
+    error_params: dict[str, Any] | None
     error_kind: ErrorKind | None
     accepted_at: datetime
     created_at: datetime
@@ -70,6 +72,8 @@ class AttemptView(BaseModel):
     response: ResponseView | None
     response_status: int | None
     error: Phrase | None
+    error_code: str | None
+    error_params: dict[str, Any] | None
     error_kind: ErrorKind | None
     next_attempt_at: datetime | None
     delivered_at: datetime | None
@@ -106,7 +110,7 @@ def show_delivery(row: Delivery) -> DeliveryView:
         "event_id": Kind.EVENT.show(row.event_id),
         "ordering_key": seal_ordering_key(row.event),
         "erased_at": row.event.erased_at,
-        "error": row.error and read_error(row.error),
+        **as_fields("error", row.error),
         "exec_status": list(State).index(State(row.state)),
     }
     stored = {name: getattr(row, name) for name in DeliveryView.model_fields if name not in derived}
@@ -129,7 +133,7 @@ def _show_response(attempt: Attempt, exchanges: Exchanges) -> ResponseView | Non
 
 def _show_attempt(attempt: Attempt, exchanges: Exchanges) -> AttemptView:
     stored = {name: getattr(attempt, name) for name in AttemptView.model_fields if hasattr(Attempt, name)}
-    stored["error"] = attempt.error and read_error(attempt.error)
+    stored |= as_fields("error", attempt.error)
     return AttemptView(**stored, request=_show_request(attempt, exchanges), response=_show_response(attempt, exchanges))
 
 

@@ -20,6 +20,7 @@ from sqlalchemy import (
     func,
     text,
 )
+from sqlalchemy.dialects.postgresql import JSONB
 
 from app.foundation.database import Base
 
@@ -30,6 +31,11 @@ _HAS_FAILED = text("state <> 'delivered'")
 
 def _required(name: str, kind: Any, default: Any = None) -> Column[Any]:
     return Column(name, kind, nullable=False, server_default=default)
+
+
+def _of_a_failure() -> list[Column[Any]]:
+    # The error is a phrase, and `app.foundation.stored_phrases` explains its two columns.
+    return [Column("error", JSONB), Column("error_quote", Text), Column("error_kind", Text)]
 
 
 def _of_an_exchange() -> list[Column[Any]]:
@@ -52,8 +58,7 @@ def _of_every_delivery() -> list[Column[Any]]:
         _required("version_id", BigInteger),
         _required("accepted_at", _TIME),  # Its event's created_at.
         _required("event_type", Text),
-        Column("error", Text),
-        Column("error_kind", Text),
+        *_of_a_failure(),
     ]
 
 
@@ -135,8 +140,7 @@ attempts = Table(
     _required("version_id", BigInteger),
     Column("keys_version_id", BigInteger),  # Null for version_id.
     Column("next_attempt_at", _TIME),
-    Column("error", Text),
-    Column("error_kind", Text),
+    *_of_a_failure(),
     Column("hidden_fields", ARRAY(Text)),  # The paths that the send left out. Null if there were none.
     Column("request_url", Text),  # Null for the version's URL.
     _required("has_usual_headers", Boolean),  # If so, the view adds them to request_headers.

@@ -42,16 +42,16 @@ NULL::smallint AS response_status, NULL::json AS response_headers, NULL::bytea A
 
 -- name: finished_columns
 id, event_id, subscription_id, version_id, accepted_at, finished_at, created_at, delivered_at, attempt_number, state,
-event_type, error, error_kind
+event_type, error, error_quote, error_kind
 
 -- name: write_history
 -- For each row of `finished`. A time that only repeats another is left out. The usual successful attempt is kept in
 -- the same row, and is null here for any other.
 INSERT INTO webhook_history (
     id, event_id, subscription_id, version_id, accepted_at, finished_at, created_at, delivered_at, attempt_number,
-    state, event_type, error, error_kind, {{exchange}})
+    state, event_type, error, error_quote, error_kind, {{exchange}})
 SELECT id, event_id, subscription_id, version_id, accepted_at, finished_at, nullif(created_at, accepted_at),
-    nullif(delivered_at, finished_at), attempt_number, state, event_type, error, error_kind, {{exchange}}
+    nullif(delivered_at, finished_at), attempt_number, state, event_type, error, error_quote, error_kind, {{exchange}}
 FROM finished
 
 -- name: take_from_history
@@ -69,11 +69,11 @@ WITH taken AS (
 )
 INSERT INTO webhook_queue (
     id, event_id, subscription_id, version_id, revision, accepted_at, created_at, finished_at, delivered_at,
-    attempt_number, state, event_type, error, error_kind)
+    attempt_number, state, event_type, error, error_quote, error_kind)
 SELECT id, event_id, subscription_id, version_id, nextval('webhook_ids'), accepted_at,
     coalesce(created_at, accepted_at), finished_at,
     CASE WHEN state = 'delivered' THEN coalesce(delivered_at, finished_at) END,
-    attempt_number, state, event_type, error, error_kind
+    attempt_number, state, event_type, error, error_quote, error_kind
 FROM taken
 
 -- name: unpark_next
@@ -89,7 +89,8 @@ RETURNING subscription_id, tier, due_at
 
 -- name: send_fields
 duration_ms int, query text, has_usual_headers bool, signed_at bigint, signature text, request_headers json,
-response_status smallint, response_headers json, body_base64 text, send_error text, send_error_kind text
+response_status smallint, response_headers json, body_base64 text, send_error jsonb, send_error_quote text,
+send_error_kind text
 
 -- name: record
 -- pending, retrying -> retrying, delivered, dead; any state -> delivered, by a retry that someone asked for.
@@ -102,7 +103,7 @@ WITH sent AS (
         q.attempt_number + 1 + coalesce(json_array_length(r.earlier_sends), 0) AS attempt_number,
         q.version_id AS old_version_id, q.state AS old_state,
         q.next_attempt_at AS old_due, q.finished_at AS old_finished_at, q.delivered_at AS old_delivered_at,
-        q.error AS old_error, q.error_kind AS old_error_kind,
+        q.error AS old_error, q.error_quote AS old_error_quote, q.error_kind AS old_error_kind,
         nullif(q.retry_requested_at, r.requested_at) AS retry_requested_at,
         statement_timestamp() - make_interval(secs => r.ended_ago) AS ended_at,
         (l.lease_owner = %(owner)s AND l.lease_epoch = r.epoch AND q.revision = r.revision) IS TRUE AS is_current,
@@ -127,6 +128,8 @@ WITH sent AS (
         CASE WHEN state = 'delivered' THEN coalesce(old_delivered_at, ended_at) END AS delivered_at,
         CASE WHEN NOT is_current OR state = 'ended' THEN old_error WHEN state <> 'delivered' THEN send_error END
             AS error,
+        CASE WHEN NOT is_current OR state = 'ended' THEN old_error_quote WHEN state <> 'delivered' THEN send_error_quote
+            END AS error_quote,
         CASE WHEN NOT is_current THEN old_error_kind WHEN state IN ('retrying', 'dead') THEN send_error_kind END
             AS error_kind,
         decode(body_base64, 'base64') AS response_body,
@@ -149,7 +152,7 @@ WITH sent AS (
     UPDATE webhook_queue q
     SET attempt_number = s.attempt_number, version_id = s.version_id, retry_requested_at = s.retry_requested_at,
         state = s.state, next_attempt_at = s.next_attempt_at, finished_at = s.finished_at,
-        delivered_at = s.delivered_at, error = s.error, error_kind = s.error_kind,
+        delivered_at = s.delivered_at, error = s.error, error_quote = s.error_quote, error_kind = s.error_kind,
         attempts_before_replay = q.attempts_before_replay + coalesce(json_array_length(s.earlier_sends), 0),
         is_parked = false
     FROM staying s WHERE q.id = s.id AND q.id = ANY (ARRAY(SELECT id FROM staying))
@@ -163,15 +166,15 @@ WITH sent AS (
 ), logged AS (
     INSERT INTO webhook_attempts (
         delivery_id, accepted_at, created_at, version_id, keys_version_id, next_attempt_at, attempt_number,
-        has_usual_headers, error, error_kind, request_url, hidden_fields, {{exchange}})
+        has_usual_headers, error, error_quote, error_kind, request_url, hidden_fields, {{exchange}})
     SELECT id, accepted_at, ended_at - duration_ms * interval '1 millisecond', send_version_id, keys_version_id,
-        next_attempt_at, attempt_number, has_usual_headers, send_error, send_error_kind, url || coalesce(query, ''),
-        hidden_fields, {{exchange}}
+        next_attempt_at, attempt_number, has_usual_headers, send_error, send_error_quote, send_error_kind,
+        url || coalesce(query, ''), hidden_fields, {{exchange}}
     FROM moved WHERE NOT is_usual_success
     UNION ALL
     SELECT id, accepted_at, ended_at - duration_ms * interval '1 millisecond', send_version_id, keys_version_id,
-        ended_at, attempt_number, has_usual_headers, send_error, send_error_kind, url || coalesce(query, ''),
-        hidden_fields, {{exchange}}
+        ended_at, attempt_number, has_usual_headers, send_error, send_error_quote, send_error_kind,
+        url || coalesce(query, ''), hidden_fields, {{exchange}}
     FROM earlier
 ), counted AS (
     {{count_attempts}}
@@ -188,7 +191,7 @@ WITH sent AS (
         coalesce(url,
             (SELECT settings ->> 'webhook_url' FROM webhook_subscription_versions WHERE id = send_version_id))
             AS webhook_url,
-        error AS last_error, count(*) OVER (PARTITION BY subscription_id)
+        error AS last_error, error_quote AS last_error_quote, count(*) OVER (PARTITION BY subscription_id)
     FROM moved WHERE state = 'dead' AND old_state <> 'dead' AND old_finished_at IS NULL
       AND event_type <> ALL (%(alert_codes)s::text[])
     ORDER BY subscription_id, ended_at DESC
@@ -220,7 +223,8 @@ WITH taken AS (
     SELECT id, event_id, subscription_id, version_id, accepted_at, created_at, delivered_at, attempt_number, event_type,
         coalesce(finished_at, statement_timestamp()) AS finished_at,
         CASE WHEN finished_at IS NULL THEN 'ended' ELSE state END AS state,
-        CASE WHEN finished_at IS NULL THEN %(reason)s ELSE error END AS error,
+        CASE WHEN finished_at IS NULL THEN %(reason)s::jsonb ELSE error END AS error,
+        CASE WHEN finished_at IS NOT NULL THEN error_quote END AS error_quote,
         CASE WHEN finished_at IS NOT NULL THEN error_kind END AS error_kind, {{no_exchange}}
     FROM taken
 ), written AS (
@@ -245,7 +249,7 @@ WHERE id = ANY (%(ids)s::bigint[])
 -- delivered, dead, ended -> pending, by a replay, for each row of `reopened`. `take_from_history` comes first.
 UPDATE webhook_queue q
 SET state = 'pending', next_attempt_at = statement_timestamp(), delivered_at = NULL, finished_at = NULL, error = NULL,
-    error_kind = NULL, attempts_before_replay = q.attempt_number, revision = nextval('webhook_ids'),
+    error_quote = NULL, error_kind = NULL, attempts_before_replay = q.attempt_number, revision = nextval('webhook_ids'),
     version_id = k.version_id, is_replay = true, order_key = k.order_key, order_stream = k.order_stream,
     order_at = k.order_at
 FROM reopened k WHERE q.id = k.id AND q.id = ANY (ARRAY(SELECT id FROM reopened)) AND q.finished_at IS NOT NULL

@@ -6,16 +6,17 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from app.domain.access.hiding import QUOTING
 from app.domain.deliveries.statements import TRANSITIONS
 from app.domain.events.key_hashes import current_hasher
 from app.domain.events.models import Reason
 from app.domain.lanes.statements import LANE_SQL
 from app.domain.subscriptions.signals import signal_change
+from app.foundation.phrases import Phrase
 from app.foundation.statements import Runner, as_array, as_rows, read_statements, run_in_session
+from app.foundation.stored_phrases import as_parameter
 
 _SQL = read_statements(Path(__file__).with_name("erasing.sql"), LANE_SQL)
-_REASON = "Its event's content was erased."
+_REASON = as_parameter(Phrase("ended_by_erasure"))
 
 
 class EventKey(NamedTuple):
@@ -58,7 +59,7 @@ def is_waiting(delivery: Any) -> bool:
 
 def _erase_replies(run: Runner, deliveries: Sequence[Any], times: Sequence[datetime]) -> set[str]:
     ids, period = as_array(row.id for row in deliveries), {"earliest": min(times), "latest": max(times)}
-    quoted = {row.delivery_id for row in run(_SQL["erase_replies"], deliveries=ids, quoting=QUOTING, **period)}
+    quoted = {row.delivery_id for row in run(_SQL["erase_replies"], deliveries=ids, **period)}
     return {str(row.subscription_id) for row in deliveries if row.id in quoted}
 
 
@@ -115,4 +116,4 @@ def erase_late_copies(run: Runner, event_ids: Collection[int]) -> None:
 
 def erase_quotes(run: Runner, subjects: Collection[str] | None, before: datetime | None) -> None:
     """Nothing says which event an alert's or a lane's error came from, so all of these subjects' are cut short."""
-    run(_SQL["erase_quotes"], subjects=subjects and list(subjects), before=before, quoting=QUOTING)
+    run(_SQL["erase_quotes"], subjects=subjects and list(subjects), before=before)

@@ -1,12 +1,8 @@
--- `times` and `ids` name events in pairs. `quoting` finds the errors that quote content.
+-- `times` and `ids` name events in pairs.
 
 -- name: is_of_the_events
 (accepted_at, event_id) IN (SELECT * FROM unnest(%(times)s::timestamptz[], %(ids)s::bigint[]))
 AND accepted_at = ANY (%(times)s::timestamptz[])
-
--- name: without_quotes
--- A replacement for regexp_replace, and its flag that lets a dot match a line's end.
-%(quoting)s, '\1 [erased]', 's'
 
 -- name: find_deliveries
 -- The lock keeps replays from giving these events another delivery.
@@ -33,16 +29,16 @@ RETURNING old.source_position
 WITH quoted AS (
     SELECT DISTINCT delivery_id FROM webhook_attempts
     WHERE delivery_id = ANY (%(deliveries)s::bigint[]) AND accepted_at BETWEEN %(earliest)s AND %(latest)s
-      AND error ~ %(quoting)s
+      AND error_quote IS NOT NULL
 ), attempts AS (
     UPDATE webhook_attempts
-    SET response_headers = NULL, response_body = NULL, error = regexp_replace(error, {{without_quotes}})
+    SET response_headers = NULL, response_body = NULL, error_quote = NULL
     WHERE delivery_id = ANY (%(deliveries)s::bigint[]) AND accepted_at BETWEEN %(earliest)s AND %(latest)s
 ), history AS (
     UPDATE webhook_history
-    SET response_headers = NULL, response_body = NULL, error = regexp_replace(error, {{without_quotes}})
+    SET response_headers = NULL, response_body = NULL, error_quote = NULL
     WHERE id = ANY (%(deliveries)s::bigint[]) AND accepted_at BETWEEN %(earliest)s AND %(latest)s
-      AND (duration_ms IS NOT NULL OR error IS NOT NULL)
+      AND (duration_ms IS NOT NULL OR error_quote IS NOT NULL)
 )
 SELECT delivery_id FROM quoted
 
@@ -64,7 +60,7 @@ ORDER BY id FOR UPDATE
 
 -- name: erase_rejected
 UPDATE webhook_rejected_events old
-SET data = '', event_data = NULL, record_key = NULL, record_headers = NULL, detail = 'Its content was erased.',
+SET data = '', event_data = NULL, record_key = NULL, record_headers = NULL, detail_quote = NULL,
     erased_at = now(), dismissed_at = coalesce(dismissed_at, now()), {{hashed_keys}}
 FROM json_to_recordset(%(rows)s) AS hashed(id bigint, ordering_key text)
 WHERE old.id = hashed.id AND old.id = ANY (%(ids)s::bigint[])
@@ -77,15 +73,10 @@ coalesce(subject = ANY (%(subjects)s::text[]), true)
 -- name: erase_quotes
 -- From where an error is copied to. What is older than `before` only, if that is set.
 {{erase_last_errors}};
-UPDATE webhook_subscription_versions
-SET settings = jsonb_set(settings, '{disabled_reason}',
-    to_jsonb(regexp_replace(settings ->> 'disabled_reason', {{without_quotes}})))
-WHERE coalesce(subscription_id::text = ANY (%(subjects)s::text[]), true) AND coalesce(created_at < %(before)s::timestamptz, true)
-  AND settings ->> 'disabled_reason' ~ %(quoting)s;
-UPDATE webhook_alerts
-SET last_error = CASE WHEN kind = 'event_rejected' THEN '[erased]'
-    ELSE regexp_replace(last_error, {{without_quotes}}) END
-WHERE {{is_of_the_subjects}} AND coalesce(updated_at < %(before)s::timestamptz, true) AND last_error NOT LIKE '%%[erased]'
-  AND (kind = 'event_rejected' OR last_error ~ %(quoting)s);
-UPDATE webhook_emails SET body = regexp_replace(body, '(  Last error: ).*?(\n  Count: )', '\1[erased]\2', 'gs')
+UPDATE webhook_subscription_versions SET settings = settings - 'disabled_reason_quote'
+WHERE coalesce(subscription_id::text = ANY (%(subjects)s::text[]), true)
+  AND coalesce(created_at < %(before)s::timestamptz, true) AND settings ->> 'disabled_reason_quote' IS NOT NULL;
+UPDATE webhook_alerts SET last_error_quote = NULL
+WHERE {{is_of_the_subjects}} AND coalesce(updated_at < %(before)s::timestamptz, true) AND last_error_quote IS NOT NULL;
+UPDATE webhook_emails SET body_with_quotes = NULL
 WHERE coalesce(created_at < %(before)s::timestamptz, true)

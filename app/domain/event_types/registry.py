@@ -91,12 +91,13 @@ def _with_dots(code: str) -> str:
     return code.lower().replace(":", ".").replace("/", ".")
 
 
-def describe_unregistered(code: str, codes: Sequence[str]) -> str:
+def describe_unregistered(code: str, codes: Sequence[str]) -> Phrase:
     code = storable(code[:MAX_CODE_LENGTH])
     by_spelling = {_with_dots(known): known for known in codes}
     nearest = difflib.get_close_matches(_with_dots(code), by_spelling, n=1, cutoff=0)
-    hint = f" The nearest registered code is {by_spelling[nearest[0]]}." if nearest else ""
-    return f"The event type {code} is not registered.{hint}"
+    if nearest:
+        return Phrase("type_misspelt", type=code, nearest=by_spelling[nearest[0]])
+    return Phrase("type_unregistered", type=code)
 
 
 def resolve_entries(entries: Sequence[str], field: str) -> list[str]:

@@ -13,11 +13,12 @@ from app.errors import Conflict, Invalid, Problem, TooLarge
 from app.foundation import jsontext
 from app.foundation.fields import id_from, scope_id
 from app.foundation.ids import Kind
+from app.foundation.phrases import Phrase
 from app.wire.protocols.envelope import Envelope, Format
 
 
 class Rejection(Exception):
-    def __init__(self, reason: Reason, detail: str) -> None:
+    def __init__(self, reason: Reason, detail: Phrase) -> None:
         super().__init__(detail)
         self.reason, self.detail = reason, detail
         self.rejected_event_id: int | None = None
@@ -116,14 +117,14 @@ def stream_of(source_position: str | None) -> str:
 def parse(item: Incoming, max_bytes: int) -> Format:
     """How the content is to be read. What comes from Kafka has been parsed by its source."""
     if len(item.data) > max_bytes and item.source != Source.ALERT:
-        raise Rejection(Reason.TOO_LARGE, f"It is {len(item.data)} bytes, and WEBHOOK_MAX_EVENT_BYTES is {max_bytes}.")
+        raise Rejection(Reason.TOO_LARGE, Phrase("event_too_large", size=len(item.data), limit=max_bytes))
     try:
         value = jsontext.loads(item.data)
     except jsontext.TooComplex as error:
-        raise Rejection(Reason.TOO_LARGE, f"It is too complex: {error}.") from None
+        raise Rejection(Reason.TOO_LARGE, Phrase("event_too_complex", cause=str(error))) from None
     except ValueError as error:
         if item.source == Source.HTTP or isinstance(error, UnicodeError):
-            raise Rejection(Reason.NOT_JSON, f"It is not JSON in UTF-8: {error}.") from None
+            raise Rejection(Reason.NOT_JSON, Phrase("event_not_json", quote=str(error))) from None
         return Format.TEXT
     is_string = isinstance(value, str) and item.source in (Source.HTTP, Source.TEST)
     return Format.STRING if is_string else Format.JSON
@@ -135,10 +136,10 @@ def check_against(rules: TypeRules, data: bytes, format: Format) -> None:
         if length > rules.max_content_length:
             raise Rejection(
                 Reason.TOO_LARGE,
-                f"It is {length} characters, and the max_content_length of {rules.code} is {rules.max_content_length}.",
+                Phrase("event_too_long", length=length, type=rules.code, limit=rules.max_content_length),
             )
     if rules.schema is not None:
         value = data.decode() if format == Format.TEXT else jsontext.loads(data)
         if mismatch := find_mismatch(rules.schema, value):
             reason = Reason.NOT_JSON if format == Format.TEXT else Reason.SCHEMA_MISMATCH
-            raise Rejection(reason, f"It does not fit the schema of {rules.code}, {mismatch}")
+            raise Rejection(reason, Phrase("event_misfits_schema", type=rules.code, quote=mismatch))

@@ -2,12 +2,13 @@ from datetime import datetime
 from enum import StrEnum
 
 from sqlalchemy import BigInteger, Index, Integer, PrimaryKeyConstraint, text
-from sqlalchemy.dialects.postgresql import ARRAY
+from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 from sqlalchemy.orm import Mapped, mapped_column
 
 from app.domain.events.content import unpack
 from app.foundation.database import Base, Id, Now
 from app.foundation.phrases import Phrase
+from app.foundation.stored_phrases import PhraseJson
 from app.wire.protocols.envelope import Envelope
 
 OUTBOX_CHANNEL = "webhook_outbox"
@@ -180,7 +181,8 @@ class RejectedEvent(_Announcement):
     record_headers: Mapped[str | None] = mapped_column(deferred=True)
     """JSON pairs of a name and a value in base64. For a Kafka record `data` is its whole value, still encoded."""
     reason: Mapped[str]
-    detail: Mapped[str]
+    detail: Mapped[PhraseJson] = mapped_column(JSONB)
+    detail_quote: Mapped[str | None]
     reprocessed_at: Mapped[datetime | None]
     event_id: Mapped[int | None]
     """The event that reprocessing made of this one. Erasing that event erases this copy too."""

@@ -22,6 +22,7 @@ from app.foundation.fields import AnyCase, Name, ProducerId, ScopeId
 from app.foundation.ids import Kind
 from app.foundation.paging import Page, PageQuery, Period, read_page
 from app.foundation.phrases import Phrase
+from app.foundation.stored_phrases import as_fields, read_phrase
 
 Value = TypeVar("Value")
 
@@ -64,6 +65,8 @@ class RecordHeader(BaseModel):
 class RejectedEventView(_AnnouncementView):
     reason: Reason
     detail: Phrase
+    detail_code: str
+    detail_params: dict[str, Any]
     reprocessed_at: datetime | None
     dismissed_at: datetime | None
     event_id: str | None = Field(description="The event that reprocessing made of it.")
@@ -149,7 +152,9 @@ def show_rejected_event(
     return RejectedEventView(
         **_common(row, Kind.REJECTED_EVENT, searched_for),
         reason=Reason(row.reason),
-        detail=Phrase("uncoded_with_quote", text="", quote=row.detail),
+        **as_fields(
+            "detail", Phrase("rejection_erased") if row.erased_at else read_phrase(row.detail, row.detail_quote)
+        ),
         reprocessed_at=row.reprocessed_at,
         dismissed_at=row.dismissed_at,
         event_id=Kind.EVENT.show(row.event_id) if row.event_id else None,

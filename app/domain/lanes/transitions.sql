@@ -63,7 +63,7 @@ RETURNING r.id, l.lease_epoch AS epoch, (SELECT version_id FROM webhook_subscrip
 WITH looked AS MATERIALIZED (
     SELECT r.*, l.armed_for, l.problem AS old_problem, clock_timestamp() AS now, {{next_due}} AS due
     FROM json_to_recordset(%(reports)s)
-        AS r(id bigint, has_progressed bool, excused_for float8, send_ages float8[], rest_seconds float8, problem text)
+        AS r(id bigint, has_progressed bool, excused_for float8, send_ages float8[], rest_seconds float8, problem jsonb)
     CROSS JOIN LATERAL (SELECT * FROM webhook_lanes WHERE subscription_id = r.id AND lease_owner = %(owner)s OFFSET 0) l
 ), timed AS (
     SELECT *, CASE WHEN due IS NOT NULL THEN least(
@@ -75,9 +75,9 @@ WITH looked AS MATERIALIZED (
     FROM timed
 ), troubles AS (
     SELECT 'subscription_unreadable' AS kind, s.id::text AS subject, s.id AS subscription_id, s.subscriber_name,
-        s.webhook_url, problem AS last_error, 1 AS count
+        s.webhook_url, problem AS last_error, NULL AS last_error_quote, 1 AS count
     FROM looked CROSS JOIN LATERAL (SELECT * FROM webhook_subscriptions WHERE id = looked.id OFFSET 0) s
-    WHERE problem <> coalesce(old_problem, '')
+    WHERE problem <> coalesce(old_problem, '{}')
 ), alerted AS (
     {{raise_troubles}}
 )
@@ -98,9 +98,10 @@ SET failure_streak = h.streak, is_slow = h.is_slow, held_until = now() + make_in
         WHEN h.has_succeeded THEN now() ELSE coalesce(l.failing_since, now()) END,
     last_failure_at = CASE WHEN h.error IS NULL THEN l.last_failure_at ELSE now() END,
     last_error = coalesce(h.error, l.last_error),
+    last_error_quote = CASE WHEN h.error IS NULL THEN l.last_error_quote ELSE h.error_quote END,
     behind_at = CASE WHEN h.behind_seconds IS NOT NULL THEN now() END, behind_seconds = h.behind_seconds
 FROM json_to_recordset(%(health)s) AS h(id bigint, version_id bigint, streak int, is_slow bool, held_for float8,
-    has_succeeded bool, error text, behind_seconds float8)
+    has_succeeded bool, error jsonb, error_quote text, behind_seconds float8)
 WHERE l.subscription_id = h.id AND l.subscription_id = ANY (%(lanes)s::bigint[]) AND l.lease_owner = %(owner)s
   AND h.version_id = (SELECT version_id FROM webhook_subscriptions WHERE id = h.id)
 
@@ -178,9 +179,9 @@ WHERE subscription_id = ANY (ARRAY(SELECT subscription_id FROM keys))
 
 -- name: erase_last_errors
 -- Removes quoted content from the last error of the lanes in `subjects`, or of every lane if that is null.
-UPDATE webhook_lanes SET last_error = regexp_replace(last_error, %(quoting)s, '\1 [erased]', 's')
+UPDATE webhook_lanes SET last_error_quote = NULL
 WHERE subscription_id = ANY (ARRAY(
     SELECT subscription_id FROM webhook_lanes
-    WHERE coalesce(subscription_id::text = ANY (%(subjects)s::text[]), true) AND last_error ~ %(quoting)s
+    WHERE coalesce(subscription_id::text = ANY (%(subjects)s::text[]), true) AND last_error_quote IS NOT NULL
       AND coalesce(last_failure_at < %(before)s::timestamptz, true)
     ORDER BY 1 FOR NO KEY UPDATE))

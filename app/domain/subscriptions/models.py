@@ -11,6 +11,7 @@ from app.domain.grants.models import StoredGrant
 from app.domain.subscriptions.snapshot import Snapshot, salvage_snapshot
 from app.foundation.database import Base, Count, Flag, Id, Now
 from app.foundation.ids import Kind
+from app.foundation.stored_phrases import PhraseJson
 
 _OF_SUBSCRIPTION = "webhook_subscriptions.id"
 _OF_PARTNER = "webhook_partners.id"
@@ -56,7 +57,8 @@ class Lane(Base):
     failure_streak: Mapped[Count]
     failing_since: Mapped[datetime | None]
     last_failure_at: Mapped[datetime | None]
-    last_error: Mapped[str | None]
+    last_error: Mapped[PhraseJson | None] = mapped_column(JSONB(none_as_null=True))
+    last_error_quote: Mapped[str | None]
     is_slow: Mapped[Flag]
     recent_sends: Mapped[list[float] | None] = mapped_column(ARRAY(Double))
     """Unix times of the sends that still count against the rate limit."""
@@ -73,7 +75,7 @@ class Lane(Base):
     behind_at: Mapped[datetime | None]
     behind_seconds: Mapped[float | None] = mapped_column(Double)
     """How late its sends were at `behind_at`, when its worker had no time to spare."""
-    problem: Mapped[str | None]
+    problem: Mapped[PhraseJson | None] = mapped_column(JSONB(none_as_null=True))
     """Why its last holder could not read the subscription."""
     is_unparking: Mapped[Flag]
     """Set until the deliveries that waited their turn are freed, after `ordered` was turned off."""

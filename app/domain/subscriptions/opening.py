@@ -8,14 +8,16 @@ import msgspec
 from app.domain.subscriptions.credentials import Credentials, unseal_secrets
 from app.domain.subscriptions.models import Subscription, SubscriptionVersion
 from app.domain.subscriptions.snapshot import Snapshot, readable_settings
-from app.errors import SetupError
+from app.errors import SetupError, phrase_of
 from app.foundation.fields import storable
+from app.foundation.phrases import Phrase, PhrasedError
+from app.foundation.stored_phrases import read_if_set
 from app.wire.outbound.urls import locate
 from app.wire.protocols import PROTOCOLS
 from app.wire.protocols.base import Secret
 
 
-class Unreadable(Exception):
+class Unreadable(PhrasedError):
     """The message says what is damaged and how to repair it, and holds no secret."""
 
 
@@ -23,20 +25,18 @@ def open_secrets(sealed: str) -> list[Secret]:
     try:
         return unseal_secrets(sealed)
     except SetupError as error:
-        raise Unreadable(str(error)) from None
+        raise Unreadable(phrase_of(error)) from None
     except ValueError:
-        raise Unreadable("Its stored secret is damaged: set a secret, or rotate it.") from None
+        raise Unreadable(Phrase("secret_damaged")) from None
 
 
 def open_credentials(sealed: str | None) -> Credentials:
     try:
         return Credentials.unseal(sealed)
     except SetupError as error:
-        raise Unreadable(str(error)) from None
+        raise Unreadable(phrase_of(error)) from None
     except ValueError:
-        raise Unreadable(
-            "Its stored credentials are damaged: set its headers, protocol_options, auth and tls again."
-        ) from None
+        raise Unreadable(Phrase("credentials_damaged")) from None
 
 
 def _open_settings(settings: Any) -> Snapshot:
@@ -44,9 +44,9 @@ def _open_settings(settings: Any) -> Snapshot:
         snapshot = msgspec.convert(settings, Snapshot)
         locate(snapshot.webhook_url)
     except ValueError as error:
-        raise Unreadable(storable(f"Its stored settings are damaged ({str(error)[:200]}): set them again.")) from None
+        raise Unreadable(Phrase("settings_damaged", cause=storable(str(error)[:200]))) from None
     if snapshot.protocol not in PROTOCOLS:
-        raise Unreadable(f"Its protocol, {snapshot.protocol[:50]}, is unknown to this release: set another.")
+        raise Unreadable(Phrase("protocol_unknown", protocol=snapshot.protocol[:50]))
     return snapshot
 
 
@@ -66,9 +66,9 @@ class OpenVersion:
     def open(cls, id: int, settings: Any, credentials_encrypted: str | None) -> Self:
         snapshot, credentials = _open_settings(settings), open_credentials(credentials_encrypted)
         if missing := set(snapshot.key_names) - credentials.keys.keys():
-            raise Unreadable(f"It has no {' or '.join(sorted(missing))}: set protocol_options again.")
+            raise Unreadable(Phrase("protocol_keys_missing", choices=" or ".join(sorted(missing))))
         if lost := _lost_authentication(snapshot, credentials):
-            raise Unreadable(f"Its stored credentials are incomplete: set {' and '.join(sorted(lost))} again.")
+            raise Unreadable(Phrase("credentials_incomplete", choices=" and ".join(sorted(lost))))
         return cls(id, snapshot, credentials)
 
     @classmethod
@@ -89,10 +89,15 @@ def lost_fields(version: SubscriptionVersion) -> list[str]:
     return sorted(lost | _lost_authentication(version.snapshot, credentials))
 
 
-def find_damage(row: Subscription) -> str | None:
+def find_damage(row: Subscription) -> Phrase | None:
     try:
         OpenVersion.of(row.version)
         open_secrets(row.secret_encrypted)
     except Unreadable as damage:
-        return str(damage)
+        return damage.phrase
     return None
+
+
+def find_problem(row: Subscription) -> Phrase | None:
+    """Why the subscription cannot be served: its damage, or else what a worker has reported."""
+    return find_damage(row) or read_if_set(row.lane.problem)

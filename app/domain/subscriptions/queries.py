@@ -7,11 +7,10 @@ import msgspec
 from pydantic import BaseModel, Field, create_model
 from sqlalchemy import func, or_, select, union_all
 
-from app.domain.access.hiding import read_error
 from app.domain.access.rights import Actor, Caller, Right
 from app.domain.subscriptions.credentials import MASK
 from app.domain.subscriptions.models import Lane, Subscription, SubscriptionVersion
-from app.domain.subscriptions.opening import find_damage
+from app.domain.subscriptions.opening import find_problem
 from app.domain.subscriptions.snapshot import SHOWN_FIELDS, Snapshot
 from app.domain.subscriptions.status import Status, status_of, why_off
 from app.foundation import vault
@@ -21,14 +20,17 @@ from app.foundation.fields import Name, ProducerId, ScopeId
 from app.foundation.ids import Kind
 from app.foundation.paging import Page, PageQuery, PartnerId, read_page
 from app.foundation.phrases import Phrase
+from app.foundation.stored_phrases import as_fields, read_if_set
 
 
 class Health(BaseModel):
     failure_streak: int
     failing_since: datetime | None
     last_error: Phrase | None
+    last_error_code: str | None
+    last_error_params: dict[str, Any] | None
     held_until: datetime | None = Field(description="By Retry-After or the circuit breaker.")
-    problem: str | None = Field(description="Why it cannot be read. Its deliveries wait until it is repaired.")
+    problem: Phrase | None = Field(description="Why it cannot be read. Its deliveries wait until it is repaired.")
 
 
 class _Identified(BaseModel):
@@ -94,7 +96,7 @@ def _seal_settings(snapshot: Snapshot) -> dict[str, Any]:
     """The settings for a view, with whatever a viewer may not see marked as such."""
     settings = show_settings(snapshot)
     settings["webhook_url"] = PrivateUrl(snapshot.webhook_url)
-    settings["disabled_reason"] = snapshot.disabled_reason and read_error(snapshot.disabled_reason)
+    settings["disabled_reason"] = snapshot.why_disabled
     if snapshot.auth and (token_url := snapshot.auth.get("token_url")):
         settings["auth"] = snapshot.auth | {"token_url": PrivateUrl(token_url)}
     return settings
@@ -105,9 +107,9 @@ def _show_health(row: Subscription) -> Health:
     return Health(
         failure_streak=lane.failure_streak,
         failing_since=lane.failing_since,
-        last_error=read_error(lane.last_error) if lane.last_error else None,
+        **as_fields("last_error", read_if_set(lane.last_error, lane.last_error_quote)),
         held_until=lane.held_until,
-        problem=find_damage(row) or lane.problem,
+        problem=find_problem(row),
     )
 
 

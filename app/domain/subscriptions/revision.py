@@ -55,7 +55,7 @@ def revise(old: Snapshot, credentials: Credentials, sent: dict[str, Any], actor:
     values = {name: value for name, value in sent.items() if not FIELDS[name].is_secret}
     values |= _revise_events(old, sent, actor)
     if sent.get("is_active", old.is_active) != old.is_active:
-        values["disabled_reason"] = None
+        values["disabled_reason"] = values["disabled_reason_quote"] = None
     headers = credentials.headers
     if actor != Actor.PORTAL and sent.get("webhook_url", old.webhook_url) != old.webhook_url:
         origin = values["operator_origin"] = origin_of(sent["webhook_url"])

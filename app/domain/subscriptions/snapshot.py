@@ -19,7 +19,9 @@ from app.domain.subscriptions.success_inputs import SuccessCondition, SuccessSta
 from app.domain.subscriptions.values import Email, Entries, Expression, Headers, ProtocolName, Rate, SecretText
 from app.foundation.fields import AnyCase, BlankIsNone, Name, ProducerId, ScopeId, Waits
 from app.foundation.paging import PartnerId
+from app.foundation.phrases import Phrase
 from app.foundation.settings import get_settings
+from app.foundation.stored_phrases import PhraseJson, read_if_set
 from app.wire.protocols import PROTOCOLS
 from app.wire.protocols.base import Protocol
 
@@ -71,7 +73,8 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     is_active: Annotated[bool, Setting(editor=Editor.SUBSCRIBER)] = True
     is_suspended: Annotated[bool, Setting()] = False
     is_deleted: bool = False
-    disabled_reason: Annotated[str | None, Setting(editor=Editor.HOOKLANE)] = None
+    disabled_reason: Annotated[PhraseJson | None, Setting(editor=Editor.HOOKLANE)] = None
+    disabled_reason_quote: str | None = None
     protocol: Annotated[str, Setting(ProtocolName, is_kept_by_delivery=True, is_endpoint_default=True)] = "standard"
     protocol_options: Annotated[
         dict[str, Any], Setting(is_secret=True, is_kept_by_delivery=True, is_endpoint_default=True)
@@ -254,6 +257,10 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
             reply_description="Of each member of `tls`, the one that expires next.",
         ),
     ] = []
+
+    @property
+    def why_disabled(self) -> Phrase | None:
+        return read_if_set(self.disabled_reason, self.disabled_reason_quote)
 
     @property
     def is_on(self) -> bool:

@@ -1,12 +1,10 @@
 """Erasing what alerts have copied from errors: in their own rows, in emails, and in the events that announce them."""
 
-import re
 from collections.abc import Collection
 
 from sqlalchemy import delete, select
 from sqlalchemy.orm import undefer
 
-from app.domain.access.hiding import QUOTING
 from app.domain.erasures.erasing import EventKey, erase_events, erase_quotes, lock_deliveries
 from app.domain.event_types.codes import DELIVERY_DEAD, EVENT_REJECTED, SUBSCRIPTION_DISABLED
 from app.domain.events.models import Event, OutboxEntry
@@ -24,7 +22,7 @@ def _may_quote(announcement: bytes, subjects: Collection[str]) -> bool:
     if not isinstance(alert, dict):
         return False
     subject = alert.get("reason") or str(Kind.SUBSCRIPTION.read(alert.get("subscription_id") or ""))
-    return subject in subjects and bool(alert.get("reason") or re.search(QUOTING, alert.get("last_error") or ""))
+    return subject in subjects and bool(alert.get("has_quote", True))  # An announcement that does not say may quote.
 
 
 def erase_echoes(subjects: Collection[str]) -> None:

@@ -4,7 +4,6 @@ from datetime import datetime
 
 from sqlalchemy import func, select
 
-from app.domain.access.hiding import read_error
 from app.domain.deliveries.models import Delivery, State
 from app.domain.deliveries.queries import attempts_of
 from app.domain.deliveries.resending import KEPT_SETTINGS
@@ -12,7 +11,7 @@ from app.domain.deliveries.statements import TRANSITIONS
 from app.domain.partners.queries import current_grant
 from app.domain.subscriptions.matching import is_forbidden
 from app.domain.subscriptions.models import Subscription, SubscriptionVersion
-from app.domain.subscriptions.opening import find_damage
+from app.domain.subscriptions.opening import find_problem
 from app.foundation.content import PrivateUrl
 from app.foundation.database import db
 from app.foundation.ids import Kind
@@ -56,10 +55,9 @@ def _obstacle(delivery: Delivery, subscription: Subscription, now: datetime) -> 
         step = Phrase("lift_suspension", hint=api_hint(change, _UNSUSPENDED))
         return Finding(Phrase("waits_suspended"), step, Action.SWITCH_ON)
     if not snapshot.is_active:
-        reason = read_error(snapshot.disabled_reason) if snapshot.disabled_reason else None
         step = Phrase("switch_on", hint=api_hint(change, '"is_active": true'))
-        return Finding(sentences(Phrase("waits_switched_off"), reason), step, Action.SWITCH_ON)
-    if problem := find_damage(subscription) or lane.problem:
+        return Finding(sentences(Phrase("waits_switched_off"), snapshot.why_disabled), step, Action.SWITCH_ON)
+    if problem := find_problem(subscription):
         step = Phrase("repair_subscription", hint=api_hint(change))
         return Finding(Phrase("waits_unreadable", problem=problem), step, Action.EDIT_SUBSCRIPTION)
     if snapshot.ordered and delivery.order_key is not None:
@@ -121,7 +119,7 @@ class _Case:
         last = self._attempts[-1] if self._attempts else None
         if last is None or last.error is None or self._delivery.state == State.PENDING:
             return None, None
-        snapshot, error = self._subscription.snapshot, read_error(last.error)
+        snapshot, error = self._subscription.snapshot, last.error
         diagnosis = diagnose(last, error, snapshot, snapshot.timeout(self._delivery.version.snapshot.protocol))
         failed = Phrase("attempt_failed", attempt=last.attempt_number, at=last.created_at, error=error)
         return sentences(failed, diagnosis.remark), diagnosis.remedy
@@ -129,9 +127,7 @@ class _Case:
     def _history(self, failure: Phrase | None) -> list[Phrase | None]:
         delivery = self._delivery
         if delivery.state == State.ENDED:
-            ended = Phrase(
-                "ended", at=delivery.finished_at or delivery.created_at, reason=read_error(delivery.error or "")
-            )
+            ended = Phrase("ended", at=delivery.finished_at or delivery.created_at, reason=delivery.error)
             has_arrived = bool(self._attempts and self._attempts[-1].delivered_at)
             return [ended, failure, Phrase("arrived_in_flight") if has_arrived else None]
         progress = Phrase("not_reached" if failure else "not_sent_yet", url=self._url)

@@ -2,7 +2,6 @@
 
 from datetime import timedelta
 
-from app.domain.access.hiding import read_error
 from app.domain.events.models import Event
 from app.domain.grants.grant import Grant
 from app.domain.grants.sharing import Refusal, share_of
@@ -81,7 +80,7 @@ def _cause(miss: Miss, event: Event, then: Snapshot, grant: Grant | None, filter
         case Miss.SUSPENDED:
             return Phrase("was_suspended" if then.is_suspended else "partner_was_suspended")
         case Miss.INACTIVE if then.disabled_reason:
-            return Phrase("was_disabled", reason=read_error(then.disabled_reason))
+            return Phrase("was_disabled", reason=then.why_disabled)
         case Miss.INACTIVE:
             return Phrase("was_switched_off")
     return Phrase("was_deleted")

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from sqlalchemy import select
 
-from app.domain.access.hiding import read_error
 from app.domain.access.rights import Actor
 from app.domain.deliveries.models import Attempt, DeliveryAction
 from app.foundation.database import db
 from app.foundation.ids import Kind
 from app.foundation.phrases import Phrase
+from app.foundation.stored_phrases import read_phrase
 
 
 class Step(NamedTuple):
@@ -34,11 +34,17 @@ def _describe_action(action: DeliveryAction) -> Phrase:
 def timelines(delivery_ids: Iterable[str]) -> dict[str, list[Step]]:
     numbers = [Kind.DELIVERY.require(public_id) for public_id in delivery_ids]
     steps: dict[int, list[Step]] = defaultdict(list)
-    columns = (Attempt.attempt_number, Attempt.error, Attempt.response_status, Attempt.duration_ms)
+    columns = (
+        Attempt.attempt_number,
+        Attempt.error_phrase,
+        Attempt.error_quote,
+        Attempt.response_status,
+        Attempt.duration_ms,
+    )
     attempts = select(Attempt.delivery_id, Attempt.created_at, *columns).where(Attempt.delivery_id.in_(numbers))
-    for number, at, count, error, status, milliseconds in db.session.execute(attempts):
+    for number, at, count, error, quote, status, milliseconds in db.session.execute(attempts):
         if error:
-            text = Phrase("step_failed", attempt=count, ms=milliseconds, error=read_error(error))
+            text = Phrase("step_failed", attempt=count, ms=milliseconds, error=read_phrase(error, quote))
         else:
             text = Phrase("step_succeeded", attempt=count, ms=milliseconds, status=status)
         steps[number].append(Step(at, text, not error))

@@ -14,6 +14,7 @@ from app.domain.events.models import Reason
 from app.foundation.database import Interrupted, is_refusal
 from app.foundation.fields import storable
 from app.foundation.logs import first_line
+from app.foundation.phrases import Phrase
 from app.foundation.statements import Runner, as_array, limit_lock_waits, run_alone, transaction
 from app.workflows.intake.confirming import until_confirmed
 from app.workflows.intake.preparing import Batch, Candidate, prepare
@@ -124,6 +125,6 @@ class Intake:
             rows_before_the_last = batch.rows - 1 - len(others[-1].subscribers)
             self._most_rows = min(batch.rows // 2, rows_before_the_last)
             return Written()
-        first.rejection = Rejection(Reason.UNSTORABLE, f"PostgreSQL would not store it: {cause}")
+        first.rejection = Rejection(Reason.UNSTORABLE, Phrase("database_refused_event", quote=cause))
         first.format = None  # The rejection stands if the event is prepared again.
         return self._commit(batch)

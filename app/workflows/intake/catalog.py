@@ -15,6 +15,7 @@ from app.domain.events.incoming import Incoming, Rejection, TypeRules
 from app.domain.events.models import Reason, Source
 from app.domain.grants.grant import Grant
 from app.domain.subscriptions.snapshot import ALL_FRANCHISES
+from app.foundation.phrases import Phrase
 from app.foundation.statements import as_array, as_rows, run_alone
 from app.workflows.intake.statements import SQL
 
@@ -115,7 +116,7 @@ class Catalog:
         return kept
 
     @cached_property
-    def _describe_unregistered(self) -> Callable[[str], str]:
+    def _describe_unregistered(self) -> Callable[[str], Phrase]:
         codes = [row.code for row in run_alone(SQL["read_codes"])]
         return lru_cache(maxsize=100)(partial(describe_unregistered, codes=codes))
 
@@ -124,9 +125,9 @@ class Catalog:
         if rules is None:
             raise Rejection(Reason.UNREGISTERED_TYPE, self._describe_unregistered(item.type))
         if rules.is_system and item.source != Source.ALERT:
-            raise Rejection(Reason.UNREGISTERED_TYPE, f"Only Hooklane itself can publish {rules.code}.")
+            raise Rejection(Reason.UNREGISTERED_TYPE, Phrase("system_type", code=rules.code))
         if not rules.is_active:
-            raise Rejection(Reason.DISABLED_TYPE, f"The event type {rules.code} is switched off.")
+            raise Rejection(Reason.DISABLED_TYPE, Phrase("type_switched_off", type=rules.code))
         return rules
 
     def candidates(self, item: Incoming) -> list[Subscriber]:

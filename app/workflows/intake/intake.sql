@@ -139,16 +139,19 @@ WHERE id_hash = ANY (%(id_hashes)s::bigint[])
 -- A Kafka record that is read twice is kept once. Gives the ids of those that are kept now.
 WITH kept AS (
     INSERT INTO webhook_rejected_events (
-        id, {{event_columns}}, data, event_data, record_key, record_headers, reason, detail)
+        id, {{event_columns}}, data, event_data, record_key, record_headers, reason, detail, detail_quote)
     SELECT id, {{event_columns}}, decode(data, 'base64'), decode(event_data, 'base64'), decode(record_key, 'base64'),
-        record_headers, reason, detail
+        record_headers, reason, detail, detail_quote
     FROM json_to_recordset(%(rows)s)
-        AS r({{event_fields}}, data text, event_data text, record_key text, record_headers text, reason text, detail text)
+        AS r({{event_fields}}, data text, event_data text, record_key text, record_headers text, reason text,
+            detail jsonb, detail_quote text)
     ON CONFLICT (source_position) WHERE source_position IS NOT NULL DO NOTHING
-    RETURNING id, type, reason, detail
+    RETURNING id, type, reason, detail, detail_quote
 ), troubles AS (
     SELECT DISTINCT ON (reason) 'event_rejected' AS kind, reason AS subject, NULL::bigint AS subscription_id,
-        NULL AS subscriber_name, NULL AS webhook_url, type || ': ' || detail AS last_error,
+        NULL AS subscriber_name, NULL AS webhook_url, detail_quote AS last_error_quote,
+        jsonb_build_object('code', 'rejected_of_type', 'params', jsonb_build_object('type', type, 'detail', detail))
+            AS last_error,
         count(*) OVER (PARTITION BY reason)
     FROM kept ORDER BY reason, id DESC
 ), alerted AS (
@@ -190,10 +193,11 @@ ORDER BY id FOR UPDATE
 -- name: note_reprocessed
 UPDATE webhook_rejected_events old
 SET event_id = r.event_id, reprocessed_at = CASE WHEN r.event_id IS NOT NULL THEN now() END,
-    reason = coalesce(r.reason, old.reason), detail = coalesce(r.detail, old.detail), type = r.type,
+    reason = coalesce(r.reason, old.reason), detail = coalesce(r.detail, old.detail),
+    detail_quote = CASE WHEN r.detail IS NULL THEN old.detail_quote ELSE r.detail_quote END, type = r.type,
     source_event_id = r.source_event_id, franchise_id = r.franchise_id, store_id = r.store_id,
     ordering_key = r.ordering_key
-FROM json_to_recordset(%(rows)s) AS r({{event_fields}}, event_id bigint, reason text, detail text)
+FROM json_to_recordset(%(rows)s) AS r({{event_fields}}, event_id bigint, reason text, detail jsonb, detail_quote text)
 WHERE old.id = r.id AND old.id = ANY (%(ids)s::bigint[])
 
 -- name: read_first_ends

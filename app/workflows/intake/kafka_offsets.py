@@ -4,6 +4,7 @@ import logging
 
 from app.domain.alerts.models import AlertKind
 from app.domain.alerts.writes import raise_alert
+from app.foundation.phrases import Phrase
 from app.foundation.settings import get_settings
 from app.foundation.statements import as_rows, run_alone, transaction
 from app.workflows.intake.statements import SQL
@@ -24,7 +25,7 @@ def store_first_ends(pattern: str, ends: dict[str, int]) -> None:
 
 def report_missed(topic: str, partition: int, next_offset: int, first_kept: int) -> None:
     count = first_kept - next_offset
-    cause = f"Kafka removed offsets {next_offset} to {first_kept - 1} of partition {partition} before we read them."
+    cause = Phrase("offsets_removed", first=next_offset, last=first_kept - 1, partition=partition)
     with transaction() as run:
         raise_alert(run, AlertKind.RECORDS_MISSED, topic, cause, count)
         run(SQL["count_missed"], count=count)

@@ -12,6 +12,7 @@ from app.domain.events.incoming import Incoming, Rejection, TypeRules, check_aga
 from app.domain.events.models import Reason, Source
 from app.domain.subscriptions.matching import Filtered, Filters, find_content_miss, is_too_old
 from app.foundation.database import DATABASE_UNAVAILABLE
+from app.foundation.phrases import Phrase
 from app.foundation.runtime import let_others_run
 from app.foundation.settings import get_settings
 from app.foundation.statements import Runner, run_alone
@@ -86,7 +87,7 @@ def as_rejection(error: Exception) -> Rejection:
     if isinstance(error, Rejection):
         return error.with_traceback(None)
     log.exception("Could not prepare an event")
-    return Rejection(Reason.UNSTORABLE, f"Hooklane could not handle it ({type(error).__name__}).")
+    return Rejection(Reason.UNSTORABLE, Phrase("intake_crashed", cause=type(error).__name__))
 
 
 def _parse(candidate: Candidate) -> None:

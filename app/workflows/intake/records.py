@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from app.domain.events.incoming import Incoming, Rejection
 from app.domain.events.models import Reason, Source
 from app.domain.sources.routing import SourceRules, source_of
-from app.foundation.fields import id_from, storable
+from app.foundation.fields import id_from
 from app.foundation.tracing import read_traceparent
 from app.wire.protocols.envelope import Format
 from app.wire.records import (
@@ -76,7 +76,7 @@ def read_record(reader: Reader, record: Record) -> Candidate | Skipped:
     if not isinstance(outcome, Rejected):
         return outcome
     reason = Reason.UNDECODABLE if outcome.reason == Fault.INCOMPLETE_ROW else Reason(outcome.reason)
-    rejection = Rejection(reason, storable(outcome.detail.in_full()))
+    rejection = Rejection(reason, outcome.detail)
     if outcome.reason != Fault.NO_FRANCHISE:
         return _as_rejected(record, rejection, outcome.event)
     candidate = _as_candidate(outcome.event, record)

@@ -15,7 +15,9 @@ from app.domain.sources.routing import read_sources
 from app.errors import Conflict, Unavailable
 from app.foundation.database import db
 from app.foundation.ids import Kind
+from app.foundation.phrases import Phrase
 from app.foundation.statements import as_array, as_rows, run_alone
+from app.foundation.stored_phrases import as_columns
 from app.wire.records import Skipped
 from app.workflows.intake.batches import AlreadyTaken, Intake, claiming
 from app.workflows.intake.preparing import MOST_BYTES, MOST_SECONDS, Batch, Candidate
@@ -35,7 +37,7 @@ def _commit(batch: Batch) -> Written:
             row = candidate.item.as_row() | {"data": None}
             if isinstance(outcome, Rejection):
                 outcome.rejected_event_id = candidate.item.id
-                rows.append(row | {"reason": outcome.reason, "detail": outcome.detail})
+                rows.append(row | {"reason": outcome.reason, **as_columns("detail", outcome.detail)})
             else:
                 rows.append(row | {"event_id": outcome.event_id})
         run(SQL["note_reprocessed"], rows=as_rows(rows), ids=as_array(batch.ids()))
@@ -50,7 +52,7 @@ def read_again(row: Any, sources: Sources) -> Candidate:
     record = from_columns(row)
     reading = read_record(sources.reader(sources.of(record.topic) or sources.rules[-1]), record)
     if isinstance(reading, Skipped):  # It is kept, since the filter may be what is wrong.
-        rejection = Rejection(Reason(row.reason), f"Its source now skips it. {reading.detail}")
+        rejection = Rejection(Reason(row.reason), Phrase("now_skipped", cause=reading.detail))
         return Candidate(Incoming.from_row(row), rejection=rejection)
     reading.item.id = row.id
     reading.item.occurred_at = reading.item.occurred_at or row.occurred_at

@@ -12,8 +12,9 @@ from app.domain.events.content import pack, unpack
 from app.domain.events.incoming import Rejection
 from app.domain.events.models import Reason
 from app.domain.events.records import as_columns
-from app.foundation import tracing
+from app.foundation import stored_phrases, tracing
 from app.foundation.ids import Kind
+from app.foundation.phrases import Phrase
 from app.foundation.statements import Runner, as_array, as_rows
 from app.workflows.intake.preparing import Batch, Candidate, draw_ids
 from app.workflows.intake.statements import SQL
@@ -140,7 +141,7 @@ def _judge_repeats(run: Runner, repeats: dict[int, Candidate]) -> dict[int, Outc
         elif first.erased_at or _is_repeat_of(first, repeats[first.position]):
             outcomes[first.position] = Accepted(first.event_id, is_repeat=True)
         else:
-            detail = f"The event {Kind.EVENT.show(first.event_id)} has the same source_event_id, with other content."
+            detail = Phrase("id_used_by_event", event=Kind.EVENT.show(first.event_id))
             outcomes[first.position] = Rejection(Reason.ID_CONFLICT, detail)
     if removed:
         run(SQL["forget_digests"], id_hashes=as_array(removed))
@@ -155,7 +156,10 @@ def write_all(run: Runner, batch: Batch) -> Written:
 
 
 def _as_rejected_row(candidate: Candidate, rejection: Rejection) -> dict[str, Any]:
-    row = candidate.item.as_row() | {"reason": rejection.reason, "detail": rejection.detail}
+    row = candidate.item.as_row() | {
+        "reason": rejection.reason,
+        **stored_phrases.as_columns("detail", rejection.detail),
+    }
     if candidate.record is None:
         return row
     is_in_record = candidate.item.data in (candidate.record.value or b"")

@@ -11,6 +11,7 @@ from app.foundation.expressions import ExpressionError
 from app.foundation.ids import Kind
 from app.foundation.phrases import Phrase
 from app.foundation.settings import get_settings
+from app.foundation.stored_phrases import as_columns
 from app.wire.destinations.idempotency import idempotency_key
 from app.wire.destinations.webhook.exchanges import Exchange
 from app.wire.destinations.webhook.sending import Webhook
@@ -126,13 +127,14 @@ class Attempt:
         """Tell the scheduler what the attempt showed about the receiver."""
         if failure is None:
             return Sent(is_slow=seconds >= _SLOW_SECONDS, is_to_current_url=self._is_to_current_url())
+        error = as_columns("error", failure.phrase)
         if failure.kind is ErrorKind.TRANSFORM:
-            return Sent(error=self.result.send_error)
+            return Sent(error=error)
         has_timed_out = failure.kind is ErrorKind.TIMEOUT
         return Sent(
             is_slow=has_timed_out or seconds >= _SLOW_SECONDS,
             is_to_current_url=self._is_to_current_url(),
-            error=self.result.send_error,
+            error=error,
             hold_seconds=failure.retry_after if failure.holds_all else 0,
             timed_out_after=seconds if has_timed_out else None,
         )

@@ -12,11 +12,12 @@ from gevent.pool import Group
 
 from app.domain.subscriptions.opening import Unreadable
 from app.foundation import queue
-from app.foundation.fields import storable
 from app.foundation.ids import Kind
 from app.foundation.logs import first_line
+from app.foundation.phrases import Phrase
 from app.foundation.settings import get_settings
 from app.foundation.statements import as_array, as_rows, run_alone
+from app.foundation.stored_phrases import PhraseJson, json_of
 from app.workflows.lanes.operations import Operation, Operations
 from app.workflows.lanes.rows import LeaseRow
 from app.workflows.lanes.scheduling.scheduler import REST_SECONDS
@@ -56,7 +57,7 @@ class Leases:
         self._renewing = Operation(lane_id_of, self._renew, self.set_aside)
         self._releasing = Operation(lane_id_of, self._release, _log_failed_release, self._forget)
         self._seconds = get_settings().webhook_lease_seconds
-        self._problems: dict[WorkerLane, str] = {}
+        self._problems: dict[WorkerLane, PhraseJson] = {}
         self.renew_at = 0.0
         self.messages = Group()
         """Those to Celery, which are sent beside the rest."""
@@ -64,8 +65,8 @@ class Leases:
     def set_aside(self, lane: WorkerLane, error: Exception) -> None:
         """The one place for a lane that cannot be served. It makes no attempt, and its release raises an alert."""
         _log(lane, "Nothing is sent for now: %s", error)
-        cause = str(error) if isinstance(error, Unreadable) else f"Hooklane cannot serve it: {first_line(error)}"
-        self._problems[lane] = storable(cause)
+        cause = error.phrase if isinstance(error, Unreadable) else Phrase("cannot_be_served", cause=first_line(error))
+        self._problems[lane] = json_of(cause)
         self._scheduler.close(lane, time.monotonic(), REST_SECONDS)
 
     def exchange(self, to_take: Sequence[WorkerLane], to_release: Sequence[WorkerLane]) -> None:

@@ -71,7 +71,7 @@ def _as_row(lane: WorkerLane, behind_seconds: float | None, now: float) -> dict[
         "is_slow": health.is_slow,
         "held_for": health.held_until - now if health.held_until > now else None,
         "has_succeeded": health.has_succeeded,
-        "error": health.error,
+        **(health.error or {}),
         "behind_seconds": behind_seconds,
     }
 

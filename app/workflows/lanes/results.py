@@ -4,7 +4,7 @@ from datetime import datetime
 
 import msgspec
 
-from app.foundation.fields import storable
+from app.foundation.stored_phrases import PhraseJson, json_of, quote_of
 from app.wire.destinations.webhook.exchanges import Exchange
 
 
@@ -20,7 +20,8 @@ class LoggedSend(msgspec.Struct, omit_defaults=True, kw_only=True, gc=False):
     response_status: int | None = None
     response_headers: dict[str, str] | None = None
     body_base64: bytes | None = None
-    send_error: str | None = None
+    send_error: PhraseJson | None = None
+    send_error_quote: str | None = None
     send_error_kind: str | None = None
 
     def fill(self, exchange: Exchange, started_at: float) -> None:
@@ -34,7 +35,8 @@ class LoggedSend(msgspec.Struct, omit_defaults=True, kw_only=True, gc=False):
         self.response_headers = exchange.response_headers
         self.body_base64 = exchange.response_body
         if exchange.failure:
-            self.send_error = storable(exchange.failure.phrase.in_full())
+            self.send_error = json_of(exchange.failure.phrase)
+            self.send_error_quote = quote_of(exchange.failure.phrase)
             self.send_error_kind = exchange.failure.kind
 
 

@@ -10,6 +10,7 @@ from gevent.lock import Semaphore
 
 from app.foundation.database import background_app
 from app.foundation.logs import first_line
+from app.foundation.phrases import Phrase
 from app.foundation.settings import get_settings
 from app.wire.outbound.client import Client
 from app.wire.outbound.guard import Guard
@@ -93,6 +94,6 @@ class Sender:
 def _disable(subscription_id: int, url: str) -> None:
     try:
         with background_app().app_context():
-            disable_subscription(subscription_id, url, "The receiver answered 410 Gone.")
+            disable_subscription(subscription_id, url, Phrase("disabled_as_gone"))
     except Exception as error:
         log.warning("Could not disable a subscription; its next 410 will: %s", first_line(error))

@@ -6,6 +6,7 @@ from app.domain.deliveries.messages import Route
 from app.domain.deliveries.retry_rules import probe_wait
 from app.domain.grants.hidden_fields import HiddenFields, hidden_fields
 from app.domain.subscriptions.opening import OpenVersion, Unreadable, open_secrets
+from app.foundation.phrases import Phrase
 from app.foundation.statements import run_alone
 from app.wire.destinations.webhook.authentication import Authentication
 from app.wire.destinations.webhook.judging import SuccessRule
@@ -32,7 +33,7 @@ class OpenSubscription:
 
     def __init__(self, lease: LeaseRow, now: float) -> None:
         if lease.version is None:
-            raise Unreadable("Its current version is missing.")
+            raise Unreadable(Phrase("version_missing"))
         self._current = OpenVersion.open(lease.version_id, **lease.version)
         self._secrets = open_secrets(lease.secret_encrypted)
         self._overlap_until = now + (lease.overlap_left or 0)
@@ -104,4 +105,4 @@ class OpenSubscription:
             (row,) = run_alone(SQL["read_version"], id=version_id)
             return OpenVersion.open(row.id, row.settings, row.credentials_encrypted)
         except (Unreadable, ValueError):
-            raise Unreadable("The earlier settings that some deliveries keep are damaged: retarget it.") from None
+            raise Unreadable(Phrase("earlier_settings_damaged")) from None

@@ -4,6 +4,7 @@ An alert is announced at the next sweep, unless one of its kind and subject was 
 Then it goes on counting until that time is up, so a flood makes a few alerts.
 """
 
+from dataclasses import replace
 from datetime import timedelta
 
 from sqlalchemy import ColumnElement, func, select
@@ -19,6 +20,7 @@ from app.domain.subscriptions.models import Subscription
 from app.foundation import jsontext
 from app.foundation.content import PrivateUrl
 from app.foundation.database import db, try_lock
+from app.foundation.phrases import Wording
 from app.foundation.settings import get_settings
 
 _BATCH = 500
@@ -48,17 +50,25 @@ def _url_of(alert: AlertView) -> str | None:
     return alert.webhook_url and PrivateUrl(alert.webhook_url).in_full()
 
 
-def _describe(alert: AlertView, *, with_quote: bool = True) -> str:
+def _describe(alert: AlertView, wording: Wording) -> str:
     facts = {
         "Subscriber": alert.subscriber_name,
         "Subscription": alert.subscription_id,
         "URL": _url_of(alert),
     }
     facts |= {
-        "Last error": alert.last_error.in_full() if with_quote else str(alert.last_error),
+        "Last error": wording.say(alert.last_error),
         "Count": str(alert.count),
     }
     return "\n".join([f"{alert.summary}.", *(f"  {name}: {value}" for name, value in facts.items() if value)])
+
+
+def _add_email(recipient: str, subject: str, views: list[AlertView], ending: list[str], wording: Wording) -> None:
+    def write(wording: Wording) -> str:
+        return "\n\n".join([*(_describe(view, wording) for view in views), *ending]) + "\n"
+
+    body = write(replace(wording, shows_content=False))
+    db.session.add(Email(recipient=recipient, subject=subject, body=body, body_with_quotes=write(wording)))
 
 
 def _email_subscriber(alert: Alert, view: AlertView) -> None:
@@ -74,17 +84,16 @@ def _email_subscriber(alert: Alert, view: AlertView) -> None:
         since = func.least(subscription.lane.failing_since, func.now() - timedelta(days=1))
         if db.session.scalar(select(_announced_after(since)).where(Alert.id == alert.id)):
             return
-    description = _describe(view, with_quote=not has_had_hidden_fields(subscription.partner_id))
-    body = f"{description}\n\n{_ADVICE_TO_SUBSCRIBER[view.kind]}\n"
-    db.session.add(Email(recipient=recipient, subject=str(view.summary), body=body))
+    wording = Wording(shows_content=not has_had_hidden_fields(subscription.partner_id), variants=("partner",))
+    _add_email(recipient, str(view.summary), [view], [_ADVICE_TO_SUBSCRIBER[view.kind]], wording)
 
 
 def _email_operators(views: list[AlertView]) -> None:
     settings = get_settings()
     subject = str(views[0].summary) + (f", and {len(views) - 1} more" if len(views) > 1 else "")
     link = [f"{settings.public_url}/console"] if settings.public_url else []
-    body = "\n\n".join([*map(_describe, views), *link]) + "\n"
-    db.session.add_all(Email(recipient=to, subject=subject, body=body) for to in settings.alert_email_to)
+    for recipient in settings.alert_email_to:
+        _add_email(recipient, subject, views, link, Wording(shows_content=True))
 
 
 def announce_alerts() -> int:

@@ -19,6 +19,7 @@ from app.domain.subscriptions.models import Subscription
 from app.domain.sums.queries import SUM_SQL
 from app.foundation import queue
 from app.foundation.database import db
+from app.foundation.phrases import Phrase
 from app.foundation.settings import get_settings
 from app.foundation.statements import run_in_session
 from app.workflows.erasure.retention import erase_old_content
@@ -125,7 +126,7 @@ def clean_up() -> dict[str, int]:
     db.session.commit()
     is_long_off = Subscription.switched_off_at < cutoff
     for number in db.session.scalars(select(Subscription.id).where(is_long_off)).all():
-        reason = f"It waited {days:g} days on a subscription that was switched off."
+        reason = Phrase("ended_after_waiting", days=f"{days:g}")
         with suppress(LockNotAvailable):  # A locked lane is left to the next cleanup.
             end_waiting(number, reason, math.inf, is_long_off)
     batches = chain(

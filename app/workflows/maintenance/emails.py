@@ -39,7 +39,8 @@ def _compose(email: Email) -> EmailMessage:
     message["Subject"] = "[Hooklane] " + " ".join(email.subject.split())
     message["Date"] = format_datetime(email.created_at)
     message["Message-ID"] = f"<{email.id:x}@hooklane.invalid>"
-    message.set_content(email.body, cte="quoted-printable" if not email.body.isascii() else None)
+    body = email.body_with_quotes or email.body
+    message.set_content(body, cte="quoted-printable" if not body.isascii() else None)
     return message
 
 

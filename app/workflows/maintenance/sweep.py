@@ -17,8 +17,10 @@ from app.foundation import queue
 from app.foundation.database import DATABASE_UNAVAILABLE, db, try_lock
 from app.foundation.ids import Kind
 from app.foundation.logs import first_line
+from app.foundation.phrases import Phrase
 from app.foundation.settings import get_settings
 from app.foundation.statements import run_in_session
+from app.foundation.stored_phrases import read_if_set
 from app.workflows.access.submissions import forget_expired
 from app.workflows.maintenance.announcements import announce_alerts
 from app.workflows.maintenance.cleanup import request_missed_cleanup
@@ -77,8 +79,9 @@ def _disable_failing() -> int:
     if not hours:
         return 0
     failing = run_in_session(SWEEP_SQL["find_long_failing"], limit=timedelta(hours=hours))
-    for number, url, error in failing:
-        disable_subscription(number, url, f"Every send has failed for {hours:g} hours. The last error: {error}")
+    for number, url, error, quote in failing:
+        reason = Phrase("disabled_as_failing", hours=f"{hours:g}", error=read_if_set(error, quote))
+        disable_subscription(number, url, reason)
     return len(failing)
 
 

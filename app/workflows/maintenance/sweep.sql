@@ -6,7 +6,8 @@ WHERE deleted_at IS NOT NULL AND (SELECT true FROM webhook_queue WHERE subscript
 
 -- name: find_long_failing
 -- Subscriptions whose sends have been seen to fail for the whole of `limit`. Hooklane's own downtime does not count.
-SELECT s.id, s.webhook_url, l.last_error FROM webhook_lanes l JOIN webhook_subscriptions s ON s.id = l.subscription_id
+SELECT s.id, s.webhook_url, l.last_error, l.last_error_quote
+FROM webhook_lanes l JOIN webhook_subscriptions s ON s.id = l.subscription_id
 WHERE s.is_on AND l.last_failure_at - l.failing_since >= %(limit)s + coalesce((
     SELECT sum(least(ended_at, l.last_failure_at) - greatest(started_at, l.failing_since)) FROM webhook_downtimes
     WHERE ended_at > l.failing_since AND started_at < l.last_failure_at), interval '0')
@@ -17,7 +18,9 @@ FOR NO KEY UPDATE OF s SKIP LOCKED
 WITH expiring AS (
     SELECT 'certificate_expiring' AS kind, concat_ws(' ', s.id, c ->> 'field', c ->> 'expires_at') AS subject,
         s.id AS subscription_id, s.subscriber_name, s.webhook_url, 1 AS count,
-        concat('tls.', c ->> 'field', ' (', c ->> 'subject', ') is valid only until ', c ->> 'expires_at') AS last_error
+        jsonb_build_object('code', 'certificate_expires', 'params', jsonb_build_object(
+            'field', c ->> 'field', 'subject', c ->> 'subject', 'expires_at', c ->> 'expires_at')) AS last_error,
+        NULL AS last_error_quote
     FROM webhook_subscription_versions v
     JOIN webhook_subscriptions s ON s.id = v.subscription_id AND s.version_id = v.id AND s.deleted_at IS NULL
     CROSS JOIN LATERAL jsonb_path_query(v.settings, '$.certificates[*]') c

@@ -75,7 +75,7 @@ def _raise_once(stall: Stall) -> None:
     is_of_it = (Alert.kind == AlertKind.WORK_STALLED) & (Alert.subject == stall.work) & (Alert.updated_at > began_at)
     if not db.session.scalar(select(select(Alert.id).where(is_of_it).exists())):
         log.error("Work on %s has stalled for %.0f s: %s", stall.work, stall.seconds, stall.cause)
-        raise_alert(run_in_session, AlertKind.WORK_STALLED, stall.work, str(stall.cause))
+        raise_alert(run_in_session, AlertKind.WORK_STALLED, stall.work, stall.cause)
 
 
 def _look_at_kafka() -> None:

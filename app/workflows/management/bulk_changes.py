@@ -15,7 +15,9 @@ from app.domain.subscriptions.signals import signal_change
 from app.foundation import queue
 from app.foundation.database import db
 from app.foundation.ids import Kind
+from app.foundation.phrases import Phrase
 from app.foundation.statements import as_array, run_alone
+from app.foundation.stored_phrases import as_parameter
 from app.workflows.management.narrowing import finish_narrowing
 
 _BATCH = 1000
@@ -39,10 +41,10 @@ def change_waiting(
     return True
 
 
-def end_waiting(subscription_id: int, reason: str, deadline: float, while_true: ColumnElement[bool]) -> bool:
+def end_waiting(subscription_id: int, reason: Phrase, deadline: float, while_true: ColumnElement[bool]) -> bool:
     """`while_true` is of the subscription, and is asked again for each batch."""
     is_still_so = select(Subscription.id).where(Subscription.id == subscription_id, while_true).exists()
-    return change_waiting(subscription_id, is_still_so, "end_deliveries", deadline, reason=reason)
+    return change_waiting(subscription_id, is_still_so, "end_deliveries", deadline, reason=as_parameter(reason))
 
 
 def settle(subscription_id: int, seconds: float) -> None:
@@ -70,7 +72,7 @@ def settle_soon(*subscription_ids: int) -> None:
 
 def _settle(subscription: Subscription, deadline: float) -> bool:
     number, lane = subscription.id, subscription.lane
-    if subscription.deleted_at and not end_waiting(number, "The subscription was deleted.", deadline, true()):
+    if subscription.deleted_at and not end_waiting(number, Phrase("ended_with_subscription"), deadline, true()):
         return False
     if not finish_narrowing(lane, deadline):
         return False

@@ -22,6 +22,7 @@ from app.foundation.ids import Kind
 from app.foundation.paging import Input
 from app.foundation.phrases import Phrase
 from app.foundation.statements import as_array, run_in_session
+from app.foundation.stored_phrases import as_parameter
 
 
 class Retry(Input):
@@ -78,8 +79,8 @@ def end_delivery(delivery_id: int, actor: Actor) -> Delivery:
     if delivery.finished_at:
         db.session.commit()
         return delivery
-    reason = f"Ended by hand, from the {'API' if actor == Actor.API else actor}."
-    _run_transition(delivery, "end_deliveries", reason=reason)
+    reason = Phrase("ended_by_hand", place="API" if actor == Actor.API else actor)
+    _run_transition(delivery, "end_deliveries", reason=as_parameter(reason))
     return _commit(delivery, actor, "ended")
 
 

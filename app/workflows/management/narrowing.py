@@ -20,14 +20,16 @@ from app.domain.subscriptions.matching import is_forbidden
 from app.domain.subscriptions.models import Lane
 from app.domain.subscriptions.queries import get_subscription
 from app.foundation.database import db
+from app.foundation.phrases import Phrase
 from app.foundation.statements import as_array, read_statements, run_in_session
+from app.foundation.stored_phrases import as_parameter
 from app.workflows.management.stored_events import filters_outside_transaction
 
 _SQL = read_statements(Path(__file__).with_name("narrowing.sql"))
 _BATCH = 1000
 _POLL_SECONDS = 0.01
 _MAX_BYTES_READ_AHEAD = 8192
-_REASON = "The operator no longer allows its event."
+_REASON = as_parameter(Phrase("ended_as_not_allowed"))
 
 
 class _Judged(NamedTuple):

@@ -31,6 +31,7 @@ from app.foundation import queue
 from app.foundation.database import db
 from app.foundation.phrases import Phrase
 from app.foundation.statements import run_in_session
+from app.foundation.stored_phrases import as_columns
 from app.wire.protocols import PROTOCOLS
 from app.wire.protocols.base import Secret
 from app.workflows.management.bulk_changes import settle_soon
@@ -249,7 +250,7 @@ def rotate_secret(subscription_id: int, rotation: Rotation, actor: Actor) -> Sav
     return _with_secret(row, revision, secret) if secret else Saved(row, keys=revision.generated_keys)
 
 
-def disable_subscription(subscription_id: int, url: str, reason: str) -> None:
+def disable_subscription(subscription_id: int, url: str, reason: Phrase) -> None:
     """Switch a subscription off for what `url` answered, unless it has moved on from that URL."""
     attribute_to(HOOKLANE)
     row = get_subscription(subscription_id, deleted_too=True, lock=True)
@@ -257,7 +258,7 @@ def disable_subscription(subscription_id: int, url: str, reason: str) -> None:
         db.session.commit()
         return
     with saving(row, Actor.SYSTEM):
-        revision = read_current(row, is_active=False, disabled_reason=reason)
+        revision = read_current(row, is_active=False, **as_columns("disabled_reason", reason))
         add_version(row, revision, Actor.SYSTEM, "disabled", ["is_active", "disabled_reason"])
         about = {"subscription_id": row.id, "subscriber_name": row.subscriber_name, "webhook_url": url}
         failures = max(1, row.lane.failure_streak)

@@ -16,7 +16,7 @@ from app.domain.partners.store_bypasses import find_store_bypasses
 from app.domain.sources.models import BUILT_IN_ID
 from app.domain.sources.routing import BUILT_IN_NAME, SourceRules, read_sources
 from app.domain.subscriptions.models import Subscription
-from app.domain.subscriptions.opening import find_damage
+from app.domain.subscriptions.opening import find_problem
 from app.domain.subscriptions.queries import key_names_in_use
 from app.errors import SetupError
 from app.foundation import redis_client, vault
@@ -140,7 +140,7 @@ def _progress() -> str:
 
 def _subscriptions() -> str:
     rows = db.session.scalars(select(Subscription).where(Subscription.is_on).execution_options(yield_per=1000))
-    problems = {row.id: problem for row in rows if (problem := find_damage(row) or row.lane.problem)}
+    problems = {row.id: problem for row in rows if (problem := find_problem(row))}
     if problems:
         named = (f"{Kind.SUBSCRIPTION.show(number)}: {problems[number]}" for number in sorted(problems)[:_MOST_NAMED])
         raise SetupError(f"{len(problems):,} subscriptions cannot be read. {' '.join(named)}")

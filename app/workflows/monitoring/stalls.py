@@ -16,6 +16,7 @@ from app.foundation.ids import Kind
 from app.foundation.phrases import Phrase
 from app.foundation.settings import get_settings
 from app.foundation.statements import run_in_session
+from app.foundation.stored_phrases import read_phrase
 from app.workflows.monitoring.heartbeats import details_of_living, held_topics
 from app.workflows.monitoring.locks import find_blocker, find_lane_blocker
 from app.workflows.monitoring.statements import MONITORING_SQL
@@ -59,7 +60,7 @@ def _why_lane_waits(lane: Any) -> Phrase:
     if lane.is_narrowing:
         return Phrase("stall_narrowing", subscription_id=name)
     if lane.problem:
-        return Phrase("stall_unreadable", subscription_id=name, problem=lane.problem)
+        return Phrase("stall_unreadable", subscription_id=name, problem=read_phrase(lane.problem))
     if lane.holder:
         return Phrase("stall_holder_sends_nothing", worker=lane.holder, subscription_id=name)
     return Phrase("stall_not_taken_up", subscription_id=name)

@@ -9,6 +9,7 @@ from app.domain.events.incoming import Rejection
 from app.domain.events.models import Event, EventDigest, Reason
 from app.foundation.database import db
 from app.foundation.ids import Kind
+from app.foundation.phrases import Phrase
 from app.workflows.intake.preparing import Candidate
 
 
@@ -35,7 +36,7 @@ class Repeats:
     def __init__(self) -> None:
         self._firsts: dict[Digest, FirstEvent] = {}
 
-    def judge(self, candidate: Candidate, name: str) -> str | None:
+    def judge(self, candidate: Candidate, name: str) -> Phrase | None:
         """Oldest first. Says why it would not be a new event, if so. Raises Rejection for an id with other content."""
         item, digest = candidate.item, candidate.digest()
         if digest is None:
@@ -45,8 +46,8 @@ class Repeats:
             self._firsts[digest] = FirstEvent(name, item.source_position, item.data)
             return None
         if first.position == item.source_position:
-            return f"It has been read already, as the {first.name}."
+            return Phrase("preview_read_already", first=first.name)
         if first.is_erased or candidate.is_id_of_content or first.data == item.data:
-            return f"It is a repeat of the {first.name}, so nothing more would be sent."
-        detail = f"The {first.name} has the same source_event_id, {item.source_event_id}, with other content."
+            return Phrase("preview_repeat", first=first.name)
+        detail = Phrase("preview_id_conflict", first=first.name, id=item.source_event_id)
         raise Rejection(Reason.ID_CONFLICT, detail)

@@ -13,6 +13,7 @@ from app.errors import Unavailable
 from app.foundation.content import Content
 from app.foundation.database import db
 from app.foundation.ids import Kind
+from app.foundation.phrases import Phrase
 from app.foundation.runtime import let_others_run
 from app.foundation.statements import run_alone
 from app.foundation.topic_patterns import match_topic
@@ -33,7 +34,7 @@ _MOST_SECONDS = 5
 def _judge(reader: Reader, record: Record, repeats: Repeats) -> dict[str, Any]:
     candidate = read_record(reader, record)
     if isinstance(candidate, Skipped):
-        return {"outcome": RecordOutcome.SKIPPED, "detail": str(candidate.detail)}
+        return {"outcome": RecordOutcome.SKIPPED, "detail": candidate.detail}
     prepare([candidate], MOST_ROWS, afresh=True)
     try:
         if candidate.rejection:
@@ -41,7 +42,8 @@ def _judge(reader: Reader, record: Record, repeats: Repeats) -> dict[str, Any]:
         repeat = repeats.judge(candidate, f"record at offset {record.offset} of {record.topic}:{record.partition}")
     except Rejection as rejection:
         return {"outcome": RecordOutcome.REJECTED, "reason": rejection.reason, "detail": rejection.detail}
-    return {"outcome": RecordOutcome.ACCEPTED, "detail": repeat or candidate.note, "event": show_event(candidate.item)}
+    note = Phrase("event_note", quote=candidate.note) if candidate.note else None
+    return {"outcome": RecordOutcome.ACCEPTED, "detail": repeat or note, "event": show_event(candidate.item)}
 
 
 def _try_records(reader: Reader, records: Sequence[Record], sources: Sources) -> list[PreviewedRecord]:

@@ -12,6 +12,7 @@ from app.domain.events.models import Reason
 from app.domain.sources.counts import RecordOutcome
 from app.foundation import jsontext
 from app.foundation.content import Content
+from app.foundation.phrases import Phrase
 from app.wire.records import Reader, Record, RegistryUnavailable
 from app.wire.records.outcomes import Unusable
 
@@ -53,7 +54,7 @@ class PreviewedRecord(BaseModel):
     record: ShownRecord
     outcome: RecordOutcome
     reason: Reason | None = Field(default=None, description="Why it would be rejected.")
-    detail: str | None = None
+    detail: Phrase | None = None
     event: PreviewedEvent | None = Field(default=None, description="Null unless it would be accepted.")
     is_erased: bool = Field(default=False, description="If so, its key, headers, value and event are withheld.")
 
@@ -95,7 +96,7 @@ def withhold(previewed: PreviewedRecord) -> PreviewedRecord:
     return PreviewedRecord(
         **previewed.model_dump(include={"topic", "partition", "offset", "outcome", "reason"}),
         record=ShownRecord(key=None, headers=[], value=None),
-        detail="Its content was erased, so it is not shown.",
+        detail=Phrase("preview_erased"),
         is_erased=True,
     )
 

@@ -15,7 +15,7 @@ class ReceiverHealth:
     changes: int = 0
     """Since it was last saved, as are the two below."""
     has_succeeded: bool = False
-    error: str | None = None
+    error: dict[str, object] | None = None
 
     def is_failing(self) -> bool:
         return self.is_slow or self.streak >= _FAILURES_TO_BE_FAILING
@@ -34,7 +34,7 @@ class ReceiverHealth:
             self.streak, self.has_succeeded = 0, True
             self.changes += 1
 
-    def note_failure(self, error: str, hold: float, now: float) -> None:
+    def note_failure(self, error: dict[str, object], hold: float, now: float) -> None:
         self.streak, self.error = self.streak + 1, error
         self.changes += 1
         if self.is_breaker_open():

@@ -94,7 +94,8 @@ class Sent(NamedTuple):
     is_slow: bool | None = None
     """Null if nothing went out."""
     is_to_current_url: bool = False
-    error: str | None = None
+    error: dict[str, object] | None = None
+    """The columns in which the lane stores its last error. The scheduler does not read them."""
     hold_seconds: float = 0
     timed_out_after: float | None = None
 
