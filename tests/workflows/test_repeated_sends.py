@@ -85,9 +85,12 @@ def test_no_more_tokens_are_fetched_once_a_fresh_one_was_refused_too(site, new_r
 
 @pytest.mark.parametrize("status", [429, 503])
 def test_a_token_servers_retry_after_is_obeyed_and_holds_the_other_deliveries(site, new_receiver, tokens, status):
-    token_server = new_receiver((status, b"", {"Retry-After": "3600"}))
+    token_server = new_receiver((status, b'{"error": "slow_down"}', {"Retry-After": "3600"}))
     subscription = site.subscribe(new_receiver(), auth=tokens.auth | {"token_url": token_server.url})
     delivery = site.delivery(site.publish(subscription), state="retrying", error_kind="auth")
+    assert delivery["error"] == (
+        f"The token server answered HTTP {status} (slow_down), and its Retry-After asks for a wait of 3600 s"
+    )
     wait = datetime.fromisoformat(delivery["next_attempt_at"]) - datetime.fromisoformat(delivery["created_at"])
     assert wait.total_seconds() > 3590
     assert "Retry-After" in json.dumps(site.get(f"/internal/events/{site.publish(subscription)}/explain"))

@@ -6,7 +6,7 @@ import pytest
 import yaml
 from playwright.sync_api import expect
 
-from tests.support.site import DELIVERIES, path_of, unique
+from tests.support.site import DELIVERIES, number, path_of, unique
 
 ERRCODE = "body.errcode == `0`"
 
@@ -29,6 +29,10 @@ def test_a_200_that_reports_an_error_is_retried_until_it_reports_success(site, n
     subscription = site.subscribe(receiver, success_when=ERRCODE, retry_backoff=["1h"])
     event = site.publish(subscription)
     waiting = site.delivery(event, state="retrying", error_kind="bad_reply")
+    assert "correct success_when" in json.dumps(site.get(f"/internal/events/{event}/explain"))
+    assert site.sql("SELECT error FROM webhook_deliveries WHERE id = %s", [number(waiting["id"])]) == [
+        {"error": "HTTP 200, but the reply does not meet success_when"}
+    ]
 
     receiver.answer = 200, b'{"errcode": 0}'
     site.post(f"{DELIVERIES}/{waiting['id']}/retry")
