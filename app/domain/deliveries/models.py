@@ -11,7 +11,6 @@ from app.domain.subscriptions.models import Subscription, SubscriptionVersion
 from app.foundation.database import Base, Id, Now, View
 from app.foundation.phrases import Phrase
 from app.foundation.stored_phrases import PhraseJson, read_if_set
-from app.wire.outbound.failures import ErrorKind as ErrorKind
 
 
 class State(StrEnum):

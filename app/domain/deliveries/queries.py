@@ -10,7 +10,7 @@ from sqlalchemy.orm import selectinload
 
 from app.domain.access.rights import Actor
 from app.domain.deliveries.exchanges import Exchanges
-from app.domain.deliveries.models import Attempt, Delivery, DeliveryAction, ErrorKind, State
+from app.domain.deliveries.models import Attempt, Delivery, DeliveryAction, State
 from app.domain.events.models import Event
 from app.domain.events.ordering_keys import seal_ordering_key
 from app.domain.events.queries import registered_spelling
@@ -23,6 +23,7 @@ from app.foundation.ids import Kind, read_any_id
 from app.foundation.paging import EventId, Page, PageQuery, PartnerId, Period, SubscriptionId, read_page, select_page
 from app.foundation.phrases import Phrase
 from app.foundation.stored_phrases import as_fields
+from app.wire.outbound.failures import ErrorKind
 
 _ORDER = Delivery.accepted_at, Delivery.id
 

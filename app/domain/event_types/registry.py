@@ -1,4 +1,4 @@
-"""Looking event types up."""
+"""Looking up event types."""
 
 import difflib
 from collections.abc import Iterator, Sequence
@@ -52,7 +52,7 @@ def all_codes() -> Sequence[str]:
 
 @contextmanager
 def assuming_codes(codes: Sequence[str]) -> Iterator[None]:
-    """Take these for the registered codes, to check what names a type before that type is saved."""
+    """Treat these codes as the registered ones, so that a reference to a type can be checked before it is saved."""
     token = _assumed_codes.set(codes)
     try:
         yield
@@ -101,7 +101,7 @@ def describe_unregistered(code: str, codes: Sequence[str]) -> Phrase:
 
 
 def resolve_entries(entries: Sequence[str], field: str) -> list[str]:
-    """A subscription's codes and patterns, each once, with codes spelt as they are registered."""
+    """Return a subscription's codes and patterns without repeats, with each code spelt as it is registered."""
     codes = {code.lower(): code for code in all_codes()}
     resolved = []
     for entry in entries:

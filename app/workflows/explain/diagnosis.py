@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-from app.domain.deliveries.models import Attempt, ErrorKind
+from app.domain.deliveries.models import Attempt
 from app.domain.subscriptions.authentication import unsent_warnings
 from app.domain.subscriptions.snapshot import Snapshot
 from app.foundation.phrases import Phrase
+from app.wire.outbound.failures import ErrorKind
 
 _REMEDY_FOR_KIND = {
     ErrorKind.DNS: Phrase("check_host_name"),

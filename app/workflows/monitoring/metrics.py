@@ -8,12 +8,12 @@ from prometheus_client import CollectorRegistry, Metric, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily
 from prometheus_client.registry import Collector
 
-from app.domain.deliveries.models import ErrorKind
 from app.domain.events.models import Reason, Source
 from app.domain.subscriptions.queries import SubscriptionView, list_troubled
 from app.domain.sums.queries import Tally, backlog_of, totals
 from app.domain.sums.tables import DELIVERY_SECONDS_BOUNDS
 from app.foundation.ids import Kind
+from app.wire.outbound.failures import ErrorKind
 from app.workflows.monitoring.stalls import Work
 from app.workflows.monitoring.status import read_status
 from app.workflows.monitoring.topics import lag_by_source
