@@ -1,6 +1,15 @@
 -- name: audit
-INSERT INTO webhook_audit (actor, actor_name, action, target_id)
-SELECT %(actor)s, %(name)s, %(action)s, unnest(%(targets)s::text[])
+-- The target's name is copied, so that the entry keeps it after a rename or a deletion.
+-- Every table draws its ids from one sequence, so at most one of these lookups finds a row.
+INSERT INTO webhook_audit (actor, actor_name, action, target_id, target_name, changes)
+SELECT %(actor)s, %(name)s, %(action)s, target.id, COALESCE(
+        (SELECT email FROM webhook_users WHERE id = target.number),
+        (SELECT name FROM webhook_api_keys WHERE id = target.number),
+        (SELECT subscriber_name FROM webhook_subscriptions WHERE id = target.number),
+        (SELECT name FROM webhook_partners WHERE id = target.number),
+        (SELECT name FROM webhook_kafka_sources WHERE id = target.number)),
+    %(changes)s::jsonb
+FROM unnest(%(targets)s::text[], %(numbers)s::bigint[]) AS target (id, number)
 
 -- name: audit_unless_recent
 -- The target is compared as ix_webhook_audit_target has it, since a program may read many events a second.

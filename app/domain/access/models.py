@@ -1,7 +1,8 @@
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Any
 
 from sqlalchemy import ForeignKey, Index, text
+from sqlalchemy.dialects.postgresql import JSONB
 from sqlalchemy.orm import Mapped, mapped_column
 
 from app.domain.access.authors import current_author
@@ -65,6 +66,7 @@ class AuditEntry(Base):
         Index("ix_webhook_audit_created", "created_at", "id"),
         Index("ix_webhook_audit_actor", text("lower(actor_name)"), "created_at"),
         Index("ix_webhook_audit_target", text("lower(target_id)"), "created_at"),
+        Index("ix_webhook_audit_target_name", text("lower(target_name)"), "created_at"),
     )
 
     id: Mapped[Id]
@@ -73,6 +75,8 @@ class AuditEntry(Base):
     actor_name: Mapped[str | None]
     action: Mapped[str]
     target_id: Mapped[str | None]
+    target_name: Mapped[str | None]
+    changes: Mapped[dict[str, Any]] = mapped_column(JSONB, server_default="{}")
 
 
 class Submission(Base):

@@ -9,7 +9,7 @@ from typing import Annotated
 from pydantic import AfterValidator, BaseModel, Field
 from sqlalchemy import select
 
-from app.domain.access.audit import ACCESS_SQL, audit
+from app.domain.access.audit import ACCESS_SQL, Changes, audit, compare_fields
 from app.domain.access.models import ApiKey
 from app.domain.access.rights import Actor, Caller, Role
 from app.domain.access.tokens import hash_token, new_token
@@ -79,9 +79,8 @@ def list_keys(query: PageQuery) -> Page[ApiKeyView]:
     return read_page(select(ApiKey), query, (ApiKey.created_at, ApiKey.id), show_key)
 
 
-def _commit(row: ApiKey, action: str) -> None:
-    db.session.flush()
-    audit(f"api_key.{action}", Kind.API_KEY.show(row.id))
+def _commit(row: ApiKey, action: str, changes: Changes) -> None:
+    audit(f"api_key.{action}", Kind.API_KEY.show(row.id), changes)
     db.session.commit()
     _known.pop(row.key_hash, None)
 
@@ -90,22 +89,25 @@ def create_key(fields: NewApiKey) -> CreatedApiKey:
     key = _PREFIX + new_token()
     row = ApiKey(**fields.model_dump(), key_hash=hash_token(key))
     db.session.add(row)
-    _commit(row, "created")
+    db.session.flush()
+    _commit(row, "created", compare_fields(None, fields, ("role", "expires_at")))
     return CreatedApiKey(**dict(show_key(row)), key=key)
 
 
 def change_key(key_id: int, fields: ApiKeyChange) -> ApiKey:
     row = get_key(key_id)
+    before = show_key(row)
     for name, value in fields.model_dump(exclude_unset=True).items():
         setattr(row, name, value)
-    _commit(row, "changed")
+    db.session.flush()
+    _commit(row, "changed", compare_fields(before, show_key(row), ApiKeyChange.model_fields))
     return row
 
 
 def revoke_key(key_id: int) -> None:
     row = get_key(key_id)
     db.session.delete(row)
-    _commit(row, "revoked")
+    _commit(row, "revoked", {})
 
 
 def caller_with_key(key: str) -> Caller | None:

@@ -22,7 +22,7 @@ from app.foundation.ids import Kind
 from app.foundation.phrases import Phrase
 from app.foundation.settings import get_settings
 from app.workflows.access.sessions import find_invited, start_session
-from app.workflows.access.users import end_sessions, find_user, keep_another_admin, lock_users
+from app.workflows.access.users import end_sessions, find_changes, find_user, keep_another_admin, lock_users, show_user
 
 _MAX_GROUPS_LENGTH = 500
 
@@ -107,6 +107,19 @@ def _is_invited(user: User) -> bool:
     return bool(has_open_invitation or user.password_hash or user.oidc_subject)
 
 
+def _link(user: User, identity: Identity, role: Role | None) -> None:
+    db.session.flush()
+    before = show_user(user)
+    if identity.is_email_verified and find_user(identity.email) is None:
+        user.email = identity.email
+    user.oidc_subject, user.role, user.name = identity.subject, role or user.role, identity.name or user.name
+    user.password_hash = user.invite_hash = user.invite_expires_at = None
+    db.session.flush()
+    if changes := find_changes(before, user):
+        attribute_to(Caller(Actor.CONSOLE, name=user.email))
+        audit("user.changed", Kind.USER.show(user.id), changes)
+
+
 def sign_in_with_identity(identity: Identity, invitation: str | None) -> str:
     """Return the token of a new session. From now on, the user signs in only through the provider."""
     lock_users()
@@ -124,8 +137,5 @@ def sign_in_with_identity(identity: Identity, invitation: str | None) -> str:
         keep_another_admin(user)
     if invitation:
         end_sessions(user)
-    if identity.is_email_verified and find_user(identity.email) is None:
-        user.email = identity.email
-    user.oidc_subject, user.role, user.name = identity.subject, role or user.role, identity.name or user.name
-    user.password_hash = user.invite_hash = user.invite_expires_at = None
+    _link(user, identity, role)
     return start_session(user)

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from sqlalchemy import ColumnElement, delete, func, select
 from sqlalchemy.exc import IntegrityError
 
-from app.domain.access.audit import audit
+from app.domain.access.audit import Changes, audit, compare_fields
 from app.domain.access.models import Session, User
 from app.domain.access.rights import Role
 from app.domain.access.tokens import hash_token, new_token
@@ -105,26 +105,30 @@ def end_sessions(row: User) -> None:
     db.session.execute(delete(Session).where(Session.user_id == row.id))
 
 
-def _commit(row: User, action: str) -> None:
+def find_changes(before: UserView, row: User) -> Changes:
+    return compare_fields(before, show_user(row), ("email", "name", "role", "is_active", "signs_in_with"))
+
+
+def _commit(row: User, action: str, changes: Changes) -> None:
     try:
         db.session.flush()
     except IntegrityError:
         db.session.rollback()
         raise Conflict(Phrase("email_taken"), "email") from None
-    audit(f"user.{action}", Kind.USER.show(row.id))
+    audit(f"user.{action}", Kind.USER.show(row.id), changes)
     db.session.commit()
 
 
-def _invite(row: User, action: str, base_url: str) -> InvitedUser:
+def _invite(row: User, action: str, changes: Changes, base_url: str) -> InvitedUser:
     token = new_token()
     row.invite_hash, row.invite_expires_at = hash_token(token), func.now() + INVITED_FOR
     db.session.add(row)
-    _commit(row, action)
+    _commit(row, action, changes)
     return InvitedUser(**dict(show_user(row)), invite_url=f"{base_url.rstrip('/')}{INVITATION_PATH}?token={token}")
 
 
 def create_user(fields: NewUser, base_url: str) -> InvitedUser:
-    return _invite(User(**fields.model_dump()), "created", base_url)
+    return _invite(User(**fields.model_dump()), "created", compare_fields(None, fields, ["role"]), base_url)
 
 
 def invite_again(user_id: int, base_url: str) -> InvitedUser:
@@ -132,7 +136,7 @@ def invite_again(user_id: int, base_url: str) -> InvitedUser:
     row = get_user(user_id)
     if row.oidc_subject and get_settings().oidc_issuer:
         raise Conflict(Phrase("user_has_no_password"))
-    return _invite(row, "invited", base_url)
+    return _invite(row, "invited", {}, base_url)
 
 
 def change_user(user_id: int, fields: UserChange) -> User:
@@ -142,9 +146,10 @@ def change_user(user_id: int, fields: UserChange) -> User:
         keep_another_admin(row)
     if not fields.is_active:
         end_sessions(row)
+    before = show_user(row)
     for name, value in changes.items():
         setattr(row, name, value)
-    _commit(row, "changed")
+    _commit(row, "changed", find_changes(before, row))
     return row
 
 
@@ -152,5 +157,6 @@ def delete_user(user_id: int) -> None:
     lock_users()
     row = get_user(user_id)
     keep_another_admin(row)
+    audit("user.deleted", Kind.USER.show(row.id))
     db.session.delete(row)
-    _commit(row, "deleted")
+    db.session.commit()

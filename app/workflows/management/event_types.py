@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field
-from sqlalchemy import func, or_, select
+from sqlalchemy import func, inspect, or_, select
 from sqlalchemy.exc import IntegrityError
 
 from app.domain.access.audit import audit
@@ -98,8 +98,9 @@ def change_event_type(code: str, fields: EventTypeChange, documents: Mapping[str
     except (Invalid, TooLarge):
         db.session.rollback()
         raise
+    changed = [field.key for field in inspect(row).attrs if field.history.has_changes()]
     row.updated_at = func.now()
-    audit("event_type.changed", row.code)
+    audit("event_type.changed", row.code, dict.fromkeys(changed))
     db.session.commit()
     return row
 

@@ -68,7 +68,7 @@ def _add_version(row: Partner, values: dict[str, Any], actor: Actor, action: str
         raise Conflict("Another partner has this external_id.", "external_id") from None
     changed = [name for name, value in values.items() if value not in (None, [], {}) or action != "created"]
     db.session.add(PartnerVersion(partner_id=row.id, actor=actor, action=action, changed=changed, settings=settings))
-    audit(f"partner.{action}", Kind.PARTNER.show(row.id))
+    audit(f"partner.{action}", Kind.PARTNER.show(row.id), {} if action == "deleted" else dict.fromkeys(changed))
 
 
 def _index_franchises(partner_id: int, old: set[str], new: set[str]) -> None:

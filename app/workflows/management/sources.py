@@ -22,6 +22,7 @@ def _save(row: KafkaSource, values: dict[str, Any], action: str) -> KafkaSource:
     if "start_at" in values:
         start = values["start_at"]
         values["start_at"] = None if start == EARLIEST else start or row.created_at or func.statement_timestamp()
+    before = {name: getattr(row, name) for name in values}
     for name, value in values.items():
         setattr(row, name, value)
     row.updated_at = func.statement_timestamp()
@@ -31,7 +32,8 @@ def _save(row: KafkaSource, values: dict[str, Any], action: str) -> KafkaSource:
     except IntegrityError:
         db.session.rollback()
         raise Conflict(Phrase("source_name_taken", name=values["name"]), "name") from None
-    audit(f"kafka_source.{action}", Kind.KAFKA_SOURCE.show(row.id))
+    changed = [name for name, value in before.items() if getattr(row, name) != value]
+    audit(f"kafka_source.{action}", Kind.KAFKA_SOURCE.show(row.id), dict.fromkeys(changed))
     db.session.commit()
     return row
 
@@ -47,6 +49,6 @@ def change_source(source_id: int, fields: SourceChange) -> KafkaSource:
 def delete_source(source_id: int) -> None:
     """Its events, its rejected records and the group's offsets stay."""
     db.session.delete(get_source(source_id, for_update=True))
-    db.session.execute(delete(TopicCount).where(TopicCount.source_id == source_id))
     audit("kafka_source.deleted", Kind.KAFKA_SOURCE.show(source_id))
+    db.session.execute(delete(TopicCount).where(TopicCount.source_id == source_id))
     db.session.commit()

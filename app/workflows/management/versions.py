@@ -79,7 +79,7 @@ def add_version(row: Subscription, revision: Revision, actor: Actor, action: str
     db.session.add(row)
     db.session.flush()
     db.session.add(version)
-    audit(f"subscription.{action}", Kind.SUBSCRIPTION.show(row.id))
+    audit(f"subscription.{action}", Kind.SUBSCRIPTION.show(row.id), dict.fromkeys(changed))
 
 
 def repeat_versions(subscription_ids: list[int], actor: Actor, action: str) -> None:
