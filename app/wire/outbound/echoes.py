@@ -3,6 +3,7 @@
 import base64
 import json
 from collections.abc import Iterable
+from typing import AnyStr
 from urllib.parse import quote, quote_plus
 
 MASK = "********"
@@ -29,7 +30,8 @@ def spellings(*secrets: str) -> list[str]:
     return sorted(found, key=len, reverse=True)
 
 
-def hide(text: str, hidden: Iterable[str]) -> str:
+def hide(text: AnyStr, hidden: Iterable[str]) -> AnyStr:
+    """Mask each of the `spellings` in `hidden`. A reply's body is masked as bytes, since it may not be text."""
     for secret in hidden:
-        text = text.replace(secret, MASK)
+        text = text.replace(secret.encode(), MASK.encode()) if isinstance(text, bytes) else text.replace(secret, MASK)
     return text

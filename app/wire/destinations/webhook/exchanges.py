@@ -44,9 +44,7 @@ class Exchange:
 
     def keep_reply(self, reply: Reply, secrets: Sequence[str]) -> None:
         """Secrets are masked before anything is cut short, so that no part of a secret is left at the cut."""
-        body = reply.body
-        for secret in secrets:
-            body = body.replace(secret.encode(), MASK.encode())
+        body = hide(reply.body, secrets)
         self.response_status = reply.status
         self.response_headers = _mask_headers(reply.headers, secrets)
         self.response_body = body[:MAX_LOGGED_BYTES] or None
