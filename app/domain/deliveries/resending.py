@@ -14,9 +14,10 @@ from app.domain.subscriptions.models import Subscription, SubscriptionVersion
 from app.domain.subscriptions.snapshot import FIELDS
 from app.foundation.database import db
 from app.foundation.paging import MAX_COUNTED
+from app.foundation.phrases import Phrase
 
 KEPT_SETTINGS = frozenset(name for name, setting in FIELDS.items() if setting.is_kept_by_delivery)
-CONTENT_CHANGED = "The operator has since changed what is sent of each event."
+CONTENT_CHANGED = Phrase("resend_content_changed")
 
 
 def is_withheld(event: Event, subscription: Subscription, grant: Grant | None, filters: Filters | None = None) -> bool:
@@ -37,18 +38,18 @@ def version_to_resend_by(first: SubscriptionVersion, subscription: Subscription)
     return first.id if first.snapshot.webhook_url == subscription.webhook_url else None
 
 
-def find_refusal(delivery: Delivery, subscription: Subscription, grant: Grant | None) -> str | None:
+def find_refusal(delivery: Delivery, subscription: Subscription, grant: Grant | None) -> Phrase | None:
     """Why a partner may not have this delivery sent again, if they may not."""
     if delivery.event.erased_at:
-        return "The operator has erased this event's content."
+        return Phrase("resend_erased")
     if subscription.is_suspended or subscription.is_partner_suspended:
-        return "The operator has suspended this subscription."
+        return Phrase("resend_suspended")
     if is_withheld(delivery.event, subscription, grant):
-        return "The operator no longer allows this event."
+        return Phrase("resend_not_allowed")
     if delivery.state == State.ENDED:
-        return "The operator ended this delivery."
+        return Phrase("resend_ended")
     if delivery.accepted_at < subscription.created_at:
-        return "This event is older than the subscription."
+        return Phrase("resend_too_old")
     return None if version_to_resend_by(delivery.version, subscription) else CONTENT_CHANGED
 
 

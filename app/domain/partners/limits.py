@@ -111,11 +111,11 @@ def _is_limited(row: Subscription, limits: Sequence[Limit]) -> bool:
     return any(row in limit.subscriptions for limit in limits)
 
 
-def find_refusal_to_add(partner: Partner, subscriptions: Sequence[Subscription]) -> str | None:
+def find_refusal_to_add(partner: Partner, subscriptions: Sequence[Subscription]) -> Phrase | None:
     kinds = {limit.kind for limit in find_limits(partner, subscriptions)}
     if LimitKind.SUSPENSION in kinds:
-        return "One of your endpoints is suspended, so only the operator can add another."
-    return "The operator has limited one of your endpoints, so only they can add another." if kinds else None
+        return Phrase("cannot_add_while_suspended")
+    return Phrase("cannot_add_while_limited") if kinds else None
 
 
 def check_may_change(row: Subscription, new: Snapshot, partner: Partner, subscriptions: Sequence[Subscription]) -> None:

@@ -4,11 +4,9 @@ import re
 from collections.abc import Collection
 
 from app.domain.subscriptions.snapshot import Snapshot
+from app.foundation.phrases import Phrase
 
-SEVERAL_FRANCHISES = (
-    "A subscription has one franchise, or * for all. For several, create a partner that is granted them, "
-    "and give it a subscription to *."
-)
+SEVERAL_FRANCHISES = Phrase("several_franchises")
 _TRANSFORM_HIDES_NOTHING = (
     "A transform applies to this subscription alone. To hide a field from all of the partner's endpoints, "
     "set the partner's hidden_fields."
@@ -20,7 +18,7 @@ def looks_like_a_list(text: str | None) -> bool:
 
 
 def find_doubts(snapshot: Snapshot, changed: Collection[str]) -> list[str]:
-    doubts = [SEVERAL_FRANCHISES] if "franchise_id" in changed and looks_like_a_list(snapshot.franchise_id) else []
+    doubts = [str(SEVERAL_FRANCHISES)] if "franchise_id" in changed and looks_like_a_list(snapshot.franchise_id) else []
     given, used = len(snapshot.retry_backoff or ()), len(snapshot.schedule())
     if given > used and not {"retry_backoff", "max_attempts", "protocol"}.isdisjoint(changed):
         doubts.append(f"With at most {used + 1} attempts, only {used} of the {given} waits are used.")

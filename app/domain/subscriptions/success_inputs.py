@@ -6,8 +6,10 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from app.domain.events.expressions import ExpressionText
+from app.errors import BadValue
 from app.foundation import expressions
 from app.foundation.fields import split_list, storable
+from app.foundation.phrases import Phrase
 
 MAX_SUCCESS_STATUSES = 30
 
@@ -27,9 +29,7 @@ def _check_statuses(entries: list[str]) -> list[str]:
     statuses = [entry.strip().lower() for entry in entries]
     for status in statuses:
         if not _STATUS.fullmatch(status):
-            raise ValueError(
-                f"holds {storable(status[:20])!r}, which is not a status from 200 to 599, or a class such as 2xx"
-            )
+            raise BadValue(Phrase("bad_status", status=storable(status[:20])))
     return list(dict.fromkeys(statuses))
 
 

@@ -34,7 +34,7 @@ _read_key = TypeAdapter(ProducerId).validate_python
 
 class FaultyFile(Invalid):
     def __init__(self, faults: list[str]) -> None:
-        super().__init__(faults[0])
+        super().__init__(Phrase("faulty_file", first=faults[0]))
         self.faults = faults
 
 

@@ -12,7 +12,7 @@ from app.domain.events.models import Reason, Source
 from app.domain.events.queries import get_rejected_event
 from app.domain.events.records import from_columns
 from app.domain.sources.routing import read_sources
-from app.errors import Conflict, Unavailable
+from app.errors import Conflict, Unavailable, phrase_of
 from app.foundation.database import db
 from app.foundation.ids import Kind
 from app.foundation.phrases import Phrase
@@ -67,7 +67,7 @@ def _first_candidates(rows: Sequence[Any]) -> Iterator[Candidate]:
         try:
             candidate = read_again(row, sources) if row.source == Source.KAFKA else Candidate(Incoming.from_row(row))
         except NotReadableNow as error:
-            raise Unavailable(str(error)) from None
+            raise Unavailable(phrase_of(error)) from None
         candidate.despite_conflict = row.reason == Reason.ID_CONFLICT
         yield candidate
         size += len(candidate.item.data)
@@ -96,7 +96,7 @@ def reprocess(rejected_event_id: int) -> Accepted:
         if row.event_id is not None:
             return Accepted(row.event_id, is_repeat=True)
         if row.erased_at:
-            raise Conflict("Its content was erased.")
+            raise Conflict(Phrase("rejection_erased"))
         for _, (outcome,) in _reprocess(row.reason, None, row.id - 1, row.id):
             if isinstance(outcome, Rejection):
                 raise as_problem(outcome)

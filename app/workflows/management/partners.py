@@ -23,6 +23,7 @@ from app.errors import Conflict, Invalid
 from app.foundation.database import db
 from app.foundation.fields import validate
 from app.foundation.ids import Kind
+from app.foundation.phrases import Phrase
 from app.workflows.management.bulk_changes import settle_soon
 from app.workflows.management.narrowing import start_narrowing
 from app.workflows.management.versions import mark_deleted, repeat_versions
@@ -52,7 +53,7 @@ def _check_stores(row: Partner, changes: dict[str, Any]) -> None:
     known = {*changes.get("franchise_ids", row.franchise_ids), *(row.stores or ())}
     unknown = [franchise for franchise in changes.get("stores", ()) if franchise not in known]
     if unknown and ALL_FRANCHISES not in known:
-        raise Invalid(f"The franchise {unknown[0]} is not among the partner's franchises.", "stores")
+        raise Invalid(Phrase("franchise_not_partners", unknown=unknown[0]), "stores")
 
 
 def _add_version(row: Partner, values: dict[str, Any], actor: Actor, action: str) -> None:
@@ -65,7 +66,7 @@ def _add_version(row: Partner, values: dict[str, Any], actor: Actor, action: str
         db.session.flush()
     except IntegrityError:
         db.session.rollback()
-        raise Conflict("Another partner has this external_id.", "external_id") from None
+        raise Conflict(Phrase("partner_external_id_taken"), "external_id") from None
     changed = [name for name, value in values.items() if value not in (None, [], {}) or action != "created"]
     db.session.add(PartnerVersion(partner_id=row.id, actor=actor, action=action, changed=changed, settings=settings))
     audit(f"partner.{action}", Kind.PARTNER.show(row.id), {} if action == "deleted" else dict.fromkeys(changed))
@@ -143,7 +144,7 @@ def move_limit(partner_id: int, subscription_id: int, kind: LimitKind, actor: Ac
         is_meant = limit.kind == kind and any(limited.id == subscription_id for limited in limit.subscriptions)
         if is_meant and limit.partner_change:
             return change_partner(partner_id, validate(PartnerChange, limit.partner_change), actor)
-    raise Conflict("The subscription has no such limit that can be moved. It may have been changed just now.")
+    raise Conflict(Phrase("no_limit_to_move"))
 
 
 def delete_partner(partner_id: int, actor: Actor) -> None:

@@ -9,7 +9,7 @@ from app.domain.events.incoming import Rejection
 from app.domain.sources.counts import RecordOutcome
 from app.domain.sources.inputs import SourceDraft
 from app.domain.sources.routing import SourceRules, read_sources
-from app.errors import Unavailable
+from app.errors import Unavailable, phrase_of
 from app.foundation.content import Content
 from app.foundation.database import db
 from app.foundation.ids import Kind
@@ -73,7 +73,7 @@ def preview_source(draft: SourceDraft, count: int = USUAL_RECORDS, source_id: in
     try:
         tried = _try_records(reader_for(Layout.of(draft)), sample.records, Sources(sources))
     except NotReadableNow as error:
-        raise Unavailable(f"{error} The bridge would wait for it.") from None
+        raise Unavailable(Phrase("preview_would_wait", cause=phrase_of(error))) from None
     sample = sample._replace(is_partial=sample.is_partial or len(tried) < len(sample.records))
     saved = next((source for source in sources if _is_saved_as(source, draft, source_id)), None)
     records = Content[list[PreviewedRecord]](
