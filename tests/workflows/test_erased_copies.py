@@ -132,6 +132,20 @@ def test_the_offsets_of_erased_records_outlast_their_events(site, orphans):
     assert (orphans.open.phone in preview, orphans.kept.phone in preview) == (False, True)
 
 
+def test_an_erased_record_that_is_read_again_and_rejected_is_not_kept(site):
+    topic, phone = unique("shop"), unique("phone")
+    site.create_topics(topic)
+    erased = site.produce(topic, {"phone": phone})
+    site.sql(
+        "INSERT INTO webhook_erased_records VALUES (DEFAULT, %s, 0, '{0}', 0, %s)",  # As an earlier erasure left it.
+        [topic, erased.timestamp],
+    )
+    source = site.post(SOURCES, {"name": topic, "topic_pattern": topic, "start_at": "earliest"})
+    produce_rejected(site, topic, [{"phone": "another"}])
+    site.call("DELETE", f"{SOURCES}/{source['id']}")
+    assert site.tables_holding(phone) == set()
+
+
 def test_a_dry_run_shows_the_filter_and_a_sample_and_keeps_neither(site):
     scope, phone = {"franchise_id": unique("f")}, unique("phone")
     ids = site.publish_many(site.event_for(scope, {"phone": phone if n else "other"}) for n in range(8))
