@@ -17,6 +17,7 @@ from app.foundation.database import db
 from app.foundation.fields import BlankIsNone, CommaSeparated, ProducerId, ScopeId
 from app.foundation.ids import Kind
 from app.foundation.paging import Page, PageQuery, Period, id_of, read_page
+from app.foundation.phrases import Phrase
 from app.workflows.erasure.batches import run_erasure
 from app.workflows.erasure.samples import Match, show_sample
 
@@ -36,7 +37,7 @@ class NewErasure(Period):
     @model_validator(mode="after")
     def _chooses_in_one_way(self) -> Self:
         if sum(way is not None for way in (self.event_ids, self.ordering_key, self.filter)) != 1:
-            raise Invalid("Choose the events in exactly one way: by event_ids, ordering_key or filter.")
+            raise Invalid(Phrase("erasure_needs_one_way"))
         return self
 
 

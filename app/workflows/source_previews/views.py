@@ -62,7 +62,7 @@ class PreviewedRecord(BaseModel):
 class SourcePreview(BaseModel):
     data: Content[list[PreviewedRecord]] = Field(description="The newest first.")
     topics: list[str] = Field(description="All that the pattern matches.")
-    notes: list[str]
+    notes: list[Phrase]
 
 
 def _as_text(value: Any, most_bytes: int) -> str | None:
