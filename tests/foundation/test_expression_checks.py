@@ -1,5 +1,6 @@
 """Expressions that are refused before they are saved, and what we rely on inside the jmespath package."""
 
+from contextlib import closing
 from decimal import Decimal
 from types import SimpleNamespace
 
@@ -8,7 +9,9 @@ import pytest
 from app.domain.events.expressions import ENVELOPE, check_filter, check_transform
 from app.foundation import expressions
 from app.foundation.expressions import library
+from tests.edges.pages.visitor import Visitor
 from tests.support.site import SUBSCRIPTIONS, number, unique
+from tests.support.waiting import wait_for
 
 SINGLE_QUOTES = "text takes single quotes"
 
@@ -123,6 +126,31 @@ def test_a_stored_faulty_filter_does_not_block_the_edit_of_another_field(site, r
     assert site.change(subscription, subscriber_name="Renamed")["filter"] == faulty
     assert site.change(subscription, filter=faulty, max_attempts=2)["max_attempts"] == 2
     site.post("/internal/preview", {"event_type": "order.paid", "subscription_id": subscription["id"]}, expect=422)
+
+
+def test_each_stored_faulty_expression_raises_one_alert_that_leads_to_its_owner(site, receiver):
+    sound, faulty = site.subscribe(receiver, filter="data.total"), site.subscribe(receiver)
+    partner = site.add_partner()
+    source = site.post("/internal/kafka-sources", {"name": unique("s"), "topic_pattern": unique("t")})
+    store_filter(site, faulty, 'data.status == "paid"')
+    defaults = """UPDATE webhook_partners SET endpoint_defaults = '{"transform": "total"}' WHERE id = %s"""
+    site.sql(defaults, [number(partner["id"])])
+    site.sql("UPDATE webhook_kafka_sources SET filter = '`true`' WHERE id = %s", [number(source["id"])])
+    for _ in range(2):
+        site.sql("DELETE FROM webhook_schedule WHERE name = 'expressions'")
+        site.sweep()
+
+    def errors_of(owner):
+        alerts = site.get("/internal/alerts", kind="faulty_expression")["data"]
+        return [alert["last_error"] for alert in alerts if owner["id"] in alert["last_error"]]
+
+    wait_for(lambda: errors_of(source))
+    assert [len(errors_of(owner)) for owner in (sound, faulty, partner, source)] == [0, 1, 1, 1]
+    assert SINGLE_QUOTES in errors_of(faulty)[0]
+    with closing(Visitor(f"{site.url}/console")) as admin:
+        admin.sign_in(site.settings["CONSOLE_PASSWORD"])
+        page = admin.get("/alerts", kind="faulty_expression").text
+    assert all(f'/{owner["id"]}"' in page for owner in (faulty, partner, source))
 
 
 # The internals of the jmespath package. If one of these fails after an upgrade, adapt `library.py`.

@@ -17,6 +17,7 @@ class AlertKind(StrEnum):
     WORK_STALLED = "work_stalled"
     RECORDS_MISSED = "records_missed"
     CERTIFICATE_EXPIRING = "certificate_expiring"
+    FAULTY_EXPRESSION = "faulty_expression"
 
 
 class Alert(Base):
@@ -38,7 +39,7 @@ class Alert(Base):
     id: Mapped[Id]
     kind: Mapped[str]
     subject: Mapped[str]
-    """The subscription's number, the reason for rejecting, the stalled work, the topic, or the certificate."""
+    """The subscription's number, a rejection's reason, the stalled work, a topic, a certificate or an expression."""
     subscription_id: Mapped[int | None]
     subscriber_name: Mapped[str | None]
     webhook_url: Mapped[str | None]

@@ -20,6 +20,7 @@ SUBSCRIPTION_UNREADABLE = "webhook.subscription.unreadable"
 WORK_STALLED = "webhook.work.stalled"
 RECORDS_MISSED = "webhook.records.missed"
 CERTIFICATE_EXPIRING = "webhook.certificate.expiring"
+FAULTY_EXPRESSION = "webhook.expression.faulty"
 SYSTEM_CODES = (
     DELIVERY_DEAD,
     SUBSCRIPTION_DISABLED,
@@ -28,6 +29,7 @@ SYSTEM_CODES = (
     WORK_STALLED,
     RECORDS_MISSED,
     CERTIFICATE_EXPIRING,
+    FAULTY_EXPRESSION,
 )
 
 Code = Annotated[

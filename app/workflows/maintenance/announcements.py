@@ -32,6 +32,7 @@ _CODES = {
     AlertKind.WORK_STALLED: codes.WORK_STALLED,
     AlertKind.RECORDS_MISSED: codes.RECORDS_MISSED,
     AlertKind.CERTIFICATE_EXPIRING: codes.CERTIFICATE_EXPIRING,
+    AlertKind.FAULTY_EXPRESSION: codes.FAULTY_EXPRESSION,
 }
 _ADVICE_TO_SUBSCRIBER = {
     AlertKind.DELIVERY_DEAD: "We have stopped retrying. Once your receiver works again, these can be replayed.",

@@ -26,6 +26,7 @@ from app.workflows.maintenance.announcements import announce_alerts
 from app.workflows.maintenance.cleanup import request_missed_cleanup
 from app.workflows.maintenance.clock import bring_deliveries_forward, check_clock
 from app.workflows.maintenance.emails import request_mailing
+from app.workflows.maintenance.faulty_expressions import alert_of_faulty_expressions
 from app.workflows.maintenance.partitions import add_partitions
 from app.workflows.maintenance.statements import SWEEP_SQL
 from app.workflows.management.subscriptions import disable_subscription
@@ -124,6 +125,7 @@ _STEPS: dict[str, Callable[[], int]] = {
     "subscriptions disabled": _disable_failing,
     "lanes brought forward": bring_deliveries_forward,
     "certificates expiring": _alert_of_certificates,
+    "faulty expressions": alert_of_faulty_expressions,
     "alerts announced": announce_alerts,
     "emails due": request_mailing,
     "cleanups missed": request_missed_cleanup,
