@@ -1,5 +1,6 @@
 -- name: is_same_trouble
--- As the alert `earlier`, of the same kind and subject: rejections of the same type, or the same error of a receiver.
+-- Whether `later` repeats the alert `earlier`, of the same kind and subject: it rejects the same type of event, or has
+-- the same error from a receiver.
 CASE earlier.kind
     WHEN 'event_rejected' THEN earlier.last_error #> '{params,type}' = later.last_error #> '{params,type}'
     WHEN 'delivery_dead' THEN earlier.last_error = later.last_error
@@ -29,7 +30,7 @@ SET count = alert.count + excluded.count, last_error = excluded.last_error,
     acknowledged_by = excluded.acknowledged_by
 
 -- name: acknowledge
--- One alert, and any other that has been counting the same trouble.
+-- Acknowledges one alert, and any other that has been counting the same trouble.
 UPDATE webhook_alerts later SET acknowledged_at = now(), acknowledged_by = %(actor)s FROM webhook_alerts earlier
 WHERE earlier.id = %(id)s AND later.kind = earlier.kind AND later.subject = earlier.subject
   AND later.acknowledged_at IS NULL AND (later.id = earlier.id OR {{is_same_trouble}})

@@ -54,7 +54,7 @@ class Alert(Base):
 
 
 class Email(Base):
-    """Kept until the mail server has taken it."""
+    """An email is kept until the mail server has accepted it."""
 
     __tablename__ = "webhook_emails"
 

@@ -70,7 +70,7 @@ def list_alerts(query: AlertQuery) -> Page[AlertView]:
     return read_page(statement, query, (Alert.created_at, Alert.id), show_alert)
 
 
-def unacknowledged(kind: AlertKind, most: int) -> list[AlertView]:
-    """The latest first."""
+def unacknowledged(kind: AlertKind, limit: int) -> list[AlertView]:
+    """Return the open alerts of one kind, the latest first."""
     statement = select(Alert).where(Alert.kind == kind, Alert.acknowledged_at.is_(None))
-    return [show_alert(alert) for alert in db.session.scalars(statement.order_by(Alert.id.desc()).limit(most))]
+    return [show_alert(alert) for alert in db.session.scalars(statement.order_by(Alert.id.desc()).limit(limit))]

@@ -1,4 +1,4 @@
-"""Removing content, and whatever echoes it, in the caller's transaction."""
+"""Removing content, and every copy or quote of it, in the caller's transaction."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
@@ -38,7 +38,7 @@ class Erased:
     """The subjects of the alerts that may quote what was erased."""
 
 
-def _naming(events: Sequence[EventKey]) -> dict[str, object]:
+def _event_parameters(events: Sequence[EventKey]) -> dict[str, object]:
     return {"times": [event.created_at for event in events], "ids": as_array(event.id for event in events)}
 
 
@@ -47,10 +47,10 @@ def _positions_of(rows: Sequence[Any]) -> list[str]:
 
 
 def lock_deliveries(events: Sequence[EventKey]) -> list[Any]:
-    """They stay as they are given until the transaction ends."""
-    lanes = {row.subscription_id for row in run_in_session(_SQL["find_deliveries"], **_naming(events))}
+    """Return the events' deliveries, which nobody else can change until the transaction ends."""
+    lanes = {row.subscription_id for row in run_in_session(_SQL["find_deliveries"], **_event_parameters(events))}
     run_in_session(TRANSITIONS["lock_lanes"], lanes=as_array(lanes))
-    return run_in_session(_SQL["find_deliveries"], **_naming(events))
+    return run_in_session(_SQL["find_deliveries"], **_event_parameters(events))
 
 
 def is_waiting(delivery: Any) -> bool:
@@ -78,7 +78,7 @@ def erase_events(events: Sequence[EventKey], deliveries: Sequence[Any]) -> Erase
         _SQL["erase_events"],
         key_hashes=[event.ordering_key and hasher.hash(event.ordering_key) for event in events],
         order_hashes=[event.order_id and hasher.hash(event.order_id) for event in events],
-        **_naming(events),
+        **_event_parameters(events),
     )
     copies = erase_rejected(run_in_session, find_rejected_copies(run_in_session, [event.id for event in events]))
     positions = _positions_of(rows) + copies.source_positions
@@ -86,7 +86,7 @@ def erase_events(events: Sequence[EventKey], deliveries: Sequence[Any]) -> Erase
 
 
 def erase_late_replies(run: Runner, delivery_ids: Collection[int]) -> None:
-    """For sends that were in flight when their event was erased."""
+    """Erase the replies to sends that were in flight when their event was erased."""
     deliveries = run(_SQL["find_erased_deliveries"], ids=as_array(delivery_ids))
     if deliveries and (subjects := _erase_replies(run, deliveries, [row.accepted_at for row in deliveries])):
         erase_quotes(run, subjects, None)
@@ -115,5 +115,5 @@ def erase_late_copies(run: Runner, event_ids: Collection[int]) -> None:
 
 
 def erase_quotes(run: Runner, subjects: Collection[str] | None, before: datetime | None) -> None:
-    """Nothing says which event an alert's or a lane's error came from, so all of these subjects' are cut short."""
+    """An alert's or a lane's error does not name its event, so the quotes of all these subjects are erased."""
     run(_SQL["erase_quotes"], subjects=subjects and list(subjects), before=before)

@@ -25,7 +25,7 @@ WHERE (old.created_at, old.id) = (hashed.created_at, hashed.id)
 RETURNING old.source_position
 
 -- name: erase_replies
--- Of the deliveries in `deliveries`, whose lanes are locked. Gives those whose errors quoted something.
+-- Erases the replies to `deliveries`, whose lanes are locked. Returns the deliveries whose errors quoted something.
 WITH quoted AS (
     SELECT DISTINCT delivery_id FROM webhook_attempts
     WHERE delivery_id = ANY (%(deliveries)s::bigint[]) AND accepted_at BETWEEN %(earliest)s AND %(latest)s
@@ -67,11 +67,11 @@ WHERE old.id = hashed.id AND old.id = ANY (%(ids)s::bigint[])
 RETURNING old.source_position
 
 -- name: is_of_the_subjects
--- With null for `subjects`, any is.
+-- If `subjects` is null, every subject matches.
 coalesce(subject = ANY (%(subjects)s::text[]), true)
 
 -- name: erase_quotes
--- From where an error is copied to. What is older than `before` only, if that is set.
+-- Erases the quotes in every table that an error is copied to. If `before` is set, only older ones are erased.
 {{erase_last_errors}};
 UPDATE webhook_subscription_versions SET settings = settings - 'disabled_reason_quote'
 WHERE coalesce(subscription_id::text = ANY (%(subjects)s::text[]), true)

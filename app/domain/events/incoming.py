@@ -1,4 +1,4 @@
-"""An event on its way in, and the checks that need nothing but the event and its type."""
+"""An event during intake, and the checks that need only the event and its type."""
 
 from dataclasses import dataclass, fields
 from datetime import datetime
@@ -53,7 +53,7 @@ class TypeRules(NamedTuple):
 
 @dataclass(slots=True)
 class Incoming:
-    """Its fields are the columns that the events, rejected events and outbox tables share."""
+    """The fields are the columns that the events, rejected events and outbox tables share."""
 
     type: str
     data: bytes
@@ -70,11 +70,11 @@ class Incoming:
     notify_url: str | None = None
     id: int | None = None
     traceparent: str | None = None
-    """Kept with an accepted event alone."""
+    """Only an accepted event stores this field."""
 
     @classmethod
     def from_row(cls, row: Any) -> Self:
-        """From the outbox, or from the rejected events."""
+        """Read a row of the outbox, or of the rejected events."""
         item = cls(**{column: getattr(row, column) for column in _COLUMNS})
         item.data = bytes(item.data)
         # The SQL function stores ids as its caller typed them.
@@ -90,7 +90,7 @@ class Incoming:
         return None if self.source_event_id is None else digest_of(self.source_event_id, scope, salt)
 
     def order_id(self) -> str | None:
-        """That of its data, if that is a JSON object."""
+        """Return the order's id from the top level of the data, if the data is a JSON object."""
         try:
             found = _decode_order(self.data)
         except (ValueError, RecursionError):
@@ -110,12 +110,12 @@ _COLUMNS = [column.name for column in fields(Incoming) if column.name != "tracep
 
 
 def stream_of(source_position: str | None) -> str:
-    """Events of one stream reach us in their true order: a Kafka partition, or all that is not Kafka."""
+    """Events of one stream arrive in their true order. Each Kafka partition is a stream, and all else is one more."""
     return source_position.rsplit(":", 2)[0] if source_position else ""
 
 
 def parse(item: Incoming, max_bytes: int) -> Format:
-    """How the content is to be read. What comes from Kafka has been parsed by its source."""
+    """Return the content's format, or raise Rejection. A Kafka record has already been parsed by its source."""
     if len(item.data) > max_bytes and item.source != Source.ALERT:
         raise Rejection(Reason.TOO_LARGE, Phrase("event_too_large", size=len(item.data), limit=max_bytes))
     try:

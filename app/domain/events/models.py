@@ -12,7 +12,7 @@ from app.foundation.stored_phrases import PhraseJson
 from app.wire.protocols.envelope import Envelope
 
 OUTBOX_CHANNEL = "webhook_outbox"
-"""Its notifications give the id to read from."""
+"""A notification on this channel gives the outbox id to read from."""
 
 
 class Source(StrEnum):
@@ -47,18 +47,18 @@ class Reason(StrEnum):
 
 REASON_WORDS: dict[str, str] = {reason: str(reason.phrase) for reason in Reason}
 UNPARSED = (Reason.NOT_JSON, Reason.TOO_LARGE, Reason.NO_TYPE, Reason.FILTER_ERROR, Reason.UNDECODABLE)
-"""No id may have been read from such a record."""
+"""A record that was rejected for one of these reasons may have none of its ids."""
 
 
-class _Announcement(Base):
-    """What a producer told us, at whichever stage."""
+class _PublishedEvent(Base):
+    """The columns that an event has in the outbox, once accepted, and once rejected."""
 
     __abstract__ = True
 
     id: Mapped[Id]
     created_at: Mapped[Now]
     type: Mapped[str]
-    """For a callback, its method."""
+    """The event's code, or a callback's method."""
     source: Mapped[str]
     source_position: Mapped[str | None]
     """A Kafka record's `topic:partition:offset:timestamp`."""
@@ -80,8 +80,8 @@ def _index_where_set(table: str, column: str, *, unique: bool = False) -> Index:
 _FRANCHISE_HASH = "hashtext(COALESCE(franchise_id, ''::text))"
 
 
-class Event(_Announcement):
-    """Split into partitions by the time of acceptance, as its deliveries and attempts are."""
+class Event(_PublishedEvent):
+    """An accepted event. The table is partitioned by the time of acceptance, as deliveries and attempts are."""
 
     __tablename__ = "webhook_events"
     __table_args__ = (
@@ -113,17 +113,17 @@ class Event(_Announcement):
     format: Mapped[str]
     size: Mapped[int] = mapped_column(Integer)
     content: Mapped[bytes] = mapped_column(deferred=True, nullable=True)
-    """Packed, with the help of the ids above. Nothing else in the row depends on it."""
+    """The data, packed by `content.pack` with the help of the ids above. No other column depends on it."""
     expired_for: Mapped[list[int] | None] = mapped_column(ARRAY(BigInteger))
-    """The subscriptions whose deliveries the cleanup has removed, while another's kept the event."""
+    """The subscriptions whose deliveries the cleanup has removed, while another delivery kept the event."""
     note: Mapped[str | None]
-    """For the explanation: what in its Kafka record could not be used."""
+    """What in the event's Kafka record could not be used. An explanation shows this note."""
     traceparent: Mapped[str | None]
-    """The span that its attempts belong under."""
+    """The parent span of the event's attempts."""
     fingerprint: Mapped[bytes | None]
     """A keyed hash of all that would make another event a repeat of this one. Idempotency keys follow from it."""
     order_id: Mapped[str | None]
-    """The one in its data, for searches. Null if that is its ordering key too."""
+    """The order's id from the data, for searches. It is null if it equals the ordering key."""
     erased_at: Mapped[datetime | None]
     """From this time on, the content is JSON's null, and the ordering key and the order's id are keyed hashes."""
 
@@ -146,7 +146,7 @@ class Event(_Announcement):
 
 
 class EventDigest(Base):
-    """One for each event that has a producer's id. Unlike the events, these are unique across all time."""
+    """Each event with a producer's id has a digest. Digests are not partitioned, so they are unique across time."""
 
     __tablename__ = "webhook_event_digests"
 
@@ -156,7 +156,7 @@ class EventDigest(Base):
     accepted_at: Mapped[datetime]
 
 
-class RejectedEvent(_Announcement):
+class RejectedEvent(_PublishedEvent):
     __tablename__ = "webhook_rejected_events"
     __table_args__ = (
         _index_where_set(__tablename__, "source_position", unique=True),
@@ -188,11 +188,11 @@ class RejectedEvent(_Announcement):
     """The event that reprocessing made of this one. Erasing that event erases this copy too."""
     dismissed_at: Mapped[datetime | None]
     erased_at: Mapped[datetime | None]
-    """It is dismissed then, too."""
+    """An erasure also dismisses the rejected event."""
 
 
-class OutboxEntry(_Announcement):
-    """Written in a publisher's transaction. Its id becomes the event's."""
+class OutboxEntry(_PublishedEvent):
+    """An entry is written in a publisher's transaction, and its id becomes the event's id."""
 
     __tablename__ = "webhook_outbox"
 

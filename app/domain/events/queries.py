@@ -27,11 +27,11 @@ from app.foundation.stored_phrases import as_fields, read_phrase
 Value = TypeVar("Value")
 
 LISTED_CONTENT_BYTES = 16_384
-_FEW_EVENTS = 200
+_MAX_EVENTS_READ_BY_ID = 200
 _FRANCHISE_HASH = func.hashtext(func.coalesce(Event.franchise_id, ""))
 
 
-class _AnnouncementView(BaseModel):
+class _PublishedEventView(BaseModel):
     id: str
     type: str
     source: Source
@@ -48,7 +48,7 @@ class _AnnouncementView(BaseModel):
     erased_at: datetime | None = Field(description="When its content was erased.")
 
 
-class EventView(_AnnouncementView):
+class EventView(_PublishedEventView):
     pass
 
 
@@ -62,7 +62,7 @@ class RecordHeader(BaseModel):
     value_base64: str | None
 
 
-class RejectedEventView(_AnnouncementView):
+class RejectedEventView(_PublishedEventView):
     reason: Reason
     detail: Phrase
     detail_code: str
@@ -98,7 +98,7 @@ class RejectedEventQuery(EventQuery):
 
 def _common(row: Event | RejectedEvent, kind: Kind, searched_for: Collection[str]) -> dict[str, Any]:
     target = row.target_subscription_id
-    return {name: getattr(row, name) for name in _AnnouncementView.model_fields} | {
+    return {name: getattr(row, name) for name in _PublishedEventView.model_fields} | {
         "id": kind.show(row.id),
         "ordering_key": seal_ordering_key(row, searched_for),
         "target_subscription_id": target and Kind.SUBSCRIPTION.show(target),
@@ -140,13 +140,13 @@ def _show_headers(stored: str) -> list[RecordHeader]:
 
 
 def show_rejected_event(
-    row: RejectedEvent, most_bytes: int | None = LISTED_CONTENT_BYTES, searched_for: Collection[str] = ()
+    row: RejectedEvent, max_bytes: int | None = LISTED_CONTENT_BYTES, searched_for: Collection[str] = ()
 ) -> RejectedEventView:
     table = RejectedEvent
     parts: tuple[Any, Any, Any] = table.data, table.record_key, table.record_headers
-    if most_bytes is not None:
-        few_headers = case((func.octet_length(table.record_headers) <= most_bytes, table.record_headers))
-        parts = func.substr(table.data, 1, most_bytes), func.substr(table.record_key, 1, most_bytes), few_headers
+    if max_bytes is not None:
+        few_headers = case((func.octet_length(table.record_headers) <= max_bytes, table.record_headers))
+        parts = func.substr(table.data, 1, max_bytes), func.substr(table.record_key, 1, max_bytes), few_headers
     statement = select(func.octet_length(table.data), *parts).where(table.id == row.id)
     size, content, key, headers = db.session.execute(statement).one()
     return RejectedEventView(
@@ -201,12 +201,12 @@ def has_source_event_id(*ids: str) -> ColumnElement[bool]:
     return (Event.id == any_(func.array(digests.scalar_subquery()))) & Event.source_event_id.in_(with_hashes(ids))
 
 
-def _if_few(event_type: str | None, franchise_id: str) -> ColumnElement[bool]:
+def _narrow_to_ids_if_few(event_type: str | None, franchise_id: str) -> ColumnElement[bool]:
     """The planner takes a common type to be common in every franchise, and would search them all by time."""
     indexed, wanted = tuple_(Event.type, _FRANCHISE_HASH), tuple_(literal(event_type), func.hashtext(franchise_id))
     some = select(Event.id).where(indexed.between(wanted, wanted)).order_by(Event.type, _FRANCHISE_HASH)
-    ids = db.session.scalars(some.limit(_FEW_EVENTS)).all()
-    return Event.id.in_(ids) if len(ids) < _FEW_EVENTS else true()
+    ids = db.session.scalars(some.limit(_MAX_EVENTS_READ_BY_ID)).all()
+    return Event.id.in_(ids) if len(ids) < _MAX_EVENTS_READ_BY_ID else true()
 
 
 def list_events(query: EventQuery) -> Page[EventView]:
@@ -216,7 +216,7 @@ def list_events(query: EventQuery) -> Page[EventView]:
     if query.franchise_id:
         statement = statement.where(is_of_franchise(query.franchise_id))
     if query.type and query.franchise_id:
-        statement = statement.where(_if_few(registered_spelling(query.type), query.franchise_id))
+        statement = statement.where(_narrow_to_ids_if_few(registered_spelling(query.type), query.franchise_id))
     if query.source_event_id:
         statement = statement.where(has_source_event_id(query.source_event_id))
     if query.ordering_key:

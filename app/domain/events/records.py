@@ -1,4 +1,4 @@
-"""A Kafka record that was rejected, kept whole so that it can be read again."""
+"""Storing a rejected Kafka record whole, so that it can be read again."""
 
 from typing import Any
 
@@ -12,7 +12,7 @@ read_headers = msgspec.json.Decoder(Headers).decode
 
 
 def as_columns(record: Record) -> dict[str, Any]:
-    """Those of a rejected event. Its `source_position` holds the rest."""
+    """Return the record as columns of a rejected event, whose `source_position` holds the rest."""
     headers = msgspec.json.encode(record.headers).decode()
     return {"data": record.value, "record_key": record.key, "record_headers": headers}
 

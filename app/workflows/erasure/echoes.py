@@ -14,7 +14,7 @@ from app.foundation.ids import Kind
 from app.foundation.statements import run_in_session
 
 _QUOTING_CODES = (DELIVERY_DEAD, SUBSCRIPTION_DISABLED, EVENT_REJECTED)
-_BATCH = 250
+_MAX_BATCH = 250
 
 
 def _may_quote(announcement: bytes, subjects: Collection[str]) -> bool:
@@ -26,7 +26,7 @@ def _may_quote(announcement: bytes, subjects: Collection[str]) -> bool:
 
 
 def erase_echoes(subjects: Collection[str]) -> None:
-    """In the order in which an alert travels, so that none gets past. Safe to do again."""
+    """Visit the tables in the order in which an alert passes them, so that none is missed. This is safe to repeat."""
     erase_quotes(run_in_session, subjects, None)
     db.session.commit()
     waiting = db.session.execute(select(OutboxEntry.id, OutboxEntry.data).where(OutboxEntry.type.in_(_QUOTING_CODES)))
@@ -35,7 +35,7 @@ def erase_echoes(subjects: Collection[str]) -> None:
     db.session.commit()
     announced = select(Event).where(Event.type.in_(_QUOTING_CODES), Event.erased_at.is_(None))
     after = 0
-    first = announced.options(undefer(Event.content)).order_by(Event.id).limit(_BATCH)
+    first = announced.options(undefer(Event.content)).order_by(Event.id).limit(_MAX_BATCH)
     while events := db.session.scalars(first.where(Event.id > after)).all():
         after = events[-1].id
         keys = [EventKey(event.created_at, event.id) for event in events if _may_quote(event.data, subjects)]

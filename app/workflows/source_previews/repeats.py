@@ -1,4 +1,4 @@
-"""Which records have an id that an earlier one has, or a stored event. A wrong `id_path` shows here."""
+"""Finding the records whose id an earlier record or a stored event already has. This reveals a wrong `id_path`."""
 
 from typing import NamedTuple
 
@@ -37,7 +37,10 @@ class Repeats:
         self._firsts: dict[Digest, FirstEvent] = {}
 
     def judge(self, candidate: Candidate, name: str) -> Phrase | None:
-        """Oldest first. Says why it would not be a new event, if so. Raises Rejection for an id with other content."""
+        """Say why the record would not be a new event, or return None. Call this for the oldest record first.
+
+        Raises Rejection if the id is known with other content.
+        """
         item, digest = candidate.item, candidate.digest()
         if digest is None:
             return None

@@ -27,8 +27,8 @@ from app.workflows.source_previews.repeats import Repeats
 from app.workflows.source_previews.views import PreviewedRecord, SourcePreview, show_event, show_record, withhold
 
 USUAL_RECORDS = 20
-_MOST_SECONDS = 5
-"""For trying the records, once they have been fetched."""
+_MAX_SECONDS = 5
+"""The time allowed for trying the records, once they have been fetched."""
 
 
 def _judge(reader: Reader, record: Record, repeats: Repeats) -> dict[str, Any]:
@@ -47,8 +47,8 @@ def _judge(reader: Reader, record: Record, repeats: Repeats) -> dict[str, Any]:
 
 
 def _try_records(reader: Reader, records: Sequence[Record], sources: Sources) -> list[PreviewedRecord]:
-    """As many as there is time for, oldest first as the bridge would."""
-    tried, repeats, deadline = [], Repeats(), time.monotonic() + _MOST_SECONDS
+    """Try as many records as there is time for, oldest first as the bridge would."""
+    tried, repeats, deadline = [], Repeats(), time.monotonic() + _MAX_SECONDS
     for record in reversed(records):
         place = {"topic": record.topic, "partition": record.partition, "offset": record.offset}
         previewed = PreviewedRecord(**place, **_judge(reader, record, repeats), record=show_record(reader, record))
@@ -64,7 +64,7 @@ def _is_saved_as(source: SourceRules, draft: SourceDraft, source_id: int | None)
 
 
 def preview_source(draft: SourceDraft, count: int = USUAL_RECORDS, source_id: int | None = None) -> SourcePreview:
-    """The draft is a change of the source with this id, or else with its name, or a new one. Raises Unavailable."""
+    """The draft changes the source with this id, or else the one with its name, or is new. Raises Unavailable."""
     from app.wire.broker.newest import read_newest  # Kafka's client is 9 MB, and most web processes never need it.
 
     db.session.commit()

@@ -1,4 +1,4 @@
-"""A record beside the event that it would become."""
+"""The views of a preview, which show each record beside the event that it would become."""
 
 from contextlib import suppress
 from datetime import datetime
@@ -16,9 +16,9 @@ from app.foundation.phrases import Phrase
 from app.wire.records import Reader, Record, RegistryUnavailable
 from app.wire.records.outcomes import Unusable
 
-_SHOWN_OF_A_VALUE = 16_384
-_SHOWN_OF_A_HEADER = 1024
-_MOST_HEADERS = 100
+_MAX_VALUE_BYTES = 16_384
+_MAX_HEADER_BYTES = 1024
+_MAX_HEADERS = 100
 
 
 class ShownHeader(BaseModel):
@@ -27,7 +27,7 @@ class ShownHeader(BaseModel):
 
 
 class ShownRecord(BaseModel):
-    """As paths see it, so a frame is decoded. What is long is cut short."""
+    """A record as paths see it, so Avro and Protobuf are decoded. Long parts are truncated."""
 
     key: str | None
     headers: list[ShownHeader]
@@ -65,29 +65,29 @@ class SourcePreview(BaseModel):
     notes: list[Phrase]
 
 
-def _as_text(value: Any, most_bytes: int) -> str | None:
+def _as_text(value: Any, max_bytes: int) -> str | None:
     if value is None:
         return None
     if isinstance(value, str):
         value = value.encode(errors="backslashreplace")
     raw = value if isinstance(value, bytes) else jsontext.dumps(value)
-    return raw[:most_bytes].decode(errors="backslashreplace") + ("…" if len(raw) > most_bytes else "")
+    return raw[:max_bytes].decode(errors="backslashreplace") + ("…" if len(raw) > max_bytes else "")
 
 
 def show_record(reader: Reader, record: Record) -> ShownRecord:
-    """What cannot be decoded is shown as it came."""
+    """A part that cannot be decoded is shown as it arrived."""
     key, headers, value = record.key, dict(record.headers), record.value
     message = reader.open(record)
     with suppress(Unusable, RegistryUnavailable):
         key, headers = message.key, message.headers
         value = value and message.content.text
     return ShownRecord(
-        key=_as_text(key, _SHOWN_OF_A_HEADER),
+        key=_as_text(key, _MAX_HEADER_BYTES),
         headers=[
-            ShownHeader(name=name[:_SHOWN_OF_A_HEADER], value=_as_text(headers[name], _SHOWN_OF_A_HEADER))
-            for name in list(headers)[:_MOST_HEADERS]
+            ShownHeader(name=name[:_MAX_HEADER_BYTES], value=_as_text(headers[name], _MAX_HEADER_BYTES))
+            for name in list(headers)[:_MAX_HEADERS]
         ],
-        value=_as_text(value, _SHOWN_OF_A_VALUE),
+        value=_as_text(value, _MAX_VALUE_BYTES),
     )
 
 
