@@ -124,21 +124,13 @@ class Operations:
     def retry_forever(self) -> None:
         while True:
             self._has_locked_lanes.wait()
-            still_locked, now = _find_locked(self._locked), time.monotonic()
-            has_progressed = False
-            for lane_id, lane in list(self._locked.items()):
-                if now > self._give_up_at:
-                    self._give_up(lane_id, lane)
-                elif lane_id in still_locked:
-                    lane.seen_locked_at = now
-                else:
-                    has_progressed |= self._retry(lane)
-                if not lane.waiting:
-                    del self._locked[lane_id]
+            if time.monotonic() > self._give_up_at:
+                self._give_up()
+            elif not self._retry_free_lanes():
+                gevent.sleep(_POLL_SECONDS)
+            self._locked = {lane_id: lane for lane_id, lane in self._locked.items() if lane.waiting}
             if not self._locked:
                 self._has_locked_lanes.clear()
-            elif not has_progressed:
-                gevent.sleep(_POLL_SECONDS)
 
     def _postpone(self, operation: Operation[Item], items: Sequence[Item]) -> None:
         by_lane = defaultdict(list)
@@ -151,24 +143,33 @@ class Operations:
             self._locked[lane_id].waiting.append((operation, own_items))
             self._has_locked_lanes.set()
 
-    def _retry(self, lane: _LockedLane) -> bool:
-        """Runs the lane's operations in their order. Returns whether all that were waiting are finished."""
-        for _ in range(len(lane.waiting)):
+    def _retry_free_lanes(self) -> bool:
+        """Tries the first waiting operation of each lane that is free again. Returns whether any was finished."""
+        still_locked, now = _find_locked(self._locked), time.monotonic()
+        batches: dict[Operation[Any], list[Any]] = defaultdict(list)
+        for lane_id, lane in self._locked.items():
             operation, items = lane.waiting[0]
-            if time.monotonic() < lane.seen_locked_at + operation.seconds_after_lock:
-                return False
-            left = _carry_out(operation, items)
-            self._tell()
-            if left:
-                lane.waiting[0] = operation, left
-                return False
-            lane.waiting.popleft()
-        return True
+            if lane_id in still_locked:
+                lane.seen_locked_at = now
+            elif now >= lane.seen_locked_at + operation.seconds_after_lock:
+                batches[operation] += items
+        return sum(self._retry(operation, items) for operation, items in batches.items()) > 0
 
-    def _give_up(self, lane_id: int, lane: _LockedLane) -> None:
-        message = "A lane is still locked as the worker stops, so its unrecorded sends will be repeated"
-        log.warning(message, extra={"subscription_id": Kind.SUBSCRIPTION.show(lane_id)})
-        while lane.waiting:
-            operation, items = lane.waiting.popleft()
-            operation.finish(items)
+    def _retry(self, operation: Operation[Item], items: Sequence[Item]) -> int:
+        """Returns how many of the items were finished."""
+        left = _carry_out(operation, items)
+        for lane_id in set(map(operation.lane_id_of, items)):
+            waiting = self._locked[lane_id].waiting
+            waiting.popleft()
+            if own_items := [item for item in left if operation.lane_id_of(item) == lane_id]:
+                waiting.appendleft((operation, own_items))
+        self._tell()
+        return len(items) - len(left)
+
+    def _give_up(self) -> None:
+        log.warning("The worker stops with %d lanes locked; their unrecorded sends will repeat", len(self._locked))
+        for lane in self._locked.values():
+            while lane.waiting:
+                operation, items = lane.waiting.popleft()
+                operation.finish(items)
         self._tell()
