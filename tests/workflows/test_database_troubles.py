@@ -43,7 +43,7 @@ def stall_cause(site):
     return next((stall["cause"] for stall in site.get("/internal/status")["stalls"]), "")
 
 
-@pytest.mark.parametrize("table", ["webhook_lanes", "webhook_queue"])
+@pytest.mark.parametrize("table", ["webhook_lanes", pytest.param("webhook_queue", marks=pytest.mark.long)])
 def test_a_locked_row_holds_up_only_its_own_lane_and_the_status_names_the_connection(site, new_receiver, table):
     slow, free_receiver = new_receiver(), new_receiver()
     locked, free = site.subscribe(slow, rate_limit=5), site.subscribe(free_receiver)
@@ -82,6 +82,7 @@ def test_a_narrowed_partner_is_served_while_another_program_has_written_to_the_q
         receiver.wait(seconds=10)
 
 
+@pytest.mark.long
 def test_a_narrowing_that_cannot_finish_is_a_stall_that_names_the_connection(site, new_receiver):
     partner = site.add_partner()
     kept, withdrawn = partner["franchise_ids"]
