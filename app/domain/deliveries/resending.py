@@ -38,6 +38,19 @@ def version_to_resend_by(first: SubscriptionVersion, subscription: Subscription)
     return first.id if first.snapshot.webhook_url == subscription.webhook_url else None
 
 
+def version_to_replay_by(first: SubscriptionVersion, subscription: Subscription) -> int | None:
+    """Like `version_to_resend_by`, for a delivery that will wait in the queue again.
+
+    The lane sends a waiting delivery by the version of its last retarget, if that is later than the delivery's own.
+    So the result is also null if that version would show more than `first`.
+    """
+    version_id, retargeted_id = version_to_resend_by(first, subscription), subscription.lane.retargeted_version_id
+    if version_id is None or retargeted_id is None or version_id >= retargeted_id:
+        return version_id
+    retargeted = db.session.get_one(SubscriptionVersion, retargeted_id)
+    return None if retargeted.snapshot.may_show_more_than(first.snapshot) else version_id
+
+
 def find_refusal(delivery: Delivery, subscription: Subscription, grant: Grant | None) -> Phrase | None:
     """Why a partner may not have this delivery sent again, if they may not."""
     if delivery.event.erased_at:

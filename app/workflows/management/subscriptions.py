@@ -12,6 +12,7 @@ from app.domain.access.rights import HOOKLANE, Actor
 from app.domain.alerts.models import AlertKind
 from app.domain.alerts.writes import raise_alert
 from app.domain.deliveries.resending import CONTENT_CHANGED, would_retarget_show_more
+from app.domain.deliveries.statements import TRANSITIONS
 from app.domain.event_types.codes import covers
 from app.domain.lanes.changes import change_lanes
 from app.domain.partners.models import Partner
@@ -30,7 +31,7 @@ from app.errors import Conflict, Forbidden, Invalid, NotFound
 from app.foundation import queue
 from app.foundation.database import db
 from app.foundation.phrases import Phrase
-from app.foundation.statements import run_in_session
+from app.foundation.statements import as_array, run_in_session
 from app.foundation.stored_phrases import as_columns
 from app.wire.protocols import PROTOCOLS
 from app.wire.protocols.base import Secret
@@ -157,7 +158,10 @@ def _is_narrowed(old: Snapshot, new: Snapshot) -> bool:
 
 
 def _check_may_retarget(row: Subscription, actor: Actor) -> None:
-    if actor == Actor.PORTAL and would_retarget_show_more(row):
+    if actor != Actor.PORTAL:
+        return
+    run_in_session(TRANSITIONS["lock_lanes"], lanes=as_array([row.id]))  # No replay may queue more after this check.
+    if would_retarget_show_more(row):
         raise Forbidden(Phrase("retarget_shows_more", content_changed=CONTENT_CHANGED))
 
 

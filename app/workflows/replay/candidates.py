@@ -10,7 +10,7 @@ from sqlalchemy.orm import InstrumentedAttribute
 
 from app.domain.access.rights import Actor
 from app.domain.deliveries.models import Delivery
-from app.domain.deliveries.resending import is_withheld, version_to_resend_by
+from app.domain.deliveries.resending import is_withheld, version_to_replay_by
 from app.domain.deliveries.sharing import hidden_at_first_send, hidden_when_accepted
 from app.domain.events.models import Event
 from app.domain.events.queries import is_of_franchise
@@ -97,7 +97,7 @@ def _choose_again(
     if actor != Actor.PORTAL:
         is_allowed = not is_forbidden(event, subscription.snapshot, grant, filters)
         return Choice(event, delivery, subscription.version_id) if is_allowed else None
-    version_id = version_to_resend_by(delivery.version, subscription)
+    version_id = version_to_replay_by(delivery.version, subscription)
     if version_id is None or is_withheld(event, subscription, grant, filters):
         return None
     return Choice(event, delivery, version_id, hidden_at_first_send(delivery, subscription))
@@ -116,7 +116,7 @@ def choose_missing(event: Event, subscription: Subscription, grant: Grant | None
     db.session.commit()
     if then is None or not _was_allowed(event, subscription, then, filters):
         return None
-    version_id = version_to_resend_by(then, subscription)
+    version_id = version_to_replay_by(then, subscription)
     return Choice(event, None, version_id, hidden_when_accepted(event, then.snapshot)) if version_id else None
 
 

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from tests.edges.pages.test_journeys import follow, press
 from tests.edges.pages.test_partner_portal import add, endpoints_of
 from tests.edges.pages.test_portal import replay
+from tests.edges.pages.visitor import value_of
 from tests.support.site import DELIVERIES, PARTNERS_HOST, number, path_of, unique
 
 PHONE = "15550104242"
@@ -100,6 +101,14 @@ def test_a_new_endpoint_has_the_endpoint_defaults_and_the_partner_cannot_change_
     publish(site, partner, ORDER)
     (request,) = receiver.wait()
     assert (request.json, "x-signed" in request.headers) == (ORDER, True)
+
+
+def test_each_endpoint_gets_keys_of_its_own_for_the_default_protocol(site, receiver, partner_of):
+    partner = site.add_partner(endpoint_defaults={"protocol": "mdp", "protocol_options": {"app_key": "1001"}})
+    portal = partner_of(partner)
+    tokens = {value_of(add(portal, partner, f"{receiver.url}/{name}"), "token") for name in ("live", "test")}
+    assert len(tokens) == 2
+    assert [endpoint["protocol_options"]["app_key"] for endpoint in endpoints_of(site, partner)] == ["1001"] * 2
 
 
 def test_the_console_leads_from_a_transform_to_hidden_fields_which_cover_every_endpoint(site, console, receiver):
@@ -204,3 +213,17 @@ def test_the_partners_page_names_an_endpoint_that_gets_around_a_store(site, rece
     assert "Around" in warnings()
     site.change(partner, stores={first: ["s-1"]})
     assert not warnings()
+
+
+def test_a_replay_after_a_retarget_does_not_show_what_a_removed_transform_hid(site, receiver, partner_of):
+    subscription = site.subscribe(receiver, **LIMITS["transform"])
+    site.delivery(site.publish(subscription, ORDER), state="delivered")
+    portal = partner_of(subscription)
+    assert portal.post("/retarget").ok
+    site.change(subscription, transform=None)
+    assert replay(site, portal, subscription, ["delivered"]) == 1
+    site.wait_for_counts(subscription, delivered=1)
+    assert portal.post("/retarget").ok
+    replay(site, portal, subscription, ["delivered"])
+    site.wait_for_counts(subscription, delivered=1)
+    assert [request.data for request in receiver.requests] == [{"total": 7}] * 2

@@ -15,11 +15,11 @@ TYPES = ["order.paid", "order.ready", "order.closed"]
 STORES = ["s-1", "s-2", "s-3"]
 PATHS = {"phone": "customer.phone", "cost": "items[].cost", "key": "$ordering_key"}
 """The path that hides each kind of marked value. The transform hides the card."""
-STEPS = 130
+STEPS = 90
 HIDING = "{data: {mark: data.mark, customer: data.customer, items: data.items}, key: ordering_key}"
 # Each pass takes long enough that a change can commit while a batch is being prepared.
 SLOW_FILTER = "length(data.ballast[?@ >= `0`] || 'none') >= `0`"
-CHANGED_AT = "SELECT updated_at FROM webhook_partners WHERE id = %s"
+CHANGED_AT = "SELECT updated_at, clock_timestamp() AS seen_at FROM webhook_partners WHERE id = %s"
 IS_BUSY = """
     SELECT s.id FROM webhook_subscriptions s JOIN webhook_lanes l ON l.subscription_id = s.id
     WHERE partner_id = ANY (%s) AND (narrowed_at IS NOT NULL OR is_retargeting OR is_on AND (
@@ -206,10 +206,10 @@ class Company:
 
 
 WEIGHTS = {
-    "publish": 6,
+    "publish": 4,
     "race": 1,
     "change_grant": 3,
-    "change_hidden_fields": 2,
+    "change_hidden_fields": 3,
     "change_suspension": 1,
     "change_transforms": 2,
     "change_answer": 1,
@@ -221,7 +221,7 @@ WEIGHTS = {
     "retarget": 2,
     "replay": 3,
     "retry": 3,
-    "look": 3,
+    "look": 4,
 }
 
 
@@ -235,25 +235,36 @@ def draw_events(chance, franchises, step, count):
 def race(site, company, others, events, wait_until_idle):
     """Publish the events in small batches while the company's grant changes.
 
-    An event that is accepted after the change must obey it. An earlier one may have been sent by either grant.
+    An event that is accepted once the change is visible must obey it. An earlier one may be sent by either grant.
     """
     old, new = company.grant, company.draw_grant()
     batches = [[event.as_json(ballast=1000) for event in events[start::3]] for start in range(3)]
-    with ThreadPoolExecutor(3) as pool:
+
+    def look():
+        return site.sql(CHANGED_AT, [number(company.partner["id"])])[0]
+
+    before = look()
+    with ThreadPoolExecutor(4) as pool:
+        change = pool.submit(company.set_grant, new)
         published = pool.map(site.publish_many, batches)
-        company.set_grant(new)
+        wait_for(lambda: change.done() or look()["updated_at"] != before["updated_at"])
+        seen_at = look()["seen_at"]
         ids = [number(event_id) for batch in published for event_id in batch]
+        change.result()
     wait_until_idle()
-    accepted_later = f"SELECT ordering_key FROM webhook_events WHERE id = ANY (%s) AND created_at > ({CHANGED_AT})"
-    later = {row["ordering_key"] for row in site.sql(accepted_later, [ids, number(company.partner["id"])])}
+    accepted_later = "SELECT ordering_key FROM webhook_events WHERE id = ANY (%s) AND created_at > %s"
+    later = {row["ordering_key"] for row in site.sql(accepted_later, [ids, seen_at])}
+    hidden_by_both, grants = set(old.hidden) & set(new.hidden), {}
     for event in events:
-        company.note(event, new if f"key-{event.mark}" in later else old)
+        either = (old if old.allows(event) else new)._replace(hidden=hidden_by_both)
+        grants[event.mark] = new if f"key-{event.mark}" in later else either
+        company.note(event, grants[event.mark])
         for other in others:
             other.note(event, other.grant)
 
     def grant_of(request):
         mark = re.search(r"(?:mark|key)-(\d+)", request.body.decode())
-        return new if not mark or f"key-{mark[1]}" in later else old._replace(hidden=set(old.hidden) & set(new.hidden))
+        return grants.get(mark and mark[1], new)
 
     company.check_received(False, grant_of)
 
@@ -272,7 +283,7 @@ def test_no_partner_sees_or_receives_what_was_outside_its_grant(site, new_receiv
     for step, action in enumerate(chance.choices(list(WEIGHTS), list(WEIGHTS.values()), k=STEPS), 1):
         acting, *others = chance.sample(companies, len(companies))
         if action == "publish":
-            events = draw_events(chance, franchises, step, 5)
+            events = draw_events(chance, franchises, step, 12)
             site.publish_many(event.as_json() for event in events)
             for company in companies:
                 for event in events:
