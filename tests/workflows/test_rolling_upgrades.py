@@ -3,7 +3,8 @@
 import re
 import shutil
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
+from itertools import count
 from pathlib import Path
 
 import psycopg2
@@ -12,6 +13,7 @@ import pytest
 from app.foundation.database import MIGRATIONS
 from app.workflows.rolling_upgrades import list_migrations
 from app.workflows.startup import latest_revision
+from tests.support.pgbouncer import PgBouncer
 from tests.support.waiting import wait_for
 
 NEXT = f"{int(latest_revision()) + 1:04}"
@@ -93,9 +95,57 @@ def test_a_migration_that_needs_a_stop_waits_for_it_and_then_keeps_old_code_out(
         assert "too new for this release" in old.stderr
 
 
+@pytest.mark.long
+def test_migrate_tells_a_poolers_idle_sessions_from_a_process(servers, new_site, tmp_path, migrate_with_next_release):
+    site = new_site()
+    with PgBouncer(tmp_path / "pgbouncer", servers.postgres) as pooler:
+        direct = site.settings["DATABASE_URL"]
+        site.settings |= {"DATABASE_URL": pooler.in_front_of(direct), "DATABASE_DIRECT_URL": direct}
+        (beat,) = site.start("beat")
+        assert migrate_with_next_release(site, processes_can_stay=False).popen.wait(90) == 78
+        beat.stop()
+        assert migrate_with_next_release(site, processes_can_stay=False).popen.wait(90) == 0
+
+
 def test_a_dry_run_lists_what_is_pending_and_changes_nothing(servers, new_site):
     site = new_site(DATABASE_URL=servers.postgres.url_for(servers.create_database()))
     lines = site.run("migrate", "--dry-run").stdout.splitlines()
     assert lines[4].startswith("0005  processes must stop  Make the queue")
     assert lines[-1].startswith(latest_revision())
     assert site.sql("SELECT FROM pg_tables WHERE starts_with(tablename, 'webhook_')") == []
+
+
+def test_no_statement_that_may_be_prepared_returns_other_columns_once_a_column_is_added(new_site):
+    """PostgreSQL refuses to run such a prepared statement again, so a `SELECT *` would break running processes."""
+    site, statements = new_site(), {}
+    texts = {path: path.read_text() for path in (MIGRATIONS.parent / "app").rglob("*.sql")}
+    for text in texts.values():
+        _, *pieces = re.split(r"^-- name: (\w+)$", re.sub(r"--(?! name:).*", "", text), flags=re.MULTILINE)
+        statements |= dict(zip(pieces[::2], pieces[1::2], strict=True))
+
+    fragments = set(re.findall(r"\{\{(\w+)\}\}", "".join(statements.values())))
+
+    def expand(sql):
+        return re.sub(r"\{\{(\w+)\}\}", lambda found: expand(statements[found[1]]), sql)
+
+    def read_result_types():
+        found = {}
+        with closing(psycopg2.connect(site.settings["DATABASE_URL"])) as connection:
+            connection.autocommit = True
+            cursor, numbers = connection.cursor(), count()
+            for name in statements.keys() - fragments:
+                for position, sql in enumerate(expand(statements[name]).split(";")):
+                    for number, parameter in enumerate(dict.fromkeys(re.findall(r"%\(\w+\)s", sql)), 1):
+                        sql = sql.replace(parameter, f"${number}")
+                    prepared = f"p{next(numbers)}"
+                    with suppress(psycopg2.ProgrammingError):  # The code completes this one, or never prepares it.
+                        cursor.execute(f"PREPARE {prepared} AS {sql}")
+                        cursor.execute(f"SELECT result_types FROM pg_prepared_statements WHERE name = '{prepared}'")
+                        found[name, position] = cursor.fetchone()
+        return found
+
+    before = read_result_types()
+    site.sql(_ADD_A_COLUMN_TO_EVERY_TABLE)
+    after = read_result_types()
+    assert len(before) > 50
+    assert [key for key in before if before[key] != after.get(key)] == []

@@ -169,9 +169,15 @@ SELECT id FROM kept
 SELECT * FROM (SELECT *, sum(size) OVER (ORDER BY id) - size AS bytes_before FROM candidates) sized
 WHERE bytes_before < 8 * 1048576 ORDER BY id
 
+-- name: incoming_columns
+-- They are listed, because a prepared statement fails once a migration adds a column to what its `*` stands for.
+id, type, data, source, source_position, source_event_id, franchise_id, store_id, ordering_key, occurred_at,
+produced_at, target_subscription_id, callback_version, notify_url
+
 -- name: read_outbox
 WITH candidates AS (
-    SELECT *, octet_length(data) AS size FROM webhook_outbox WHERE id >= %(first_id)s ORDER BY id LIMIT 500)
+    SELECT {{incoming_columns}}, octet_length(data) AS size
+    FROM webhook_outbox WHERE id >= %(first_id)s ORDER BY id LIMIT 500)
 {{first_that_fit}}
 
 -- name: claim_outbox
@@ -181,8 +187,8 @@ DELETE FROM webhook_outbox WHERE id = ANY (%(ids)s::bigint[]) RETURNING id
 
 -- name: read_rejected
 WITH candidates AS (
-    SELECT *, octet_length(data) + coalesce(octet_length(record_key), 0) + coalesce(octet_length(record_headers), 0)
-        AS size
+    SELECT {{incoming_columns}}, reason, record_key, record_headers,
+        octet_length(data) + coalesce(octet_length(record_key), 0) + coalesce(octet_length(record_headers), 0) AS size
     FROM webhook_rejected_events
     WHERE id > %(after)s AND id <= %(last)s AND reprocessed_at IS NULL AND reason = %(reason)s
       AND erased_at IS NULL AND (dismissed_at IS NULL OR id = %(last)s)
