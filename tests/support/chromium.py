@@ -1,5 +1,7 @@
 """A Chromium for the page tests: the one on the PATH, else Playwright's, else Debian's. None needs root."""
 
+import ctypes
+import os
 import shlex
 import shutil
 import subprocess
@@ -31,6 +33,16 @@ def provide_chromium() -> str:
         return on_path
     folder = install_once(f"chromium-for-playwright-{version('playwright')}", "Chromium", _install)
     return str(folder / LAUNCHER)
+
+
+def _provide_drivers_library() -> None:
+    """Playwright's driver is a Node.js that needs libatomic, which a machine without a compiler may lack."""
+    try:
+        ctypes.CDLL("libatomic.so.1")
+    except OSError:
+        folder = install_once("debian-libatomic1", "libatomic", lambda folder: unpack_packages(folder, "libatomic1"))
+        paths = (library_path(folder), os.environ.get("LD_LIBRARY_PATH"))
+        os.environ["LD_LIBRARY_PATH"] = os.pathsep.join(filter(None, paths))
 
 
 def _install(folder: Path) -> None:
