@@ -36,9 +36,9 @@ class Problem(InputError):
     status = 400
 
     def __init__(
-        self, phrase: Phrase | str, field: str | None = None, faults: Sequence[FieldFault] = (), /, **extra: object
+        self, phrase: Phrase, field: str | None = None, faults: Sequence[FieldFault] = (), /, **extra: object
     ) -> None:
-        super().__init__(Phrase("uncoded", text=phrase) if isinstance(phrase, str) else phrase)
+        super().__init__(phrase)
         self.field = field
         self.extra = extra
         self._faults = faults

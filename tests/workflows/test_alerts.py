@@ -138,3 +138,15 @@ def test_a_receiver_that_fails_unbroken_is_disabled_and_told_though_the_mail_ser
     site.act(subscription, "retarget")
     site.act(subscription, "replay", {"include": ["missing"]})
     site.wait_for_counts(subscription, delivered=3)
+
+
+def test_a_transforms_error_is_emailed_to_the_operator_and_not_to_the_partner(site, mail, receiver):
+    subscription = site.subscribe(
+        receiver, subscriber_name="Transformed", transform="abs(data.name)", contact_email="shaped@example.com"
+    )
+    site.publish(subscription, {"name": "text"})
+    (to_partner,) = wait_for(lambda: mail.to("shaped@example.com", "dead letter"))
+    assert "Last error: The body could not be built. Tell the operator." in to_partner.get_content()
+    wait_for(
+        lambda: any("The transform failed: abs()" in sent.get_content() for sent in mail.to("ops@example.com", ""))
+    )

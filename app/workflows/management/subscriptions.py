@@ -234,7 +234,7 @@ def rotate_secret(subscription_id: int, rotation: Rotation, actor: Actor) -> Sav
     key_names = PROTOCOLS[current.snapshot.protocol].key_names
     if rotation.secret and (key_names or actor == Actor.PORTAL):
         refusal = Invalid if key_names else Forbidden
-        raise refusal("A secret cannot be supplied here.", "secret")
+        raise refusal(Phrase("secret_cannot_be_supplied"), "secret")
     revision, secret = current, None
     if key_names:
         options = {"protocol_options": dict.fromkeys(key_names)}
