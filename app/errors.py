@@ -18,17 +18,17 @@ class InputError(PhrasedError):
 
 
 class BadValue(InputError, ValueError):
-    """Raised by a check of one value. Whoever runs the check knows which field the value is in."""
+    """A check of one value has failed. The code that ran the check knows which field the value is in."""
 
 
 class FieldFault(NamedTuple):
     field: str
-    """Empty if no one field is at fault."""
+    """The name is empty if no single field is at fault."""
     phrase: Phrase
 
 
 class Problem(InputError):
-    """A request that we refuse. `field` names the input at fault, if one is.
+    """Hooklane refuses a request. `field` names the input at fault, if there is one.
 
     `faults` lists every input at fault, if there are several. The API adds `extra` to its problem document.
     """
@@ -73,11 +73,11 @@ class Invalid(Problem, ValueError):
 
 
 class Unavailable(Problem):
-    """A server that the request needs is down, or not set."""
+    """A server that the request needs is down, or is not configured."""
 
     status = 503
 
 
 def phrase_of(error: Exception) -> Phrase:
-    """The error's own phrase, or else a library's message as it is."""
+    """Return the error's own phrase. A library's error has none, so its message is wrapped unchanged."""
     return error.phrase if isinstance(error, PhrasedError) else Phrase("uncoded", text=str(error))

@@ -21,7 +21,7 @@ from app.edges.api import (
 
 
 def register_health(app: Flask) -> None:
-    """What every web process serves, the public one too."""
+    """Register the health routes and the error handlers, which even a portal-only process has."""
     problems.register(app)
     app.register_blueprint(health.blueprint)
 

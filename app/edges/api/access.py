@@ -1,3 +1,5 @@
+"""The routes for staff, API keys and the audit."""
+
 from flask import Blueprint, Response, request
 
 from app.domain.access.audit import AuditQuery, AuditView, list_audit

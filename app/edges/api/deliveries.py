@@ -1,3 +1,5 @@
+"""The routes for deliveries and replays."""
+
 from flask import Blueprint
 
 from app.domain.access.rights import Actor, Right

@@ -1,3 +1,5 @@
+"""The routes for erasures."""
+
 from flask import Blueprint
 
 from app.domain.access.rights import Right

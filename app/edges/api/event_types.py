@@ -1,3 +1,5 @@
+"""The routes for event types."""
+
 from flask import Blueprint
 
 from app.domain.access.rights import Right

@@ -1,3 +1,5 @@
+"""The routes for publishing, reading and explaining events, and for rejected events."""
+
 from typing import Annotated
 
 import msgspec

@@ -1,3 +1,5 @@
+"""The routes for liveness and readiness."""
+
 from flask import Blueprint
 from pydantic import BaseModel
 

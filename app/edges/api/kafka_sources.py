@@ -1,3 +1,5 @@
+"""The routes for Kafka sources."""
+
 from flask import Blueprint
 from pydantic import Field
 

@@ -28,7 +28,7 @@ def _parameters(path: str, signature: Signature, components: dict[str, Any]) -> 
     ]
     schema = components[signature.query.__name__] if signature.query else {"properties": {}}
     for name, field in schema["properties"].items():
-        # A query has no null: a filter is there, or it is left out.
+        # A query string has no null: a filter is either given or left out.
         plain = {key: value for key, value in field.items() if key != "oneOf" and value is not None}
         plain |= field.get("oneOf", [{}])[0]
         if isinstance(plain.get("type"), list):
@@ -46,7 +46,7 @@ def _responses(path: str, signature: Signature, schemas: _Schemas, is_closed: bo
         failure = {"application/json": {"schema": schemas[MdpAnswer, "serialization"]}}
     contents = dict.fromkeys(signature.statuses, success) | dict.fromkeys(_FAILURES if is_closed else (503,), failure)
     if signature.query or "{" in path:
-        contents[414] = {}  # The web server's own answer, before the request reaches us.
+        contents[414] = {}  # The web server gives this answer before the request reaches Flask.
     return {
         str(status): {"description": HTTPStatus(status).phrase} | ({"content": content} if content else {})
         for status, content in contents.items()

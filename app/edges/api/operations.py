@@ -1,3 +1,5 @@
+"""The routes for alerts, reports, the status and metrics."""
+
 from flask import Blueprint, Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 

@@ -1,3 +1,5 @@
+"""The routes for partners."""
+
 from flask import Blueprint, request
 
 from app.domain.access.rights import Actor, Right

@@ -1,4 +1,4 @@
-"""Every failure as an RFC 9457 problem document, or on the MDP-style routes in their own form."""
+"""Answering every failure with an RFC 9457 problem document, or in MDP's form on the MDP-style routes."""
 
 import logging
 from http import HTTPStatus

@@ -21,12 +21,13 @@ from app.foundation.tracing import read_traceparent
 Model = TypeVar("Model", bound=BaseModel)
 View = TypeVar("View", bound=Callable[..., Any])
 
-_ENVELOPING = 3
+_WRAPPER_DEPTH = 3
+"""The levels of a request that surround an event's data, as in a batch."""
 _decode_members = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
 
 
 class Signature(NamedTuple):
-    """What a route takes and gives."""
+    """The models that a route takes and returns, for the OpenAPI document."""
 
     body: type[BaseModel] | None
     query: type[BaseModel] | None
@@ -36,7 +37,7 @@ class Signature(NamedTuple):
 
 
 SIGNATURES: dict[str, Signature] = {}
-"""By endpoint."""
+"""Each route's signature, by the name of its endpoint."""
 
 
 def _body() -> bytes:
@@ -44,7 +45,7 @@ def _body() -> bytes:
 
 
 def raw_members(document: bytes | msgspec.Raw | None = None) -> dict[str, bytes]:
-    """Each member of the request's body, or of an object in it, as the bytes that were sent."""
+    """Return each member of the request's body, or of an object in it, as the bytes that were sent."""
     try:
         return {name: bytes(raw) for name, raw in _decode_members(document or _body()).items()}
     except msgspec.DecodeError as error:
@@ -57,8 +58,8 @@ def traceparent() -> str | None:
 
 def read_body(model: type[Model]) -> Model:
     try:
-        # Users' own JSON is taken by `raw_members`. Elsewhere an exact 1e999999999 would be made an integer.
-        values = jsontext.loads(_body(), jsontext.MAX_DEPTH + _ENVELOPING, exact=False)
+        # `raw_members` keeps users' own JSON exact. Here an exact 1e999999999 would become a huge integer.
+        values = jsontext.loads(_body(), jsontext.MAX_DEPTH + _WRAPPER_DEPTH, exact=False)
     except jsontext.TooComplex as error:
         raise TooLarge(Phrase("body_too_complex", cause=phrase_of(error))) from None
     except ValueError as error:
@@ -74,7 +75,7 @@ def reply(model: BaseModel, status: int = 200, **dump: Any) -> Response:
 
 
 def reply_once(model: BaseModel, status: int = 200, **dump: Any) -> Response:
-    """For what holds a secret."""
+    """Reply with a model that holds a secret, and forbid caching it."""
     response = reply(model, status, **dump)
     response.headers["Cache-Control"] = "no-store"
     return response

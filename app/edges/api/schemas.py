@@ -11,7 +11,7 @@ _CONTAINERS = ("array", "object")
 
 class ForClients(GenerateJsonSchema):
     def field_title_should_be_set(self, schema: Any) -> bool:
-        """A generator names a class after a title, and two fields may have the same."""
+        """A generator names a class after a title, and two fields may have the same title."""
         return False
 
     def union_schema(self, schema: core_schema.UnionSchema) -> JsonSchemaValue:
@@ -31,7 +31,7 @@ class ForClients(GenerateJsonSchema):
     def model_schema(self, schema: core_schema.ModelSchema) -> JsonSchemaValue:
         model = super().model_schema(schema)
         if model.pop("additionalProperties", True) is False:
-            # It means the same, and with the other word Java's generator misreads fields that may be null.
+            # This means the same, and with additionalProperties Java's generator misreads nullable fields.
             return model | {"unevaluatedProperties": False}
         return model | {"additionalProperties": True}  # A later release may add to a reply.
 
@@ -42,9 +42,9 @@ def adapt_fields(schema: dict[str, Any], *, is_a_change: bool) -> None:
         default = field.pop("default", None)
         if default is not None and not is_a_change:
             field["description"] = f"{field.get('description', '')} By default {json.dumps(default)}.".strip()
-        # Or else a Java client refuses a null, and sends an empty list or map where its caller set none.
+        # Otherwise a Java client refuses a null, and sends an empty list or map where its caller set none.
         is_optional_container = field.get("type") in _CONTAINERS and name not in schema.get("required", ())
         if is_optional_container or isinstance(field.get("type"), list) or "oneOf" in field:
             field["x-nullable"] = True
         if field.get("type") == ["array", "null"] and name in schema.get("required", ()):
-            schema["required"].remove(name)  # It refuses a null for a required list even so.
+            schema["required"].remove(name)  # A Java client refuses a null for any required list.

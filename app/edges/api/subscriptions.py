@@ -1,3 +1,5 @@
+"""The routes for subscriptions."""
+
 from flask import Blueprint, Response, request
 from pydantic import Field
 
@@ -40,7 +42,7 @@ def _reveal(saved: workflows.Saved, status: int) -> Response:
 
 
 def _known(id: str) -> int:
-    """History stays readable after a subscription is deleted."""
+    """Find the subscription even if it was deleted, because its history stays readable."""
     return queries.get_subscription(_number(id), deleted_too=True).id
 
 

@@ -23,7 +23,7 @@ def _is_one_of(given: str, tokens: list[str]) -> bool:
 
 
 def _find_caller(right: Right | None) -> Caller | None:
-    """A token of the settings is unknown on a route that it does not open."""
+    """A token from the settings counts as unknown on a route that it does not open."""
     settings, headers = get_settings(), request.headers
     in_header = (headers.get(HEADER) or headers.get(MDP_HEADER, "")).strip()
     given = in_header or (request.authorization and request.authorization.token) or ""
@@ -38,7 +38,7 @@ def _find_caller(right: Right | None) -> Caller | None:
 
 
 def check_token() -> None:
-    """The console and the portal have guards of their own. A stranger is not told which routes there are."""
+    """Guard every route outside the console and the portal. An unknown caller is not told which routes exist."""
     endpoint = request.endpoint
     right = right_needed(endpoint, request.method)
     if right == Right.NONE or request.blueprint in _AREAS:

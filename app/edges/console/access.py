@@ -19,7 +19,7 @@ def _admit() -> ResponseReturnValue | None:
     caller = caller_of_session(session["token"]) if "token" in session else None
     act_as(caller or Caller(Actor.CONSOLE))
     g.is_signed_in = caller is not None
-    g.flower_url = settings.flower_url and f"{settings.flower_url}/"  # Under a path, its script needs the slash.
+    g.flower_url = settings.flower_url and f"{settings.flower_url}/"  # Flower's script needs the final slash.
     if g.is_signed_in:
         return None
     if not (settings.console_password or settings.oidc_issuer or has_users()):

@@ -39,7 +39,7 @@ class Chart(NamedTuple):
     title: str
     series: list[Series]
     svg: Markup | None
-    """None if there is nothing to draw."""
+    """The chart, or None if there is nothing to draw."""
     if_empty: str
 
 
@@ -48,14 +48,14 @@ def _whole(value: float) -> str:
 
 
 def _ticks(highest: float, least_step: float) -> list[float]:
-    """Round numbers from 0 to just past `highest`."""
+    """Return round numbers from 0 to just past `highest`."""
     steps = (least_step * digit * 10**power for power in range(15) for digit in (1, 2, 5))
     step = next(step for step in steps if 4 * step >= highest)
     return [step * n for n in range(int(-(-highest // step)) + 1)]
 
 
 def _draw(labels: list[str], lines: list[Series], *, is_time: bool) -> Markup | None:
-    import pygal  # Slow to import, and only this page needs it.
+    import pygal  # pygal is slow to import, and only this page needs it.
 
     columns = [[value or 0 for value in column] for column in zip(*(line.values for line in lines), strict=True)]
     highest = max(map(max if is_time else sum, columns))
@@ -78,7 +78,7 @@ def _draw(labels: list[str], lines: list[Series], *, is_time: bool) -> Markup | 
 
 
 def _fit_to_page(root: ElementTree.Element, lines: list[Series]) -> None:
-    """Our policy refuses pygal's inline style and script, so classes and plain tooltips take their place."""
+    """The content security policy forbids pygal's inline style and script, so classes and tooltips replace them."""
     root.attrib = {"viewBox": root.attrib["viewBox"], "aria-hidden": "true"}
     for element in (*root.findall("defs"), *root.findall("title")):
         root.remove(element)

@@ -19,7 +19,7 @@ from app.foundation.ids import Kind
 from app.workflows.explain.search import explain_event
 from app.workflows.management import deliveries as workflows
 
-_MOST_SUGGESTED = 100
+_MAX_SUGGESTED = 100
 
 
 @blueprint.get("/deliveries")
@@ -31,7 +31,7 @@ def deliveries() -> ResponseReturnValue:
         if Kind.SUBSCRIPTION.read(form["subscription_id"]) is None:
             filters["subscriber"] = filters.pop("subscription_id", form["subscriber"])
         page = list_deliveries(validate(DeliveryQuery, filters))
-    suggested = list_subscriptions(SubscriptionQuery(limit=_MOST_SUGGESTED), current_caller()).data
+    suggested = list_subscriptions(SubscriptionQuery(limit=_MAX_SUGGESTED), current_caller()).data
     return form.render("console/deliveries.html", page=page, codes=all_codes(), suggested=suggested)
 
 

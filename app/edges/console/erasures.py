@@ -17,7 +17,7 @@ from app.workflows.erasure.requests import NewErasure, show_erasure
 @blueprint.route("/erasures", methods=["GET", "POST"])
 @needs(Right.READ, to_post=Right.MANAGE)
 def erasures() -> ResponseReturnValue:
-    """What was typed stays in the page, and out of every URL: it may name a person."""
+    """The typed filter may name a person, so it is posted and never put in a URL."""
     form = Form({name: request.args.get(name) for name in ("event_ids", "ordering_key")})
     if form.is_submitted():
         with form.catching():
@@ -29,7 +29,7 @@ def erasures() -> ResponseReturnValue:
 @blueprint.get("/erasures/<id>")
 @needs(Right.MANAGE)
 def erasure_count(id: str) -> str:
-    """For the page above, while it counts."""
+    """Show the dry run's progress, which the erasure page polls."""
     counted = show_erasure(workflows.get_erasure(Kind.ERASURE.require(id)))
     return render_template("console/erasure_count.html", counted=counted, typed={})
 

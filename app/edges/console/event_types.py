@@ -25,7 +25,7 @@ _FIELDS = ("description", "max_content_length", "is_active")
 
 
 def _read(texts: dict[str, str]) -> tuple[dict[str, Any], dict[str, bytes]]:
-    """The plain fields, and the JSON documents as they were typed."""
+    """Return the plain fields, and the JSON documents exactly as they were typed."""
     documents = {name: texts[name].strip().encode() for name in _DOCUMENTS if name in texts}
     for name, document in documents.items():
         try:
@@ -49,7 +49,7 @@ def event_types() -> str:
     return render_template("console/event_types.html", types=all_event_types())
 
 
-# Not /event-types/new, which a type may be called.
+# The path is not /event-types/new, because a type may be called "new".
 @blueprint.route("/new-event-type", methods=["GET", "POST"])
 @needs(Right.MANAGE)
 def new_event_type() -> ResponseReturnValue:
@@ -79,7 +79,7 @@ def event_type(code: str) -> ResponseReturnValue:
     return _show(form, row)
 
 
-# Not /event-types/<code>/delete, because a code may itself end in /delete.
+# The path is not /event-types/<code>/delete, because a code may itself end in /delete.
 @blueprint.post("/delete-event-type/<path:code>")
 @needs(Right.MANAGE)
 def delete_event_type(code: str) -> ResponseReturnValue:

@@ -29,7 +29,7 @@ _CAUSES = {
 
 @contextmanager
 def _provider() -> Iterator[Any]:
-    """A new client each time, which reads the provider's settings and keys afresh. Sign-ins are few."""
+    """Make a new client, which reads the provider's settings and keys again. Sign-ins are too rare to need a cache."""
     from authlib.common.errors import AuthlibBaseError
     from authlib.integrations.flask_client import OAuth
     from joserfc.errors import JoseError
@@ -65,7 +65,7 @@ def _choose_scopes(provider: Any) -> str:
 
 def redirect_to_provider(callback_url: str) -> Response:
     for abandoned in [name for name in session if name.startswith("_state_")][:-1]:
-        del session[abandoned]  # Each takes a tenth of what a cookie holds.
+        del session[abandoned]  # Each abandoned sign-in fills a tenth of the cookie.
     with _provider() as provider:
         response: Response = provider.authorize_redirect(callback_url, scope=_choose_scopes(provider))
         return response
@@ -111,7 +111,7 @@ def _add_user_info(claims: Mapping[str, Any], user_info: Mapping[str, Any]) -> M
 
 
 def read_identity() -> Identity:
-    """From the request that the provider sent the browser back with."""
+    """Read the user's identity from the request with which the provider sent the browser back."""
     with _provider() as provider:
         if "code" not in request.args and "error" not in request.args:
             raise Forbidden(Phrase("sso_no_code"))

@@ -16,7 +16,7 @@ from app.foundation.ids import Kind
 from app.workflows.management.alerts import acknowledge_alert
 from app.workflows.monitoring.status import read_status
 
-_MOST_LISTED = 8
+_MAX_LISTED = 8
 
 
 @blueprint.get("/")
@@ -29,8 +29,8 @@ def overview() -> str:
         spans=SPANS,
         span=span,
         charts=draw_charts(span),
-        troubled=list_troubled(_MOST_LISTED),
-        alerts=list_alerts(AlertQuery(acknowledged=False, limit=_MOST_LISTED)),
+        troubled=list_troubled(_MAX_LISTED),
+        alerts=list_alerts(AlertQuery(acknowledged=False, limit=_MAX_LISTED)),
         is_new=not list_subscriptions(SubscriptionQuery(limit=1), current_caller()).data,
     )
 

@@ -34,7 +34,7 @@ class _LimitToMove(Input):
 
 
 def _known(id: str) -> PartnerView:
-    """History stays readable after a partner is deleted."""
+    """Find the partner even if it was deleted, because its history stays readable."""
     return show_partner(queries.get_partner(_number(id), deleted_too=True))
 
 

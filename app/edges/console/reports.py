@@ -22,7 +22,7 @@ _DAYS = ("first_day", "last_day")
 
 
 class _Days(Query):
-    """Whole UTC days, which the running counts answer at once."""
+    """A period of whole UTC days, for which the running sums give a report at once."""
 
     first_day: date | None = Field(default=None, ge=date(1970, 1, 1), lt=date(9000, 1, 1))
     last_day: date | None = Field(default=None, ge=date(1970, 1, 1), lt=date(9000, 1, 1))

@@ -45,7 +45,7 @@ class Option(NamedTuple):
 
 
 def protocol_options() -> dict[str, list[Option]]:
-    """Read from each protocol's own model, so that a new protocol gets its fields."""
+    """Read the options from each protocol's own model, so that a new protocol gets its form fields."""
     return {
         protocol.name: [
             Option(name, schema.get("default"), schema.get("enum"), name in protocol.key_names)
@@ -68,7 +68,7 @@ def form_for(snapshot: Snapshot) -> Form:
 
 
 def read_fields(form: Form, *, is_new: bool) -> dict[str, Any]:
-    """Every field of a new subscription, or the changed ones of another."""
+    """Return every field of a new subscription, or only the changed fields of an existing one."""
     texts = form.values if is_new else form.changed()
     fields: dict[str, Any] = {name: texts[name] for name in _FIELDS if name in texts}
     fields |= {name: None for name in _NULL_IF_BLANK if name in texts and not texts[name].strip()}

@@ -36,7 +36,7 @@ _number = Kind.SUBSCRIPTION.require
 
 
 def _known(id: str) -> Subscription:
-    """History stays readable after a subscription is deleted."""
+    """Find the subscription even if it was deleted, because its history stays readable."""
     return queries.get_subscription(_number(id), deleted_too=True)
 
 
@@ -49,12 +49,12 @@ def _limits_on(row: Subscription) -> list[Limit]:
 
 
 def _reveal(saved: workflows.Saved, title: str) -> str:
-    """In the answer itself: a redirect would have to keep the secret somewhere."""
+    """Show the secret in this very response, because a redirect would have to store it somewhere."""
     return render_template("console/secret.html", sub=show_subscription(saved.subscription), saved=saved, title=title)
 
 
 def _preview(form: Form) -> previews.Preview:
-    """The filter and the transform as they are typed, not as they are saved."""
+    """Try the filter and the transform as they are typed in the form, and not as they are saved."""
     fields = {name: form[name] for name in ("filter", "transform", "partner_id")}
     if form["event_id"].strip():
         fields["event_id"] = form["event_id"]

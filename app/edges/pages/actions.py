@@ -23,11 +23,11 @@ from app.foundation.ids import Kind
 from app.workflows.management import deliveries, subscriptions
 from app.workflows.replay import requests as replays
 
-_MOST_SELECTED = 500
+_MAX_SELECTED = 500
 
 
 def selected_deliveries() -> list[int]:
-    return [Kind.DELIVERY.require(text) for text in dict.fromkeys(request.form.getlist("ids")[:_MOST_SELECTED])]
+    return [Kind.DELIVERY.require(text) for text in dict.fromkeys(request.form.getlist("ids")[:_MAX_SELECTED])]
 
 
 def report_bulk(bulk: deliveries.Bulk, did: str) -> ResponseReturnValue:

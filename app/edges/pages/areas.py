@@ -74,7 +74,7 @@ def unknown(rest: str) -> Response:
 
 
 def local_path(path: str | None) -> str | None:
-    """`path`, if it is a page of this area. Nothing else is redirected to."""
+    """Return `path` if it is a page of this area, since a redirect may lead nowhere else."""
     area = re.escape(f"{request.script_root}/{request.blueprint}")
     return path if path and re.fullmatch(rf"{area}([/?][!-\[\]-~]*)?", path) else None
 
@@ -98,8 +98,8 @@ class Offer(NamedTuple):
 
 
 def done(message: str, url: str, kind: str = "success", offer: Offer | None = None) -> ResponseReturnValue:
-    """Say what happened, on the page that the form asked to return to, or else at `url`."""
-    flash(message[:500], kind)  # It travels in the cookie.
+    """Show the message on the page that the form asked to return to, or else at `url`."""
+    flash(message[:500], kind)  # The message is kept in the cookie, which is small.
     if offer:
         session["offer"] = list(offer)
     return redirect(local_path(request.form.get("next")) or url, HTTPStatus.SEE_OTHER)
@@ -155,7 +155,7 @@ def _present_context(_app: Flask, context: dict[str, Any], **_: object) -> None:
 
 
 def _sees_content() -> bool:
-    """For a page to say why a part of it is empty."""
+    """A page asks this only to explain why a part of it is empty. The presenting layer does the hiding."""
     return current_caller().may(Right.READ_CONTENT)
 
 

@@ -12,7 +12,7 @@ _SECRETS = ("password", "client_secret")
 
 
 def authentication_values(snapshot: Snapshot) -> dict[str, object]:
-    """To start a Form from."""
+    """Return the initial values of the form's authentication fields."""
     auth, tls = {"client_auth": "basic"} | (snapshot.auth or {}), snapshot.tls or {}
     names = [name for names in _AUTH_FIELDS.values() for name in names]
     values: dict[str, object] = {f"auth.{name}": None if name in _SECRETS else auth.get(name) for name in names}
@@ -20,7 +20,7 @@ def authentication_values(snapshot: Snapshot) -> dict[str, object]:
 
 
 def read_authentication(form: Form) -> dict[str, Any]:
-    """`auth` and `tls`, each only if the person touched it."""
+    """Return `auth` and `tls`, each only if the user changed it."""
     changed = form.changed()
     fields: dict[str, Any] = {}
     names = _AUTH_FIELDS.get(form["auth.type"], ["type"])

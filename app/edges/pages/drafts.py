@@ -14,13 +14,13 @@ from app.workflows.access import submissions
 
 DRAFT = "draft"
 _KEPT_FOR = timedelta(hours=1)
-_MOST_BYTES = 400_000
+_MAX_BYTES = 400_000
 
 
 def keep_draft() -> bool:
-    """Whether it was kept. Only for a browser that has been signed in, so that a stranger can store nothing."""
+    """Return whether the form was kept. Only a browser that was once signed in can store a draft."""
     was_signed_in = not session.keys().isdisjoint(("token", "links"))
-    if not was_signed_in or (request.content_length or 0) > _MOST_BYTES or "shown" not in request.form:
+    if not was_signed_in or (request.content_length or 0) > _MAX_BYTES or "shown" not in request.form:
         return False
     with suppress(CSRFError):
         csrf.protect()

@@ -18,7 +18,7 @@ from app.foundation.paging import MAX_COUNTED
 from app.foundation.settings import get_settings
 
 _UNITS = ((86_400, "d"), (3600, "h"), (60, "min"), (1, "s"))
-_MOST_INDENTED = 200_000
+_MAX_INDENTED_CHARACTERS = 200_000
 
 
 def duration(seconds: float) -> str:
@@ -44,16 +44,16 @@ def counted(count: int, one: str, many: str | None = None) -> str:
 
 
 def percent(fraction: float) -> str:
-    """Never 100% while anything failed."""
+    """The figure is rounded down, so it is never 100% if anything failed."""
     return f"{int(fraction * 1000 + 1e-6) / 10:g}%"
 
 
 def indented(text: str | msgspec.Raw) -> str:
-    """JSON laid out for reading, with its numbers and key order untouched. Anything else as it is."""
+    """Indent JSON, keeping its numbers and the order of its keys. Any other text is returned unchanged."""
     if isinstance(text, msgspec.Raw):
         text = bytes(text).decode()
     try:
-        if len(text) <= _MOST_INDENTED and jsontext.loads(text.encode(), exact=False):
+        if len(text) <= _MAX_INDENTED_CHARACTERS and jsontext.loads(text.encode(), exact=False):
             return msgspec.json.format(text, indent=2)
     except ValueError:
         pass
@@ -61,7 +61,7 @@ def indented(text: str | msgspec.Raw) -> str:
 
 
 def plain(value: object) -> str:
-    """A setting's value."""
+    """Return a setting's value as plain words."""
     if isinstance(value, bool):
         return "yes" if value else "no"
     if value in (None, "", [], {}):
@@ -72,7 +72,7 @@ def plain(value: object) -> str:
 
 
 def here(**changes: object) -> str:
-    """This page's address, with these query parameters changed. None removes one."""
+    """Return this page's URL with these query parameters changed. A value of None removes its parameter."""
     query = urlencode({name: value for name, value in (request.args.to_dict() | changes).items() if value})
     return request.script_root + request.path + (f"?{query}" if query else "")
 

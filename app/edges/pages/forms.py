@@ -1,4 +1,4 @@
-"""Forms hold text. The API's own models and workflows judge it, and their refusals go beside the fields."""
+"""A form holds text. The API's models and the workflows validate it, and their errors are shown beside the fields."""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -24,7 +24,7 @@ _NESTED = ("protocol_options", "auth", "tls", "endpoint_defaults")
 """Objects whose members each have a field of their own."""
 OWN_FIELDS = frozenset(("csrf_token", "once", "confirmed", "next", "shown"))
 _WORDING = Wording(shows_content=True, variants=("form", "page"))
-"""A refusal quotes only what the person has typed."""
+"""A refusal quotes only what the user has typed."""
 
 
 def as_text(value: object) -> str:
@@ -36,7 +36,7 @@ def as_text(value: object) -> str:
 
 
 def _texts_of(fields: "MultiDict[str, str]") -> dict[str, str]:
-    """A switch posts a hidden "false" and, if it is on, then "true"; so the last value counts."""
+    """A switch posts a hidden "false" and then, if it is on, "true". So a field's last value counts."""
     return {
         name: " ".join(values) if name in _LISTS else values[-1].replace("\r\n", "\n")
         for name, values in fields.lists()
@@ -53,7 +53,7 @@ def _differ(name: str, old: str, new: str) -> bool:
 
 
 def read_posted(model: type[Model]) -> Model:
-    """For a button's hidden fields, which have no place to show an error. A blank field is left out."""
+    """Validate a button's hidden fields, which have no place to show an error. A blank field is left out."""
     return validate(model, {name: value for name, value in posted().items() if value.strip()})
 
 
@@ -64,7 +64,7 @@ def read_page_query() -> PageQuery:
 class Form:
     def __init__(self, initial: Mapping[str, object] | None = None) -> None:
         self.shown = {name: as_text(value) for name, value in (initial or {}).items()}
-        """What the person started from."""
+        """The values that the user saw when the form was opened."""
         self._stored = dict(self.shown)
         self.values = dict(self.shown)
         self.errors: dict[str, Phrase] = {}
@@ -102,9 +102,9 @@ class Form:
         return {name: value for name, value in self.values.items() if value.strip()}
 
     def changed(self) -> dict[str, str]:
-        """Only what the person touched, so that saving undoes nothing that another changed meanwhile.
+        """Return only the fields that the user changed, so that saving does not undo another user's changes.
 
-        If both touched one field, this person is told, and their next save stands.
+        If both users changed the same field, this raises Conflict, and the next save wins.
         """
         typed = {name: value for name, value in self.values.items() if _differ(name, self.shown.get(name, ""), value)}
         theirs = {name: value for name, value in self._stored.items() if _differ(name, self.shown[name], value)}
@@ -119,7 +119,7 @@ class Form:
 
     @contextmanager
     def catching(self) -> Iterator[None]:
-        """A refusal ends the block, and the view goes on to show the form again."""
+        """Catch a Problem and keep its errors, so that the view can show the form again."""
         try:
             yield
         except NotFound:
@@ -132,7 +132,7 @@ class Form:
                 self.errors.setdefault(field if name in _NESTED and inner else name, phrase)
 
     def error(self, name: str) -> str | None:
-        """For the macro that draws the field."""
+        """Return the field's error in words. The macro that draws the field calls this."""
         self._placed.add(name)
         phrase = self.errors.get(name)
         if phrase and not self[name].strip() and is_about_type_or_size(phrase):
@@ -140,7 +140,7 @@ class Form:
         return storable(_WORDING.say(phrase)) if phrase else None
 
     def unplaced_errors(self) -> list[str]:
-        """The errors of fields that have not been drawn, and those of no field."""
+        """Return the errors of fields that have not been drawn, and those of no field."""
         unplaced = ((name, phrase.in_full()) for name, phrase in self.errors.items() if name not in self._placed)
         return [storable(f"{name}: {text}" if name else text) for name, text in unplaced]
 

@@ -1,4 +1,4 @@
-"""A form acts once, however often it is sent. A second copy gets the answer of the first, which the browser dropped."""
+"""Making a form act only once, however often it is submitted. A repeat gets the response to the first submission."""
 
 import hmac
 import time
@@ -15,12 +15,12 @@ from app.foundation.phrases import Phrase
 from app.workflows.access import submissions
 
 _REMEMBERED_FOR = timedelta(minutes=2)
-_LONGEST_WAIT_SECONDS = 20
+_MAX_WAIT_SECONDS = 20
 _POLL_SECONDS = 0.05
 
 
 def _key() -> bytes:
-    """`once` differs for each drawing of a form, and the CSRF token for each browser."""
+    """The field `once` differs for each rendering of a form, and the CSRF token differs for each browser."""
     sent = jsontext.dumps([request.path, list(request.form.lists())])
     return hmac.digest(vault.derive_key("forms"), sent, "sha256")
 
@@ -28,7 +28,7 @@ def _key() -> bytes:
 def answer_if_repeated() -> Response | None:
     if request.method != "POST" or "once" not in request.form or "preview" in request.form:
         return None
-    key, deadline = _key(), time.monotonic() + _LONGEST_WAIT_SECONDS
+    key, deadline = _key(), time.monotonic() + _MAX_WAIT_SECONDS
     while not submissions.claim(key, _REMEMBERED_FOR):
         if first := submissions.read(key):
             session.clear()

@@ -1,4 +1,4 @@
-"""Asking before an action, when only the server knows that there is something to ask."""
+"""Asking for confirmation of an action, when only the server knows that the action needs it."""
 
 from flask import render_template, request
 
@@ -15,6 +15,6 @@ def is_confirmed() -> bool:
 
 
 def ask(question: Question) -> str:
-    """The page posts the same form again, with `confirmed`."""
+    """Show a page whose button posts the same form again, with the field `confirmed`."""
     fields = [pair for pair in request.form.items(multi=True) if pair[0] not in OWN_FIELDS - {"next", "shown"}]
     return render_template("pages/question.html", question=question, sent=fields)

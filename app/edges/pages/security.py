@@ -12,7 +12,7 @@ from app.foundation import vault
 from app.foundation.settings import get_settings
 
 _AREAS = ("console", "portal")
-_LONGEST_COOKIE = timedelta(days=30)
+_MAX_COOKIE_AGE = timedelta(days=30)
 """A session's or a link's own expiry usually comes first."""
 
 _HEADERS = {
@@ -61,10 +61,10 @@ def protect(app: Flask) -> None:
     app.config.update(
         SESSION_COOKIE_SAMESITE="Lax",
         SESSION_REFRESH_EACH_REQUEST=False,
-        PERMANENT_SESSION_LIFETIME=_LONGEST_COOKIE,
+        PERMANENT_SESSION_LIFETIME=_MAX_COOKIE_AGE,
         WTF_CSRF_CHECK_DEFAULT=False,  # Each area asks for the check; the API has tokens instead.
         WTF_CSRF_TIME_LIMIT=None,
-        WTF_CSRF_SSL_STRICT=False,  # It compares with the Host header, which a proxy may have replaced.
+        WTF_CSRF_SSL_STRICT=False,  # The strict check uses the Host header, which a proxy may have replaced.
     )
     csrf.init_app(app)
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 Found = TypeVar("Found")
 
-MOST_FAILURES = 10
+MAX_FAILURES = 10
 WINDOW_MINUTES = 5
 
 
@@ -32,7 +32,7 @@ def _limiters() -> "tuple[RateLimiter, RateLimiter]":
 
 
 def _client() -> str:
-    """One IPv6 client has a whole /64."""
+    """An IPv6 client is identified by its /64, since it can use any address in that network."""
     with suppress(ValueError):
         address = IPv6Address(request.remote_addr)
         return str(address.ipv4_mapped or IPv6Network((int(address), 64), strict=False))
@@ -40,12 +40,12 @@ def _client() -> str:
 
 
 def try_sign_in(check: Callable[[], Found]) -> Found:
-    """What `check` finds, unless this client has failed too often. Anything false is a failure."""
+    """Return the result of `check`, unless this client has failed too often. A false result is a failure."""
     from limits import RateLimitItemPerMinute
 
-    limit, client = RateLimitItemPerMinute(MOST_FAILURES, WINDOW_MINUTES), (request.blueprint or "", _client())
+    limit, client = RateLimitItemPerMinute(MAX_FAILURES, WINDOW_MINUTES), (request.blueprint or "", _client())
     limiter, in_this_process = _limiters()
-    # Counted before the check, or guesses made side by side would all get through.
+    # The try is counted before the check, because concurrent guesses would otherwise all get through.
     try:
         is_allowed = limiter.hit(limit, *client)
     except RedisError:
@@ -59,7 +59,7 @@ def try_sign_in(check: Callable[[], Found]) -> Found:
         raise TooManyRequests(f"Too many failed sign-ins. Try again in {wait}.", retry_after=seconds)
     if found := check():
         with suppress(RedisError):
-            limiter.hit(limit, *client, cost=-1)  # Not a reset, or one's own password would buy guesses at another's.
+            limiter.hit(limit, *client, cost=-1)  # A reset would let a user earn guesses at other passwords.
     return found
 
 

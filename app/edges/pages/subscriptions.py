@@ -24,14 +24,14 @@ def sum_up(rows: list[ReportRow]) -> dict[str, int]:
 
 
 def recent_counts(subscription_id: int) -> dict[str, int]:
-    """In whole UTC days, which are read from the running counts and not from the deliveries."""
+    """Count whole UTC days, which can be read from the running sums without reading the deliveries."""
     since = datetime.now(UTC).date() - timedelta(days=RECENT_DAYS - 1)
     query = {"since": f"{since}T00:00Z", "subscription_id": Kind.SUBSCRIPTION.show(subscription_id)}
     return sum_up(build_report(validate(ReportQuery, query)).data)
 
 
 def event_choices(codes: Iterable[str]) -> list[str]:
-    """The codes, each family of them led by its pattern."""
+    """Return the codes, with a pattern such as `order.*` before each group of them."""
     choices: list[str] = []
     for code in codes:
         cut = max(map(code.rfind, ".:/"))
@@ -57,7 +57,7 @@ def _split_headers(text: str) -> dict[str, str]:
 
 
 def read_headers(form: Form) -> dict[str, str | None]:
-    """Those that were shown, and are no longer there, are null."""
+    """Return the typed headers. A header that the user removed has the value None."""
     typed = _split_headers(form["headers"])
     kept = {name.lower() for name in typed}
     removed = [name for name in _split_headers(form.shown.get("headers", "")) if name.lower() not in kept]
@@ -72,7 +72,7 @@ def check_one_franchise(fields: dict[str, Any]) -> None:
 
 
 def held_by(sub: SubscriptionView) -> str | None:
-    """Why nothing is sent for now, if the receiver is the cause."""
+    """Say why sending is on hold, if the receiver is the cause."""
     if sub.health.held_until is None or sub.health.held_until <= datetime.now(UTC):
         return None
     if sub.circuit_breaker and sub.health.failure_streak >= BREAKER_FAILURES:

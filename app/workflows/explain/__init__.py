@@ -1,1 +1,1 @@
-"""Why it did or did not arrive, in plain words, with what to do next."""
+"""Explaining why an event did or did not arrive, and what to do next."""

@@ -25,8 +25,8 @@ from app.workflows.monitoring.heartbeats import health_of
 _UNSUSPENDED = '"is_suspended": false'
 
 
-def _outdated(delivery: Delivery, subscription: Subscription) -> Phrase | None:
-    """How the delivery's snapshot differs from the subscription in what it sends."""
+def _describe_outdated(delivery: Delivery, subscription: Subscription) -> Phrase | None:
+    """Say how the delivery's snapshot differs from the subscription's current settings, if it does."""
     then, now = delivery.version.snapshot, subscription.snapshot
     if delivery.event.notify_url is None and then.webhook_url != now.webhook_url:
         return Phrase("keeps_old_url", old=PrivateUrl(then.webhook_url), new=PrivateUrl(now.webhook_url))
@@ -40,8 +40,8 @@ def _outdated(delivery: Delivery, subscription: Subscription) -> Phrase | None:
     return None
 
 
-def _obstacle(delivery: Delivery, subscription: Subscription, now: datetime) -> Finding | None:
-    """What keeps an unfinished delivery from being sent when it is due."""
+def _find_obstacle(delivery: Delivery, subscription: Subscription, now: datetime) -> Finding | None:
+    """Find whatever keeps an unfinished delivery from being sent when it is due."""
     snapshot, lane = subscription.snapshot, subscription.lane
     change = subscription_route(subscription.id)
     if snapshot.is_deleted:
@@ -74,7 +74,7 @@ def _obstacle(delivery: Delivery, subscription: Subscription, now: datetime) -> 
     return None
 
 
-def _schedule(delivery: Delivery, subscription: Subscription, now: datetime) -> Phrase:
+def _describe_schedule(delivery: Delivery, subscription: Subscription, now: datetime) -> Phrase:
     snapshot, due_at = subscription.snapshot, delivery.next_attempt_at
     assert due_at is not None
     if due_at > now:
@@ -84,14 +84,14 @@ def _schedule(delivery: Delivery, subscription: Subscription, now: datetime) -> 
     return Phrase("next_try_paced" if snapshot.rate_limit else "next_try_due", at=due_at, rate=snapshot.rate_limit)
 
 
-class _Case:
+class _DeliveryExplainer:
     """One delivery, and what is known about it before the next step is chosen."""
 
     def __init__(self, delivery: Delivery, subscription: Subscription) -> None:
         self._delivery, self._subscription = delivery, subscription
         self._attempts = attempts_of(delivery)
         self._url = PrivateUrl(delivery.webhook_url)
-        self._outdated = _outdated(delivery, subscription)
+        self._outdated = _describe_outdated(delivery, subscription)
         self._retry_action = Action.RETRY_WITH_CURRENT_CONFIG if self._outdated else Action.RETRY
         retry_route = f"POST /internal/webhook-deliveries/{Kind.DELIVERY.show(delivery.id)}/retry"
         self._retry_hint = api_hint(retry_route, '"use_current_config": true' if self._outdated else None)
@@ -115,7 +115,7 @@ class _Case:
         return Finding(sentences(detail, self._outdated), step, self._retry_action if self._outdated else None)
 
     def _last_failure(self) -> tuple[Phrase | None, Phrase | None]:
-        """What went wrong in the last attempt, and its remedy. Both are None if nothing did."""
+        """Return what went wrong in the last attempt, and its remedy. Both are None if nothing went wrong."""
         last = self._attempts[-1] if self._attempts else None
         if last is None or last.error is None or self._delivery.state == State.PENDING:
             return None, None
@@ -151,8 +151,8 @@ class _Case:
     def _advise_on_waiting(self, history: Phrase, remedy: Phrase | None) -> Finding:
         delivery, subscription = self._delivery, self._subscription
         now: datetime = db.session.execute(select(func.clock_timestamp())).scalar_one()
-        obstacle = _obstacle(delivery, subscription, now)
-        detail = sentences(history, obstacle.detail if obstacle else _schedule(delivery, subscription, now))
+        obstacle = _find_obstacle(delivery, subscription, now)
+        detail = sentences(history, obstacle.detail if obstacle else _describe_schedule(delivery, subscription, now))
         if self._outdated:
             retarget_hint = api_hint(subscription_route(subscription.id, "retarget"))
             step = Phrase("retarget_or_retry", retarget_hint=retarget_hint, hint=self._retry_hint)
@@ -167,5 +167,5 @@ class _Case:
 
 
 def explain_delivery(delivery: Delivery, subscription: Subscription) -> Finding:
-    finding = _Case(delivery, subscription).explain()
+    finding = _DeliveryExplainer(delivery, subscription).explain()
     return after_erasure(finding.detail, delivery.event.erased_at) if delivery.event.erased_at else finding

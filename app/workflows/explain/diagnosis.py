@@ -44,7 +44,7 @@ class Diagnosis(NamedTuple):
 
 
 def _diagnose_authentication(attempt: Attempt, error: Phrase, snapshot: Snapshot) -> Diagnosis | None:
-    """None unless the failure concerns how Hooklane identifies itself to the receiver."""
+    """Return None unless the failure concerns how Hooklane identifies itself to the receiver."""
     is_refused = attempt.response_status in (401, 403)
     if error.code == "token_server_asked_to_wait":
         return Diagnosis(Phrase("raise_token_limit"), Phrase("token_demanded"))

@@ -1,4 +1,4 @@
-"""From any id that a person has to the events that it names."""
+"""Finding the events that an id names, whatever kind of id it is."""
 
 from collections.abc import Iterator, Sequence
 
@@ -18,13 +18,13 @@ from app.foundation.database import db
 from app.foundation.fields import id_from
 from app.foundation.phrases import Phrase, sentences
 
-MOST_EVENTS = 50
+MAX_EVENTS = 50
 _REJECTED_SEARCHED = 500
 _BYTES_SEARCHED = 16_384
 
 
 def _forms(text: str) -> set[str]:
-    """People put a # before an order's number."""
+    """Return the text with and without the # that people put before an order's number."""
     return {text, text.lstrip("# ")}
 
 
@@ -49,7 +49,7 @@ def _subscription_named(number: int) -> int | None:
 
 
 def find_events(text: str, number: int | None) -> tuple[Sequence[Event], int | None]:
-    """The events, and the one subscription that was asked about, if any."""
+    """Return the events, and the id of the subscription that was asked about, if there is one."""
     spellings, subscription_id = spellings_of(text), None
     condition: ColumnElement[bool]
     condition = has_source_event_id(*spellings) | (Event.id == (number or 0))
@@ -62,19 +62,19 @@ def find_events(text: str, number: int | None) -> tuple[Sequence[Event], int | N
             condition = Event.id.in_(db.session.scalars(own.order_by(Delivery.accepted_at.desc()).limit(10)).all())
         elif event_id := db.session.scalar(select(RejectedEvent.event_id).where(RejectedEvent.id == number)):
             condition = Event.id == event_id
-    # Ordered outside, or the planner may walk the whole table by time in the hope of an early match.
+    # The ordering is outside the subquery, because the planner might otherwise scan the whole table by time.
     named = aliased(Event, select(Event).where(condition).limit(10_000).subquery())
     newest = select(named).order_by(named.created_at.desc(), named.id.desc())
-    return db.session.scalars(newest.limit(MOST_EVENTS)).all()[::-1], subscription_id
+    return db.session.scalars(newest.limit(MAX_EVENTS)).all()[::-1], subscription_id
 
 
 def _searches_content(text: str, caller: Caller) -> bool:
-    """Not for a viewer, who could learn what is in a record by trying words."""
+    """A viewer may not search content, because they could learn what a record holds by trying words."""
     return len(text.lstrip("# ")) >= MIN_MENTION_LENGTH and caller.may(Right.READ_CONTENT)
 
 
 def _mentioning(text: str) -> Iterator[RejectedEvent]:
-    """No id may have been read from a rejected event, so the latest of each reason are searched for the text."""
+    """A rejected event may have no readable id, so the content of the latest ones of each reason is searched."""
     table = RejectedEvent
     content = func.substr(table.data, 1, _BYTES_SEARCHED)
     may_mention = (
@@ -91,9 +91,9 @@ def _mentioning(text: str) -> Iterator[RejectedEvent]:
 def find_rejected(text: str, number: int | None, caller: Caller) -> list[RejectedEvent]:
     table = RejectedEvent
     named = select(table).where(table.reprocessed_at.is_(None), _named_by(table, text, number))
-    found = list(db.session.scalars(named.order_by(table.id).limit(MOST_EVENTS)))
+    found = list(db.session.scalars(named.order_by(table.id).limit(MAX_EVENTS)))
     found += _mentioning(text.lstrip("# ")) if _searches_content(text, caller) else ()
-    return list(dict.fromkeys(found))[:MOST_EVENTS]
+    return list(dict.fromkeys(found))[:MAX_EVENTS]
 
 
 def is_in_outbox(text: str, number: int | None) -> bool:

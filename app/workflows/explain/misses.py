@@ -23,7 +23,7 @@ from app.workflows.explain.verdicts import (
 )
 
 _COMMIT_TIME = timedelta(seconds=20)
-"""A change takes its time a moment before it commits. If it would have matched, intake had not yet seen it."""
+"""A change's timestamp is taken shortly before its commit, so intake may not have seen a change this recent."""
 
 
 class _FiltersWithoutContent(Filters):
@@ -118,7 +118,7 @@ def _advise(detail: Phrase, event: Event, subscription: Subscription, filters: F
 
 
 def _judge(event: Event, version: SubscriptionVersion, filters: Filters) -> tuple[Miss, Phrase] | None:
-    """Why the event did not match these settings, under the grant of its time."""
+    """Find why the event did not match these settings, under the grant that was in force then."""
     then = version.snapshot
     granted = grant_version_at(then, event.created_at)
     grants = [granted.grant if granted else None]
@@ -131,7 +131,7 @@ def _judge(event: Event, version: SubscriptionVersion, filters: Filters) -> tupl
 
 
 def explain_miss(event: Event, subscription: Subscription) -> tuple[str, Finding]:
-    """The verdict, and what goes with it."""
+    """Return the verdict, with its detail and its next step."""
     if subscription.id in (event.expired_for or ()):
         return EXPIRED, Finding(Phrase("delivery_expired"), Phrase("publish_anew"))
     version = version_at(subscription.id, event.created_at)

@@ -134,7 +134,7 @@ def explain_rejection(row: RejectedEvent, searched_for: Collection[str] = ()) ->
 
 
 def _judge_bridge(bridge: PartHealth) -> tuple[Phrase, Phrase]:
-    """What the bridge's state says about an event that never arrived, and the next step."""
+    """Return what the bridge's state says about an event that never arrived, and the next step."""
     ask = Phrase("ask_producer")
     if not bridge.is_alive:
         return Phrase("no_bridge"), Phrase("start_bridge", otherwise=ask)
@@ -150,7 +150,7 @@ def _judge_bridge(bridge: PartHealth) -> tuple[Phrase, Phrase]:
 
 
 def _not_found(bridge: PartHealth, topics: TopicsExplained | None) -> tuple[Phrase, Phrase]:
-    """The summary, and the next step."""
+    """Return the summary and the next step for a search that found nothing."""
     if topics is None or not topics.waiting:
         state, step = _judge_bridge(bridge)
         return sentences(Phrase("no_such_event"), state), step

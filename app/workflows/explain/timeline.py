@@ -1,4 +1,4 @@
-"""What was done with each of some deliveries, in order, without the requests and responses."""
+"""The timeline of a delivery: its attempts and the actions of staff, without requests or responses."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -19,7 +19,7 @@ class Step(NamedTuple):
     at: datetime
     text: Phrase
     succeeded: bool | None
-    """None for what a person did."""
+    """Whether the attempt succeeded. It is None for a person's action."""
 
 
 def _describe_action(action: DeliveryAction) -> Phrase:

@@ -1,4 +1,4 @@
-"""Where in Kafka an event that never reached us may be."""
+"""Where in Kafka an event may be if it never reached Hooklane."""
 
 from collections import Counter
 
@@ -20,7 +20,7 @@ class TopicsExplained(BaseModel):
 
 
 def explain_topics() -> TopicsExplained | None:
-    """Null where Kafka is not used."""
+    """Return None if the installation does not use Kafka."""
     if not get_settings().kafka_bootstrap_servers:
         return None
     skipped = Counter[str]()

@@ -1,4 +1,4 @@
-"""The shape of an answer for one event and one subscription."""
+"""A verdict says what became of one event for one subscription."""
 
 from datetime import datetime
 from enum import StrEnum
@@ -56,7 +56,7 @@ def after_erasure(detail: Phrase, erased_at: datetime) -> Finding:
 
 
 def api_hint(request: str, body: str | None = None) -> Phrase:
-    """How to take a step through the API. Pages leave the hint out."""
+    """Say how to take a step through the API. Pages leave this hint out."""
     return Phrase("api_hint_with_body" if body else "api_hint", request=request, body=body)
 
 

@@ -6,7 +6,7 @@ import socket
 import pytest
 import redis
 
-from app.edges.pages.sign_ins import MOST_FAILURES
+from app.edges.pages.sign_ins import MAX_FAILURES
 from tests.edges.pages.visitor import routes_of, value_of
 from tests.support.site import SUBSCRIPTIONS, number
 
@@ -78,7 +78,7 @@ def test_pages_carry_a_strict_policy_and_their_cookies_are_out_of_scripts_reach(
 @pytest.mark.usefixtures("forget_failures")
 def test_after_too_many_failures_even_the_right_password_must_wait(site, new_visitor):
     operator = new_visitor("console")
-    assert {operator.sign_in("wröng").status_code for _ in range(MOST_FAILURES)} == {403}
+    assert {operator.sign_in("wröng").status_code for _ in range(MAX_FAILURES)} == {403}
     blocked = operator.sign_in(site.settings["CONSOLE_PASSWORD"])
     assert blocked.status_code == 429
     assert 0 < int(blocked.headers["Retry-After"]) <= 300
@@ -87,7 +87,7 @@ def test_after_too_many_failures_even_the_right_password_must_wait(site, new_vis
 @pytest.mark.usefixtures("forget_failures")
 def test_bad_links_are_limited_and_keep_no_good_link_out(site, receiver, new_visitor):
     link, partner = site.act(site.subscribe(receiver), "portal-link", {})["url"], new_visitor("portal")
-    assert [partner.enter("token=wröng").status_code for _ in range(MOST_FAILURES + 1)][-2:] == [401, 429]
+    assert [partner.enter("token=wröng").status_code for _ in range(MAX_FAILURES + 1)][-2:] == [401, 429]
     assert partner.enter(link).ok
 
 
@@ -149,7 +149,7 @@ def test_the_portal_is_served_alone_and_limits_sign_ins_without_redis(site, rece
             assert partner.get("/assets/bootstrap.min.css").ok
             for path in ("/", "/console/", "/console/sign-in", SUBSCRIPTIONS, "/metrics", "/docs", "/openapi.json"):
                 assert site.http.get(public.url + path).status_code == 404, path
-            assert [partner.enter("token=wrong").status_code for _ in range(MOST_FAILURES + 1)][-2:] == [401, 429]
+            assert [partner.enter("token=wrong").status_code for _ in range(MAX_FAILURES + 1)][-2:] == [401, 429]
         finally:
             public.popen.send_signal(signal.SIGQUIT)
             public.popen.wait(30)
