@@ -32,7 +32,7 @@ class Partner(GrantColumns, Base):
 
 
 class PartnerVersion(Base):
-    """One immutable row for each change: the audit trail, and the grant as it stood."""
+    """Each change of a partner adds one immutable row. The rows are its history, and give its grant at any time."""
 
     __tablename__ = "webhook_partner_versions"
     __table_args__ = (Index("ix_webhook_partner_versions_partner", "partner_id", "created_at", "id"),)
@@ -52,7 +52,7 @@ class PartnerVersion(Base):
 
 
 class GrantedFranchise(Base):
-    """Repeats `Partner.franchise_ids`, so that intake finds a franchise's partners without looking at any other."""
+    """An index of `Partner.franchise_ids`, by which intake finds a franchise's partners without reading the others."""
 
     __tablename__ = "webhook_granted_franchises"
 

@@ -55,7 +55,7 @@ def settings_of(row: Partner) -> dict[str, Any]:
 
 
 def select_subscriptions(partner_id: int) -> Select[Subscription]:
-    """Those that are not deleted, oldest first."""
+    """Select the partner's subscriptions that are not deleted, oldest first."""
     own = select(Subscription).where(Subscription.partner_id == partner_id, Subscription.deleted_at.is_(None))
     return own.order_by(Subscription.id)
 
@@ -89,7 +89,7 @@ def show_partner(row: Partner) -> PartnerView:
 
 
 def get_partner(partner_id: int, *, deleted_too: bool = False, lock: bool = False) -> Partner:
-    """Lock a partner before any of its subscriptions."""
+    """A caller that locks both must lock the partner before any of its subscriptions."""
     locking = {"key_share": True} if lock else None
     row = db.session.get(Partner, partner_id, with_for_update=locking, populate_existing=True)
     if row is None or (row.deleted_at and not deleted_too):
@@ -106,7 +106,7 @@ def list_partners(query: PartnerQuery) -> Page[PartnerView]:
 
 
 def _version_at(partner_id: int, moment: datetime) -> PartnerVersion | None:
-    """The version in force just before `moment`."""
+    """Return the version that was in force just before `moment`."""
     table = PartnerVersion
     earlier = select(table).where(table.partner_id == partner_id, table.created_at < moment)
     return db.session.scalar(earlier.order_by(table.created_at.desc(), table.id.desc()).limit(1))
@@ -125,7 +125,7 @@ def list_partner_changes(partner_id: int, query: PageQuery) -> Page[VersionView]
 
 
 def current_grant(subscription: Subscription) -> Grant | None:
-    """Null for a subscription without a partner."""
+    """Return the grant of the subscription's partner, or None if it has no partner."""
     if subscription.partner_id is None:
         return None
     return get_partner(subscription.partner_id, deleted_too=True).grant
@@ -139,7 +139,7 @@ def has_had_hidden_fields(partner_id: int | None) -> bool:
 
 
 def grant_version_at(then: Snapshot, moment: datetime) -> PartnerVersion | None:
-    """Of the partner that the subscription had at `moment`, when its settings were `then`."""
+    """Return the partner's version at `moment`. `then` holds the subscription's settings at that moment."""
     return None if then.partner_id is None else _version_at(then.partner_id, moment)
 
 

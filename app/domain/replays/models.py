@@ -35,7 +35,7 @@ class Replay(Base):
     since: Mapped[datetime | None]
     until: Mapped[datetime]
     state: Mapped[str] = mapped_column(server_default=ReplayState.RUNNING)
-    # The last event looked at. It moves in the same transaction as each batch, so nothing is done twice.
+    # The cursor is the last event examined. It moves in each batch's transaction, so nothing is queued twice.
     cursor_at: Mapped[datetime | None]
     cursor_id: Mapped[Count]
     total: Mapped[int | None]

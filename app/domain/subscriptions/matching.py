@@ -58,7 +58,7 @@ class Interests(Protocol):
 
 
 class Filters:
-    """Runs filters on one event. It is read only if one runs, and no filter runs twice."""
+    """Runs filters on one event. The content is read only when it is needed, and no filter runs twice."""
 
     def __init__(self, read_envelope: Callable[[], Envelope], results: dict[str, Filtered] | None = None) -> None:
         """`results` holds those of filters that have already run on this event, and new results are added to it."""
@@ -86,7 +86,7 @@ class Filters:
 
 
 def is_too_old(produced_at: datetime | None, subscribed_at: datetime) -> bool:
-    """So that a first start on a long-lived topic sends no old orders."""
+    """Whether a record predates the subscription by too much. A first start on an old topic must send no old orders."""
     return produced_at is not None and produced_at < subscribed_at - _GRACE
 
 
@@ -115,7 +115,7 @@ def is_forbidden(event: Stored, wanted: Interests, grant: Grant | None, filters:
 def find_content_miss(
     event: Addressed, subscription_id: int, wanted: Interests, grant: Grant | None, filters: Filters
 ) -> Miss | None:
-    """Judged by what the subscription asks for and may have, whatever its switches."""
+    """Judge the event by what the subscription asks for and may have, whether or not it is switched on."""
     if event.target_subscription_id is not None:
         return None if event.target_subscription_id == subscription_id else Miss.NOT_SUBSCRIBED
     if wanted.franchise_id not in (ALL_FRANCHISES, event.franchise_id):

@@ -10,7 +10,7 @@ from app.domain.sources.routing import SourceRules
 from app.edges.bridge.buffers import BufferedRecord, Buffers
 from app.edges.bridge.holds import Holds
 from app.wire.broker.consumers import GroupMember
-from app.workflows.intake.preparing import MOST_BYTES, MOST_SECONDS, Candidate
+from app.workflows.intake.preparing import MAX_BATCH_BYTES, MAX_PREPARING_SECONDS, Candidate
 from app.workflows.intake.records import NotReadableNow, Sources, read_record
 from app.workflows.intake.writing import Outcome
 
@@ -25,7 +25,7 @@ class Batch:
         self.candidates: list[Candidate] = []
 
     def fill(self) -> None:
-        size, deadline = 0, time.monotonic() + MOST_SECONDS
+        size, deadline = 0, time.monotonic() + MAX_PREPARING_SECONDS
         for share in self._buffers.next_shares():
             source = self._sources.of(share[0].partition.topic)
             assert source is not None, "A topic that no source reads is paused."
@@ -34,7 +34,7 @@ class Batch:
                 if isinstance(buffered.reading, Candidate):
                     self.candidates.append(buffered.reading)
                     size += len(buffered.reading.item.data)
-                if size >= MOST_BYTES or time.monotonic() > deadline:
+                if size >= MAX_BATCH_BYTES or time.monotonic() > deadline:
                     return
 
     def _read(self, share: list[BufferedRecord], source: SourceRules) -> Iterator[BufferedRecord]:

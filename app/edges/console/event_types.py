@@ -40,7 +40,7 @@ def _form_for(row: EventType) -> Form:
 
 
 def _show(form: Form, row: EventType) -> ResponseReturnValue:
-    return form.render("console/event_type.html", type=row, namers=workflows.find_namers(row.code))
+    return form.render("console/event_type.html", type=row, references=workflows.find_references(row.code))
 
 
 @blueprint.get("/event-types")

@@ -145,7 +145,7 @@ def dismiss(id: str) -> ResponseReturnValue:
 def dismiss_all() -> ResponseReturnValue:
     chosen = read_posted(_Rejections)
     count = rejections.dismiss_all(chosen.reason, chosen.type)
-    more = " More may be left." if count == rejections.MOST_DISMISSED else ""
+    more = " More may be left." if count == rejections.MAX_DISMISSED else ""
     return done(f"Dismissed {counted(count, 'event')}.{more}", url_for(".rejected_events"))
 
 

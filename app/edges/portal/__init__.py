@@ -1,4 +1,4 @@
-"""A subscriber's own pages. A partner is not trusted: every view works only on what their link opens."""
+"""A subscriber's own pages. A partner is not trusted, so every view works only on what its link opens."""
 
 from flask import Flask
 

@@ -1,7 +1,7 @@
-"""Coming in by a link, and which partner or subscription a page is about.
+"""Signing in with a link, and finding the partner or subscription that a page is about.
 
-A browser may hold several links, so each URL names what it is about. The links are looked up on every request, so
-revoking one, or its expiry, signs out at once.
+A browser may hold several links, so each URL names what it is about. The links are looked up on every request, so a
+link that is revoked or expires signs its users out at once.
 """
 
 from collections.abc import Callable, Sequence
@@ -27,7 +27,7 @@ from app.workflows.management.portal_links import caller_with_link, enter_by_tok
 View = TypeVar("View", bound=RouteCallable)
 
 _ASK = "Ask whoever sends you these webhooks for a new one."
-_MOST_LINKS = 50
+_MAX_LINKS = 50
 _NAMES = ("sub", "partner")
 _ABOUT_NOTHING = ("portal.enter", "portal.asset", "portal.sign_out")
 
@@ -70,7 +70,7 @@ def _take_names(_endpoint: str | None, values: dict[str, Any] | None) -> None:
 
 @blueprint.url_defaults
 def _give_name(endpoint: str, values: dict[str, Any]) -> None:
-    """A link or a form is about what its page is about, unless it names something else."""
+    """A link or a form is about the same partner or subscription as its page, unless it names another."""
     if not any(values.get(name) for name in _NAMES):
         fitting = (name for name in g.scope if current_app.url_map.is_endpoint_expecting(endpoint, name))
         if name := next(fitting, None):
@@ -94,7 +94,7 @@ def _open_owner(link: PortalLink) -> None:
 
 
 def _open_named(links: Sequence[PortalLink]) -> None:
-    """What no link of this browser opens is as good as missing."""
+    """Answer 404 if none of this browser's links opens the named partner or subscription."""
     subscription, kind = None, Kind.SUBSCRIPTION if "sub" in g.named else Kind.PARTNER
     if kind == Kind.SUBSCRIPTION:
         subscription = get_subscription(kind.require(g.named["sub"]))
@@ -126,13 +126,13 @@ def _open_scope() -> ResponseReturnValue | None:
 
 
 def own() -> Subscription:
-    """On a subscription's page."""
+    """Return the subscription that the current page is about."""
     subscription: Subscription = g.subscription
     return subscription
 
 
 def own_partner() -> Partner:
-    """On a partner's page."""
+    """Return the partner that the current page is about."""
     partner: Partner = g.partner
     return partner
 
@@ -140,12 +140,12 @@ def own_partner() -> Partner:
 @blueprint.get("/enter")
 @needs(Right.NONE)
 def enter() -> ResponseReturnValue:
-    """Trades the token for a cookie, and so takes it out of the address bar."""
+    """Exchange the token for a cookie, which takes the token out of the address bar."""
     link = try_link(lambda: enter_by_token(request.args.get("token", "")))
     if link is None:
         raise Unauthorized(f"It has expired, was revoked, or was not copied whole. {_ASK}")
     others = [number for number in _link_ids() if number != link.id]
-    session["links"] = [*others, link.id][-_MOST_LINKS:]
+    session["links"] = [*others, link.id][-_MAX_LINKS:]
     _open_owner(link)
     return redirect(draft_page() or url_for(".overview"), 303)
 

@@ -63,7 +63,7 @@ def deliveries() -> ResponseReturnValue:
 @subscription_route("/find", "GET")
 @needs(Right.USE_PORTAL)
 def find() -> ResponseReturnValue:
-    """By an id of ours alone. Any other would tell of data that a transform may have hidden."""
+    """Search only by Hooklane's own ids. A search by any other id could reveal data that is hidden from the partner."""
     row = find_by_sent_id(request.args.get("id", ""), _own_ids())
     return redirect(
         url_for(".delivery", sub=Kind.SUBSCRIPTION.show(row.subscription_id), id=Kind.DELIVERY.show(row.id))

@@ -1,4 +1,4 @@
-"""The form for a subscription. A partner's link shows more of its fields than a link to it alone does."""
+"""The form for a subscription. A link to a partner shows more fields than a link to one subscription does."""
 
 from typing import Any
 
@@ -26,7 +26,7 @@ def form_for(snapshot: Snapshot) -> Form:
 
 
 def read_fields(form: Form, *, is_new: bool) -> dict[str, Any]:
-    """Whatever was posted goes to the workflow, which alone knows what a partner may change."""
+    """Return every posted field. Only the workflow decides which of them a partner may change."""
     texts = form.values if is_new else form.changed()
     fields = {
         name: text for name, text in texts.items() if not name.startswith(("auth.", "tls."))

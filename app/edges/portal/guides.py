@@ -45,7 +45,7 @@ def catalogue() -> str:
 @needs(Right.USE_PORTAL)
 def verify() -> str:
     snapshot = own().snapshot
-    # Rendered apart from the page, which then escapes it like any other text.
+    # The code is rendered apart from the page, which then escapes it like any other text.
     code = render_template(
         [f"portal/verify/{snapshot.protocol}.txt", "portal/verify/other.txt"],
         options=snapshot.protocol_options,

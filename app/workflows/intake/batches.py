@@ -1,4 +1,4 @@
-"""Taking events in, a batch at a time, with each batch cut to what the database can do in a moment."""
+"""Accepting events in batches that are small enough for the database to store quickly."""
 
 import logging
 import time
@@ -23,13 +23,13 @@ from app.workflows.wake_ups import wake_lanes
 
 log = logging.getLogger(__name__)
 
-MOST_ROWS = 5000
+MAX_BATCH_ROWS = 5000
 _QUICK_SECONDS = 0.25
 _MAX_LOCK_WAIT_ON_TRIAL_SECONDS = 0.02
 
 
 def commit_alone(batch: Batch) -> Written:
-    """For a source that has nothing of its own to write. The usual batch is one statement, and its own commit."""
+    """Commit a batch for a source that writes nothing of its own. The usual batch is one autocommitted statement."""
     if any(candidate.rejection for candidate in batch.candidates):
         with transaction() as run:
             return write_all(run, batch)
@@ -40,7 +40,7 @@ def commit_alone(batch: Batch) -> Written:
         try:
             rows = run_alone(sql, **parameters)
         except psycopg2.Error as error:
-            if has_committed and is_refusal(error):  # It must not be taken for a batch to try again in halves.
+            if has_committed and is_refusal(error):  # The caller must not retry this batch in halves.
                 raise Interrupted(first_line(error)) from None
             raise
         has_committed = True
@@ -62,12 +62,12 @@ def _note_committed(batch: Batch, stale: StaleCatalog) -> None:
 
 
 class AlreadyTaken(Exception):
-    """Another process was quicker with some of a batch, so it must be read again."""
+    """Another process has already taken some of the batch's rows, so they must be read again."""
 
 
 @contextmanager
 def claiming(statement: str, batch: Batch) -> Iterator[Runner]:
-    """A transaction that begins with `statement`, which must give a row for each of the batch's ids."""
+    """Open a transaction that begins with `statement`, which must return a row for each of the batch's ids."""
     with transaction() as run:
         try:
             with limit_lock_waits(None):
@@ -80,23 +80,23 @@ def claiming(statement: str, batch: Batch) -> Iterator[Runner]:
 
 
 class Intake:
-    """One source's way in. It remembers how large a batch the database has lately taken."""
+    """The intake of one source. It remembers how large a batch the database has recently accepted."""
 
     def __init__(self, commit: Callable[[Batch], Written] = commit_alone) -> None:
         self._commit = commit
-        self._most_rows = MOST_ROWS
+        self._max_rows = MAX_BATCH_ROWS
         self._on_trial: Candidate | None = None
         """An event that ran out of time on its own. That may have been spent waiting for several locks in turn, so the
         event is tried again with no patience for locks, and is rejected only if it is still too slow."""
         self.behind_seconds = 0.0
-        """How late the last batch's lanes were, for want of a worker's time."""
+        """How late the last batch's lanes were because their workers had no spare time."""
 
     def take_some(self, candidates: Sequence[Candidate]) -> list[Outcome]:
-        """Commit the first of `candidates`, and give their outcomes: none, if the batch was too much.
+        """Commit as many of the first `candidates` as fit in a batch, and return their outcomes.
 
-        Raises if PostgreSQL is unavailable.
+        The list is empty if PostgreSQL refused the batch as too large. Raises if PostgreSQL is unavailable.
         """
-        written = until_confirmed(lambda afresh: self._take(prepare(candidates, self._most_rows, afresh=afresh)))
+        written = until_confirmed(lambda afresh: self._take(prepare(candidates, self._max_rows, afresh=afresh)))
         self.behind_seconds = wake_lanes(written.lane_ids, written.accepted_at)
         end_spans(candidates, written.outcomes)
         return written.outcomes
@@ -114,8 +114,8 @@ class Intake:
                 self._on_trial = batch.candidates[0]
                 return self._take(batch)
             return self._take_less(batch, storable(first_line(error)))
-        if batch.rows >= self._most_rows and time.monotonic() - started_at < _QUICK_SECONDS:
-            self._most_rows = min(2 * self._most_rows, MOST_ROWS)
+        if batch.rows >= self._max_rows and time.monotonic() - started_at < _QUICK_SECONDS:
+            self._max_rows = min(2 * self._max_rows, MAX_BATCH_ROWS)
         return written
 
     def _take_less(self, batch: Batch, cause: str) -> Written:
@@ -123,7 +123,7 @@ class Intake:
         if others:
             log.warning("PostgreSQL refused %d events at once, so we try fewer: %s", len(batch.candidates), cause)
             rows_before_the_last = batch.rows - 1 - len(others[-1].subscribers)
-            self._most_rows = min(batch.rows // 2, rows_before_the_last)
+            self._max_rows = min(batch.rows // 2, rows_before_the_last)
             return Written()
         first.rejection = Rejection(Reason.UNSTORABLE, Phrase("database_refused_event", quote=cause))
         first.format = None  # The rejection stands if the event is prepared again.

@@ -1,6 +1,7 @@
-"""The event types and subscriptions that this process has met, with their grants, kept until any changes.
+"""This process's cache of event types, and of subscriptions with their grants.
 
-Nothing tells us of a change. The statement that stores events is given the version, and refuses if it is old.
+Nothing notifies the process of a change. Instead, the statement that stores events is given the cache's version, and
+refuses a stale one.
 """
 
 import logging
@@ -21,10 +22,10 @@ from app.workflows.intake.statements import SQL
 
 log = logging.getLogger(__name__)
 
-_MOST_ENTRIES = 30_000
+_MAX_ENTRIES = 30_000
 
 Scope = tuple[str, str]
-"""A franchise and a store. Empty text stands for null."""
+"""A franchise and a store. An empty string stands for null."""
 
 
 class Subscriber(msgspec.Struct, gc=False):
@@ -39,10 +40,10 @@ class Subscriber(msgspec.Struct, gc=False):
     ordered: bool
     created_at: datetime
     grant: Grant | None
-    """Its partner's, with only the franchises that we have asked about, and their stores."""
+    """The partner's grant, with only the franchises that have been looked up, and their stores."""
 
     def scopes(self) -> list[Scope]:
-        """Those under which it is found. A partner's "*" stands for the franchises of its grant, and any store."""
+        """Return the scopes to cache the subscription under. A partner's "*" stands for each granted franchise."""
         if self.grant is not None and self.franchise_id == ALL_FRANCHISES:
             return [(franchise, "") for franchise in self.grant.franchise_ids]
         return [(self.franchise_id or "", self.store_id or "")]
@@ -61,7 +62,7 @@ def _read_subscribers(texts: Sequence[str]) -> Iterator[Subscriber]:
 
 
 class Catalog:
-    """Each entry is null or empty if the database has nothing for it, and absent if we have not asked."""
+    """An entry is null or empty if the database has nothing for it, and absent if it has not been looked up."""
 
     def __init__(self) -> None:
         self.version: int | None = None
@@ -70,13 +71,13 @@ class Catalog:
         self._by_id: dict[int, Subscriber] = {}
         self._targets: dict[int, Subscriber | None] = {}
         self._without_stores: set[str] = set()
-        """Franchises that have no subscription for one store alone, so that their stores need not be looked up."""
+        """The franchises that have no subscription for a single store, so their stores need not be looked up."""
 
     def __len__(self) -> int:
         return len(self._rules) + len(self._by_scope) + len(self._targets)
 
     def _scopes(self, item: Incoming) -> Iterator[Scope]:
-        """Those under which a subscription could take this event."""
+        """Yield the scopes in which a subscription could match this event."""
         if item.target_subscription_id is None:
             for franchise in dict.fromkeys((item.franchise_id or "", ALL_FRANCHISES)):
                 if item.store_id and franchise not in self._without_stores:
@@ -84,7 +85,7 @@ class Catalog:
                 yield franchise, ""
 
     def learn(self, items: Sequence[Incoming]) -> bool:
-        """Read what these events need and we lack. False if the database has moved on to another version."""
+        """Read the entries that these events need and the cache lacks. Return False if the cache is stale."""
         codes = {item.type.lower() for item in items}.difference(self._rules)
         scopes = {scope for item in items for scope in self._scopes(item) if scope not in self._by_scope}
         targets = {item.target_subscription_id or 0 for item in items}.difference(self._targets, [0])
@@ -108,7 +109,7 @@ class Catalog:
         return True
 
     def _keep(self, subscriber: Subscriber) -> Subscriber:
-        """One copy of each, under however many franchises it is found."""
+        """Keep one copy of each subscription, however many franchises it is found under."""
         kept = self._by_id.setdefault(subscriber.id, subscriber)
         if kept.grant is not None and subscriber.grant is not None:
             kept.grant.stores.update(subscriber.grant.stores)
@@ -131,7 +132,7 @@ class Catalog:
         return rules
 
     def candidates(self, item: Incoming) -> list[Subscriber]:
-        """The subscriptions that are switched on, and of the event's franchise and store or its target."""
+        """Return the event's target, or else the subscriptions of its franchise and store. All are switched on."""
         if item.target_subscription_id is not None:
             target = self._targets.get(item.target_subscription_id)
             return [target] if target else []
@@ -144,7 +145,7 @@ _kept = Catalog()
 def catalog_for(items: Sequence[Incoming], *, afresh: bool = False) -> Catalog:
     global _kept
     catalog = _kept
-    if afresh or catalog.version is None or len(catalog) > _MOST_ENTRIES or not catalog.learn(items):
+    if afresh or catalog.version is None or len(catalog) > _MAX_ENTRIES or not catalog.learn(items):
         catalog = Catalog()
         catalog.learn(items)
         _kept = catalog

@@ -1,5 +1,5 @@
 -- name: is_of_own_franchise
--- The condition of ix_webhook_subs_matching. Any other is found through its partner's grant.
+-- The condition of ix_webhook_subs_matching. Any other subscription is found through its partner's grant.
 is_on AND (partner_id IS NULL OR franchise_id IS DISTINCT FROM '*')
 
 -- name: subscriber
@@ -86,7 +86,7 @@ substr(sha256((SELECT fingerprint_key FROM webhook_catalog)
     || coalesce(int8send(id_hash) || int8send(scope_hash), int8send(event_id))), 1, 16)
 
 -- name: store_events
--- Stores each event that is no repeat, with its deliveries, unless the catalog is no longer the given one.
+-- Stores each event that is not a repeat, with its deliveries, unless the catalog is no longer the given one.
 WITH catalog AS (
     SELECT %(catalog)s::bigint = (SELECT version FROM webhook_catalog) AS is_current
 ), given AS MATERIALIZED (
@@ -96,7 +96,7 @@ WITH catalog AS (
         subscription_ids bigint[], version_ids bigint[], are_ordered bool[])
     WHERE (SELECT is_current FROM catalog)
 ), claimed AS (
-    -- In one order, so that two batches which share some events cannot deadlock.
+    -- Digests are inserted in one order, so that two batches which share some events cannot deadlock.
     INSERT INTO webhook_event_digests
     SELECT id_hash, scope_hash, event_id, statement_timestamp() FROM given
     WHERE id_hash IS NOT NULL ORDER BY id_hash, scope_hash, position
@@ -120,7 +120,7 @@ SELECT (SELECT is_current FROM catalog), statement_timestamp() AS accepted_at,
     (SELECT json_object_agg(position, event_id)::text FROM fresh) AS event_ids
 
 -- name: find_firsts
--- The earlier event that each of these repeats. One that the cleanup has removed has no size.
+-- Returns the original of each repeat. An original that the cleanup has removed has no size.
 SELECT r.position, d.event_id, e.*
 FROM json_to_recordset(%(repeats)s) AS r(position int, id_hash bigint, scope_hash bigint, size int)
 CROSS JOIN LATERAL (
@@ -137,7 +137,7 @@ WHERE id_hash = ANY (%(id_hashes)s::bigint[])
 
 -- name: keep_rejected
 -- A Kafka record that is read twice is kept once, and one that was erased is not kept again.
--- Gives the ids of those that are kept now.
+-- Returns the ids of the rejected events that this statement stored.
 WITH kept AS (
     INSERT INTO webhook_rejected_events (
         id, {{event_columns}}, data, event_data, record_key, record_headers, reason, detail, detail_quote)
@@ -165,7 +165,7 @@ WITH kept AS (
 SELECT id FROM kept
 
 -- name: first_that_fit
--- Of `candidates`, as many as fit in memory.
+-- Returns as many of the first `candidates` as fit in memory.
 SELECT * FROM (SELECT *, sum(size) OVER (ORDER BY id) - size AS bytes_before FROM candidates) sized
 WHERE bytes_before < 8 * 1048576 ORDER BY id
 
@@ -181,7 +181,7 @@ WITH candidates AS (
 {{first_that_fit}}
 
 -- name: claim_outbox
--- One drain at a time keeps the order in which they were published.
+-- Only one process drains at a time, which keeps the events in the order of their publication.
 SELECT pg_advisory_xact_lock(hashtext('webhook_outbox'));
 DELETE FROM webhook_outbox WHERE id = ANY (%(ids)s::bigint[]) RETURNING id
 

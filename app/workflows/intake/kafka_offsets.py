@@ -13,7 +13,7 @@ log = logging.getLogger(__name__)
 
 
 def read_first_ends() -> dict[str, dict[str, int]]:
-    """For each pattern that the group has used with `latest`, oldest first, where its partitions then ended."""
+    """Return where the partitions ended when the group first used each pattern with `latest`, oldest pattern first."""
     return {
         row.topic_pattern: row.ends for row in run_alone(SQL["read_first_ends"], group=get_settings().kafka_group_id)
     }

@@ -1,4 +1,4 @@
-"""Taking in what publishers have committed in their own transactions."""
+"""Accepting the events that publishers have committed to the outbox in their own transactions."""
 
 import logging
 import time
@@ -27,7 +27,7 @@ def _commit(batch: Batch) -> Written:
 
 
 class OutboxDrainer:
-    """Reads from the lowest id that it has been told of, so that it need not pass the rows that it has deleted."""
+    """The drainer reads from the lowest id that it was notified of, so it need not scan the rows it has deleted."""
 
     def __init__(self) -> None:
         self._intake = Intake(_commit)
@@ -38,7 +38,7 @@ class OutboxDrainer:
         listen_forever([OUTBOX_CHANNEL], self._attend)
 
     def describe(self) -> dict[str, object]:
-        """For the worker's heartbeat."""
+        """Return the drainer's state for the worker's heartbeat."""
         stalled_seconds = time.monotonic() - self._waiting_since if self._waiting_since else 0
         return {"stalled_seconds": stalled_seconds, "outbox_error": self._error}
 
@@ -65,7 +65,7 @@ class OutboxDrainer:
         while True:
             self._waiting_since = self._waiting_since or time.monotonic()
             entries = listening.run(SQL["read_outbox"], first_id=first_id)
-            # An entry with a lower id may have been committed since we last heard, and must go first.
+            # An entry with a lower id may have been committed since the last notification. It must go first.
             if (lowest := _lowest_id(listening)) < first_id or (not entries and lowest < _NO_ID):
                 first_id = lowest
             elif entries:
@@ -76,7 +76,7 @@ class OutboxDrainer:
                 first_id = _lowest_id(listening)
 
     def _take(self, entries: Sequence[Any]) -> int:
-        """Gives the id to go on from."""
+        """Accept the entries, and return the id from which to read next."""
         candidates = [Candidate(Incoming.from_row(entry)) for entry in entries]
         while candidates:
             try:

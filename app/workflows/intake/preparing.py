@@ -27,8 +27,8 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-MOST_BYTES = 4 * 1_048_576
-MOST_SECONDS = 0.25
+MAX_BATCH_BYTES = 4 * 1_048_576
+MAX_PREPARING_SECONDS = 0.25
 _YIELD_SECONDS = 0.005
 
 
@@ -38,20 +38,20 @@ class Candidate:
 
     item: Incoming
     despite_conflict: bool = False
-    """If so, a known id with other content is a new event."""
+    """If set, an event that has a known id but other content counts as a new event."""
     format: Format | None = None
-    """Set once it has been parsed, which is done only once."""
+    """This is set when the event is parsed, which happens only once."""
     rejection: Rejection | None = None
     subscribers: Sequence[Subscriber] = ()
     record: Record | None = None
-    """What is kept if it is rejected, for one from Kafka. The four below are what reading it has found."""
+    """The Kafka record, which is stored if the event is rejected. The next four fields come from reading it."""
     id_scope: str | None = None
-    """An id repeats another only if this is the same too."""
+    """Two events with one id are repeats only if they also have the same scope."""
     is_id_of_content: bool = False
-    """If so, an event with the same id is a repeat whatever its bytes."""
+    """If set, an event with the same id is a repeat, whatever its bytes are."""
     note: str | None = None
     rejection_if_registered: Rejection | None = None
-    """A type that is not registered is the better reason to give."""
+    """This rejection applies only if the type is registered. An unregistered type is the more useful reason."""
     span: "Span | None" = None
     passed_rules: TypeRules | None = None
     """The rules that the event has passed. These and `filter_results` make a second preparation quick."""
@@ -70,10 +70,10 @@ class Batch:
     """The version of the catalog that the events were matched against. Every write confirms it."""
     candidates: list[Candidate] = field(default_factory=list)
     rows: int = 0
-    """Events and deliveries."""
+    """The number of events plus the number of deliveries."""
 
     def ids(self) -> list[int]:
-        """Of a batch that was read from a table."""
+        """Return the row ids of a batch that was read from the outbox or from the rejected events."""
         return [candidate.item.id or 0 for candidate in self.candidates]
 
 
@@ -100,7 +100,7 @@ def _parse(candidate: Candidate) -> None:
 def _check(candidate: Candidate, format: Format, catalog: Catalog) -> None:
     item = candidate.item
     if item.target_subscription_id is not None:
-        return  # A callback's method is no event type, and a test event is the type's own example.
+        return  # A callback's method is not an event type, and a test event is the type's own example.
     rules = catalog.rules_for(item)
     item.type = rules.code
     if candidate.rejection_if_registered:
@@ -134,21 +134,21 @@ def _match(candidate: Candidate, format: Format, catalog: Catalog, items: Sequen
         candidate.rejection = as_rejection(error)
 
 
-def _first_that_fit(candidates: Sequence[Candidate], most: int) -> Sequence[Candidate]:
+def _first_that_fit(candidates: Sequence[Candidate], max_count: int) -> Sequence[Candidate]:
     size = 0
     for count, candidate in enumerate(candidates, 1):
         size += len(candidate.item.data)
-        if size >= MOST_BYTES or count >= most:
+        if size >= MAX_BATCH_BYTES or count >= max_count:
             return candidates[:count]
     return candidates
 
 
-def prepare(candidates: Sequence[Candidate], most_rows: int, *, afresh: bool = False) -> Batch:
-    """The first of `candidates`: at least one, and no more than make `most_rows`, or fit in a moment.
+def prepare(candidates: Sequence[Candidate], max_rows: int, *, afresh: bool = False) -> Batch:
+    """Prepare the first `candidates` as a batch: at least one, and no more than fit `max_rows` and the time limit.
 
     With `afresh`, the catalog is read again first.
     """
-    candidates, now = _first_that_fit(candidates, most_rows), datetime.now(UTC)
+    candidates, now = _first_that_fit(candidates, max_rows), datetime.now(UTC)
     for candidate in candidates:
         if candidate.format is None and candidate.rejection is None:
             _parse(candidate)
@@ -164,7 +164,7 @@ def prepare(candidates: Sequence[Candidate], most_rows: int, *, afresh: bool = F
         batch.candidates.append(candidate)
         batch.rows += 1 + len(candidate.subscribers)
         moment = time.monotonic()
-        if batch.rows >= most_rows or moment - started_at > MOST_SECONDS:
+        if batch.rows >= max_rows or moment - started_at > MAX_PREPARING_SECONDS:
             break
         if moment - yielded_at > _YIELD_SECONDS:
             yielded_at = moment

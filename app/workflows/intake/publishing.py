@@ -1,6 +1,6 @@
 """Publishing from Python, inside the caller's own transaction on Hooklane's database.
 
-These need neither Hooklane's settings nor its Flask app: only a SQLAlchemy session or connection.
+These functions need neither Hooklane's settings nor its Flask app, only a SQLAlchemy session or connection.
 """
 
 from datetime import UTC, datetime
@@ -86,7 +86,7 @@ def callback(
     notify_url: str | None = None,
     source_event_id: str | int | None = None,
 ) -> str:
-    """Send a callback to one subscription once `session` commits. Otherwise as `publish`."""
+    """Send a callback to one subscription once `session` commits. In other respects it works like `publish`."""
     fields = {"version": version, "notify_url": notify_url, "source_event_id": source_event_id}
     item = _incoming(CallbackInput, data, subscription_id=subscription_id, method=method, **fields)
     is_on = session.execute(

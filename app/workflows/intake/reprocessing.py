@@ -20,17 +20,17 @@ from app.foundation.statements import as_array, as_rows, run_alone
 from app.foundation.stored_phrases import as_columns
 from app.wire.records import Skipped
 from app.workflows.intake.batches import AlreadyTaken, Intake, claiming
-from app.workflows.intake.preparing import MOST_BYTES, MOST_SECONDS, Batch, Candidate
+from app.workflows.intake.preparing import MAX_BATCH_BYTES, MAX_PREPARING_SECONDS, Batch, Candidate
 from app.workflows.intake.records import NotReadableNow, Sources, read_record
 from app.workflows.intake.statements import SQL
 from app.workflows.intake.writing import Accepted, Outcome, Written, write
 
 _SECONDS = 10
-_LARGEST_ID = 2**63 - 1
+_MAX_ID = 2**63 - 1
 
 
 def _commit(batch: Batch) -> Written:
-    """Each is brought up to date: its ids, and its reason if it still cannot be used."""
+    """Store the batch, and update each rejected event's ids, and its reason if it is rejected again."""
     with claiming(SQL["claim_rejected"], batch) as run:
         written, rows = write(run, batch), list[dict[str, Any]]()
         for candidate, outcome in zip(batch.candidates, written.outcomes, strict=True):
@@ -48,10 +48,10 @@ def _commit(batch: Batch) -> Written:
 
 
 def read_again(row: Any, sources: Sources) -> Candidate:
-    """By its topic's source, on or off, or else as the built-in source would."""
+    """Read the record with its topic's source, whether that is on or off, or else with the built-in source."""
     record = from_columns(row)
     reading = read_record(sources.reader(sources.of(record.topic) or sources.rules[-1]), record)
-    if isinstance(reading, Skipped):  # It is kept, since the filter may be what is wrong.
+    if isinstance(reading, Skipped):  # The record is kept, since the source's filter may be at fault.
         rejection = Rejection(Reason(row.reason), Phrase("now_skipped", cause=reading.detail))
         return Candidate(Incoming.from_row(row), rejection=rejection)
     reading.item.id = row.id
@@ -60,9 +60,9 @@ def read_again(row: Any, sources: Sources) -> Candidate:
 
 
 def _first_candidates(rows: Sequence[Any]) -> Iterator[Candidate]:
-    """At least one. A record may decode to far more than it is, or slowly."""
+    """Yield at least one candidate. Stop at a size or time limit, since decoding a record may be costly."""
     sources = Sources(read_sources(run_alone))
-    size, deadline = 0, time.monotonic() + MOST_SECONDS
+    size, deadline = 0, time.monotonic() + MAX_PREPARING_SECONDS
     for row in rows:
         try:
             candidate = read_again(row, sources) if row.source == Source.KAFKA else Candidate(Incoming.from_row(row))
@@ -71,12 +71,12 @@ def _first_candidates(rows: Sequence[Any]) -> Iterator[Candidate]:
         candidate.despite_conflict = row.reason == Reason.ID_CONFLICT
         yield candidate
         size += len(candidate.item.data)
-        if size >= MOST_BYTES or time.monotonic() > deadline:
+        if size >= MAX_BATCH_BYTES or time.monotonic() > deadline:
             return
 
 
 def _reprocess(reason: str, event_type: str | None, after: int, last: int) -> Iterator[tuple[int, Sequence[Outcome]]]:
-    """After each commit, yields the last id that is done, and the outcomes."""
+    """After each commit, yield the last id that is done, and the outcomes."""
     intake = Intake(_commit)
     while rows := run_alone(SQL["read_rejected"], reason=reason, type=event_type, after=after, last=last):
         candidates = list(_first_candidates(rows))
@@ -107,7 +107,7 @@ class Reprocessed(NamedTuple):
     accepted: int
     still_rejected: int
     next_after: int | None
-    """Where to go on from, if time ran out first."""
+    """The id to continue after, if time ran out first."""
 
 
 def reprocess_all(reason: Reason, event_type: str | None = None, after: int = 0) -> Reprocessed:
@@ -115,7 +115,7 @@ def reprocess_all(reason: Reason, event_type: str | None = None, after: int = 0)
     db.session.commit()
     accepted = rejected = 0
     deadline = time.monotonic() + _SECONDS
-    for last_done, outcomes in _reprocess(reason, event_type or None, after, _LARGEST_ID):
+    for last_done, outcomes in _reprocess(reason, event_type or None, after, _MAX_ID):
         done = sum(isinstance(outcome, Accepted) for outcome in outcomes)
         accepted, rejected = accepted + done, rejected + len(outcomes) - done
         if time.monotonic() > deadline:

@@ -1,4 +1,4 @@
-"""Events that a caller waits for. Single ones share a commit; a batch is stored whole or not at all."""
+"""Accepting events while their caller waits. Single events share a commit, and a batch is stored atomically."""
 
 import threading
 import time
@@ -12,27 +12,27 @@ from app.errors import TooLarge
 from app.foundation.phrases import Phrase
 from app.foundation.runtime import let_others_run
 from app.foundation.statements import run_alone, transaction
-from app.workflows.intake.batches import MOST_ROWS, Intake
+from app.workflows.intake.batches import MAX_BATCH_ROWS, Intake
 from app.workflows.intake.confirming import until_confirmed
 from app.workflows.intake.preparing import Batch, Candidate, prepare
 from app.workflows.intake.writing import Accepted, Outcome, Written, end_spans, keep_rejected, write
 from app.workflows.wake_ups import wake_lanes
 
-MOST_DELIVERIES = 250_000
-"""Of one batch."""
+MAX_DELIVERIES = 250_000
+"""The most deliveries that one batch may create."""
 _PAUSE_FOR_EACH_DELIVERY = 0.001
-"""In seconds, while its lane is a second behind; less in proportion."""
-_LONGEST_PAUSE_SECONDS = 0.5
-_MOST_PASSES = 8
+"""The pause in seconds while the lane is a second behind. It is proportionally shorter for a smaller delay."""
+_MAX_PAUSE_SECONDS = 0.5
+_MAX_PASSES = 8
 
 _writing_batches = threading.BoundedSemaphore(4)
-"""The rest of the connections are left to single events."""
+"""This limit leaves the remaining database connections to single events."""
 
 
 def _push_back(deliveries: int, behind_seconds: float) -> None:
-    """When the cores are full, publishers wait a little, so that the time goes to delivering."""
+    """Delay publishers a little while the workers' CPUs are saturated, so that the time goes to delivering."""
     if behind_seconds:
-        time.sleep(min(deliveries * min(behind_seconds, 1) * _PAUSE_FOR_EACH_DELIVERY, _LONGEST_PAUSE_SECONDS))
+        time.sleep(min(deliveries * min(behind_seconds, 1) * _PAUSE_FOR_EACH_DELIVERY, _MAX_PAUSE_SECONDS))
 
 
 @dataclass(slots=True)
@@ -40,11 +40,11 @@ class _Request:
     candidate: Candidate
     outcome: Outcome | Exception | None = None
     has_turn: threading.Event = field(default_factory=threading.Event)
-    """Set once it has its outcome, or is to commit next."""
+    """This is set once the request has its outcome, or must make the next commit."""
 
 
 class _SharedCommits:
-    """The first request in line commits for all that are waiting, and hands on to the next. No timer is involved."""
+    """The first request in line commits for all that are waiting, then wakes the next. No timer is involved."""
 
     def __init__(self) -> None:
         self._intake = Intake()
@@ -63,8 +63,8 @@ class _SharedCommits:
         return request.outcome
 
     def _gather(self) -> None:
-        """Requests that have arrived, and are not yet read, should share this commit."""
-        for _ in range(_MOST_PASSES):
+        """Let requests that have arrived but are not yet parsed join this commit."""
+        for _ in range(_MAX_PASSES):
             waiting = len(self._line)
             let_others_run()
             if len(self._line) == waiting:
@@ -94,7 +94,7 @@ _shared_commits = _SharedCommits()
 
 
 def accept(item: Incoming) -> Accepted:
-    """On return it is committed. One that cannot be used is kept as a rejected event, and raised as a Problem."""
+    """Commit the event. An unusable event is stored as a rejected event, and raised as a Problem."""
     outcome = _shared_commits.take(Candidate(item))
     if isinstance(outcome, Rejection):
         raise as_problem(outcome)
@@ -104,19 +104,19 @@ def accept(item: Incoming) -> Accepted:
 
 
 class _HasRejections(Exception):
-    """Rolls a batch back."""
+    """This is raised to roll a batch back."""
 
 
 def _prepare_all(candidates: Sequence[Candidate], field: str, *, afresh: bool) -> list[Batch]:
     batches: list[Batch] = []
     done = deliveries = 0
     while done < len(candidates):
-        batch = prepare(candidates[done:], MOST_ROWS, afresh=afresh and not batches)
+        batch = prepare(candidates[done:], MAX_BATCH_ROWS, afresh=afresh and not batches)
         batches.append(batch)
         done += len(batch.candidates)
         deliveries += batch.rows - len(batch.candidates)
-        if deliveries > MOST_DELIVERIES:
-            raise TooLarge(Phrase("batch_too_costly", limit=MOST_DELIVERIES), field)
+        if deliveries > MAX_DELIVERIES:
+            raise TooLarge(Phrase("batch_too_costly", limit=MAX_DELIVERIES), field)
     return batches
 
 
@@ -131,7 +131,7 @@ def _write_all(batches: Sequence[Batch]) -> Written:
 
 
 def accept_all(items: Sequence[Incoming], field: str) -> list[Accepted]:
-    """Accept every item or none. Those at fault are kept as rejected events, and the first is raised.
+    """Accept every item or none. Unusable items are stored as rejected events, and the first of them is raised.
 
     `field` names the list that the items came in.
     """

@@ -1,4 +1,4 @@
-"""Storing a prepared batch. This only confirms and inserts."""
+"""Storing a prepared batch. A write only confirms the catalog's version and inserts rows."""
 
 import logging
 from collections.abc import Sequence
@@ -35,9 +35,9 @@ Outcome = Accepted | Rejection
 @dataclass(slots=True)
 class Written:
     outcomes: list[Outcome] = field(default_factory=list)
-    """One for each candidate."""
+    """There is one outcome for each candidate."""
     lane_ids: set[int] = field(default_factory=set)
-    """To wake after the commit."""
+    """The lanes to wake after the commit."""
     accepted_at: datetime | None = None
     deliveries: int = 0
 
@@ -76,7 +76,7 @@ def _as_row(position: int, candidate: Candidate, last_times: dict[tuple[str, str
     row["subscription_ids"] = as_array(subscriber.id for subscriber in subscribers)
     row["version_ids"] = as_array(subscriber.version_id for subscriber in subscribers)
     if item.ordering_key is not None and any(subscriber.ordered for subscriber in subscribers):
-        # The statement cannot see its own rows, so within the batch we keep a stream's order here.
+        # The statement cannot see its own rows, so a stream's order within the batch is kept here.
         queue = item.ordering_key, item.stream()
         last_times[queue] = max(row["occurred_at"], last_times.get(queue, row["occurred_at"]))
         row |= {"stream": item.stream(), "order_at": last_times[queue]}
@@ -111,7 +111,7 @@ def write(run: Runner, batch: Batch) -> Written:
             written.lane_ids.update(subscriber.id for subscriber in subscribers)
             written.deliveries += len(subscribers)
         outcomes |= _judge_repeats(run, waiting)
-        # Should the cleanup have removed the first of a repeat, the repeat is a new event after all.
+        # If the cleanup has removed the original of a repeat, the repeat is stored as a new event.
         if len(outcomes) == len(batch.candidates):
             written.outcomes = [outcomes[position] for position in sorted(outcomes)]
             return written
@@ -167,7 +167,7 @@ def _as_rejected_row(candidate: Candidate, rejection: Rejection) -> dict[str, An
 
 
 def keep_rejected(run: Runner, batch: Batch, outcomes: Sequence[Outcome]) -> None:
-    """Store the rejected ones whole, and raise their alerts."""
+    """Store the rejected events whole, and raise their alerts."""
     rejected: list[tuple[Candidate, Rejection]] = [
         (candidate, outcome)
         for candidate, outcome in zip(batch.candidates, outcomes, strict=True)
@@ -187,7 +187,7 @@ def keep_rejected(run: Runner, batch: Batch, outcomes: Sequence[Outcome]) -> Non
 
 
 def end_spans(candidates: Sequence[Candidate], outcomes: Sequence[Outcome]) -> None:
-    """Of the first candidates, once their outcomes are committed."""
+    """End the spans of the candidates whose outcomes are committed."""
     for candidate, outcome in zip(candidates, outcomes, strict=False):
         if candidate.span is None:
             return

@@ -1,6 +1,6 @@
 """Bringing a subscription's waiting deliveries in line with a change, in batches, however many there are.
 
-What is to be done is stored with the change itself, so the sweep finishes the work if we are cut off.
+The pending work is stored with the change itself, so the sweep finishes it if this process is interrupted.
 """
 
 import time
@@ -22,13 +22,13 @@ from app.workflows.management.narrowing import finish_narrowing
 
 _BATCH = 1000
 _WHILE_ANSWERING_SECONDS = 0.2
-_MOST_AWAITED = 5
+_MAX_AWAITED_LANES = 5
 
 
 def change_waiting(
     subscription_id: int, condition: ColumnElement[bool], transition: str, deadline: float, **values: object
 ) -> bool:
-    """Applies the transition to each delivery that meets `condition`. Returns False if the deadline came first."""
+    """Apply the transition to each delivery that meets `condition`. Return False if the deadline came first."""
     first = select(waiting.c.id, waiting.c.accepted_at).where(waiting.c.subscription_id == subscription_id, condition)
     following = first = first.order_by(waiting.c.accepted_at).fetch(_BATCH, with_ties=True)
     while rows := db.session.execute(following).all():
@@ -42,7 +42,7 @@ def change_waiting(
 
 
 def end_waiting(subscription_id: int, reason: Phrase, deadline: float, while_true: ColumnElement[bool]) -> bool:
-    """`while_true` is of the subscription, and is asked again for each batch."""
+    """End the waiting deliveries. `while_true` is a condition on the subscription, and is checked for each batch."""
     is_still_so = select(Subscription.id).where(Subscription.id == subscription_id, while_true).exists()
     return change_waiting(subscription_id, is_still_so, "end_deliveries", deadline, reason=as_parameter(reason))
 
@@ -61,8 +61,8 @@ def settle(subscription_id: int, seconds: float) -> None:
 
 
 def settle_soon(*subscription_ids: int) -> None:
-    """From a request: a short queue is settled before we answer, and a long one does not delay the answer."""
-    deadline = time.monotonic() + _WHILE_ANSWERING_SECONDS * min(len(subscription_ids), _MOST_AWAITED)
+    """Settle short queues before the request is answered, and leave long ones to a task."""
+    deadline = time.monotonic() + _WHILE_ANSWERING_SECONDS * min(len(subscription_ids), _MAX_AWAITED_LANES)
     for number in subscription_ids:
         if time.monotonic() < deadline:
             settle(number, _WHILE_ANSWERING_SECONDS)

@@ -53,7 +53,7 @@ def _commit(delivery: Delivery, actor: Actor, action: str) -> Delivery:
 def retry_delivery(
     delivery_id: int, actor: Actor, *, use_current_config: bool = False, subscription_id: int | None = None
 ) -> Delivery:
-    """Ask for one attempt now, from any state. With `subscription_id`, only of that subscription."""
+    """Ask for one attempt now, from any state. With `subscription_id`, the delivery must be that subscription's."""
     delivery = _lock(delivery_id, subscription_id)
     subscription = get_subscription(delivery.subscription_id, deleted_too=True, afresh=True)
     if subscription.deleted_at:
@@ -74,7 +74,7 @@ def retry_delivery(
 
 
 def end_delivery(delivery_id: int, actor: Actor) -> Delivery:
-    """A finished delivery is left as it is."""
+    """End the delivery. A finished delivery is left as it is."""
     delivery = _lock(delivery_id, None)
     if delivery.finished_at:
         db.session.commit()
@@ -91,7 +91,7 @@ def count_delivered(delivery_ids: Collection[int], *, among: Collection[int] | N
 
 
 def end_unfinished(delivery_id: int, actor: Actor) -> Delivery:
-    """As `end_delivery`, but a finished one is refused."""
+    """End the delivery, and raise Conflict if it has already finished."""
     if _lock(delivery_id, None).finished_at:
         raise Conflict(Phrase("already_finished"))
     return end_delivery(delivery_id, actor)
@@ -103,7 +103,7 @@ class Bulk(NamedTuple):
 
 
 def for_each(delivery_ids: Iterable[int], act: Callable[[int], Delivery]) -> Bulk:
-    """Retry or end several, each in a transaction of its own, so that one refusal does not stop the rest."""
+    """Retry or end each delivery in a transaction of its own, so that one refusal does not stop the rest."""
     bulk = Bulk([], [])
     for delivery_id in delivery_ids:
         try:

@@ -19,7 +19,7 @@ from app.workflows.management.versions import salvage
 class Difference(NamedTuple):
     changed: list[str]
     secrets: list[Secret]
-    """As they will be."""
+    """The signing secrets after the change."""
     is_repair: bool
 
 
@@ -38,7 +38,7 @@ def readable_secrets(row: Subscription) -> list[Secret]:
 
 
 def _has_damaged_version(row: Subscription, sent: dict[str, Any]) -> bool:
-    """Raises Invalid if it has, and `sent` does not make good all that was lost."""
+    """Whether the current version is damaged. Raises Invalid if `sent` does not replace every lost field."""
     try:
         OpenVersion.of(row.version)
     except Unreadable:
@@ -58,7 +58,7 @@ def changed_fields(old: Revision, new: Revision) -> list[str]:
 
 
 def find_difference(row: Subscription, new: Revision, sent: dict[str, Any]) -> Difference:
-    """`new` is what `sent` makes of `row`."""
+    """`new` is the result of applying `sent` to `row`."""
     is_repair, changed = _has_damaged_version(row, sent), changed_fields(salvage(row), new)
     secrets, given = readable_secrets(row), sent.get("secret")
     if given and given not in (MASK, secrets and secrets[0].shared):

@@ -37,7 +37,7 @@ def _lock_partner(partner_id: int) -> Partner:
 
 
 def count_own_endpoints(partner_id: int) -> int:
-    """Those that the partner added itself, and that are not deleted."""
+    """Count the endpoints that the partner added itself, and that are not deleted."""
     own = select_subscriptions(partner_id).join(
         SubscriptionVersion, SubscriptionVersion.subscription_id == Subscription.id
     )
@@ -70,19 +70,25 @@ def delete_endpoint(partner_id: int, subscription_id: int) -> None:
 
 
 def _check_url(row: Subscription, operator_url: str, sent: dict[str, Any]) -> bool:
-    """Whether it moves to another path of the operator's internal origin. This looks names up, so before any lock."""
+    """Check the URL, and return whether it moves to another path of the operator's internal origin.
+
+    The check resolves host names, so it must run before any lock is taken.
+    """
     url = sent.get("webhook_url", row.webhook_url)
     is_moved = url not in (row.webhook_url, operator_url)
     db.session.commit()
     if is_moved:
         check_address(url, "webhook_url", exempt=False)
     elif given := [name for name in _CREDENTIALS if sent.get(name)]:
-        check_address(url, given[0], exempt=False)  # Nothing that a partner wrote goes where only we may.
+        check_address(url, given[0], exempt=False)  # A partner's credentials never go to a private address.
     return is_moved and origin_of(url) == row.snapshot.operator_origin and not is_public(url)
 
 
 def _withhold_operators_credentials(revision: Revision, is_withheld: bool) -> None:
-    """Headers are left out for as long as the URL is there. Without its `auth` or `tls`, no send could succeed."""
+    """Leave out the operator's headers while the URL is on another internal path.
+
+    The operator's `auth` and `tls` cannot be left out, since no send could succeed. So they make this a refusal.
+    """
     for bound in (revision.credentials.auth, revision.credentials.tls):
         if is_withheld and bound and bound.is_operators and bound.origin == revision.snapshot.operator_origin:
             raise Forbidden(Phrase("authentication_is_operators"), "webhook_url")
@@ -99,7 +105,7 @@ def _is_url_taken(row: Subscription, url: str) -> bool:
 
 
 def change_endpoint(subscription_id: int, fields: SubscriptionChange, *, is_by_partner: bool) -> Saved:
-    """`is_by_partner` if the link is to the whole partner, and not only to this subscription."""
+    """`is_by_partner` is true if the link opens the whole partner, and not only this subscription."""
     sent = fields.sent()
     check_fields(sent, PARTNER_FIELDS if is_by_partner else SUBSCRIBER_FIELDS)
     row = get_subscription(subscription_id)

@@ -24,7 +24,7 @@ from app.foundation.paging import Input
 from app.foundation.phrases import Phrase
 from app.foundation.settings import get_settings
 
-MOST_NAMERS = 20
+MAX_REFERENCES = 20
 
 
 class EventTypeChange(Input):
@@ -56,7 +56,7 @@ def revise_event_type(row: EventType, fields: EventTypeChange, documents: Mappin
             compile_schema(row.schema)
         except ValueError as error:
             raise Invalid(Phrase("unusable_schema", cause=phrase_of(error)), "schema") from None
-    # An example that is kept from before does not stand in the way of new rules.
+    # An example that was not sent again is not checked, so it cannot block new rules.
     if row.example is not None and "example" in documents:
         item = Incoming(row.code, row.example.encode(), Source.HTTP)
         try:
@@ -105,13 +105,13 @@ def change_event_type(code: str, fields: EventTypeChange, documents: Mapping[str
     return row
 
 
-class Namer(NamedTuple):
+class Reference(NamedTuple):
     id: str
     name: str
 
 
-def find_namers(code: str) -> list[Namer]:
-    """The first subscriptions and partners that name the type. One that only has a pattern for it does not."""
+def find_references(code: str) -> list[Reference]:
+    """Return the first subscriptions and partners that name the type by its code, rather than by a pattern."""
     names_it = or_(Subscription.events.has_key(code), SubscriptionVersion.settings["allowed_events"].has_key(code))
     subscriptions = select(Subscription.id, Subscription.subscriber_name).join(Subscription.version)
     subscriptions = subscriptions.where(Subscription.deleted_at.is_(None), names_it)
@@ -119,17 +119,17 @@ def find_namers(code: str) -> list[Namer]:
         Partner.deleted_at.is_(None), Partner.allowed_events.has_key(code)
     )
     return [
-        Namer(kind.show(number), name)
+        Reference(kind.show(number), name)
         for kind, statement in ((Kind.SUBSCRIPTION, subscriptions), (Kind.PARTNER, partners))
-        for number, name in db.session.execute(statement.order_by("id").limit(MOST_NAMERS))
+        for number, name in db.session.execute(statement.order_by("id").limit(MAX_REFERENCES))
     ]
 
 
 def delete_event_type(code: str) -> None:
     row = _get_own(code)
-    if namers := find_namers(row.code):
-        named = ", ".join(f"{namer.name} ({namer.id})" for namer in namers)
-        more = ", and perhaps others" if len(namers) >= MOST_NAMERS else ""
+    if references := find_references(row.code):
+        named = ", ".join(f"{reference.name} ({reference.id})" for reference in references)
+        more = ", and perhaps others" if len(references) >= MAX_REFERENCES else ""
         raise Conflict(Phrase("type_in_use", code=row.code, named=named, more=more))
     db.session.delete(row)
     audit("event_type.deleted", row.code)

@@ -39,7 +39,7 @@ class _Judged(NamedTuple):
 
 
 def start_narrowing(subscription_ids: Sequence[int]) -> None:
-    """In the transaction of the change. The caller signals it, and settles the lanes after the commit."""
+    """Mark the lanes in the change's own transaction. The caller signals them, and settles them after the commit."""
     change_lanes(subscription_ids, "start_narrowing")
 
 
@@ -49,8 +49,11 @@ def _find_writers() -> set[str]:
     return names
 
 
-def _outwait_writers(deadline: float) -> bool:
-    """Intake may have confirmed the old grant just before it changed, and not yet have committed its deliveries."""
+def _wait_for_writers(deadline: float) -> bool:
+    """Wait for the transactions that are writing deliveries now, and return whether all of them have ended.
+
+    Intake may have confirmed the old grant just before it changed, and not yet have committed its deliveries.
+    """
     writers = _find_writers()
     while writers and time.monotonic() < deadline:
         time.sleep(_POLL_SECONDS)
@@ -107,12 +110,12 @@ def _narrow_batch(subscription_id: int, narrowed_at: datetime, deadline: float) 
 
 
 def finish_narrowing(lane: Lane, deadline: float) -> bool:
-    """Whether it is finished, and the lane may send again."""
-    narrowed_at, outwaited = lane.narrowed_at, None
+    """Narrow the lane until the deadline. Return whether that is finished, so the lane may send again."""
+    narrowed_at, waited_for = lane.narrowed_at, None
     while narrowed_at is not None:
-        if narrowed_at != outwaited and not _outwait_writers(deadline):
+        if narrowed_at != waited_for and not _wait_for_writers(deadline):
             return False
-        outwaited, narrowed_at = narrowed_at, _narrow_batch(lane.subscription_id, narrowed_at, deadline)
+        waited_for, narrowed_at = narrowed_at, _narrow_batch(lane.subscription_id, narrowed_at, deadline)
         db.session.commit()
         if narrowed_at is not None and time.monotonic() > deadline:
             return False

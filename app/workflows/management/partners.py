@@ -107,7 +107,7 @@ def create_partner(fields: NewPartner, actor: Actor) -> Partner:
 
 
 def find_partner_changes(row: Partner, fields: NewPartner | PartnerChange) -> dict[str, Any]:
-    """Those of the fields that were sent which differ from what is stored."""
+    """Return the fields that were sent and that differ from what is stored."""
     sent = _read_values(fields, fields.model_fields_set)
     _check_values(row, sent)
     return {name: value for name, value in sent.items() if value != getattr(row, name)}
@@ -148,7 +148,7 @@ def move_limit(partner_id: int, subscription_id: int, kind: LimitKind, actor: Ac
 
 
 def delete_partner(partner_id: int, actor: Actor) -> None:
-    """Its subscriptions are deleted with it, and its portal links stop working."""
+    """Delete the partner together with its subscriptions. Its portal links stop working."""
     row = get_partner(partner_id, lock=True)
     subscriptions = _lock_subscriptions(partner_id)
     for subscription in subscriptions:

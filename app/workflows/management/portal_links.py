@@ -26,7 +26,7 @@ ENTRY_PATH = "/portal/enter"
 
 
 class Owner(NamedTuple):
-    """Whose portal a link opens. One of the two is set."""
+    """The subscription or the partner whose portal a link opens. Exactly one of the two is set."""
 
     subscription_id: int | None = None
     partner_id: int | None = None
@@ -65,7 +65,7 @@ def _is_of(owner: Owner) -> ColumnElement[bool]:
 
 
 def create_portal_link(owner: Owner, fields: NewPortalLink, actor: Actor, own_url: str) -> CreatedPortalLink:
-    """`own_url` is the web server's, which serves when PUBLIC_URL is not set."""
+    """`own_url` is the web server's own address, which is used when PUBLIC_URL is not set."""
     token = new_token()
     link = PortalLink(
         **_require(owner)._asdict(),
@@ -87,7 +87,7 @@ def list_portal_links(owner: Owner, query: PageQuery) -> Page[PortalLinkView]:
 
 
 def revoke_portal_links(owner: Owner, link_id: int | None = None) -> None:
-    """One link, or all of the owner's. Whoever came in by one is signed out."""
+    """Revoke one link, or all of the owner's. Everyone who signed in with a revoked link is signed out."""
     statement = update(PortalLink).where(_is_of(owner))
     if link_id is not None:
         statement = statement.where(PortalLink.id == link_id)

@@ -50,7 +50,7 @@ class Preview(BaseModel):
 
 
 def _takes_franchises(fields: PreviewInput, subscription: Subscription | None) -> bool:
-    """Null, here as in a subscription, stands for events without one."""
+    """Whether the example gets a franchise. As in a subscription, null stands for events without one."""
     if "franchise_id" in fields.model_fields_set:
         return fields.franchise_id is not None
     return subscription is None or subscription.franchise_id is not None

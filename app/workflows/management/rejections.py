@@ -9,14 +9,14 @@ from app.foundation.database import db
 from app.foundation.ids import Kind
 from app.foundation.statements import run_in_session
 
-MOST_DISMISSED = 10_000
-"""At a time."""
+MAX_DISMISSED = 10_000
+"""The most rejected events that one request dismisses."""
 
 
 def _dismiss(*conditions: ColumnElement[bool]) -> int:
     table = RejectedEvent
     still_open = select(table.id).where(table.reprocessed_at.is_(None), table.dismissed_at.is_(None), *conditions)
-    change = update(table).where(table.id.in_(still_open.limit(MOST_DISMISSED))).values(dismissed_at=func.now())
+    change = update(table).where(table.id.in_(still_open.limit(MAX_DISMISSED))).values(dismissed_at=func.now())
     ids = db.session.scalars(change.returning(table.id), execution_options={"synchronize_session": False}).all()
     audit_each(run_in_session, "rejected_event.dismissed", [Kind.REJECTED_EVENT.show(number) for number in ids])
     db.session.commit()

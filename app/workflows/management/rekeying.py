@@ -18,7 +18,7 @@ _BATCH = 200
 
 
 def rekey() -> Iterator[int]:
-    """Yields how many are done, after each batch. Safe beside running workers, and safe to run again."""
+    """Yield the count so far after each batch. This is safe while workers run, and safe to run again."""
     done = 0
     audit("secrets.rekeyed")
     db.session.commit()
@@ -32,7 +32,7 @@ def rekey() -> Iterator[int]:
         while rows := db.session.execute(
             stale.where(table.id > after).order_by(table.id).limit(_BATCH).with_for_update(key_share=True)
         ).all():
-            # Plain SQL, so that `updated_at` stays: nothing that a user can see has changed.
+            # Plain SQL leaves `updated_at` alone, since nothing that a user can see has changed.
             change = text(f"UPDATE {table.__tablename__} SET {column.key} = :sealed WHERE id = :id")
             for number, sealed in rows:
                 try:

@@ -47,7 +47,7 @@ def change_source(source_id: int, fields: SourceChange) -> KafkaSource:
 
 
 def delete_source(source_id: int) -> None:
-    """Its events, its rejected records and the group's offsets stay."""
+    """Delete the source. Its events, its rejected records and the group's offsets stay."""
     db.session.delete(get_source(source_id, for_update=True))
     audit("kafka_source.deleted", Kind.KAFKA_SOURCE.show(source_id))
     db.session.execute(delete(TopicCount).where(TopicCount.source_id == source_id))

@@ -51,7 +51,7 @@ def _send(subscription: Subscription, item: Incoming) -> tuple[Delivery, bool]:
 
 
 def send_callback(fields: CallbackInput, data: bytes, traceparent: str | None) -> tuple[Delivery, bool]:
-    """The delivery, and whether the callback was a repeat."""
+    """Return the delivery, and whether the callback was a repeat."""
     if fields.notify_url:
         check_address(fields.notify_url, "notify_url", exempt=True)
     subscription = get_subscription(fields.subscription_id)
@@ -76,7 +76,7 @@ def example_event(event_type: EventType, subscription: Subscription | None) -> I
 
 
 def send_test_event(subscription_id: int, code: str | None, actor: Actor) -> Delivery:
-    """The example of the type `code`, or else of the first type that the subscription takes."""
+    """Send the example of the type `code`, or else of the first type that the subscription takes."""
     subscription = get_subscription(subscription_id)
     snapshot, grant = subscription.snapshot, current_grant(subscription)
     if grant and not grant.has_any_of_scope(snapshot.franchise_id, snapshot.store_id):

@@ -1,4 +1,4 @@
-"""The address guard's early word on a token URL."""
+"""Checking a token URL against the address guard when it is saved."""
 
 from app.domain.access.rights import Actor
 from app.domain.subscriptions.auth_inputs import BasicAuth, OAuth2Auth
@@ -8,7 +8,7 @@ from app.foundation.database import db
 
 
 def check_token_url(auth: BasicAuth | OAuth2Auth | None, actor: Actor, subscription_id: int | None = None) -> None:
-    """This looks the name up, so it comes before any lock is taken. A URL that is already stored passes."""
+    """This resolves a host name, so it must run before any lock is taken. A URL that is already stored passes."""
     if not isinstance(auth, OAuth2Auth):
         return
     if subscription_id is not None:

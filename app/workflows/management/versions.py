@@ -56,7 +56,7 @@ def saving(row: Subscription, actor: Actor) -> Iterator[None]:
 
 def add_version(row: Subscription, revision: Revision, actor: Actor, action: str, changed: list[str]) -> None:
     snapshot = revision.snapshot
-    with db.session.no_autoflush:  # The row is written once, whole: half of a change could break its uniqueness.
+    with db.session.no_autoflush:  # The row is flushed once, since half of a change could break its uniqueness.
         version_id = db.session.scalar(IDS)
     version = SubscriptionVersion(
         id=version_id,
@@ -109,7 +109,7 @@ def read_current(row: Subscription, **changes: Any) -> Revision:
 
 
 def salvage(row: Subscription, **changes: Any) -> Revision:
-    """What can still be read of it."""
+    """Return those of the subscription's settings and credentials that can still be read."""
     credentials = Credentials()
     with suppress(Unreadable):
         credentials = open_credentials(row.version.credentials_encrypted)

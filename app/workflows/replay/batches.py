@@ -47,7 +47,7 @@ Chosen = list[Choice]
 
 
 def run_replay(replay_id: int) -> None:
-    """Work for a few seconds, then go on in another task. The sweep takes up one that was cut off."""
+    """Work for a few seconds, then continue in another task. The sweep resumes a replay that was interrupted."""
     deadline = time.monotonic() + _TASK_SECONDS
     while _run_batch(replay_id):
         if time.monotonic() > deadline:
@@ -56,7 +56,7 @@ def run_replay(replay_id: int) -> None:
 
 
 def replay_event(event_id: int, subscription_id: int, actor: Actor) -> None:
-    """Queue one event that the subscription is missing. A period cannot name it: a batch shares one time."""
+    """Queue one event that the subscription is missing. A period cannot select it, as a batch shares one time."""
     subscription, event = get_subscription(subscription_id), get_event(event_id)
     require_switched_on(subscription)
     grant = current_grant(subscription)
@@ -72,7 +72,7 @@ def replay_event(event_id: int, subscription_id: int, actor: Actor) -> None:
 
 
 def _run_batch(replay_id: int) -> bool:
-    """Whether to go on."""
+    """Queue the replay's next batch, and return whether there is more to do."""
     db.session.expunge_all()
     replay = db.session.get(Replay, replay_id)
     if replay is None or replay.state != ReplayState.RUNNING:
@@ -105,7 +105,10 @@ def _run_batch(replay_id: int) -> bool:
 
 
 def _lock_if_unchanged(chosen: Chosen, subscription: Subscription, grant: Grant | None) -> bool:
-    """Whether what was chosen by these is still allowed. A later narrowing waits for the lock, and then finds it."""
+    """Lock the lane, and return whether the subscription, the grant and the chosen events are unchanged.
+
+    A later narrowing waits for the lock, and so finds the deliveries that this transaction queues.
+    """
     run_in_session(_SQL["lock_for_replay"], lanes=as_array([subscription.id]))
     is_in_period = Event.created_at.between(chosen[0].event.created_at, chosen[-1].event.created_at)
     is_chosen = Event.id.in_(choice.event.id for choice in chosen) & is_in_period
@@ -128,7 +131,7 @@ def _count_more(replay: Replay, subscription: Subscription) -> dict[str, Any]:
 def _choose(
     positions: list[Position], replay: Replay, subscription: Subscription, grant: Grant | None
 ) -> tuple[Chosen, list[Position]]:
-    """What is to be queued, and the positions that there was time to look at."""
+    """Return the events to queue, and the positions that there was time to examine."""
     found = read_with_deliveries(positions, subscription.id)
     db.session.commit()
     chosen: Chosen = []
@@ -150,14 +153,14 @@ def _move_cursor(replay: Replay, looked_at: Sequence[Position], *, is_last: bool
 
 
 def _save(replay: Replay, changes: dict[str, Any]) -> bool:
-    """False if it has been cancelled since it was read, or another task has moved it on."""
+    """Return False if the replay was cancelled since it was read, or another task has advanced it."""
     is_as_read = (Replay.id == replay.id, Replay.scanned == replay.scanned, Replay.state == ReplayState.RUNNING)
     statement = update(Replay).where(*is_as_read).values(updated_at=func.now(), **changes).returning(Replay.id)
     return db.session.scalar(statement, execution_options={"synchronize_session": False}) is not None
 
 
 def _queue(chosen: Chosen, subscription: Subscription, replay: Replay) -> Any:
-    """After `_lock_if_unchanged`."""
+    """Queue the chosen events. The caller must have called `_lock_if_unchanged`."""
     rows = [
         {
             "position": position,

@@ -1,4 +1,4 @@
-"""Finding the events that a replay is to look at, and choosing among them. No filter runs in a transaction."""
+"""Finding the events that a replay must examine, and choosing among them. No filter runs in a transaction."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -34,7 +34,7 @@ class Choice(NamedTuple):
     event: Event
     delivery: Delivery | None
     version_id: int
-    """The settings to send it by."""
+    """The version of the subscription's settings that the event is sent with."""
     also_hidden: Sequence[str] = ()
     """In a partner's replay, the paths that the first send hid, or would have hidden."""
 
@@ -42,7 +42,7 @@ class Choice(NamedTuple):
 def candidates_after(
     position: Position, replay: Replay, subscription: Subscription, most: int
 ) -> Select[datetime, int]:
-    """The next events that have a delivery in an included state, or that may be missing one."""
+    """Select the next events that have a delivery in an included state, or that may be missing one."""
 
     def following(
         at: InstrumentedAttribute[datetime], number: InstrumentedAttribute[int], *where: ColumnElement[bool]
@@ -69,7 +69,7 @@ def candidates_after(
 
 
 def read_with_deliveries(positions: Sequence[Position], subscription_id: int) -> list[tuple[Event, Delivery | None]]:
-    """In order, and without those that were erased."""
+    """Return the events in order, each with its delivery if it has one. Erased events are left out."""
     if not positions:
         return []
     ids, first, last = [position.id for position in positions], positions[0].at, positions[-1].at
@@ -92,7 +92,7 @@ def choose(
 def _choose_again(
     event: Event, delivery: Delivery, subscription: Subscription, grant: Grant | None, actor: str
 ) -> Choice | None:
-    """For a finished delivery, unless its event is no longer allowed."""
+    """Choose a finished delivery, unless its event is no longer allowed."""
     filters = filters_outside_transaction(event)
     if actor != Actor.PORTAL:
         is_allowed = not is_forbidden(event, subscription.snapshot, grant, filters)
@@ -104,7 +104,7 @@ def _choose_again(
 
 
 def choose_missing(event: Event, subscription: Subscription, grant: Grant | None, actor: str) -> Choice | None:
-    """For an event without a delivery to the subscription, if it matches now and never had one."""
+    """Choose an event that has no delivery to the subscription, if it matches now and never had one."""
     if subscription.id in (event.expired_for or ()):
         return None
     filters = filters_outside_transaction(event)

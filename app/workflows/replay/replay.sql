@@ -12,7 +12,7 @@ WITH given AS (
         AS r(position int, id bigint, event_id bigint, event_type text, accepted_at timestamptz, order_key text,
             version_id bigint)
 ), placed AS (
-    -- An ordered one joins the back of its key's queue.
+    -- An ordered delivery joins the back of its key's queue.
     SELECT id, event_id, event_type, accepted_at, subscription_id, version_id, true AS is_replay,
         order_key, CASE WHEN order_key IS NOT NULL THEN '' END AS order_stream,
         CASE WHEN order_key IS NOT NULL

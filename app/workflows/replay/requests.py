@@ -98,14 +98,14 @@ def _draft(subscription: Subscription, fields: NewReplay, actor: Actor) -> Repla
 class ReplayCount:
     missing: int = 0
     older: int = 0
-    """Of the missing: those from before the subscription was created."""
+    """How many of the missing events were accepted before the subscription was created."""
     again: int = 0
     is_whole: bool = False
-    """If not, counting took too long, and there may be more."""
+    """This is False if counting took too long, so there may be more events."""
 
 
 def count_replay(subscription_id: int, fields: NewReplay, actor: Actor) -> ReplayCount:
-    """What such a replay would queue now."""
+    """Count the events that such a replay would queue now."""
     subscription = get_subscription(subscription_id)
     replay, grant = _draft(subscription, fields, actor), current_grant(subscription)
     count, cursor, deadline = ReplayCount(), Position(None, 0), time.monotonic() + _COUNTING_SECONDS
@@ -147,7 +147,7 @@ def list_replays(subscription_id: int, query: PageQuery) -> Page[ReplayView]:
 
 
 def cancel_replay(replay_id: int, actor: Actor, *, subscription_id: int | None = None) -> Replay:
-    """Queue no more. What is already queued is still sent."""
+    """Stop the replay from queueing more. The deliveries that it has already queued are still sent."""
     replay = get_replay(replay_id, subscription_id=subscription_id)
     if actor == Actor.PORTAL and replay.actor != actor:
         raise Forbidden(Phrase("replay_is_operators"))

@@ -14,7 +14,7 @@ from app.workflows.replay.batches import replay_event
 
 
 def switch_on_for_event(event_id: int, subscription_id: int, actor: Actor) -> None:
-    """Switching on alone sends only what waits, and not an event that has no delivery, or a dead one."""
+    """Switch the subscription on, and send the event even if it has no delivery, or a dead one."""
     own = select(Delivery).where(is_of_event(get_event(event_id).id), Delivery.subscription_id == subscription_id)
     delivery = db.session.scalar(own)
     change_subscription(subscription_id, SubscriptionChange(is_active=True, is_suspended=False), actor)

@@ -18,7 +18,7 @@ from app.foundation.runtime import let_others_run
 from app.foundation.statements import run_alone
 from app.foundation.topic_patterns import match_topic
 from app.wire.records import Layout, Reader, Record, Skipped, reader_for
-from app.workflows.intake.batches import MOST_ROWS
+from app.workflows.intake.batches import MAX_BATCH_ROWS
 from app.workflows.intake.preparing import prepare
 from app.workflows.intake.records import NotReadableNow, Sources, read_record
 from app.workflows.source_previews.erased import is_erased
@@ -35,7 +35,7 @@ def _judge(reader: Reader, record: Record, repeats: Repeats) -> dict[str, Any]:
     candidate = read_record(reader, record)
     if isinstance(candidate, Skipped):
         return {"outcome": RecordOutcome.SKIPPED, "detail": candidate.detail}
-    prepare([candidate], MOST_ROWS, afresh=True)
+    prepare([candidate], MAX_BATCH_ROWS, afresh=True)
     try:
         if candidate.rejection:
             raise candidate.rejection
