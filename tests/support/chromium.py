@@ -28,6 +28,7 @@ FONT_SETTINGS = """<fontconfig>
 
 def provide_chromium() -> str:
     """The program's path. It is fetched into the user's cache once, however many processes ask."""
+    _provide_drivers_library()
     on_path = next(filter(None, map(shutil.which, PROGRAMS)), None)
     if on_path:
         return on_path
