@@ -2,6 +2,7 @@
 
 import os
 
+import pytest
 import schemathesis
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
@@ -14,6 +15,8 @@ from schemathesis.specs.openapi.checks import (
 )
 
 from tests.support.names import Names
+
+pytestmark = pytest.mark.kafka
 
 EXAMPLES = int(os.environ.get("OPENAPI_EXAMPLES", "5"))
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]

@@ -101,6 +101,7 @@ def test_receivers_get_no_traceparent_unless_told(site, receiver):
     assert "traceparent" not in receiver.wait()[0].headers
 
 
+@pytest.mark.kafka
 @pytest.mark.parametrize("part", ["worker", "bridge"])
 def test_a_protocol_that_we_lack_is_named(new_site, receiver, part):
     refused = new_site().run(part, **tracing_to(receiver), OTEL_EXPORTER_OTLP_PROTOCOL="grpc")
