@@ -4,10 +4,10 @@ from typing import Any
 
 from app.domain.event_types.codes import covers
 from app.domain.event_types.registry import resolve_entries
-from app.domain.grants.grant import Grant
+from app.domain.grants.grant import ALL_FRANCHISES, Grant
 from app.domain.subscriptions.declaration import Editor
 from app.domain.subscriptions.matching import find_type_ban
-from app.domain.subscriptions.snapshot import ALL_FRANCHISES, Snapshot, editable_by
+from app.domain.subscriptions.snapshot import Snapshot, editable_by
 from app.errors import Forbidden
 from app.foundation.phrases import Phrase
 

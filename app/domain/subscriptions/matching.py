@@ -9,9 +9,9 @@ from enum import StrEnum
 from typing import Any, NamedTuple, Protocol
 
 from app.domain.event_types.codes import covers
-from app.domain.grants.grant import Grant
+from app.domain.grants.grant import ALL_FRANCHISES, Grant
 from app.domain.grants.sharing import Addressed, is_callback, share_of
-from app.domain.subscriptions.snapshot import ALL_FRANCHISES, Snapshot
+from app.domain.subscriptions.snapshot import Snapshot
 from app.foundation import expressions
 from app.wire.protocols.envelope import Envelope
 

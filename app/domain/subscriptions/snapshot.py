@@ -25,8 +25,6 @@ from app.foundation.stored_phrases import PhraseJson, read_if_set
 from app.wire.protocols import PROTOCOLS
 from app.wire.protocols.base import Protocol
 
-ALL_FRANCHISES = "*"
-
 _SENDING, _PAYLOAD = FormSection.SENDING, FormSection.PAYLOAD
 
 

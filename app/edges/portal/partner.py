@@ -6,11 +6,12 @@ from msgspec.structs import replace
 
 from app.domain.access.rights import Right
 from app.domain.deliveries.queries import DeliveryQuery, list_deliveries
+from app.domain.grants.grant import ALL_FRANCHISES
 from app.domain.partners.limits import find_refusal_to_add
 from app.domain.partners.queries import subscriptions_of
 from app.domain.subscriptions.inputs import NewSubscription
 from app.domain.subscriptions.queries import show_subscription
-from app.domain.subscriptions.snapshot import ALL_FRANCHISES, BLANK
+from app.domain.subscriptions.snapshot import BLANK
 from app.edges.pages.areas import done
 from app.edges.portal.access import own, own_partner, partner_route, subscription_route
 from app.edges.portal.endpoint_form import form_for, read_fields, render_form

@@ -5,9 +5,9 @@ from sqlalchemy.dialects.postgresql import array
 
 from app.domain.deliveries.models import Delivery
 from app.domain.events.models import Event
+from app.domain.grants.grant import ALL_FRANCHISES
 from app.domain.partners.models import Partner, PartnerVersion
 from app.domain.subscriptions.models import Subscription, SubscriptionVersion
-from app.domain.subscriptions.snapshot import ALL_FRANCHISES
 from app.foundation.database import db
 
 MAX_SUBSCRIPTIONS = 200

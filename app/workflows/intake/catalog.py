@@ -14,8 +14,7 @@ import msgspec
 from app.domain.event_types.registry import describe_unregistered
 from app.domain.events.incoming import Incoming, Rejection, TypeRules
 from app.domain.events.models import Reason, Source
-from app.domain.grants.grant import Grant
-from app.domain.subscriptions.snapshot import ALL_FRANCHISES
+from app.domain.grants.grant import ALL_FRANCHISES, Grant
 from app.foundation.phrases import Phrase
 from app.foundation.statements import as_array, as_rows, run_alone
 from app.workflows.intake.statements import SQL

@@ -10,12 +10,12 @@ from app.domain.event_types.registry import get_event_type
 from app.domain.events.expressions import Filter, Transform, check_expressions
 from app.domain.events.incoming import parse
 from app.domain.events.queries import get_event
+from app.domain.grants.grant import ALL_FRANCHISES
 from app.domain.grants.hidden_fields import hidden_fields
 from app.domain.partners.queries import get_partner
 from app.domain.subscriptions.matching import Filtered, Filters
 from app.domain.subscriptions.models import Subscription
 from app.domain.subscriptions.queries import get_subscription
-from app.domain.subscriptions.snapshot import ALL_FRANCHISES
 from app.errors import Invalid
 from app.foundation import expressions
 from app.foundation.content import Content

@@ -53,7 +53,7 @@ UNIQUE_TOGETHER = ("franchise_id", "store_id", "partner_id", "webhook_url")
 
 @dataclass
 class Saved:
-    """A subscription, with whatever must be shown now because it never will be again."""
+    """A saved subscription, with the secrets that are shown only this once."""
 
     subscription: Subscription
     secret: str | None = field(default=None, repr=False)
@@ -87,7 +87,7 @@ def _note_retired_secret(row: Subscription, revision: Revision) -> None:
 
 
 def _lock_partner(partner_id: int | None) -> Partner | None:
-    """The one that a subscription is to join, so that its grant and suspension stay as they are until it has."""
+    """Lock the partner that a subscription is joining, so that its grant and suspension cannot change meanwhile."""
     try:
         return None if partner_id is None else get_partner(partner_id, lock=True)
     except NotFound as missing:
@@ -116,17 +116,20 @@ def save_new(revision: Revision, secret: Secret, actor: Actor) -> Saved:
 
 
 def change_subscription(subscription_id: int, fields: SubscriptionChange, actor: Actor) -> Saved:
-    """By the operator. A change from the portal comes through `endpoints`."""
+    """Apply the operator's change. A change from the portal comes through `endpoints`."""
     sent, stored_url = fields.sent(), get_subscription(subscription_id).webhook_url
     db.session.commit()
     if sent.get("webhook_url", stored_url) != stored_url:
-        check_address(fields.webhook_url, "webhook_url", exempt=True)  # It looks the name up, so before any lock.
+        check_address(fields.webhook_url, "webhook_url", exempt=True)  # This resolves a name, so it precedes any lock.
     check_token_url(fields.auth, actor, subscription_id)
     return change_without_lookup(subscription_id, sent, actor)
 
 
 def change_and_reveal(subscription_id: int, fields: SubscriptionChange, actor: Actor) -> Saved:
-    """For the console, which shows no secret that is not in use. One that comes into use is made anew, to be shown."""
+    """Apply a change from the console, which never shows an unused secret.
+
+    If the change brings the secret into use, a new secret is made, so that it can be shown.
+    """
     old = salvage(get_subscription(subscription_id))
     new = revise(old.snapshot, old.credentials, fields.sent(), actor)
     if old.snapshot.signs_with_secret or not new.snapshot.signs_with_secret or fields.secret:
@@ -166,7 +169,7 @@ def _check_may_retarget(row: Subscription, actor: Actor) -> None:
 
 
 def save_change(row: Subscription, new: Revision, sent: dict[str, Any], actor: Actor, *, shares_url: bool) -> Saved:
-    """`row` is locked, and `new` is what `sent` makes of it."""
+    """`row` must be locked. `new` is the result of applying `sent` to it."""
     old = salvage(row)
     changed, secrets, is_repair = find_difference(row, new, sent)
     if is_repair:
@@ -191,7 +194,7 @@ def save_change(row: Subscription, new: Revision, sent: dict[str, Any], actor: A
         change_lanes([row.id], "clear_problem")
         if is_unparking:
             change_lanes([row.id], "start_unparking")
-        if is_repair:  # What waits has the damaged version.
+        if is_repair:  # The waiting deliveries point at the damaged version.
             change_lanes([row.id], "start_retargeting", version=row.version_id)
         if is_narrowed:
             start_narrowing([row.id])
@@ -228,7 +231,7 @@ def retarget_subscription(subscription_id: int, actor: Actor) -> Subscription:
 
 
 def rotate_secret(subscription_id: int, rotation: Rotation, actor: Actor) -> Saved:
-    """A new secret, or new keys if the protocol has its own. Waiting deliveries use them too."""
+    """Make a new secret, or new keys if the protocol has its own. Waiting deliveries use them too."""
     row = get_subscription(subscription_id, lock=True)
     current = read_current(row)
     key_names = PROTOCOLS[current.snapshot.protocol].key_names
@@ -255,7 +258,7 @@ def rotate_secret(subscription_id: int, rotation: Rotation, actor: Actor) -> Sav
 
 
 def disable_subscription(subscription_id: int, url: str, reason: Phrase) -> None:
-    """Switch a subscription off for what `url` answered, unless it has moved on from that URL."""
+    """Switch a subscription off because of a reply from `url`, unless its URL has changed since."""
     attribute_to(HOOKLANE)
     row = get_subscription(subscription_id, deleted_too=True, lock=True)
     if not row.is_on or row.webhook_url != url or find_damage(row):

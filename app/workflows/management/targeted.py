@@ -11,13 +11,13 @@ from app.domain.event_types.registry import event_types_in, resolve_entries
 from app.domain.events.incoming import Incoming
 from app.domain.events.inputs import CallbackInput
 from app.domain.events.models import Source
+from app.domain.grants.grant import ALL_FRANCHISES
 from app.domain.partners.queries import current_grant
 from app.domain.subscriptions.choices import may_receive
 from app.domain.subscriptions.matching import find_type_ban
 from app.domain.subscriptions.models import Subscription
 from app.domain.subscriptions.queries import get_subscription
 from app.domain.subscriptions.revision import check_address
-from app.domain.subscriptions.snapshot import ALL_FRANCHISES
 from app.errors import Conflict, Forbidden, Invalid
 from app.foundation.database import db
 from app.foundation.fields import Name

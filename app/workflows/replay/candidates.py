@@ -14,13 +14,12 @@ from app.domain.deliveries.resending import is_withheld, version_to_replay_by
 from app.domain.deliveries.sharing import hidden_at_first_send, hidden_when_accepted
 from app.domain.events.models import Event
 from app.domain.events.queries import is_of_franchise
-from app.domain.grants.grant import Grant
+from app.domain.grants.grant import ALL_FRANCHISES, Grant
 from app.domain.partners.queries import grant_at
 from app.domain.replays.models import Include, Replay
 from app.domain.subscriptions.matching import Filters, find_content_miss, find_miss, is_forbidden, is_too_old
 from app.domain.subscriptions.models import Subscription, SubscriptionVersion
 from app.domain.subscriptions.queries import version_at
-from app.domain.subscriptions.snapshot import ALL_FRANCHISES
 from app.foundation.database import db
 from app.workflows.management.stored_events import filters_outside_transaction
 
