@@ -13,14 +13,16 @@ _SET = """
     UPDATE webhook_subscription_versions SET settings = settings || %s::jsonb
     WHERE id IN (SELECT version_id FROM webhook_subscriptions WHERE partner_id = %s)"""
 _ONLY_PAID = '{"allowed_events": ["order.paid", "menu.*"], "has_own_allowed_events": true}'
+_FAULTY = '{"filter": "total", "transform": "{sum: total}"}'
 
 
 @pytest.fixture(scope="module")
 def upgraded(servers):
-    """Before the upgrade, all subscriptions of two partners are given the same `allowed_events`."""
+    """First two partners' subscriptions get the same `allowed_events`, and a third's faulty expressions."""
     with restored(servers, LATEST) as site:
         for name in ("limited", "store"):
             site.sql(_SET, [_ONLY_PAID, number(PARTNERS[name]["id"])])
+        site.sql(_SET, [_FAULTY, number(PARTNERS["suspended"]["id"])])
         migrate(site)
         site.start("web")
         yield site
@@ -47,6 +49,16 @@ def test_allowed_events_are_not_copied_if_that_would_stop_events_that_the_operat
     assert LATEST.subscribers["store"]["events"] == ["order.*"]
     partner = upgraded.get(path_of(PARTNERS["store"]))
     assert (partner["allowed_events"], partner["filter"], partner["stores"]) == (["order.*"], None, {})
+
+
+def test_a_faulty_expression_that_was_copied_can_be_sent_back_but_no_new_one_can_be_set(upgraded):
+    partner = upgraded.get(path_of(PARTNERS["suspended"]))
+    copied = {"filter": "total", "endpoint_defaults": {"transform": "{sum: total}"}}
+    assert copied.items() <= partner.items()
+    assert upgraded.change(partner, **copied, name="Renamed")["name"] == "Renamed"
+    new = {"filter": {"filter": "sum"}, "endpoint_defaults.transform": {"endpoint_defaults": {"transform": "sum"}}}
+    for field, change in new.items():
+        assert upgraded.call("PATCH", path_of(partner), change, expect=422)["field"] == field
 
 
 def test_doctor_and_the_partners_page_name_the_endpoint_that_got_around_a_store(upgraded):

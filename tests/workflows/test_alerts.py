@@ -150,3 +150,13 @@ def test_a_transforms_error_is_emailed_to_the_operator_and_not_to_the_partner(si
     wait_for(
         lambda: any("The transform failed: abs()" in sent.get_content() for sent in mail.to("ops@example.com", ""))
     )
+
+
+def test_the_email_to_a_partner_with_hidden_fields_quotes_no_reply(site, mail, new_receiver):
+    partner = site.add_partner(hidden_fields=["phone"], contact_email="hiding@example.com")
+    echoing = new_receiver((302, b"", {"Location": "/15550104242"}))
+    scope = {"partner_id": partner["id"], "franchise_id": partner["franchise_ids"][0]}
+    site.publish(site.subscribe(echoing, max_attempts=1, **scope))
+    (to_partner,) = wait_for(lambda: mail.to("hiding@example.com", "HTTP 302"))
+    assert "15550104242" not in to_partner.get_content()
+    assert wait_for(lambda: mail.to("ops@example.com", "15550104242"))

@@ -23,15 +23,14 @@ class EndpointDefaults(input_model(DEFAULTABLE_FIELDS.values(), is_change=True))
 def as_stored(defaults: EndpointDefaults) -> dict[str, Any]:
     """Return the fields that were given. Raises Invalid if no endpoint could be made with them."""
     values = {name: value for name, value in defaults.model_dump(exclude_unset=True).items() if value is not None}
-    _check_transform(values.get("transform"))
     options = _check_options(values.get("protocol", BLANK.protocol), values.pop("protocol_options", {}))
     return values | {"protocol_options": options} if options else values
 
 
-def _check_transform(transform: str | None) -> None:
+def check_default_transform(new: dict[str, Any], stored: dict[str, Any]) -> None:
     try:
-        if transform is not None:
-            check_transform(transform)
+        if new.get("transform") not in (None, stored.get("transform")):
+            check_transform(new["transform"])
     except ExpressionError as error:
         raise Invalid(phrase_of(error), "endpoint_defaults.transform") from None
 

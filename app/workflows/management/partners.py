@@ -12,7 +12,7 @@ from app.domain.event_types.registry import resolve_entries
 from app.domain.events.expressions import check_expressions
 from app.domain.grants.grant import ALL_FRANCHISES
 from app.domain.lanes.changes import change_lanes
-from app.domain.partners.endpoint_defaults import as_stored
+from app.domain.partners.endpoint_defaults import as_stored, check_default_transform
 from app.domain.partners.inputs import NewPartner, PartnerChange
 from app.domain.partners.limits import LimitKind, find_limits
 from app.domain.partners.models import GrantedFranchise, Partner, PartnerVersion
@@ -40,8 +40,9 @@ def _read_values(fields: NewPartner | PartnerChange, names: Collection[str]) -> 
 
 
 def _check_values(row: Partner, values: dict[str, Any]) -> None:
-    """An unchanged filter is not checked, since the upgrade may have copied a faulty one from a subscription."""
+    """An unchanged expression is not checked, since the upgrade may have copied a faulty one from a subscription."""
     check_expressions(values, row)
+    check_default_transform(values.get("endpoint_defaults", {}), row.endpoint_defaults or {})
     _check_stores(row, values)
 
 
