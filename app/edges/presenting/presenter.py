@@ -2,6 +2,7 @@
 
 from datetime import date, datetime
 from enum import Enum, auto
+from functools import cached_property
 from typing import Any
 
 from pydantic import BaseModel
@@ -38,15 +39,19 @@ def present(value: Any, caller: Caller, medium: Medium) -> Any:
 
 class _Presenter:
     def __init__(self, caller: Caller, medium: Medium) -> None:
+        self._caller, self._medium = caller, medium
         self._is_partner = caller.actor == Actor.PORTAL
         self._may_read_content = caller.may(Right.READ_CONTENT)
-        variants = ("partner",) if self._is_partner else ()
-        shows_quotes = self._may_read_content and not caller.has_hidden_fields
-        if medium == Medium.PAGE:
-            self._wording = Wording(shows_quotes, (*variants, "page"), local_time)
-        else:
-            self._wording = Wording(shows_quotes, variants, in_utc)
         self.opened_ids: set[str | None] = set()
+
+    @cached_property
+    def _wording(self) -> Wording:
+        """This is made on first use, because a publisher's receipt has no phrase and must stay cheap."""
+        variants = ("partner",) if self._is_partner else ()
+        shows_quotes = self._may_read_content and not self._caller.has_hidden_fields
+        if self._medium == Medium.PAGE:
+            return Wording(shows_quotes, (*variants, "page"), local_time)
+        return Wording(shows_quotes, variants, in_utc)
 
     def show(self, value: Any) -> Any:
         """Whatever holds nothing to reveal or to word is returned as it is, and not copied."""
@@ -79,7 +84,11 @@ class _Presenter:
         return content.read()
 
     def _changes(self, members: dict[Any, Any]) -> dict[Any, Any]:
-        return {name: shown for name, member in members.items() if (shown := self.show(member)) is not member}
+        return {
+            name: shown
+            for name, member in members.items()
+            if type(member) not in _PLAIN_TYPES and (shown := self.show(member)) is not member
+        }
 
     def _show_sequence(self, items: list[Any] | tuple[Any, ...]) -> Any:
         shown = [self.show(item) for item in items]
