@@ -1,1 +1,1 @@
-"""Staff, keys, what each may do, and the record of what they did."""
+"""Users, API keys, their rights, and the audit."""

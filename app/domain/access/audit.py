@@ -76,7 +76,7 @@ def audit(action: str, target_id: str | None = None, changes: Changes | None = N
 
 
 def audit_unless_recent(caller: Caller, action: str, target_id: str | None) -> None:
-    """For a page that reads itself again every few seconds, or a program that polls."""
+    """Write at most one such entry in five minutes, since pages refresh themselves and programs poll."""
     about = {"actor": caller.actor, "name": caller.name, "action": action, "target": target_id}
     run_in_session(ACCESS_SQL["audit_unless_recent"], **about)
 

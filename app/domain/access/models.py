@@ -9,7 +9,7 @@ from app.domain.access.authors import current_author
 from app.foundation.database import Base, Id, Now
 
 ActorName = Annotated[str | None, mapped_column(default=lambda: current_author().name)]
-"""Who made the row."""
+"""The name of the user, key, link or command that created the row."""
 
 
 class User(Base):
@@ -26,7 +26,7 @@ class User(Base):
     is_active: Mapped[bool] = mapped_column(server_default="true")
     password_hash: Mapped[str | None]
     oidc_subject: Mapped[str | None]
-    """The issuer, a space, and its id for them."""
+    """The issuer's URL, a space, and the user's id at that issuer."""
     invite_hash: Mapped[bytes | None]
     invite_expires_at: Mapped[datetime | None]
     last_sign_in_at: Mapped[datetime | None]
@@ -42,7 +42,7 @@ class Session(Base):
     id: Mapped[Id]
     token_hash: Mapped[bytes]
     user_id: Mapped[int | None] = mapped_column(ForeignKey("webhook_users.id", ondelete="CASCADE"))
-    """Null for CONSOLE_PASSWORD."""
+    """The user is null for a sign-in with CONSOLE_PASSWORD."""
     created_at: Mapped[Now]
     expires_at: Mapped[datetime]
 
@@ -80,11 +80,11 @@ class AuditEntry(Base):
 
 
 class Submission(Base):
-    """For a short while: the answer to a form, in case it comes twice, or what was typed when a sign-in ran out."""
+    """A short-lived copy of a form's response, for a repeated submission, or of a form whose session had expired."""
 
     __tablename__ = "webhook_submissions"
 
     key: Mapped[bytes] = mapped_column(primary_key=True)
     expires_at: Mapped[datetime]
     sealed: Mapped[str | None]
-    """Null until there is an answer."""
+    """This is null until the response is stored."""

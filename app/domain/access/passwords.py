@@ -1,4 +1,4 @@
-"""Argon2id, with the costs that OWASP advises."""
+"""Hashing passwords with Argon2id, at the costs that OWASP advises."""
 
 import threading
 from contextlib import suppress
@@ -25,7 +25,7 @@ def _hash_of_nobody() -> str:
 
 
 def is_password(given: str, stored_hash: str | None) -> bool:
-    """It takes as long without a hash, so that the time does not tell who has an account."""
+    """The check takes as long when no hash is stored, so that timing does not reveal who has an account."""
     compared = stored_hash or _hash_of_nobody()
 
     def verify() -> bool:

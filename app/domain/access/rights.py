@@ -54,7 +54,7 @@ class Caller(NamedTuple):
         return cls(actor, RIGHTS[Role(role)], name)
 
     def may(self, right: Right | None) -> bool:
-        """Null is the right of a route that declares none, which nobody has."""
+        """`right` is None for a route that declares no right, and nobody may use such a route."""
         return right == Right.NONE or right in self.rights
 
 

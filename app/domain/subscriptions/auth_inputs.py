@@ -1,4 +1,4 @@
-"""What may be said of a subscription's `auth` and `tls`. A secret that is masked or left out is kept."""
+"""The inputs for a subscription's `auth` and `tls`. A secret that is masked or left out is kept."""
 
 from collections.abc import Callable
 from typing import Annotated, Any, Literal
@@ -73,7 +73,7 @@ class _Typed(BaseModel):
 
 
 def _read_auth(given: Any) -> Any:
-    """By its type, so that an error names `auth.username` and not each member of the union."""
+    """Choose the model by `type`, so that an error names `auth.username` and not each member of the union."""
     if given is None or given == {}:
         return None
     if isinstance(given, BasicAuth | OAuth2Auth):
@@ -88,7 +88,7 @@ Auth = Annotated[BasicAuth | OAuth2Auth | None, BeforeValidator(_read_auth)]
 
 
 class Tls(Input):
-    """PEM text. A member that is left out or masked is kept, and a null one is removed."""
+    """Each member is PEM text. A member that is left out or masked is kept, and a null one is removed."""
 
     client_certificate: _Certificates = Field(default=MASK, description="With any intermediate certificates.")
     client_key: Annotated[Annotated[_Pem, _unless_masked(normalize_key)] | None, BlankIsNone] = Field(

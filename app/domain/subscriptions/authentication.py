@@ -1,4 +1,4 @@
-"""Applying a sent `auth` and `tls`. A stored secret never follows a URL to another origin: it must be sent again."""
+"""Changing `auth` and `tls`. A stored secret never follows a URL to another origin, so it must be sent again."""
 
 import ssl
 from datetime import UTC, datetime, timedelta
@@ -27,7 +27,7 @@ _CLOCK_SKEW = timedelta(minutes=5)
 def revise_authentication(
     snapshot: Snapshot, credentials: Credentials, sent: dict[str, Any], actor: Actor
 ) -> tuple[Snapshot, Credentials]:
-    """Both arguments have had every other change, and `credentials` still has the old `auth` and `tls`."""
+    """Call this after all other fields are revised, while `credentials` still has the old `auth` and `tls`."""
     auth, tls, certificates = credentials.auth, credentials.tls, snapshot.certificates
     origin, is_operator = origin_of(snapshot.webhook_url), actor != Actor.PORTAL
     if "auth" in sent:
@@ -51,7 +51,7 @@ def revise_authentication(
 
 
 def unsent_warnings(snapshot: Snapshot | SubscriptionView) -> list[str]:
-    """What the current URL does not get, having moved to another origin."""
+    """Warn of an `auth` or a `tls` that is no longer used because the URL has moved to another origin."""
     return [
         f"Its {name} was set for {origin}, and goes nowhere else. Set it again, in full, for the current URL."
         for name, origin in (("auth", snapshot.auth_origin), ("tls", snapshot.tls_origin))
@@ -102,7 +102,7 @@ def _check_secret_may_stay(old: Bound, values: dict[str, Any], origin: str, is_o
         raise Invalid(Phrase("stored_for_other_origin", origin=old.origin), field)
     if "token_url" in values and origin_of(values["token_url"]) != origin_of(old.values["token_url"]):
         raise Invalid(Phrase("stored_for_other_token_server"), field)
-    if not is_operator:  # It may be the operator's, who chose its scope and where it goes.
+    if not is_operator:  # The stored secret may be the operator's, who also chose its scope and destination.
         raise Invalid(Phrase("needed_with_new_authentication"), field)
 
 
@@ -147,7 +147,7 @@ def _pair_certificate_and_key(values: dict[str, Any]) -> None:
 
 
 def _check_dates(name: str, pem: str) -> None:
-    """One good CA among several will do."""
+    """Check the validity period. In a bundle of CAs, one valid certificate is enough."""
     now, certificates = datetime.now(UTC), read_certificates(pem)
     needed = certificates[:1] if name == "client_certificate" else certificates
     if any(each.not_valid_before_utc - _CLOCK_SKEW <= now < each.not_valid_after_utc for each in needed):
@@ -162,7 +162,7 @@ def _check_dates(name: str, pem: str) -> None:
 
 
 def _describe_certificates(tls: Bound | None) -> list[dict[str, str]]:
-    """Of each chain or bundle, the certificate that expires next."""
+    """Describe the certificate that expires next in each chain or bundle."""
     now, described = datetime.now(UTC), []
     for name in _CERTIFICATES:
         if tls and tls.values[name]:

@@ -1,4 +1,4 @@
-"""What may be chosen in the portal."""
+"""The fields, events and franchises that a portal user may choose."""
 
 from typing import Any
 

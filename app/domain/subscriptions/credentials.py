@@ -1,4 +1,4 @@
-"""What a subscription stores encrypted."""
+"""A subscription's secrets, which are stored encrypted."""
 
 import os
 from typing import Any, Self
@@ -17,7 +17,7 @@ def new_secret(shared: str | None = None) -> Secret:
 
 
 def seal_secrets(*secrets: Secret) -> str:
-    """The current secret, and after a rotation the previous one."""
+    """Encrypt the current signing secret and, after a rotation, the previous one."""
     return vault.seal(msgspec.json.encode(secrets))
 
 
@@ -31,9 +31,9 @@ def unseal_secrets(sealed: str) -> list[Secret]:
 class Header(msgspec.Struct, frozen=True):
     value: str
     origin: str
-    """The only origin that it is sent to."""
+    """The header is sent only to this origin."""
     is_withheld: bool = False
-    """It is the operator's, and a partner has chosen another path on that origin, which is internal."""
+    """An operator's header is not sent while a partner has pointed the URL at another path of an internal origin."""
 
 
 class Bound(msgspec.Struct, frozen=True):
@@ -41,16 +41,16 @@ class Bound(msgspec.Struct, frozen=True):
 
     values: dict[str, Any]
     origin: str
-    """The only origin that it is for."""
+    """The credentials are used only for this origin."""
     is_operators: bool
-    """Whether the operator, and not a partner, chose its token URL or gave its key."""
+    """Whether the operator, and not a partner, chose the token URL or gave the client key."""
 
     def __repr__(self) -> str:
         return "Bound()"
 
 
 class Credentials(msgspec.Struct, frozen=True, omit_defaults=True):
-    """The secret part of a version. Keys and headers stay with its deliveries; `auth` and `tls` count while current."""
+    """A version's secrets. A delivery uses its own version's keys and headers, and the current `auth` and `tls`."""
 
     keys: dict[str, str] = {}
     headers: dict[str, Header] = {}

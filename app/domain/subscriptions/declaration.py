@@ -58,7 +58,7 @@ class Setting:
     is_endpoint_default: bool = False
     """The operator may choose the value for every endpoint that a partner adds."""
     description: str | None = None
-    """For the API's description of a request."""
+    """The OpenAPI document shows this for requests, and `reply_description` for replies."""
     reply_description: str | None = None
     examples: list[Any] | None = None
     control: Control | None = None

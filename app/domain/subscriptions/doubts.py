@@ -1,4 +1,4 @@
-"""Settings that are valid, and probably not what was meant."""
+"""Warnings about settings that are valid, but probably not what the user meant."""
 
 import re
 from collections.abc import Collection

@@ -41,7 +41,7 @@ class Stored(Addressed, Protocol):
 
 
 class Interests(Protocol):
-    """What a subscription asks for."""
+    """The settings that decide which events a subscription matches."""
 
     @property
     def franchise_id(self) -> str | None: ...

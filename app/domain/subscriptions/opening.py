@@ -1,4 +1,4 @@
-"""Reading what is stored of a subscription strictly, as sending needs it, and saying what is wrong if that fails."""
+"""Decrypting and strictly parsing a stored subscription for sending, and describing any damage."""
 
 from dataclasses import dataclass
 from typing import Any, Self
@@ -77,7 +77,7 @@ class OpenVersion:
 
 
 def lost_fields(version: SubscriptionVersion) -> list[str]:
-    """What a repair must set. No default may stand in for a filter or a header that we cannot read."""
+    """List the fields that a repair must set. A default must never replace an unreadable filter or header."""
     stored = version.settings if isinstance(version.settings, dict) else {}
     lost = {"franchise_id", "subscriber_name", "webhook_url", "events", *stored} - readable_settings(stored).keys()
     try:
@@ -99,5 +99,5 @@ def find_damage(row: Subscription) -> Phrase | None:
 
 
 def find_problem(row: Subscription) -> Phrase | None:
-    """Why the subscription cannot be served: its damage, or else what a worker has reported."""
+    """Return why the subscription cannot be served: its damage, or else the problem that a worker reported."""
     return find_damage(row) or read_if_set(row.lane.problem)

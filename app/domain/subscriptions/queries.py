@@ -50,7 +50,7 @@ class SubscriptionView(_model_of_shown_fields()):  # type: ignore[misc]
     auth: dict[str, TextOrUrl | None] | None = Field(description=SHOWN_FIELDS["auth"].reply_description)
     status: Status
     why_off: Status | None = Field(exclude=True)
-    """For pages, which offer to switch a subscription on even while its status names another problem."""
+    """Pages use this to offer to switch a subscription on even while its status names another problem."""
     is_partner_suspended: bool
     public_key: str | None
     previous_secret_expires_at: datetime | None
@@ -83,7 +83,7 @@ class SubscriptionQuery(PageQuery):
 
 
 def show_settings(snapshot: Snapshot) -> dict[str, Any]:
-    """For `apply`, `export` and the form, which need plain values and are open only to admins."""
+    """Return plain values with the secrets masked, for `apply`, `export` and the form. Only admins can use those."""
     values = msgspec.structs.asdict(snapshot)
     return {name: value for name, value in values.items() if name in SHOWN_FIELDS} | {
         "partner_id": snapshot.partner_id and Kind.PARTNER.show(snapshot.partner_id),
@@ -93,7 +93,7 @@ def show_settings(snapshot: Snapshot) -> dict[str, Any]:
 
 
 def _seal_settings(snapshot: Snapshot) -> dict[str, Any]:
-    """The settings for a view, with whatever a viewer may not see marked as such."""
+    """Return the settings for a view, and mark each value that a viewer may not see."""
     settings = show_settings(snapshot)
     settings["webhook_url"] = PrivateUrl(snapshot.webhook_url)
     settings["disabled_reason"] = snapshot.why_disabled
@@ -165,7 +165,7 @@ def list_subscriptions(query: SubscriptionQuery, caller: Caller) -> Page[Subscri
 
 
 def list_troubled(most: int) -> list[SubscriptionView]:
-    """Those that we disabled, then those that are unreadable or failing, the longest streak first."""
+    """List the disabled subscriptions, and then the unreadable or failing ones, longest failure streak first."""
     is_disabled = SubscriptionVersion.settings["disabled_reason"].astext.is_not(None)
     is_troubled = (Lane.failure_streak > 0) | Lane.problem.is_not(None)
     statement = (
@@ -179,7 +179,7 @@ def list_troubled(most: int) -> list[SubscriptionView]:
 
 
 def version_at(subscription_id: int, moment: datetime) -> SubscriptionVersion | None:
-    """The version in force just before `moment`."""
+    """Return the version that was current just before `moment`."""
     table = SubscriptionVersion
     return db.session.scalar(
         select(table)
@@ -190,7 +190,7 @@ def version_at(subscription_id: int, moment: datetime) -> SubscriptionVersion | 
 
 
 def show_version(version: Any, changes: dict[str, FieldChange]) -> VersionView:
-    """Of a subscription or of a partner."""
+    """`version` belongs to a subscription or to a partner."""
     stored = {name: getattr(version, name) for name in VersionView.model_fields if name != "changes"}
     return VersionView(**stored, changes=changes)
 
@@ -211,7 +211,7 @@ def list_changes(subscription_id: int, query: PageQuery) -> Page[VersionView]:
 
 
 def key_names_in_use() -> dict[str, int]:
-    """The name of each key that stored secrets are encrypted with, and how many subscriptions have such a secret."""
+    """For each encryption key, by its name, count the subscriptions that have a secret encrypted with it."""
     sealed = union_all(
         select(Subscription.id, Subscription.secret_encrypted.label("value")),
         select(SubscriptionVersion.subscription_id, SubscriptionVersion.credentials_encrypted),

@@ -5,9 +5,9 @@ from sqlalchemy import func, select
 from app.foundation.database import db
 
 CHANGED = "webhook_lane_changed"
-"""What the worker has read ahead is out of date."""
+"""A notification on this channel means that the deliveries which the worker has read ahead are out of date."""
 
 
 def signal_change(subscription_id: int) -> None:
-    """Heard when the caller commits."""
+    """The worker receives the notification when the caller commits."""
     db.session.execute(select(func.pg_notify(CHANGED, str(subscription_id))))

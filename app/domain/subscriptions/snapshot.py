@@ -285,7 +285,7 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def signs_with_secret(self) -> bool:
-        """And not with keys of the protocol's own, or a key pair."""
+        """False if the protocol signs with its own keys or with a key pair."""
         return not self.key_names and self.protocol_options.get("signing") != "ed25519"
 
     def waits(self, protocol: str) -> Sequence[float]:
@@ -296,7 +296,7 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
         return self.max_attempts or _defaults_of(protocol).max_attempts or get_settings().webhook_retry_max_attempts
 
     def schedule(self) -> list[float]:
-        """The waits that a delivery really gets: one less than its attempts, with the last repeated."""
+        """Return the waits between a delivery's attempts. If too few are configured, the last one is repeated."""
         waits = self.waits(self.protocol)
         return [waits[min(place, len(waits) - 1)] for place in range(self.attempts(self.protocol) - 1)]
 
@@ -333,7 +333,7 @@ def readable_settings(settings: Any) -> dict[str, Any]:
 
 
 def salvage_snapshot(settings: Any) -> Snapshot:
-    """Every setting that can be read, and the default for any other."""
+    """Return every setting that can be read, with the default in place of each other setting."""
     try:
         return msgspec.convert(settings, Snapshot)
     except msgspec.ValidationError:

@@ -8,7 +8,7 @@ from app.domain.subscriptions.snapshot import Snapshot
 
 
 class Status(StrEnum):
-    """The first of these that applies."""
+    """A subscription has the first of these statuses that applies."""
 
     DELETED = "deleted"
     UNREADABLE = "unreadable"

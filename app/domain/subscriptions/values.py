@@ -23,7 +23,7 @@ def _check_protocol(name: str) -> str:
 
 
 def _check_email(address: str) -> str:
-    # Checked under a public domain, because the library refuses .test and .local, which intranets use.
+    # A public suffix is appended, because the library refuses .test and .local, which intranets use.
     try:
         TypeAdapter(EmailStr).validate_python(f"{address}.com")
     except ValidationError:

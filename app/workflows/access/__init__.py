@@ -1,1 +1,1 @@
-"""Letting staff and services in: users, their sessions, and API keys."""
+"""Authenticating staff and services: users, their sessions, and API keys."""

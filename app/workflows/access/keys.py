@@ -25,7 +25,7 @@ from app.foundation.statements import run_alone
 _PREFIX = "hlk_"
 _KEY = re.compile(rf"{_PREFIX}[A-Za-z0-9_-]{{43}}")
 _TRUSTED_SECONDS = 3
-"""For so long a process goes by what it last read of a key."""
+"""A process caches a key's role for this long."""
 
 _known: dict[bytes, tuple[Caller, float]] = {}
 

@@ -1,4 +1,4 @@
-"""Writing down that someone has read what the audit must know of. The entry is committed before they see it."""
+"""Auditing reads of content, and exports. The entry is committed before the caller sees anything."""
 
 from collections.abc import Collection
 

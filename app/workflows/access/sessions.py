@@ -1,4 +1,4 @@
-"""Signing in to the console and out of it. Each way in gives the token of a new session."""
+"""Signing in to the console and out of it. Each way of signing in returns the token of a new session."""
 
 import hmac
 from datetime import timedelta
@@ -80,7 +80,7 @@ def accept_invitation(token: str, fields: NewPassword) -> str | None:
 
 
 def caller_of_session(token: str) -> Caller | None:
-    """Read for each request, so that a change to the user applies to the next."""
+    """The user is read for each request, so that a deactivation or a new role applies at once."""
     found = select(Session.id, User).outerjoin(User, User.id == Session.user_id)
     is_open = (Session.token_hash == hash_token(token)) & (Session.expires_at > func.now())
     row = db.session.execute(found.where(is_open, User.is_active.is_not(False))).first()

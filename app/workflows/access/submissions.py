@@ -1,4 +1,4 @@
-"""Keeping, encrypted and for a short while, what the pages must remember of a form."""
+"""Short-lived, encrypted storage for submitted forms and their responses."""
 
 from contextlib import suppress
 from datetime import timedelta
@@ -19,14 +19,14 @@ def _put(key: bytes, sealed: str | None, lasts: timedelta, *, only_if_free: bool
     is_free = Submission.expires_at < func.now() if only_if_free else None
     statement = insert(Submission).values(key=key, **values)
     statement = statement.on_conflict_do_update(index_elements=["key"], set_=values, where=is_free)
-    db.session.rollback()  # Whatever the view left open is not ours to commit.
+    db.session.rollback()  # The view's uncommitted changes must not be committed with this row.
     is_put = db.session.scalar(statement.returning(Submission.key)) is not None
     db.session.commit()
     return is_put
 
 
 def claim(key: bytes, lasts: timedelta) -> bool:
-    """Whether this is the first to come with `key`."""
+    """Reserve `key`, and return whether this request was the first to do so."""
     return _put(key, None, lasts, only_if_free=True)
 
 
@@ -37,7 +37,7 @@ def keep(key: bytes, value: object, lasts: timedelta) -> None:
 def read(key: bytes) -> Any:
     sealed = db.session.scalar(select(Submission.sealed).filter_by(key=key).where(Submission.expires_at > func.now()))
     db.session.commit()
-    with suppress(SetupError):  # Its key has been retired since.
+    with suppress(SetupError):  # The encryption key may have been retired since.
         return msgspec.json.decode(vault.unseal(sealed)) if sealed else None
     return None
 

@@ -85,12 +85,12 @@ def has_users() -> bool:
 
 
 def lock_users() -> None:
-    """Or two admins could each remove the other."""
+    """Without this lock, two admins could each remove the other."""
     wait_for_lock("webhook_users")
 
 
 def keep_another_admin(leaving: User) -> None:
-    """After `lock_users`, and before the change that would take away `leaving`'s way in as an admin."""
+    """Refuse to remove the last admin who can sign in. Call this after `lock_users`, and before the change."""
     if leaving.role != Role.ADMIN or not leaving.is_active or get_settings().console_password:
         return
     can_sign_in: ColumnElement[bool] = User.password_hash.is_not(None)
@@ -132,7 +132,7 @@ def create_user(fields: NewUser, base_url: str) -> InvitedUser:
 
 
 def invite_again(user_id: int, base_url: str) -> InvitedUser:
-    """For a lost password. The old one works until the new one is chosen."""
+    """Invite a user who lost their password. The old password works until the new one is chosen."""
     row = get_user(user_id)
     if row.oidc_subject and get_settings().oidc_issuer:
         raise Conflict(Phrase("user_has_no_password"))

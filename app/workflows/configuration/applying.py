@@ -1,4 +1,4 @@
-"""Saving a checked file's entries, by the workflows that the API uses, and writing such a file."""
+"""Saving a checked file's entries, through the workflows that the API uses, and writing an export."""
 
 import time
 from collections.abc import Callable, Collection, Iterator
@@ -19,9 +19,9 @@ _LOCK_RETRY_SECONDS = 0.5
 
 @contextmanager
 def one_at_a_time(on_wait: Callable[[], None]) -> Iterator[None]:
-    """So that a second apply plans against what the first has saved.
+    """Hold a lock, so that a second apply makes its plan only after the first has saved.
 
-    The lock is a transaction's, which a pooler respects. That transaction holds no snapshot and no row.
+    The lock belongs to a transaction, so it works through a pooler. That transaction holds no snapshot and no row.
     """
     take_lock = func.pg_try_advisory_xact_lock(func.hashtext(_LOCK_NAME)).select()
     with db.engine.connect() as connection:

@@ -35,7 +35,7 @@ _ADVICE_BY_SIGN = {
 
 
 class Unquoted(str):
-    """In a schema or an example, it may be a number, true or false."""
+    """A value that had no quotes. In a schema or an example, it may stand for a number, true or false."""
 
 
 def _at(event: yaml.Event, detail: str) -> Invalid:
@@ -44,12 +44,12 @@ def _at(event: yaml.Event, detail: str) -> Invalid:
 
 
 class _YamlReader:
-    """Builds values from the parser's events, so that it can stop at a limit before any harm is done."""
+    """Builds values from the parser's events, so that a file past a limit is refused before it uses much memory."""
 
     def __init__(self, text: str) -> None:
         self._events: Iterator[yaml.Event] = yaml.parse(text, yaml.CSafeLoader)
         self._anchors: dict[str, tuple[Any, int, int]] = {}
-        """Each one's value, size and height."""
+        """For each anchor's name, this holds the value, its size and its nesting depth."""
         self._size = self._aliased_size = self._deepest = 0
 
     def read(self) -> Any:
@@ -170,7 +170,7 @@ def read_document(content: bytes) -> Any:
         pass
     try:
         return _YamlReader(text).read()
-    except yaml.MarkedYAMLError as error:  # Its own text may quote the line, and so a secret.
+    except yaml.MarkedYAMLError as error:  # The error's own text may quote the line, which may hold a secret.
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         causes = (advice for sign, advice in _ADVICE_BY_SIGN.items() if re.search(sign, text, re.MULTILINE))
         advice = next(causes, f"Check the indentation. {_QUOTING_ADVICE}")
@@ -180,7 +180,7 @@ def read_document(content: bytes) -> Any:
 
 
 def as_text(value: Any) -> Any:
-    """For an input model, which reads numbers, times and flags from text."""
+    """Turn unquoted values into plain text, from which an input model reads numbers, times and booleans."""
     if isinstance(value, dict):
         return {name: as_text(member) for name, member in value.items()}
     if isinstance(value, list):
@@ -189,12 +189,12 @@ def as_text(value: Any) -> Any:
 
 
 def from_json(text: str | None) -> Any:
-    """A stored schema or example, as `read_document` would give it."""
+    """Parse a stored schema or example into the form that `read_document` returns."""
     return None if text is None else _load_json(text)
 
 
 def to_json(value: Any) -> str:
-    """Compact, with each number's digits as they were written."""
+    """Write compact JSON, keeping each number's digits as they were written."""
     if isinstance(value, dict):
         return "{" + ",".join(f"{to_json(name)}:{to_json(member)}" for name, member in value.items()) + "}"
     if isinstance(value, list):
@@ -217,7 +217,7 @@ class _Writer(yaml.CSafeDumper):
 
 
 _Writer.add_representer(Unquoted, _Writer.represent_number)
-# So that the number 1e3 is written bare and the text "1e3" in quotes. PyYAML takes both for text.
+# This resolver writes the number 1e3 bare and the text "1e3" in quotes. By default PyYAML takes both for text.
 _Writer.add_implicit_resolver("tag:yaml.org,2002:float", _NUMBER, list("-0123456789"))
 
 

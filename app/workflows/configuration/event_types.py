@@ -32,12 +32,12 @@ class EventTypes(Section):
     def __init__(self) -> None:
         self._rows = {row.code.lower(): row for row in all_event_types()}
         self.codes = [row.code for row in self._rows.values()]
-        """Those that are registered, and those that will be."""
+        """The codes that are registered, and the codes that the file will register."""
 
     def plan(self, key: str, entry: Entry) -> Step:
         row = self._rows.get(key.lower())
         if row is None:
-            self.codes.append(key)  # Even if the entry is at fault, since those that name it are not.
+            self.codes.append(key)  # If this entry is faulty, those that name it are still valid.
         else:
             workflows.refuse_system_type(row)
         fields = validate(NewEventType, as_text(entry))

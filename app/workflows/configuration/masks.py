@@ -28,7 +28,7 @@ def drop_unbacked_masks(values: Entry, stored: Snapshot) -> list[str]:
         for name in unbacked:
             del values[field][name]
             dropped.append(f"{field}.{name}")
-        if unbacked and not values[field]:  # To send none would remove all.
+        if unbacked and not values[field]:  # An empty mapping would remove every stored member.
             del values[field]
     return dropped
 

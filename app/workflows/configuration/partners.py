@@ -27,7 +27,7 @@ class Partners(Section):
         self._rows = db.session.scalars(select(Partner).where(Partner.deleted_at.is_(None)).order_by(Partner.id)).all()
         self._by_key = by_key(self._rows, Kind.PARTNER)
         self.ids = {key: row.id for key, row in self._by_key.items()}
-        """One that is still to be created has a negative number until then."""
+        """A partner that is still to be created has a negative id until it is saved."""
         self.keys = {row.id: key_of(row, Kind.PARTNER) for row in self._rows}
 
     def _remember(self, key: str, number: int) -> None:
@@ -38,7 +38,7 @@ class Partners(Section):
         if key in self._by_key:
             del values[self.key]
             return self._plan_change(self._by_key[key], validate(PartnerChange, values))
-        self._remember(key, -1 - len(self.ids))  # Even if the entry is at fault, since those that name it are not.
+        self._remember(key, -1 - len(self.ids))  # If this entry is faulty, those that name it are still valid.
         fields = validate(NewPartner, values)
         new = find_partner_changes(Partner(), fields)
 

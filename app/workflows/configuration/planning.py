@@ -22,9 +22,9 @@ from app.workflows.configuration.steps import Entry, Section, Step
 from app.workflows.configuration.subscriptions import Subscriptions
 
 Progress = Callable[[str, int, int], None]
-"""Takes what is being done, to how many so far, and of how many."""
+"""The callback takes the activity, the number of entries done, and the total."""
 Plan = dict[str, Step]
-"""By a label such as `subscription acme-live`, in the order of saving."""
+"""A plan holds the steps in the order of saving, each under a label such as `subscription acme-live`."""
 
 _LISTS = [section.name for section in (EventTypes, Sources, Partners, Subscriptions)]
 _IGNORED_PREFIX = "x-"
@@ -39,7 +39,7 @@ class FaultyFile(Invalid):
 
 
 def read_sections(*, exports_urls: bool = False) -> tuple[EventTypes, Sources, Partners, Subscriptions]:
-    """Each may name what is in those before it."""
+    """Read all sections in one snapshot. A section's entries may refer to those of the sections before it."""
     db.session.connection(execution_options={"isolation_level": "REPEATABLE READ"})
     event_types, sources, partners = EventTypes(), Sources(), Partners()
     sections = event_types, sources, partners, Subscriptions(partners, exports_urls=exports_urls)
@@ -88,7 +88,7 @@ def _key_in(entry: Entry, section: Section) -> str:
 
 
 def _plan_section(section: Section, entries: list[Any], plan: Plan, progress: Progress) -> list[str]:
-    """Adds to `plan`, and returns the faults."""
+    """Add the section's steps to `plan`, and return its faults."""
     faults, positions = [], dict[str, int]()
     for position, entry in enumerate(entries, 1):
         place = f"{section.name}, entry {position}"
@@ -116,7 +116,7 @@ def _find_refusal(url: str) -> str | None:
 
 
 def _check_addresses(plan: Plan, progress: Progress) -> list[str]:
-    """Once for each origin, and several at a time: one after another, thousands of lookups would take minutes."""
+    """Look up each origin once, and several at a time, since thousands of sequential lookups would take minutes."""
     uses = [(step.place, field, origin_of(url)) for step in plan.values() for field, url in step.new_urls.items()]
     origins = list({origin for *_, origin in uses})
     refusals = {}

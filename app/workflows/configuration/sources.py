@@ -27,7 +27,7 @@ class Sources(Section):
     is_key_caseless = True
 
     def __init__(self) -> None:
-        # The oldest that matches a topic reads it, so an export keeps their order.
+        # The oldest source that matches a topic reads it, so an export keeps the sources in order.
         rows = db.session.scalars(select(KafkaSource).order_by(KafkaSource.created_at, KafkaSource.id))
         self._rows = {row.name.lower(): row for row in rows}
 

@@ -12,11 +12,11 @@ from app.foundation.ids import Kind
 Row = TypeVar("Row", Partner, Subscription)
 Entry = dict[str, Any]
 MadeSecrets = Mapping[str, str]
-"""By field. They are never shown again."""
+"""The secrets that were generated, by field. They are never shown again."""
 
 
 class Change(NamedTuple):
-    """Neither side holds a secret."""
+    """A field's old and new value, with any secret masked."""
 
     old: Any
     new: Any
@@ -29,9 +29,9 @@ class Step:
     save: Callable[[], MadeSecrets] = field(repr=False)
     warnings: list[str] = field(default_factory=list)
     new_urls: dict[str, str] = field(default_factory=dict)
-    """By field. Their hosts are looked up later, many at a time."""
+    """The URLs that this step sets, by field. Their hosts are looked up later, many at a time."""
     place: str = ""
-    """Where it is in the file."""
+    """The entry's position in the file, for error messages."""
 
     @property
     def is_needed(self) -> bool:
@@ -49,7 +49,7 @@ class Section(ABC):
 
     @abstractmethod
     def plan(self, key: str, entry: Entry) -> Step:
-        """Writes nothing. Raises the Problem that saving the entry would raise."""
+        """Check the entry without writing anything, and raise the Problem that saving it would raise."""
 
     @abstractmethod
     def export(self) -> list[Entry]: ...

@@ -46,7 +46,7 @@ def _read_values(entry: Entry) -> Entry:
     values: Entry = as_text(entry)
     values |= {name: variables.expand(values[name], name) for name in _WITH_SECRETS if name in values}
     if isinstance(options := values.get("protocol_options"), dict):
-        # In the API a null key asks for a new one. Here every run would then make another.
+        # In the API a null key asks for a new one. In a file it keeps the key, or every run would generate another.
         options |= {name: MASK for name in _KEY_NAMES & options.keys() if options[name] is None}
     return values
 
@@ -89,12 +89,12 @@ class Subscriptions(Section):
         deleted = select(Subscription.external_id, func.array_agg(Subscription.id)).group_by(Subscription.external_id)
         deleted = deleted.where(Subscription.deleted_at.is_not(None), Subscription.external_id.is_not(None))
         self._deleted_ids = dict(db.session.execute(deleted).tuples().all())
-        """By external id. A secret that was rotated away stays retired when its subscription is created again."""
+        """Deleted subscriptions by external id. Their rotated secrets stay retired if they are created again."""
         self._partners = partners
         self._exports_urls = exports_urls
         unique = (row for row in self._rows if row.is_active and not row.shares_url)
         self._holders = {_place_of(row): key_of(row, Kind.SUBSCRIPTION) for row in unique}
-        """Follows the table's unique index, as it will be after the entries so far."""
+        """This mirrors the table's unique index, as it will be after the entries that are planned so far."""
 
     def plan(self, key: str, entry: Entry) -> Step:
         row, values = self._by_key.get(key), _read_values(entry)

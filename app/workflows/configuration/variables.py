@@ -18,7 +18,7 @@ def _read_variable(reference: re.Match[str], field: str) -> str:
     if not _NAME.fullmatch(name):
         raise Invalid(Phrase("bad_variable"), field)
     value = os.environ.get(name, "")
-    if not value.strip():  # It would be taken for no secret, and one would be made up.
+    if not value.strip():  # An empty value would count as no secret, and one would be generated.
         raise Invalid(Phrase("variable_not_set", name=name), field)
     return value
 
