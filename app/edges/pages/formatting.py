@@ -60,6 +60,10 @@ def indented(text: str | msgspec.Raw) -> str:
     return text
 
 
+def _plain_member(value: object) -> str:
+    return f"({plain(value)})" if isinstance(value, dict | list) else str(value)
+
+
 def plain(value: object) -> str:
     """Return a setting's value as plain words."""
     if isinstance(value, bool):
@@ -67,7 +71,7 @@ def plain(value: object) -> str:
     if value in (None, "", [], {}):
         return "none"
     if isinstance(value, dict):
-        return ", ".join(f"{name}: {item}" for name, item in value.items() if item is not None)
+        return ", ".join(f"{name}: {_plain_member(item)}" for name, item in value.items() if item is not None)
     return ", ".join(map(plain, value)) if isinstance(value, list) else str(value)
 
 
