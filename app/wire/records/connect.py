@@ -95,7 +95,7 @@ class _Wrapped(NamedTuple):
     def names(self) -> dict[str, Any]:
         return {"name": self.schema.get("name"), "fields": {}}
 
-    def identity(self, shown: Any) -> Any:
+    def identity(self, shown: Content) -> Any:
         return self.payload
 
     def fields_at_default(self, member: str) -> set[str]:

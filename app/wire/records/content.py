@@ -23,8 +23,8 @@ class Origin(Protocol):
     def names(self) -> dict[str, Any] | None:
         """What a path finds under `schema`."""
 
-    def identity(self, shown: Any) -> Any:
-        """The value `shown` in the form from which ids are derived. Stored ids depend on it, so it is fixed."""
+    def identity(self, shown: "Content") -> Any:
+        """The value of `shown` in the form from which ids are derived. Stored ids fix that form."""
 
     def fields_at_default(self, member: str) -> set[str] | None:
         """The fields of this member that hold their default. None means that the defaults are unknown."""
@@ -48,7 +48,7 @@ class Content(NamedTuple):
         return self
 
     def identity(self) -> Any:
-        return self.origin.identity(self.value) if self.origin else self.value
+        return self.origin.identity(self) if self.origin else self.value
 
 
 NULL = Content(None, b"null")

@@ -9,6 +9,7 @@ import hashlib
 import re
 from collections.abc import Collection
 from decimal import Decimal
+from itertools import islice
 from typing import Any
 from uuid import UUID
 
@@ -34,7 +35,7 @@ _EMPTY_TEXT = re.compile(
     """,
     re.VERBOSE,
 )
-_IMPROBABLE_TEXT = re.compile(r"1970-01-01T00:00:00[.0]*Z|0{8}(-0{4}){3}-0{12}")
+_IMPROBABLE_VALUES = (*(f"1970-01-01T00:00:00{digits}Z" for digits in ("", ".000", ".000000")), str(UUID(int=0)))
 """Debezium puts these in columns whose default is `now()` or a random UUID. Real rows seldom have them."""
 _CONNECTORS_WITH_WHOLE_ROWS = ("mysql", "mariadb", "sqlserver", "db2")
 _SCOPE_COLUMNS = 2
@@ -91,14 +92,15 @@ class _DeletedRow:
 
     def find_doubt(self, scope: Scope) -> Phrase | None:
         """Say why the row seems to have only its key. Nothing in a record states the table's replica identity."""
-        filled = {name for name in self.other_columns if not _is_empty(self._row[name])}
+        filled_columns = (name for name in self.other_columns if not _is_empty(self._row[name]))
         origin = self._message.content.origin
         at_default = origin.fields_at_default("before") if origin else None
         if at_default is not None:
-            return _DOUBT if filled <= at_default else None
-        if any(_IMPROBABLE_TEXT.fullmatch(str(self._row[name])) for name in set(self.other_columns) - filled):
+            return _DOUBT if all(name in at_default for name in filled_columns) else None
+        if any(self._row[name] in _IMPROBABLE_VALUES for name in self.other_columns):
             return _DOUBT_WITHOUT_SCHEMA
         # Without a schema any franchise may be its column's default, so only the other columns can tell.
+        filled = list(islice(filled_columns, _SCOPE_COLUMNS + 1))
         if len(filled) > _SCOPE_COLUMNS or len(filled) == len(self.other_columns):
             return None
         return _DOUBT_WITHOUT_SCHEMA if all(self.scope_without([name]) != scope for name in filled) else None

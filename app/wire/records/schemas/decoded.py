@@ -2,7 +2,9 @@
 
 from typing import Any, NamedTuple
 
-from app.wire.records.schemas.values import NamedRecord, form_in_ids, write_shown
+from app.foundation import jsontext
+from app.wire.records.content import Content
+from app.wire.records.schemas.values import NamedRecord, write_for_ids, write_shown
 
 
 def _names_of(record: NamedRecord) -> dict[str, Any]:
@@ -18,8 +20,9 @@ class Decoded(NamedTuple):
     def names(self) -> dict[str, Any] | None:
         return _names_of(self.value) if isinstance(self.value, NamedRecord) else None
 
-    def identity(self, shown: Any) -> Any:
-        return form_in_ids(self.value, shown)
+    def identity(self, shown: Content) -> Any:
+        text = write_for_ids(self.value)
+        return shown.value if text == shown.text else jsontext.loads(text)
 
     def fields_at_default(self, member: str) -> set[str] | None:
         record = self.value[member]

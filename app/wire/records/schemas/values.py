@@ -11,8 +11,6 @@ from typing import Any
 
 import msgspec
 
-from app.foundation import jsontext
-
 NANOSECONDS = 10**9
 NANOSECONDS_IN_A_DAY = 86_400 * NANOSECONDS
 
@@ -56,10 +54,8 @@ def write_shown(value: Any) -> bytes:
     return _encode_shown(value)
 
 
-def form_in_ids(value: Any, shown: Any) -> Any:
-    """`shown` is the value as receivers get it, parsed."""
-    text = _encode_for_ids(value)
-    return shown if text == _encode_shown(value) else jsontext.loads(text)
+def write_for_ids(value: Any) -> bytes:
+    return _encode_for_ids(value)
 
 
 def show_bytes(raw: bytes) -> str:
