@@ -121,8 +121,8 @@ def test_a_change_that_was_stored_unconverted_is_still_a_repeat_and_a_partial_ro
         site.produce(topic, record.value, key=record.key)
     wait_for_topic(site, topic, accepted=2, rejected=1)
     assert len(site.sql("SELECT 1 FROM webhook_events WHERE ordering_key = %s", [f"{topic}-c"])) == 1
-    assert rejected(site, f"{topic}-u")["reason"] == "undecodable"
-    assert "REPLICA IDENTITY" in json.dumps(site.get("/internal/explain", q=f"{topic}-u"))
+    assert rejected(site, f"{topic}-u")["reason"] == "incomplete_row"
+    assert "Set the table's replica identity" in json.dumps(site.get("/internal/explain", q=f"{topic}-u"))
 
 
 def test_a_rejected_record_is_kept_whole_and_delivered_once_its_source_is_corrected(site, receiver):

@@ -75,8 +75,7 @@ def read_record(reader: Reader, record: Record) -> Candidate | Skipped:
         return _as_candidate(outcome, record)
     if not isinstance(outcome, Rejected):
         return outcome
-    reason = Reason.UNDECODABLE if outcome.reason == Fault.INCOMPLETE_ROW else Reason(outcome.reason)
-    rejection = Rejection(reason, outcome.detail)
+    rejection = Rejection(Reason(outcome.reason), outcome.detail)
     if outcome.reason != Fault.NO_FRANCHISE:
         return _as_rejected(record, rejection, outcome.event)
     candidate = _as_candidate(outcome.event, record)
