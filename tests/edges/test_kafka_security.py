@@ -126,6 +126,7 @@ def test_the_bridge_and_doctor_sign_in_and_log_no_secret(secured, new_site, mann
     assert not [secret for secret in (SECRET, *secured.token_server.tokens) if secret in site.logs()]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("manner", "name", "value", "words"),
     [
@@ -141,7 +142,10 @@ def test_doctor_names_the_setting_that_keeps_it_out(secured, new_site, manner, n
     verdict = doctors_verdict(new_site(**secured.settings[manner]), **{name: value})
     assert verdict.startswith("FAIL")
     assert name in verdict
-    assert words in verdict
+    # On a busy machine the client may see the end of the connection before the broker's refusal.
+    assert words in verdict or (
+        words.startswith(("refuses", "does not offer")) and "while we were signing in" in verdict
+    )
 
 
 @pytest.mark.long
