@@ -1,4 +1,4 @@
-"""Making the plain `celery` commands as safe as ours."""
+"""Giving the plain `celery` commands the same safe defaults as the `hooklane` commands."""
 
 import os
 import sys

@@ -51,7 +51,7 @@ def _set_up_logging(**_: Any) -> None:
 
 
 def _allow_open_files() -> None:
-    # Sockets in flight, twice as many kept alive, and the rest.
+    # The sockets in flight, twice as many that are kept alive, and a margin for other files.
     wanted = 4 * get_settings().worker_max_sockets + 256
     possible = allow_open_files(wanted)
     if possible < wanted:
@@ -83,7 +83,7 @@ def _read_own_queue(**_: Any) -> None:
 def _announce_worker(**_: Any) -> None:
     atexit.register(keep_beating("worker", worker.outbox.describe))
     start_watchdog()
-    # Takes up what waited without waiting for beat, and pays the ORM's cost of first use before any send.
+    # The first sweep picks up waiting work without waiting for beat, and warms up the ORM before any send.
     queue.get_celery().tasks[queue.SWEEP].run()
     settle_memory()
     pulse.find_obstacle = worker.dispatcher.find_obstacle

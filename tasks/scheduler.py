@@ -1,4 +1,4 @@
-"""Beat's scheduler. It keeps no state, so any number can run, from any folder."""
+"""Beat's scheduler. It keeps no state, so any number of beats can run, from any folder."""
 
 from typing import Any
 

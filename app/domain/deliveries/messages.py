@@ -1,4 +1,4 @@
-"""From a delivery's snapshot and its event to the message that a protocol signs."""
+"""Building the message that a protocol signs, from a delivery's snapshot and its event."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ class Route:
 
     @classmethod
     def of(cls, version: OpenVersion, rotated: OpenVersion | None) -> Self:
-        """Keys come from the last rotation, if that is later, so that a leaked key is really retired."""
+        """A route takes its keys from the last rotation if that came later, so that a leaked key is really retired."""
         keyed, source = version, version.snapshot
         if rotated and rotated.id > version.id and version.credentials.keys:
             keyed = rotated

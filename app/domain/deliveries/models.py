@@ -14,7 +14,7 @@ from app.foundation.stored_phrases import PhraseJson, read_if_set
 
 
 class State(StrEnum):
-    """In the order of `exec_status`."""
+    """A delivery's state. Its position in this list is the API's `exec_status`."""
 
     PENDING = "pending"
     DELIVERED = "delivered"
@@ -36,7 +36,7 @@ class _MayFail(View):
 
 
 class Delivery(_MayFail):
-    """The queue and the history as one. `tables` explains the columns."""
+    """A delivery, read through the view that joins the queue and the history. `tables` explains the columns."""
 
     __tablename__ = "webhook_deliveries"
 
@@ -79,7 +79,7 @@ class Delivery(_MayFail):
 
 
 class Attempt(_MayFail):
-    """One send. Its body is not stored: the event and the two versions give it again, byte for byte."""
+    """One send. Its body is not stored, because it can be rebuilt byte for byte from the event and the versions."""
 
     __tablename__ = "webhook_delivery_attempts"
 
@@ -100,7 +100,7 @@ class Attempt(_MayFail):
 
 
 class DeliveryAction(Base):
-    """Who asked for a retry or an end."""
+    """A record of who retried, ended or replayed a delivery."""
 
     __tablename__ = "webhook_delivery_actions"
     __table_args__ = (

@@ -144,7 +144,7 @@ def attempts_of(delivery: Delivery) -> list[Attempt]:
 
 
 def is_of_event(event_id: int) -> ColumnElement[bool]:
-    """Deliveries are indexed by the time of their event first."""
+    """The condition for an event's deliveries. It includes the event's time, which leads their index."""
     accepted_at = db.session.scalar(select(Event.created_at).where(Event.id == event_id))
     return (Delivery.accepted_at == accepted_at) & (Delivery.event_id == event_id)
 
@@ -162,7 +162,7 @@ def show_delivery_detail(row: Delivery) -> DeliveryDetail:
 
 
 def get_delivery(delivery_id: int, *, subscription_id: int | None = None) -> Delivery:
-    """With `subscription_id`, another subscription's delivery is as good as missing."""
+    """If `subscription_id` is given, a delivery of another subscription is reported as missing."""
     row = db.session.get(Delivery, delivery_id, populate_existing=True)
     if row is None or subscription_id not in (None, row.subscription_id):
         raise Kind.DELIVERY.missing()
@@ -170,7 +170,7 @@ def get_delivery(delivery_id: int, *, subscription_id: int | None = None) -> Del
 
 
 def find_by_sent_id(text: str, subscription_ids: Collection[int]) -> Delivery:
-    """By what a receiver was given: a `webhook-id`, an event's id, or an mdp `eventTriggerId` or `callLogId`."""
+    """Finds a delivery by a `webhook-id`, an event's id, or MDP's `eventTriggerId` or `callLogId`."""
     number = read_any_id(text) or 0
     is_named = select(Delivery).where(Delivery.subscription_id.in_(subscription_ids)).limit(1)
     row = db.session.scalar(is_named.where(Delivery.id == number))
@@ -181,7 +181,7 @@ def find_by_sent_id(text: str, subscription_ids: Collection[int]) -> Delivery:
 
 
 def _whose(query: DeliveryQuery) -> list[ColumnElement[bool]]:
-    """What must hold of the subscriptions."""
+    """The conditions that the query puts on the deliveries' subscriptions."""
     conditions = [Subscription.subscriber_name.icontains(query.subscriber, autoescape=True)] if query.subscriber else []
     if query.partner_id is not None:
         conditions += [Subscription.partner_id == query.partner_id, Subscription.deleted_at.is_(None)]
@@ -189,7 +189,7 @@ def _whose(query: DeliveryQuery) -> list[ColumnElement[bool]]:
 
 
 def _page_of_each(statement: Select[Any], query: DeliveryQuery) -> Select[Any]:
-    """A page from each subscription's own index: else a quiet partner takes a search of all deliveries."""
+    """Reads a page from each subscription's own index. Otherwise a quiet partner would need a full scan."""
     own = statement.with_only_columns(Delivery.id, Delivery.accepted_at).where(
         Delivery.subscription_id == Subscription.id
     )
@@ -210,7 +210,7 @@ def list_deliveries(query: LaneDeliveryQuery, subscription_id: int | None = None
         subscription_id = subscription_id or query.subscription_id
     query = query.model_copy(update={"event_type": registered_spelling(query.event_type)})
     if subscription_id and query.event_type:
-        # No index has both, so the counts say where to look: else a type that never came takes a search of all.
+        # No index has both columns, so the sums say which days to search. Otherwise a rare type would need a full scan.
         days = days_with(subscription_id, query.event_type, query.state)
         in_days = Delivery.accepted_at.between(days[0], days[-1] + timedelta(days=1)) if days else false()
         statement = statement.where(in_days)

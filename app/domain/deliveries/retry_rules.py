@@ -10,7 +10,7 @@ _HOPELESS = (ErrorKind.BLOCKED_ADDRESS, ErrorKind.TRANSFORM)
 
 
 def next_wait(snapshot: Snapshot, protocol: str, failures: int, kind: str, retry_after: float) -> float | None:
-    """Seconds until the next attempt, after `failures` of them. None makes it a dead letter."""
+    """The seconds until the next attempt, after `failures` failed ones. None makes the delivery a dead letter."""
     if kind in _HOPELESS or failures >= snapshot.attempts(protocol):
         return None
     waits = snapshot.waits(protocol)

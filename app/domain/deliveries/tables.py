@@ -56,20 +56,20 @@ def _of_every_delivery() -> list[Column[Any]]:
         _required("event_id", BigInteger),
         _required("subscription_id", BigInteger),
         _required("version_id", BigInteger),
-        _required("accepted_at", _TIME),  # Its event's created_at.
+        _required("accepted_at", _TIME),  # The created_at of the delivery's event.
         _required("event_type", Text),
         *_of_a_failure(),
     ]
 
 
-# What is unfinished, or waits for a retry by hand.
+# Deliveries that are unfinished, or that wait for a retry by hand.
 queue = Table(
     "webhook_queue",
     Base.metadata,
     Column("id", BigInteger, primary_key=True, server_default=text("nextval('webhook_ids')")),
     *_of_every_delivery(),
     _required("state", Text, "pending"),
-    _required("revision", BigInteger, "0"),  # A send changes the state only if this is still what it read.
+    _required("revision", BigInteger, "0"),  # A send changes the state only if this is unchanged.
     _required("created_at", _TIME, func.statement_timestamp()),
     Column("next_attempt_at", _TIME),
     Column("retry_requested_at", _TIME),
@@ -78,12 +78,12 @@ queue = Table(
     _required("attempt_number", Integer, "0"),
     _required("attempts_before_replay", Integer, "0"),
     _required("is_replay", Boolean, "false"),
-    _required("is_parked", Boolean, "false"),  # Waiting behind another delivery of its key.
+    _required("is_parked", Boolean, "false"),  # It waits behind another delivery of its ordering key.
     Column("also_hidden", ARRAY(Text)),  # A partner's resend hides these paths as well as the grant's current ones.
     Column("order_key", Text),
     Column("order_stream", Text),
-    Column("order_at", _TIME),  # Its position in its key's queue.
-    Column("tier", Integer, Computed(_TIER, persisted=True), nullable=False),  # The lowest is sent first.
+    Column("order_at", _TIME),  # The delivery's position in the queue of its ordering key.
+    Column("tier", Integer, Computed(_TIER, persisted=True), nullable=False),  # The lowest tier is sent first.
     Column(
         "due_at",
         _TIME,
@@ -104,7 +104,7 @@ queue = Table(
     Index("ix_webhook_queue_subscription", "subscription_id", "accepted_at"),
 )
 
-# What is finished.
+# Deliveries that are finished.
 history = Table(
     "webhook_history",
     Base.metadata,
@@ -113,8 +113,8 @@ history = Table(
     _required("state", Text),
     _required("finished_at", _TIME),
     _required("attempt_number", Integer),
-    Column("created_at", _TIME),  # Null for accepted_at.
-    Column("delivered_at", _TIME),  # Null for finished_at, if it was delivered.
+    Column("created_at", _TIME),  # Null if it equals accepted_at.
+    Column("delivered_at", _TIME),  # Null if it equals finished_at, or if the delivery failed.
     Column("duration_ms", Integer),  # Set if the row also holds the attempt that delivered it.
     *_of_an_exchange(),
     CheckConstraint("state IN ('delivered', 'dead', 'ended')", name="state"),
@@ -128,7 +128,7 @@ history = Table(
     postgresql_partition_by="RANGE (accepted_at)",
 )
 
-# Every other send, without what its delivery and its version give again.
+# The sends that no history row holds. Whatever can be derived from the delivery and its version is left out.
 attempts = Table(
     "webhook_attempts",
     Base.metadata,
@@ -138,12 +138,12 @@ attempts = Table(
     _required("attempt_number", Integer),
     _required("duration_ms", Integer),
     _required("version_id", BigInteger),
-    Column("keys_version_id", BigInteger),  # Null for version_id.
+    Column("keys_version_id", BigInteger),  # Null if it equals version_id.
     Column("next_attempt_at", _TIME),
     *_of_a_failure(),
     Column("hidden_fields", ARRAY(Text)),  # The paths that the send left out. Null if there were none.
-    Column("request_url", Text),  # Null for the version's URL.
-    _required("has_usual_headers", Boolean),  # If so, the view adds them to request_headers.
+    Column("request_url", Text),  # Null if it is the version's URL.
+    _required("has_usual_headers", Boolean),  # If true, the view adds those headers to request_headers.
     *_of_an_exchange(),
     Index("ix_webhook_attempts_delivery", "delivery_id"),
     postgresql_partition_by="RANGE (accepted_at)",

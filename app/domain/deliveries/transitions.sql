@@ -1,7 +1,7 @@
 -- Every change to a delivery, each written once. docs/architecture.md draws them.
 --
 -- A delivery is in webhook_queue while it is unfinished or someone has asked for a retry, and otherwise in
--- webhook_history. Whoever changes one holds its lane's lock, so what a statement reads is still so when it writes.
+-- webhook_history. Every writer holds the lock of the delivery's lane, so a row cannot change between read and write.
 
 -- name: queue_of_key
 -- The unfinished deliveries of the key in `k`, in order.
@@ -10,22 +10,22 @@ WHERE next.subscription_id = k.subscription_id AND next.order_key = k.order_key 
 ORDER BY next.order_at, next.id
 
 -- name: head_of_key
--- The one whose turn it is.
+-- The first unfinished delivery of the key in `k`.
 ({{queue_of_key}} LIMIT 1)
 
 -- name: find_head_of_key
 SELECT {{head_of_key}} AS id FROM (VALUES (%(lane)s::bigint, %(key)s::text)) AS k(subscription_id, order_key)
 
 -- name: last_position
--- The latest position in the queue of the key in `k`, from `k.order_at` on. Without a stream, that of any.
+-- The latest position in the queue of the key in `k`, from `k.order_at` on. If `k` has no stream, every stream counts.
 (SELECT last.order_at FROM webhook_queue last
  WHERE last.subscription_id = k.subscription_id AND last.order_key = k.order_key AND last.next_attempt_at IS NOT NULL
    AND last.order_at >= k.order_at AND (k.order_stream IS NULL OR last.order_stream = k.order_stream)
  ORDER BY last.order_at DESC LIMIT 1)
 
 -- name: create
--- (nothing) -> pending, for each row of `matched`, in its order. An ordered one never goes before an earlier one of
--- its stream, so each stream keeps its order, and between streams what happened first goes first.
+-- (nothing) -> pending, for each row of `matched`, in its order. An ordered delivery is never placed before an earlier
+-- one of its stream. Between streams, the event that happened first goes first.
 INSERT INTO webhook_queue (
     event_id, subscription_id, version_id, event_type, accepted_at, next_attempt_at, is_replay,
     order_key, order_stream, order_at)
@@ -45,8 +45,8 @@ id, event_id, subscription_id, version_id, accepted_at, finished_at, created_at,
 event_type, error, error_quote, error_kind
 
 -- name: write_history
--- For each row of `finished`. A time that only repeats another is left out. The usual successful attempt is kept in
--- the same row, and is null here for any other.
+-- Writes each row of `finished` to the history. A time that only repeats another is left out. A usual successful
+-- attempt is stored in the same row, and for any other attempt those columns are null.
 INSERT INTO webhook_history (
     id, event_id, subscription_id, version_id, accepted_at, finished_at, created_at, delivered_at, attempt_number,
     state, event_type, error, error_quote, error_kind, {{exchange}})
@@ -55,8 +55,8 @@ SELECT id, event_id, subscription_id, version_id, accepted_at, finished_at, null
 FROM finished
 
 -- name: take_from_history
--- Back into the queue, as they are, for the next statement to change. A new revision supersedes any send in flight.
--- Without `states`, in any state.
+-- Moves deliveries back into the queue unchanged, for the next statement to change. The new revision supersedes any
+-- send in flight. If `states` is null, deliveries in any state are moved.
 WITH taken AS (
     DELETE FROM webhook_history
     WHERE id = ANY (%(ids)s::bigint[]) AND coalesce(state = ANY (%(states)s::text[]), true) RETURNING *
@@ -179,7 +179,8 @@ WITH sent AS (
 ), counted AS (
     {{count_attempts}}
 ), keys AS (
-    -- One that was sent while parked is freed by `kept`, since no row can be changed twice. A read parks it if need be.
+    -- A delivery that was sent while parked is unparked by `kept`, since a statement cannot change a row twice. The
+    -- next read parks it again if need be.
     SELECT id, subscription_id, order_key FROM moved
     WHERE order_key IS NOT NULL AND (finished_at IS NOT NULL OR is_parked)
 ), unparked AS (
@@ -209,13 +210,13 @@ SELECT NULL, NULL, NULL, NULL, id FROM unnest(%(ids)s::bigint[]) AS id WHERE id 
 {{record}}
 
 -- name: record_late_attempts
--- For deliveries that were ended while they were being sent.
+-- Records the sends of deliveries that were ended while they were in flight.
 {{lock_lanes}};
 {{take_from_history}};
 {{record}}
 
 -- name: end_deliveries
--- pending, retrying -> ended. One that was finished, and waited for a retry by hand, only stops waiting.
+-- pending, retrying -> ended. A finished delivery that waited for a retry by hand keeps its state.
 {{lock_lanes}};
 WITH taken AS (
     DELETE FROM webhook_queue WHERE id = ANY (%(ids)s::bigint[]) RETURNING *
@@ -237,7 +238,7 @@ WITH taken AS (
 {{unpark_next}}
 
 -- name: request_retry
--- Any state, which it keeps. With a version, the attempt is made by that one.
+-- The delivery keeps its state, whatever that is. If a version is given, the attempt uses that version.
 {{lock_lanes}};
 {{take_from_history}};
 UPDATE webhook_queue
@@ -284,7 +285,7 @@ SET next_attempt_at = CASE WHEN finished_at IS NULL THEN least(next_attempt_at, 
 WHERE id = ANY (%(ids)s::bigint[])
 
 -- name: park
--- Sets aside what is due on these lanes and not first for its key, so that no read has to pass it again.
+-- Parks the due deliveries that are not first for their key, so that no later read has to skip them.
 {{lock_lanes}};
 UPDATE webhook_queue SET is_parked = true WHERE id = ANY (ARRAY(
     SELECT k.id FROM json_to_recordset(%(wanted)s) AS w(lane bigint, tier int, after_at timestamptz, after_id bigint)
@@ -296,6 +297,6 @@ UPDATE webhook_queue SET is_parked = true WHERE id = ANY (ARRAY(
     WHERE (SELECT ordered FROM webhook_subscriptions WHERE id = w.lane) AND k.id <> {{head_of_key}}))
 
 -- name: unpark
--- After `ordered` was turned off.
+-- Frees parked deliveries after `ordered` was turned off.
 {{lock_lanes}};
 UPDATE webhook_queue SET is_parked = false WHERE id = ANY (%(ids)s::bigint[])

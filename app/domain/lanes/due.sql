@@ -1,7 +1,7 @@
--- What is due, shared by the lanes, the sweep and the status so that they cannot disagree.
+-- Finding what is due. Workers, the sweep and the status share these statements, so they cannot disagree.
 
 -- name: earliest_scheduled
--- Of the lane `l`: its earliest delivery that is neither parked nor asked for by hand.
+-- The earliest due time in the lane `l`, leaving out parked deliveries and retries by hand.
 least(
     (SELECT min(due_at) FROM webhook_queue WHERE subscription_id = l.subscription_id AND tier = 1),
     (SELECT min(due_at) FROM webhook_queue WHERE subscription_id = l.subscription_id AND tier = 2))
@@ -15,7 +15,7 @@ least(
  FROM webhook_subscriptions WHERE id = l.subscription_id AND is_on AND l.narrowed_at IS NULL)
 
 -- name: lanes_with_work
--- One index probe for each lane that has anything in the queue, however much it has.
+-- The lanes that have anything in the queue. This costs one index probe for each lane, however long its queue is.
 ARRAY(
     WITH RECURSIVE found(id) AS (
         SELECT min(subscription_id) FROM webhook_queue
@@ -25,7 +25,7 @@ ARRAY(
     SELECT id FROM found WHERE id IS NOT NULL)
 
 -- name: due_lanes
--- Each lane that has something to send now, and since when it has been late with that.
+-- Each lane that has something to send now, with the time since which it has been late.
 SELECT *, greatest(due_at, excused_until) AS late_since
 FROM (SELECT l.*, {{next_due}} AS due_at FROM webhook_lanes l
       WHERE l.subscription_id = ANY ({{lanes_with_work}}) OFFSET 0) lanes

@@ -1,7 +1,7 @@
 -- Every write to a lane, each written once. docs/architecture.md lists them.
 
 -- name: lock_lanes
--- Rows are locked in one order, so that two callers cannot deadlock. The next statement sees what the last holder wrote.
+-- Rows are locked in one order, so that two callers cannot deadlock. The next statement sees the last holder's writes.
 SELECT FROM webhook_lanes WHERE subscription_id = ANY (%(lanes)s::bigint[])
 ORDER BY subscription_id FOR NO KEY UPDATE
 
@@ -17,7 +17,7 @@ SELECT subscription_id AS id FROM webhook_lanes WHERE {{is_given}} AND subscript
 -- Written by the worker that serves the lane.
 
 -- name: lock_without_waiting_for_disk
--- A lease that a crash takes back costs a repeat at worst.
+-- If a crash of PostgreSQL loses a lease, the worst result is a repeated send.
 SET LOCAL synchronous_commit = off;
 {{lock_lanes}}
 
@@ -57,8 +57,8 @@ WHERE l.subscription_id = r.id AND l.subscription_id = ANY (%(lanes)s::bigint[])
 RETURNING r.id, l.lease_epoch AS epoch, (SELECT version_id FROM webhook_subscriptions WHERE id = r.id)
 
 -- name: release
--- Under the lock, this is also the last look for work: a wake-up that comes later finds the lane free, or nudges us.
--- A countdown due within a second counts as none, since clocks differ and it may be what woke us.
+-- The release also checks for work under the lock, so a later wake-up either finds the lane free or nudges its holder.
+-- A countdown that is due within a second is ignored, since clocks differ and it may already have fired.
 {{lock_without_waiting_for_disk}};
 WITH looked AS MATERIALIZED (
     SELECT r.*, l.armed_for, l.problem AS old_problem, clock_timestamp() AS now, {{next_due}} AS due
@@ -108,7 +108,7 @@ WHERE l.subscription_id = h.id AND l.subscription_id = ANY (%(lanes)s::bigint[])
 -- Written by the sweep.
 
 -- name: mark_forgotten
--- Lanes with something due that nobody holds, and held ones whose holder may have missed a nudge.
+-- Marks the lanes to wake: those with something due and no holder, and those whose holder may have missed a nudge.
 UPDATE webhook_lanes SET woken_at = now() WHERE subscription_id = ANY (ARRAY(
     SELECT subscription_id FROM webhook_lanes
     WHERE (woken_at IS NULL OR woken_at < now() - %(just_now)s) AND subscription_id = ANY (ARRAY(

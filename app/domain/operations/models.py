@@ -18,14 +18,14 @@ class Heartbeat(Base):
 
 
 class ScheduledJob(Base):
-    """When a job is next due. Whichever process first finds that time passed takes the job."""
+    """When a job is next due. The first process to find that this time has passed takes the job."""
 
     __tablename__ = "webhook_schedule"
 
     name: Mapped[str] = mapped_column(primary_key=True)
     due_at: Mapped[datetime]
     trouble_since: Mapped[datetime | None]
-    """For a job that watches something: since when it has found it amiss."""
+    """For a job that watches something, the time since which it has seen a problem."""
 
 
 class Downtime(Base):
@@ -38,7 +38,7 @@ class Downtime(Base):
 
 
 class Partition(Base):
-    """Some whole UTC days of acceptance. Events, history and attempts each have a table for them."""
+    """A range of whole UTC days of acceptance. Events, history and attempts each have a partition for it."""
 
     __tablename__ = "webhook_partitions"
 
@@ -53,8 +53,8 @@ class KafkaStart(Base):
 
     group_id: Mapped[str] = mapped_column(primary_key=True)
     pattern_hash: Mapped[bytes] = mapped_column(primary_key=True)
-    """A pattern may be too long for an index."""
+    """The key holds a hash, because a pattern may be too long for an index."""
     topic_pattern: Mapped[str]
     created_at: Mapped[Now]
     ends: Mapped[dict[str, int]] = mapped_column(JSONB)
-    """By `topic:partition:topic id`."""
+    """The end offsets, keyed by `topic:partition:topic id`."""

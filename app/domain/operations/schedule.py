@@ -10,7 +10,7 @@ from app.foundation.database import db
 
 
 def set_due(name: str, due_at: datetime | ColumnElement[datetime], *, only_if_due: bool = False) -> bool:
-    """Whether it was set."""
+    """Sets when the job is next due, and returns whether it did."""
     statement = (
         insert(ScheduledJob)
         .values(name=name, due_at=due_at)
@@ -24,5 +24,5 @@ def set_due(name: str, due_at: datetime | ColumnElement[datetime], *, only_if_du
 
 
 def take_if_due(name: str, seconds: float) -> bool:
-    """If the job is due, or has never run, it is the caller's, and due again after `seconds`."""
+    """Returns whether the caller gets the job, which it does if the job is due or new. It is then due in `seconds`."""
     return set_due(name, func.now() + timedelta(seconds=seconds), only_if_due=True)

@@ -22,7 +22,7 @@ class Tally(NamedTuple):
 
 
 Tallies = dict[str, dict[str, Tally]]
-"""By name, then by label."""
+"""Tallies by name, and then by label."""
 
 
 def totals() -> Tallies:
@@ -33,7 +33,7 @@ def totals() -> Tallies:
 
 
 def series(grain: Grain, since: datetime) -> dict[datetime, Tallies]:
-    """By the start of each UTC minute, hour or day in which anything happened. Minutes are kept for a day."""
+    """The tallies of each UTC minute, hour or day in which anything happened. Minutes are kept for a day."""
     found: dict[datetime, Tallies] = defaultdict(lambda: defaultdict(dict))
     for row in run_in_session(SUM_SQL["series"], grain=grain, since=since):
         found[row.at][row.name][row.label] = Tally(row.number, row.seconds)

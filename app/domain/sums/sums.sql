@@ -1,5 +1,5 @@
 -- name: count_attempts
--- For each row of `moved` and `earlier`, a send that is being recorded. Triggers count everything else.
+-- Counts the sends in `moved` and `earlier`. Triggers count everything else.
 INSERT INTO webhook_sum_changes (at, subscription_id, event_type, attempts, name, label, count, seconds)
 SELECT date_trunc('minute', ended_at), 0, '', 0, 'attempts', coalesce(send_error_kind, 'delivered'), count(*),
     sum(duration_ms) / 1e3::float8
@@ -14,7 +14,7 @@ FROM (SELECT ended_at, greatest(0, date_part('epoch', ended_at - accepted_at)) A
 GROUP BY 1, 6
 
 -- name: fold
--- Gives how many changes it took.
+-- Adds some changes to the sums, and returns how many it took.
 WITH moved AS (
     DELETE FROM webhook_sum_changes WHERE ctid = ANY (ARRAY(SELECT ctid FROM webhook_sum_changes LIMIT %(most)s))
     RETURNING *
@@ -58,7 +58,7 @@ SELECT at, name, label, sum(count)::bigint AS number, sum(seconds) AS seconds FR
 GROUP BY 1, 2, 3
 
 -- name: forget_history
--- For days whose history is emptied at a stroke, which no trigger sees. Gives how many deliveries they had.
+-- Subtracts the deliveries of days whose history is truncated, which no trigger sees. Returns their number.
 WITH forgotten AS (
     INSERT INTO webhook_sum_changes (at, subscription_id, name, label, event_type, count, attempts, seconds)
     SELECT at, subscription_id, name, label, event_type, -sum(count), -sum(attempts), -sum(seconds) FROM (

@@ -25,7 +25,7 @@ from sqlalchemy import BigInteger, Column, DateTime, Double, Table, Text
 from app.foundation.database import Base
 
 DELIVERY_SECONDS_BOUNDS = (0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300, 1800, 3600, 21600, 86400)
-"""The histogram's. Stored sums are labelled by them, so they must not change."""
+"""The bounds of the histogram. Stored sums are labelled with them, so they must not change."""
 
 
 def _table(name: str, *grain: Column[Any]) -> Table:

@@ -77,7 +77,7 @@ class Dispatcher:
         return task.counts
 
     def stop(self) -> None:
-        """Start no more sends; record those in flight, and hand every lane on. Safe in a signal handler."""
+        """Starts no more sends, records those in flight, and releases every lane. A signal handler may call this."""
         self._stopped_at = self._stopped_at or time.monotonic()
         self._operations.stop()
         self._has_news.set()
@@ -124,7 +124,7 @@ class Dispatcher:
             self._sender.close_idle_connections()
 
     def _begin(self, name: str, work: Callable[[], None]) -> None:
-        """Beside the loop. Only one piece of work of each name is under way at a time."""
+        """Runs `work` in a greenlet of its own. Only one piece of work with each name runs at a time."""
 
         def run() -> None:
             try:
@@ -139,7 +139,7 @@ class Dispatcher:
 
     def _begin_reads(self, now: float) -> None:
         for name, in_bulk in (("prompt read", False), ("bulk read", True)):
-            # Light lanes go on for longer, since it is not they who have outrun the recorder.
+            # Light lanes keep reading for longer, since they are not the ones that have outrun the recorder.
             has_room = len(self._recorder) <= (_MOST_UNRECORDED if in_bulk else 2 * _MOST_UNRECORDED)
             if has_room and name not in self._under_way and (reads := self._scheduler.next_reads(now, in_bulk=in_bulk)):
                 self._begin(name, partial(self._reader.read, reads))
@@ -173,6 +173,6 @@ class Dispatcher:
 
 
 def _exit(cause: Any) -> None:
-    """A worker whose lanes are in an unknown state must not go on looking healthy. Its leases run out."""
+    """Ends a worker whose lanes are in an unknown state, so that it does not look healthy. Its leases expire."""
     log.critical("The dispatcher has failed", exc_info=getattr(cause, "exception", cause))
     os._exit(os.EX_SOFTWARE)

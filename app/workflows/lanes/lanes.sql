@@ -13,14 +13,14 @@ k.version_id, k.revision, k.state, k.attempt_number, k.attempts_before_replay, k
 k.also_hidden, e.size IS NOT NULL AS has_event
 
 -- name: with_recent_event
--- Only a recent event comes with it, so that PostgreSQL need not open every partition.
+-- Joins the event only if it is recent, so that PostgreSQL need not open every partition.
 LEFT JOIN LATERAL (
     SELECT {{event_columns}} FROM webhook_events
     WHERE id = k.event_id AND created_at = k.accepted_at AND created_at BETWEEN now() - interval '1 hour' AND now()
       AND k.due_at <= now() OFFSET 0) e ON true
 
 -- name: read_due
--- What is due in each lane and tier after its cursor, and then the first that is not yet.
+-- The due deliveries after the cursor of each lane and tier, followed by the first delivery that is not due yet.
 SELECT {{due_columns}},
     NOT w.is_ordered OR k.order_key IS NULL OR w.tier = 0 OR k.id = {{head_of_key}} AS is_in_turn,
     w.is_ordered AND w.tier > 0 AND ({{queue_of_key}} OFFSET 1 LIMIT 1) IS NOT NULL AS is_one_of_several, e.*
@@ -38,7 +38,7 @@ CROSS JOIN LATERAL (
 {{with_recent_event}}
 
 -- name: read_followers
--- The front of each of these keys' queues, in order.
+-- The first deliveries in the queue of each of these ordering keys, in order.
 SELECT {{due_columns}}, k.is_replay, e.*
 FROM json_to_recordset(%(wanted)s) AS w(lane bigint, tier int, order_key text, most int)
 CROSS JOIN LATERAL (
@@ -65,7 +65,7 @@ SET LOCAL synchronous_commit = off;
 {{park}}
 
 -- name: find_logged
--- After a record whose commit we did not hear of: which of its attempts are in the log.
+-- Finds which attempts are already in the log, after a write whose outcome the worker did not learn.
 {{lock_lanes}};
 SELECT r.id FROM json_to_recordset(%(results)s) AS r(id bigint, attempts_before int, duration_ms int)
 WHERE (SELECT true FROM webhook_delivery_attempts

@@ -30,7 +30,7 @@ from app.workflows.wake_ups import wake_lanes
 log = logging.getLogger(__name__)
 
 _TRUSTED_PART = 0.8
-"""We stop trusting a lease well before anyone else may take it."""
+"""The part of a lease's time for which the worker relies on it. It stops well before another may take the lane."""
 _COUNTDOWN_STEP_SECONDS = 0.05
 _HOLDERS_HEAD_START_SECONDS = 1
 """When a lock on a lane ends, the worker that held the lane records its sends first, so that none is repeated."""
@@ -60,10 +60,10 @@ class Leases:
         self._problems: dict[WorkerLane, PhraseJson] = {}
         self.renew_at = 0.0
         self.messages = Group()
-        """Those to Celery, which are sent beside the rest."""
+        """The greenlets that are sending messages to Celery."""
 
     def set_aside(self, lane: WorkerLane, error: Exception) -> None:
-        """The one place for a lane that cannot be served. It makes no attempt, and its release raises an alert."""
+        """Closes a lane that cannot be served. The lane makes no attempt, and its release raises an alert."""
         _log(lane, "Nothing is sent for now: %s", error)
         cause = error.phrase if isinstance(error, Unreadable) else Phrase("cannot_be_served", cause=first_line(error))
         self._problems[lane] = json_of(cause)
@@ -103,7 +103,7 @@ class Leases:
         rows = _run("renew", lanes, seconds=self._seconds, reports=as_rows(reports))
         now, valid_until = time.monotonic(), asked_at + _TRUSTED_PART * self._seconds
         for lane in lanes:
-            # With another epoch, a crash took our lease back, and left an earlier one of ours.
+            # A different epoch means that a crash of PostgreSQL lost this lease and left an earlier one of ours.
             is_ours = lane.id in rows and rows[lane.id].epoch == lane.lease.epoch
             version_id = rows[lane.id].version_id if is_ours else None
             self._scheduler.finish_renewal(lane, version_id, valid_until, now)
@@ -130,7 +130,7 @@ class Leases:
             self.pass_on(lane_ids, seconds)
 
     def pass_on(self, lane_ids: Sequence[int], seconds: float = 0) -> None:
-        """Through Celery, so that a worker with less to do may take them."""
+        """Wakes the lanes through Celery, so that a worker with less to do may take them."""
         self.messages.spawn(queue.wake, lane_ids, seconds or None)
 
 

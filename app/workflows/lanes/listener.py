@@ -1,4 +1,4 @@
-"""Hearing of new work on the lanes that we hold, and of lanes that have changed."""
+"""Listening for new work on the lanes that this worker holds, and for changes to their subscriptions."""
 
 from contextlib import suppress
 
@@ -25,7 +25,7 @@ def listen(dispatcher: Dispatcher) -> None:
         while True:
             listening.wait()
             for notice in listening.take():
-                with suppress(ValueError):  # Anyone who can connect can notify.
+                with suppress(ValueError):  # Anyone who can connect can send a malformed notification.
                     dispatcher.wake(_as_wake_ups(notice.channel, notice.payload))
 
     listen_forever([CHANGED, channel_of(OWNER)], attend)

@@ -1,4 +1,4 @@
-"""How much of the time the worker's event loop is at work, rather than waiting for something to happen."""
+"""Measuring the share of time in which the worker's event loop is busy."""
 
 import time
 from typing import Any
@@ -9,7 +9,7 @@ _SATURATED = 0.75
 
 
 class LoadMeter:
-    """Time spent waiting for a core in the middle of a task counts as work, which CPU time would hide."""
+    """Time spent waiting for a core in the middle of a task counts as busy. CPU time would hide that wait."""
 
     def __init__(self) -> None:
         self._idle_seconds = 0.0
@@ -29,11 +29,11 @@ class LoadMeter:
         self._idle_seconds += time.monotonic() - self._began_waiting_at
 
     def busy_seconds(self, now: float) -> float:
-        """Only the difference between two of these has a meaning."""
+        """A running total of busy time. Only the difference between two readings has a meaning."""
         return now - self._idle_seconds
 
     def sample(self, now: float) -> None:
-        """Judge the time since the last sample."""
+        """Decides whether the loop has been saturated since the last sample."""
         busy = self.busy_seconds(now)
         self.is_saturated = busy - self._sampled_busy > _SATURATED * (now - self._sampled_at)
         self._sampled_at, self._sampled_busy = now, busy

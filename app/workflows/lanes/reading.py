@@ -18,22 +18,22 @@ from app.workflows.lanes.statements import SQL
 from app.workflows.lanes.work import DeliveryJob, DueDelivery, WorkerLane, WorkerRead, WorkerScheduler
 
 _BYTES_READ_AHEAD = 4096
-"""Content that is larger, as stored, is read only when its send starts."""
+"""Content whose stored size is larger than this is read only when its send starts."""
 _ANY_SIZE = 2**31 - 1
 _PARKED_AT_ONCE = 2000
 _MOST_FOLLOWERS = 100
-"""Also the most of one key that a crash can have us send again."""
+"""This also limits how many deliveries of one ordering key a crash can repeat."""
 _UNFINISHED = (State.PENDING, State.RETRYING)
 
 
 def read_whole_event(row: DeliveryRow) -> EventRow | None:
-    """None only if the event is really gone."""
+    """Reads the event with all of its content. Returns None only if the event no longer exists."""
     events = _read_events([row], _ANY_SIZE) or _read_events([row], _ANY_SIZE, "read_events_after_cleanup")
     return events.get(row.event_id)
 
 
 def _read_events(rows: Collection[DeliveryRow], most_bytes: int, statement: str = "read_events") -> dict[int, EventRow]:
-    """The events of these rows of `read_due`, by id."""
+    """Reads the events of these deliveries, and returns them by id."""
     times = {row.event_id: row.accepted_at for row in rows}
     if not times:
         return {}
@@ -70,7 +70,7 @@ def _wanted(read: WorkerRead, tier: Tier) -> dict[str, object]:
 
 
 def _read_followers(rows: Sequence[DueRow], reads: dict[int, WorkerRead]) -> dict[int, list[FollowerRow]]:
-    """For each of these rows that is first for its key, by its id: those that could be sent straight after it."""
+    """Reads the deliveries that can be sent straight after each row that is first for its key, by that row's id."""
     heads = [
         row
         for row in rows
@@ -157,11 +157,11 @@ class Reader:
                 found.next_due_at = now - row.late_by
                 continue
             due += 1
-            if row.version_id > lane.lease.version_id:  # The news of that change is still on its way.
+            if row.version_id > lane.lease.version_id:  # The notification of that change has not arrived yet.
                 self._scheduler.wake(WakeUp(lane.id, has_changed=True), now)
                 break
             if not row.is_in_turn:
-                found.has_more = True  # From here on: it is parked by now, unless its turn has come.
+                found.has_more = True  # The cursor stops here, since this delivery's turn may have come.
             elif row.id not in read.known:
                 job = _as_job(lane, tier, row, events, now)
                 if row.id in followers:

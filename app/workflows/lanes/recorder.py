@@ -1,4 +1,4 @@
-"""Writing finished attempts down, in batches, for as long as it takes."""
+"""Recording finished attempts in batches. Through an outage, the recorder keeps trying."""
 
 import logging
 import time
@@ -38,11 +38,11 @@ class Finished:
     result: Result
     ended_at: float
     behind_seconds: float | None
-    """How late it was, if that was for want of the worker's time."""
+    """How late the send was, if it was late because the worker was saturated."""
     follow_up: Callable[[], None] | None = None
-    """To be done once it is recorded, and before its lane can be let go."""
+    """Work to do after the attempt is recorded, and before its lane is released."""
     may_be_logged: bool = False
-    """It was part of a write whose outcome we did not hear."""
+    """Whether the attempt was part of a write whose outcome the worker did not learn."""
 
 
 def _run(name: str, batch: Sequence[Finished], run: Runner = run_alone, **parameters: object) -> list[Any]:
@@ -85,7 +85,7 @@ class Recorder:
         self._finished: list[Finished] = []
         self._has_work, self._is_urgent = Event(), Event()
         self._wake_ups: dict[int, list[WakeUp]] = defaultdict(list)
-        """By lane. They are held back until the batch is finished, as an earlier read would skip its deliveries."""
+        """Wake-ups by lane. They wait until the batch is finished, as an earlier read would skip its deliveries."""
 
     def __len__(self) -> int:
         return len(self._finished)
@@ -93,7 +93,7 @@ class Recorder:
     def add(self, finished: Finished) -> None:
         self._finished.append(finished)
         self._has_work.set()
-        # The next delivery of its key waits for this one's record unless it was read ahead, and so does its own retry.
+        # The key's next delivery waits for this record unless it was read ahead. So does this delivery's own retry.
         is_followed = finished.job.followers and finished.result.send_error is None
         holds_up_its_key = finished.job.key is not None and not is_followed
         is_retried_soon = finished.result.wait is not None and finished.result.wait < 2 * _GATHER_SECONDS

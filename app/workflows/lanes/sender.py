@@ -1,4 +1,4 @@
-"""Carrying out one start: what comes before its attempt, and after."""
+"""Carrying out one start: reading large content, making the attempt, and handing the result to the recorder."""
 
 import logging
 import time
@@ -28,14 +28,14 @@ from app.workflows.management.subscriptions import disable_subscription
 log = logging.getLogger(__name__)
 
 _BEHIND_SECONDS = (0.1, 10)
-"""Sends that are later than the first hold publishers back. Past the second, the cause is not the publishers."""
+"""Sends that are late by a time in this range slow publishers down. A longer delay has some other cause."""
 
 
 class Sender:
     def __init__(
         self, scheduler: WorkerScheduler, recorder: Recorder, load: LoadMeter, tell: Callable[[], None]
     ) -> None:
-        """`tell` is called once the scheduler has news."""
+        """`tell` is called whenever the scheduler has been told of a finished send."""
         settings = get_settings()
         self._scheduler, self._recorder, self._load, self._tell = scheduler, recorder, load, tell
         self._large_reads = Semaphore(2)
@@ -79,7 +79,10 @@ class Sender:
         return late_by if _BEHIND_SECONDS[0] < late_by < _BEHIND_SECONDS[1] else None
 
     def _has_content(self, delivery: DueDelivery) -> bool:
-        """False if the send must be put off. An event that is gone for good fails its attempt."""
+        """Returns False if the send must be put off.
+
+        If the event no longer exists, the attempt goes ahead and fails.
+        """
         if delivery.event is None or delivery.event.content is None:
             try:
                 with self._large_reads:
@@ -88,7 +91,7 @@ class Sender:
                 log.warning("Could not read an event's content: %s", first_line(error))
                 gevent.sleep(1)
                 return False
-        return not (delivery.event and delivery.event.erased_at)  # Then the delivery has been ended.
+        return not (delivery.event and delivery.event.erased_at)  # Erasure has ended such a delivery.
 
 
 def _disable(subscription_id: int, url: str) -> None:

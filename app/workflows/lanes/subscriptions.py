@@ -20,7 +20,7 @@ from app.workflows.lanes.statements import SQL
 
 
 class Destination:
-    """A route, with what every send by it would otherwise work out again."""
+    """A route, with the values that every send on it would otherwise compute again."""
 
     def __init__(self, route: Route) -> None:
         self.route, self.url = route, route.version.snapshot.webhook_url
@@ -29,7 +29,7 @@ class Destination:
 
 
 class OpenSubscription:
-    """Raises Unreadable, here or for an earlier version, if what is stored cannot be used."""
+    """A subscription with its secrets decrypted. It raises Unreadable if this or an earlier version is damaged."""
 
     def __init__(self, lease: LeaseRow, now: float) -> None:
         if lease.version is None:
@@ -90,7 +90,7 @@ class OpenSubscription:
         return SuccessRule(settings.success_statuses, settings.success_when)
 
     def destination(self, version_id: int) -> Destination:
-        """An earlier version is read from the database, the first time."""
+        """An earlier version is read from the database when it is first needed."""
         if version_id not in self._destinations:
             version = self._open(version_id)
             takes_later_keys = self._rotated_version_id > version_id and version.credentials.keys

@@ -1,7 +1,7 @@
-"""Telling people of alerts: an event for each, and emails.
+"""Announcing alerts, with an event for each and with emails.
 
-An alert is announced at the next sweep, unless one of its kind and subject was within ALERT_INTERVAL_SECONDS.
-Then it goes on counting until that time is up, so a flood makes a few alerts.
+An alert is announced at the next sweep, unless one of the same kind and subject was announced within
+ALERT_INTERVAL_SECONDS. In that case it goes on counting until that time is up, so a flood makes only a few alerts.
 """
 
 from dataclasses import replace
@@ -81,7 +81,7 @@ def _email_subscriber(alert: Alert, view: AlertView) -> None:
     if not recipient:
         return
     if alert.kind == AlertKind.DELIVERY_DEAD:
-        # Only the first dead letter of an outage; of scattered ones, the first in a day.
+        # A subscriber is told of the first dead letter of an outage, and of scattered ones at most once a day.
         since = func.least(subscription.lane.failing_since, func.now() - timedelta(days=1))
         if db.session.scalar(select(_announced_after(since)).where(Alert.id == alert.id)):
             return

@@ -32,14 +32,14 @@ log = logging.getLogger(__name__)
 
 _JOB = "cleanup"
 _RETRY_SECONDS = 120
-"""A cleanup that was asked for, and has not been heard of for this long, is asked for again."""
+"""A cleanup that was requested, and has reported no progress for this long, is requested again."""
 _PROGRESS_SECONDS = 10
 _BATCH = 1000
 _DIGEST_PAGES = 50
 _NO_DELIVERY = "(SELECT true FROM webhook_deliveries d WHERE {} LIMIT 1) IS NULL"
 _NO_SUBSCRIPTION = "NOT EXISTS (SELECT FROM webhook_subscriptions WHERE partner_id = t.id)"
 
-# What must hold of a row that was created before the cutoff. Versions, links and replays go with their subscription.
+# When an old row may be removed. A subscription's versions, links and replays are removed with it.
 _EXPIRING = {
     "webhook_delivery_actions": _NO_DELIVERY.format("d.id = t.delivery_id"),
     "webhook_rejected_events": "true",
@@ -65,7 +65,7 @@ def _now() -> datetime:
 
 
 def request_missed_cleanup() -> int:
-    """For the sweep: ask for the cleanup if its time has passed and it has not run."""
+    """A step of the sweep, which requests the cleanup if its time has passed and it has not run."""
     if db.session.get(ScheduledJob, _JOB) is None:
         set_due(_JOB, _next_cleanup(_now()))
     is_due = take_if_due(_JOB, _RETRY_SECONDS)
@@ -118,7 +118,7 @@ def _trim_figures(cutoff: datetime) -> None:
 
 
 def clean_up() -> dict[str, int]:
-    """How many rows went from each table."""
+    """Runs the cleanup, and returns how many rows it removed from each table."""
     settings, started_at = get_settings(), _now()
     days, content_days = settings.webhook_attempts_retention_days, settings.webhook_payload_retention_days
     cutoff = started_at - timedelta(days=days)

@@ -2,8 +2,9 @@
 SELECT pg_advisory_xact_lock(hashtext('webhook_cleanup'))
 
 -- name: remove_deliveries
--- From the next thousand in the history, and the rest of their last event's: those that are past retention, with
--- their attempts. An event goes with its last delivery; one that stays notes whose it has lost.
+-- Looks at the next thousand deliveries in the history, and at the other deliveries of the last one's event. Those that
+-- are past retention are removed with their attempts. An event is removed with its last delivery, and an event that
+-- stays records which subscriptions' deliveries have expired.
 {{lock_against_replays}};
 WITH seen AS (
     SELECT accepted_at, event_id FROM webhook_history
@@ -39,7 +40,7 @@ WITH seen AS (
 SELECT at, id, (SELECT count(*) FROM removed) AS deliveries, (SELECT count(*) FROM events) AS events FROM last
 
 -- name: remove_events
--- From the next thousand: those without a delivery.
+-- Looks at the next thousand events, and removes those without a delivery.
 {{lock_against_replays}};
 WITH seen AS (
     SELECT created_at AS at, id FROM webhook_events
@@ -58,12 +59,12 @@ SELECT at, id, 0 AS deliveries, (SELECT count(*) FROM events) AS events FROM see
 SELECT pg_relation_size('webhook_event_digests') / current_setting('block_size')::int AS pages
 
 -- name: remove_digests
--- From some pages of the table: those whose event has gone.
+-- Looks at some pages of the table, and removes the digests whose event is gone.
 DELETE FROM webhook_event_digests d
 WHERE ctid >= format('(%%s,0)', %(first)s)::tid AND ctid < format('(%%s,0)', %(last)s)::tid AND accepted_at < %(cutoff)s
   AND (SELECT true FROM webhook_events WHERE created_at = d.accepted_at AND id = d.event_id) IS NULL
 
--- The rest is for one partition, whose tables stand in for {events}, {history} and {attempts}.
+-- The statements below work on one partition, whose tables replace {events}, {history} and {attempts}.
 
 -- name: needed_deliveries
 SELECT id, event_id, accepted_at FROM webhook_queue WHERE accepted_at >= %(start)s AND accepted_at < %(end)s
@@ -71,7 +72,7 @@ UNION ALL
 SELECT id, event_id, accepted_at FROM {history} WHERE finished_at >= %(cutoff)s
 
 -- name: be_brief
--- Whatever waits for our locks, or is queued behind them, is held up for a moment at most.
+-- These limits keep any other statement from waiting long behind the cleanup's locks.
 SET LOCAL lock_timeout = '300ms';
 SET LOCAL statement_timeout = '3s'
 
@@ -100,14 +101,14 @@ UPDATE kept_events e SET expired_for = expired_for || (
 SELECT (SELECT count(*) FROM kept_history) AS deliveries, (SELECT count(*) FROM kept_events) AS events
 
 -- name: empty_partition
--- Only the history goes back through its parent, whose trigger counts it again.
+-- Only the history is put back through its parent table, whose trigger counts the rows again.
 TRUNCATE {history}, {attempts}, {events};
 INSERT INTO {events} TABLE kept_events;
 INSERT INTO {attempts} TABLE kept_attempts;
 INSERT INTO webhook_history TABLE kept_history
 
 -- name: lock_for_dropping
--- The parents first, as every reader does, or we would each wait for the other.
+-- The parent tables are locked first, in the same order as every reader locks them, to avoid a deadlock.
 {{be_brief}};
 LOCK ONLY webhook_history, ONLY webhook_attempts, ONLY webhook_events;
 SELECT NOT EXISTS (SELECT FROM {events}) AND NOT EXISTS (SELECT FROM {history}) AS is_empty

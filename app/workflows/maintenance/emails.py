@@ -1,4 +1,4 @@
-"""Sending stored emails. One stays, and is tried again, until the mail server has taken it."""
+"""Sending stored emails. Each is kept and tried again until the mail server has accepted it."""
 
 import logging
 from datetime import timedelta
@@ -45,7 +45,7 @@ def _compose(email: Email) -> EmailMessage:
 
 
 def send_emails() -> int:
-    """How many the mail server took."""
+    """Sends the emails that are due, and returns how many the mail server accepted."""
     settings, sent = get_settings(), 0
     first = select(Email.id).where(_IS_DUE).order_by(Email.next_attempt_at).limit(1).with_for_update(skip_locked=True)
     claim = update(Email).where(Email.id == first.scalar_subquery()).values(next_attempt_at=func.now() + _CLAIM)
@@ -56,7 +56,7 @@ def send_emails() -> int:
             break
         try:
             send_mail(_compose(email), email.recipient, settings.alert_smtp_url, settings.webhook_ca_file)
-        except Exception as error:  # The parser of addresses raises all sorts, and one email must not stop the rest.
+        except Exception as error:  # The address parser raises many types. One email must not stop the rest.
             log.warning("The mail server did not take an alert, which is kept: %s", first_line(error))
             wait = min(settings.webhook_sweep_seconds * 1.5 ** min(email.failures, 30), _LONGEST_WAIT_SECONDS)
             email.failures, email.error = email.failures + 1, storable(first_line(error))

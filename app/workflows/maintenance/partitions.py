@@ -1,7 +1,7 @@
 """Adding the partitions for the next days, and emptying those that are past retention.
 
-Neither is needed for anything to be right. Rows without a partition go to a default one, and a partition that
-cannot be emptied at a stroke is cleaned row by row.
+Both are only optimisations. Rows without a partition go to a default one, and a partition that cannot be truncated is
+cleaned row by row.
 """
 
 import logging
@@ -51,7 +51,7 @@ def add_partitions() -> None:
     today = now.astimezone(UTC).date()
     starts_on = max(covered_until or today, today)
     while starts_on < today + timedelta(days=_DAYS_AHEAD):
-        # If today's fails because its rows are in the default partition already, tomorrow's must still come.
+        # Today's partition fails if the default one already has today's rows. Tomorrow's must still be added.
         ends_on = starts_on + (days if starts_on > today else timedelta(days=1))
         with _if_possible(f"add the partition for {starts_on}"):
             run_in_session(CLEANUP_SQL["add_partition"], starts_on=starts_on, ends_on=ends_on)
@@ -59,7 +59,7 @@ def add_partitions() -> None:
 
 
 def empty_old_partitions(cutoff: datetime) -> Iterator[Counter[str]]:
-    """Yields how many rows went from each."""
+    """Yields how many rows were removed from each partition."""
     old = select(Partition.starts_on, Partition.ends_on).where(Partition.starts_on <= cutoff.astimezone(UTC).date())
     for starts_on, ends_on in db.session.execute(old.order_by(Partition.starts_on)).all():
         with _if_possible(f"empty the partition for {starts_on}"):
@@ -67,7 +67,7 @@ def empty_old_partitions(cutoff: datetime) -> Iterator[Counter[str]]:
 
 
 def _empty(starts_on: date, ends_on: date, cutoff: datetime) -> Counter[str]:
-    """What must stay is copied out and back, so this is only for a partition of which little does."""
+    """Rows that must stay are copied out and back, so a partition with many of them is left alone."""
     tables = {name: f"webhook_{name}_{starts_on:%Y%m%d}" for name in ("events", "history", "attempts")}
     period = {"start": _midnight(starts_on), "end": _midnight(ends_on)}
 

@@ -1,4 +1,4 @@
-"""Giving back the space of tables that keep the size of their fullest day."""
+"""Reclaiming the disk space of tables that would otherwise keep their largest size."""
 
 import logging
 from contextlib import closing
@@ -23,7 +23,7 @@ _SETTINGS = "SET lock_timeout = '300ms'; SET statement_timeout = '2s'"
 
 
 def shrink_tables() -> None:
-    """Rewrite each that is large and nearly empty. In any other, new rows will take the free space."""
+    """Rewrites each table that is large and nearly empty. In the other tables, new rows will reuse the free space."""
     with closing(open_session(by_index=False)) as connection:
         connection.autocommit = True
         cursor: Any = connection.cursor()

@@ -93,7 +93,7 @@ def _alert_of_certificates() -> int:
 
 
 def _fold_sums() -> int:
-    """In batches, for a few seconds at most. Readers are exact however much is left."""
+    """Folds in batches, for a few seconds at most. Readers get exact figures however many changes are left."""
     deadline = time.monotonic() + _FOLDING_SECONDS
     while try_lock("webhook_sums"):
         (folded,) = run_in_session(SUM_SQL["fold"], most=_FOLDED_AT_ONCE)
@@ -137,7 +137,7 @@ _STEPS: dict[str, Callable[[], int]] = {
 
 
 def sweep() -> dict[str, int]:
-    """What each step found to do. One that fails does not stop the next."""
+    """Runs every step, even if one fails, and returns how much work each one found."""
     found = {}
     for name, step in _STEPS.items():
         try:

@@ -14,7 +14,8 @@ WHERE s.is_on AND l.last_failure_at - l.failing_since >= %(limit)s + coalesce((
 FOR NO KEY UPDATE OF s SKIP LOCKED
 
 -- name: alert_of_certificates
--- Once for each certificate of each subscription. The times are compared as text, so that a damaged one stops nothing.
+-- Raises one alert for each expiring certificate of each subscription. The times are compared as text, so that a
+-- damaged time does not fail the statement.
 WITH expiring AS (
     SELECT 'certificate_expiring' AS kind, concat_ws(' ', s.id, c ->> 'field', c ->> 'expires_at') AS subject,
         s.id AS subscription_id, s.subscriber_name, s.webhook_url, 1 AS count,
@@ -33,5 +34,5 @@ WITH expiring AS (
 RETURNING alert.id
 
 -- name: is_attended
--- Whether some process has done a job about when it was last due.
+-- Whether some process has run the job at about the time when it was last due.
 SELECT 1 AS attended FROM webhook_schedule WHERE name = %(name)s AND due_at > now() - make_interval(secs => %(grace)s)

@@ -1,4 +1,4 @@
-"""Raising an alert when work has stalled. Beat does it; any other process stands in, since beat may be what is down."""
+"""Raising an alert when work has stalled. Beat usually does this, and any other process takes over if beat is down."""
 
 import logging
 import threading
@@ -48,7 +48,7 @@ def _watch_forever(is_beat: bool) -> None:
 
 
 def _is_attended(name: str, seconds: float) -> bool:
-    """Cheap to ask, which matters in a process that has requests to answer."""
+    """Whether another process does this job. The query is cheap, because a web process runs it too."""
     return bool(run_alone(SWEEP_SQL["is_attended"], name=name, grace=seconds))
 
 
@@ -65,7 +65,7 @@ def _look_for_stalls() -> None:
         for stall in stalls:
             _raise_once(stall)
         db.session.commit()
-        # The sweep would, but it may be what has stopped.
+        # The sweep usually announces alerts, but the sweep may be what has stopped.
         announce_alerts()
         send_emails()
 
@@ -79,7 +79,7 @@ def _raise_once(stall: Stall) -> None:
 
 
 def _look_at_kafka() -> None:
-    """Bridges say what waits in Kafka. With none running, we ask Kafka itself."""
+    """The bridges report the lag in Kafka. If no bridge is running, the watchdog asks Kafka itself."""
     lacks_bridge = get_settings().kafka_bootstrap_servers and not health_of("bridge").is_alive
     db.session.commit()
     since = func.coalesce(ScheduledJob.trouble_since, func.now()) if lacks_bridge and _has_lag() else None
@@ -88,6 +88,6 @@ def _look_at_kafka() -> None:
 
 
 def _has_lag() -> bool:
-    from app.workflows.monitoring.kafka_lag import measure_lag  # Only the bridge carries kafka-python all the time.
+    from app.workflows.monitoring.kafka_lag import measure_lag  # Loaded late, as kafka-python is large.
 
     return measure_lag(read_sources(run_alone)).records > 0

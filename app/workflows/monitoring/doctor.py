@@ -176,7 +176,7 @@ def _run(name: str, check: Callable[[], str]) -> Check:
 
 
 def examine(only_part: str | None = None) -> Iterator[Check]:
-    """With `only_part`, just whether that part is alive on this host."""
+    """Runs every check. If `only_part` is given, it checks only whether that part is alive on this host."""
     logging.getLogger("kafka").setLevel(logging.CRITICAL)
     if only_part:
         yield _run(only_part, partial(_part, only_part, socket.gethostname()))

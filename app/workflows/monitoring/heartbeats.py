@@ -64,7 +64,7 @@ def _beat(part: str, details: dict[str, Any], *, is_stopping: bool = False) -> N
 
 
 def keep_beating(part: str, describe: Callable[[], dict[str, Any]] = dict) -> Callable[[], None]:
-    """Beat in the background. Call what this returns on the way out."""
+    """Sends heartbeats in the background. Returns a function that the process must call as it exits."""
     stopping = threading.Event()
 
     def run() -> None:
@@ -85,7 +85,7 @@ def details_of_living(part: str) -> Sequence[dict[str, Any]]:
 
 
 def held_topics(bridges: Iterable[dict[str, Any]]) -> list[HeldTopic]:
-    """From the bridges' details. The longest held comes first."""
+    """The held topics in the bridges' heartbeats. The topic that has been held longest comes first."""
     topics: dict[str, HeldTopic] = {}
     reported = (HeldTopic(**held) for details in bridges for held in details.get("held_topics", ()))
     for held in sorted(reported, key=lambda held: -held.seconds):
@@ -102,7 +102,7 @@ def health_of(part: str, host: str | None = None) -> PartHealth:
         statement = statement.where(Heartbeat.instance.startswith(f"{host}:", autoescape=True))
     rows = db.session.execute(statement.order_by(Heartbeat.seen_at.desc()).limit(1000)).all()
     alive = [row for row in rows if row.is_fresh]
-    # By partition, with the latest report last: for a moment after a rebalance, two bridges report the same one.
+    # Each partition's latest report wins, because two bridges report the same one for a moment after a rebalance.
     lags = {name: lag for row in reversed(alive or rows[:1]) for name, lag in row.details.get("lag", {}).items()}
     return PartHealth(
         is_alive=bool(alive),

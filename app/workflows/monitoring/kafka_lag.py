@@ -19,7 +19,7 @@ class Lag(NamedTuple):
 
 
 def measure_lag(sources: Sequence[SourceRules]) -> Lag:
-    """Of the topics whose source is on. Raises KafkaError."""
+    """Measures the lag of the topics whose source is on. Raises KafkaError."""
     settings = get_settings()
     with Consumer(
         **kafka_options(), enable_auto_commit=False, allow_auto_create_topics=False, isolation_level="read_committed"

@@ -20,7 +20,7 @@ from app.workflows.monitoring.topics import lag_by_source
 
 _NONE = Tally(0, 0)
 MOST_TROUBLED = 50
-"""So that an outage of thousands does not flood Prometheus with series."""
+"""The limit keeps an outage of thousands of receivers from flooding Prometheus with series."""
 
 
 def _counter(name: str, meaning: str, label: str, values: Iterable[str], found: dict[str, Tally]) -> Metric:

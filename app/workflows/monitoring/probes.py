@@ -30,7 +30,7 @@ pulse = Pulse()
 
 
 def _find_outage(needs_redis: bool) -> str | None:
-    """Anyone may ask, so the causes name no host."""
+    """The probes need no login, so the cause names no host."""
     try:
         with background_app().app_context():
             check_readiness()
@@ -46,7 +46,7 @@ def _find_outage(needs_redis: bool) -> str | None:
 
 
 def why_stuck(*, needs_redis: bool) -> str | None:
-    """Waiting for a server is not being stuck: a restart would not help."""
+    """A process that waits for a server does not count as stuck, because a restart would not help it."""
     settings, seconds = get_settings(), pulse.seconds_without_turn()
     if seconds < max(settings.webhook_stall_seconds, 2 * settings.database_timeout_seconds) or _find_outage(
         needs_redis

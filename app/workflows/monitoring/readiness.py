@@ -12,11 +12,11 @@ from app.workflows.startup import check_schema
 
 _FULL_DISK = "PostgreSQL's disk is full, so no event can be stored; give it more space."
 _READ_ONLY = "PostgreSQL is read-only, so no event can be stored; DATABASE_URL must lead to the primary."
-# A failure to connect has no code.
+# A failure to connect has no SQLSTATE, so its message is matched.
 _REFUSED_CONNECTIONS = {"No space left on device": _FULL_DISK, "session is read-only": _READ_ONLY}
 _FULL_FOR_SECONDS = 10
-"""After a write found no room. A quota, or a tablespace of its own, does not show in the trial."""
-# Too much for this memory, so it goes to a file beside the tables. That needs no right, and leaves nothing behind.
+"""How long the disk counts as full after a write found no room. The trial cannot see a quota or another tablespace."""
+# This query spills to a temporary file beside the tables, which needs no privilege and leaves nothing behind.
 _TRY_THE_DISK = """
     SET LOCAL work_mem = '64kB'; SET LOCAL temp_tablespaces = '';
     SELECT count(*) FROM unnest(array_fill(repeat('x', 1024), '{256}'))"""
@@ -42,7 +42,7 @@ def check_disk() -> None:
 
 
 def check_readiness() -> None:
-    """Anyone may ask, so the causes name no host or path."""
+    """The probes need no login, so the causes name no host or path."""
     try:
         check_schema()
         check_disk()

@@ -1,4 +1,4 @@
-"""The deliveries report: whole UTC days from the running counts, and only a period's ragged ends from the rows."""
+"""The deliveries report. Whole UTC days come from the running sums, and only partial days from the rows."""
 
 import csv
 import io
@@ -120,7 +120,7 @@ def _inert(value: object) -> object:
 
 
 def as_csv(report: Report) -> bytes:
-    """With the byte order mark by which a spreadsheet knows UTF-8, and no cell that it would run."""
+    """The file has a byte order mark, by which a spreadsheet recognises UTF-8, and no cell that would run as a formula."""
     groups = ["subscription_id", "subscriber_name"] if report.group_by == "subscription" else [report.group_by]
     columns = groups + [name for name, field in ReportRow.model_fields.items() if field.is_required()]
     output = io.StringIO()

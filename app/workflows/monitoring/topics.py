@@ -53,7 +53,7 @@ def _lags() -> Counter[str]:
 
 
 def lag_by_source() -> dict[str, int]:
-    """By name, as the bridges that are running last measured it."""
+    """The lag of each source by its name, as the running bridges last measured it."""
     sources = read_sources(run_in_session)
     lags = dict.fromkeys((source.name for source in sources), 0)
     for topic, lag in _lags().items():

@@ -1,4 +1,4 @@
-"""Getting lanes served after a commit: a nudge to the worker that holds one, and a Celery task for any other."""
+"""Waking lanes after a commit. A leased lane's worker gets a nudge by NOTIFY, and any other lane gets a Celery task."""
 
 import hashlib
 import logging
@@ -19,7 +19,7 @@ _SQL = read_statements(Path(__file__).with_name("wake_ups.sql"))
 class Nudge(NamedTuple):
     lane_ids: list[int]
     since: datetime | None
-    """From when the new deliveries are due, if they are all that is new."""
+    """The earliest due time of the new deliveries. Null if anything else may have changed too."""
 
 
 def channel_of(holder: str) -> str:
@@ -32,9 +32,9 @@ def read_nudge(payload: str) -> Nudge:
 
 
 def wake_lanes(lane_ids: Collection[int], since: datetime | None = None, *, passed_on_by: str = "") -> float:
-    """Never raises. Returns how many seconds these lanes are behind because their workers have no time to spare.
+    """Wakes the lanes, and returns how many seconds they are behind because their workers are saturated.
 
-    A worker that could not lease them passes them on only to other workers that hold them.
+    This never raises. `passed_on_by` names a worker that could not lease the lanes: then only their holders are told.
     """
     if not lane_ids:
         return 0
@@ -45,7 +45,7 @@ def wake_lanes(lane_ids: Collection[int], since: datetime | None = None, *, pass
             since=since.isoformat() if since else "",
             sender=passed_on_by,
         )
-    except Exception as error:  # Whatever it is, the caller has committed.
+    except Exception as error:  # The caller has committed, so no error may reach it.
         log.warning("Could not wake some lanes; the sweep will make up for it: %s", first_line(error))
         return 0
     if not passed_on_by:

@@ -1,6 +1,6 @@
 -- name: nudge_holders
--- Tells the holder of each of these lanes that is leased, and gives the lanes that are not.
--- A transaction of its own: NOTIFY holds one lock over the whole commit, and this commit waits for no disk.
+-- Notifies the holder of each of these lanes that is leased, and returns the lanes that are not. This is a transaction
+-- of its own, because NOTIFY holds a global lock through the commit, and this commit does not wait for the disk.
 WITH lanes AS (
     SELECT subscription_id AS id, CASE WHEN lease_expires_at > now() THEN lease_owner END AS holder,
         CASE WHEN behind_at > now() - interval '0.5 s' THEN behind_seconds END AS behind_seconds,

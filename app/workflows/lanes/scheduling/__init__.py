@@ -1,4 +1,4 @@
-"""Which lane is leased, read, sent from or released next.
+"""Deciding which lane is leased, read, sent from or released next.
 
-Plain code over plain values. Times are seconds on any steady clock, and are always passed in.
+This package has no I/O and no clock. Times are seconds on any monotonic clock, and are always passed in.
 """

@@ -8,7 +8,7 @@ from app.workflows.lanes.scheduling.lane import AnyLane
 from app.workflows.lanes.scheduling.values import D, Job
 
 UNCOUNTED_BYTES = 8192
-"""A body up to this size is bounded by the budget for sockets."""
+"""A body up to this size is not counted, because the budget for sockets already limits the total of such bodies."""
 
 
 @dataclass(slots=True, eq=False)
@@ -22,7 +22,7 @@ Claims = list[tuple[Share, int]]
 
 
 class _Budget:
-    """Part of it is kept from slow lanes, and part for lanes that have nothing in flight."""
+    """A budget of which slow lanes may use only a part. A quarter is reserved for lanes with nothing in flight."""
 
     def __init__(self, limit: int, slow_part: float) -> None:
         self.all = Share(limit)
@@ -45,7 +45,7 @@ class _Origin:
     sockets: _Budget
     bytes: _Budget
     connections: int = 0
-    """TLS connections that were opened since it was last at rest."""
+    """The number of TLS connections that were opened since the origin was last idle."""
 
 
 def sockets_per_origin(sockets: int) -> int:
@@ -59,10 +59,10 @@ class Budgets:
         self._sockets, self._bytes = _Budget(sockets, 0.5), _Budget(size, 0.5)
         self._origins: dict[Hashable, _Origin] = {}
         self.handshake = Share(1)
-        """Held for a moment by a lane that adds a TLS connection to those that it has.
+        """A lane holds this share for a moment when it opens a further TLS connection.
 
-        A thousand handshakes at once would use up their own deadlines, and a worker that is short of CPU gains
-        nothing from more connections.
+        A thousand handshakes at once would use up their own deadlines, and a worker that is short of CPU gains nothing
+        from more connections.
         """
 
     def claims(self, lane: AnyLane, job: Job[D]) -> Claims:

@@ -1,6 +1,6 @@
-"""Whose turn it is to send. Within a rank, lanes go round one send at a time; each rank has its own allowance.
+"""Deciding which lane sends next. Lanes of one rank take turns, one send each, and each rank has an allowance.
 
-A round is one pass of the worker's event loop. Keeping rounds short is what keeps a light lane's wait short.
+A round is one pass of the worker's event loop. Short rounds keep a light lane's wait short.
 """
 
 import math
@@ -13,12 +13,12 @@ FAILING_STARTS_A_SECOND = 500
 FAILING_STARTS_BESIDE_LIVE_TRAFFIC = 150
 _FAILING_CATCH_UP_SECONDS = 0.02
 _LIVE_SECONDS = 2
-"""How long after a light lane's punctual send the others still leave time for the next."""
+"""For this long after a light lane's punctual send, the other lanes leave time for its next one."""
 _STARTS_IN_A_ROUND = {Rank.LIGHT: 64, Rank.BUSY: 48, Rank.BACKLOG: 48, Rank.FAILING: 4}
 _STARTS_BESIDE_LIVE_TRAFFIC = _STARTS_IN_A_ROUND | {Rank.BUSY: 12, Rank.BACKLOG: 6}
 _REST_FOR_EACH_BUSY_SECOND = 0.35
 _LONGEST_REST_SECONDS = 0.005
-"""So that a backlog still drains in a worker that live traffic keeps busy."""
+"""Pauses are capped, so that a backlog still drains in a worker that live traffic keeps busy."""
 
 
 class Turns:
@@ -27,7 +27,7 @@ class Turns:
         self._not_before = dict.fromkeys(Rank, 0.0)
         self._live_until = 0.0
         self._busy_seconds = 0.0
-        """The worker's, at the backlog's last round."""
+        """The worker's busy time when the backlog last had a turn."""
 
     def join(self, lane: AnyLane) -> None:
         self._lines[lane.rank()][lane] = None
@@ -46,7 +46,7 @@ class Turns:
         return min((self._not_before[rank] for rank, line in self._lines.items() if line), default=math.inf)
 
     def run_round(self, now: float, busy_seconds: float, try_to_start: Callable[[AnyLane], bool]) -> None:
-        """`try_to_start` takes the lane out of its line. `busy_seconds` is how long the worker has worked in all."""
+        """`try_to_start` must remove the lane from its line. `busy_seconds` is the worker's total busy time."""
         for rank, line in self._lines.items():
             if not line or now < self._not_before[rank]:
                 continue

@@ -1,4 +1,4 @@
-"""What a lane has learnt of its receiver: failures in a row, slowness, and requests to hold off."""
+"""What a lane knows of its receiver: consecutive failures, slowness, and requests to wait."""
 
 from dataclasses import dataclass
 
@@ -13,7 +13,7 @@ class ReceiverHealth:
     held_until: float = 0
     probe_wait: float | None = None
     changes: int = 0
-    """Since it was last saved, as are the two below."""
+    """The number of changes since the health was last saved. The two fields below cover the same period."""
     has_succeeded: bool = False
     error: dict[str, object] | None = None
 
@@ -43,7 +43,7 @@ class ReceiverHealth:
             self.held_until = max(self.held_until, now + hold)
 
     def note_saved(self, changes: int) -> None:
-        """`changes` is what it was when it was read for saving. Sends may have ended since."""
+        """`changes` is the count when the health was read for saving. More sends may have ended since then."""
         self.changes -= changes
         if not self.changes:
             self.has_succeeded, self.error = False, None

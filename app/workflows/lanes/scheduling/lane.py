@@ -18,14 +18,14 @@ _LIGHT_JOBS = 4
 
 
 class Rank(IntEnum):
-    """By what the last read found."""
+    """A lane's priority, which follows from what its last read found."""
 
     LIGHT = 0
     BUSY = 1
     BACKLOG = 2
-    """More is due than was read, and it is late."""
+    """More deliveries are due than were read, and they are late."""
     FAILING = 3
-    """Its receiver is slow, or keeps failing."""
+    """The lane's receiver is slow, or keeps failing."""
 
 
 class HeldLane(Generic[S, D]):
@@ -39,15 +39,15 @@ class HeldLane(Generic[S, D]):
         self.sending = 0
         self.is_reading = False
         self.generation = 0
-        """Raised when what was read ahead is dropped, so that a read or a start that is under way is dropped too."""
+        """This increases when the read-ahead is dropped, which also cancels any read or start under way."""
         self.leased_at = 0.0
         self.keep_until = 0.0
-        """It is not released for being idle before this."""
+        """An idle lane stays leased until this time."""
         self.timer_at = math.inf
         self.rest_seconds = 0.0
-        """How long to stay away after closing."""
+        """How long the lane must rest after it is closed."""
         self.is_woken_again = False
-        """Since its lease or its release was asked for, which may not have seen the cause."""
+        """Whether a wake-up came after the lease or release was requested, which may then have missed its cause."""
         self._load = Rank.LIGHT
         self._has_progressed = False
         self._excused_until: float | None = None
@@ -87,7 +87,7 @@ class HeldLane(Generic[S, D]):
         self.ahead.drop()
 
     def outlook(self, now: float) -> tuple[State, float]:
-        """The state that it should be in while it is served, and when that changes if nothing else happens."""
+        """Returns the state that the lane should be in while it is served, and when that would change by itself."""
         if self.ahead.waiting and self.sending < self.concurrency() and now < self.lease.valid_until:
             if self.pacer and (wait := self.pacer.wait(now)) > 0:
                 self._excused_until = now + wait
@@ -101,7 +101,7 @@ class HeldLane(Generic[S, D]):
         self._has_progressed = True
 
     def take_report(self, now: float) -> Report:
-        """Of the time since the last one."""
+        """Reports on the time since the last report."""
         if self.state is State.PACED or self.health.held_until > now:
             self._excused_until = max(self._excused_until or now, self.health.held_until)
         excused_for = None if self._excused_until is None else max(0, self._excused_until - now)
@@ -111,4 +111,4 @@ class HeldLane(Generic[S, D]):
 
 
 AnyLane = HeldLane[Any, Any]
-"""For code that only keeps lanes in line."""
+"""The type of a lane for code that never looks at its subscription or deliveries."""

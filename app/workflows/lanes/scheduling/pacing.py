@@ -5,14 +5,14 @@ from collections import deque
 from collections.abc import Iterable
 
 _MARGIN = 1.04
-"""Requests take unequal times to arrive."""
+"""Sends are spaced a little wider than the rate allows, because requests take unequal times to arrive."""
 _CATCH_UP_SECONDS = 0.05
 
 
 class Pacer:
     """Spaces sends evenly, and never lets more than `rate` of them go out in any one second.
 
-    The second is counted from when a request was written, not begun: a TLS handshake delays only some.
+    The second is counted from when a request was written, because a TLS handshake delays only some requests.
     """
 
     def __init__(self, rate: float, sent_at: Iterable[float]) -> None:
@@ -28,15 +28,15 @@ class Pacer:
         if len(self._recent) < (self._recent.maxlen or 0):
             return self._next_at - now
         if not self._recent[0]:
-            return min(self._interval, 0.05)  # That one is still connecting.
+            return min(self._interval, 0.05)  # The oldest of those sends is still connecting.
         return max(self._next_at, self._recent[0][-1] + self._window) - now
 
     def start(self, now: float, written_at: list[float]) -> None:
-        """Count a send. `written_at` is filled in once it has gone out."""
+        """Counts a send. The sender fills in `written_at` once the request has gone out."""
         self._next_at = max(self._next_at, now - _CATCH_UP_SECONDS) + self._interval
         self._recent.append(written_at)
 
     def sent_at(self, now: float) -> list[float]:
-        """The times of the sends that still count."""
+        """The times of the sends that still count against the limit."""
         times = (written_at[-1] if written_at else now for written_at in self._recent)
         return sorted(time for time in times if now - time < self._window)

@@ -1,7 +1,7 @@
-"""What a lane has read of its queue, and where it goes on from.
+"""The deliveries that a lane has read but not finished, and its cursors in the queue.
 
-A read starts where the last one ended, so it never passes the rows that have been deleted before that point.
-Whatever makes something due at an earlier place says so, and the cursor goes back.
+A read starts where the last one ended, so it never scans the deleted rows before that point. When a delivery becomes
+due at an earlier position, its wake-up gives that position, and the cursor moves back.
 """
 
 import math
@@ -25,17 +25,17 @@ class _Cursor(Generic[D]):
     jobs: deque[Job[D]] = field(default_factory=deque)
     after: Position = FIRST
     back_to: Position = LAST
-    """Kept apart from `after`, which a read that is under way will set."""
+    """Where the cursor must move back to. This is separate from `after`, which a read under way will overwrite."""
     next_due_at: float = 0
-    """From when a read may find something."""
+    """The earliest time at which a read may find something."""
     was_full: bool = False
-    """Whether the last read left some behind."""
+    """Whether the last read reached its limit, and so left due deliveries unread."""
 
 
 @dataclass(slots=True)
 class _BusyKey(Generic[D]):
     known: int
-    """How many of its deliveries are known."""
+    """How many of this ordering key's deliveries are in `ReadAhead.known`."""
     passed_over: list[Job[D]] = field(default_factory=list)
 
 
@@ -50,13 +50,13 @@ class ReadAhead(Generic[D]):
         self._taken_since_read = 0
 
     def look_at(self, tier: Tier, position: Position = FIRST, due_at: float = 0) -> None:
-        """Something after `position` will be due at `due_at`."""
+        """Notes that a delivery after `position` will be due at `due_at`."""
         cursor = self._cursors[tier]
         cursor.back_to = min(cursor.back_to, position)
         cursor.next_due_at = min(cursor.next_due_at, due_at)
 
     def next_read_at(self, held_until: float) -> float:
-        """A hold does not stop a retry by hand."""
+        """When the lane should next read. A hold delays every tier but the retries by hand."""
         soonest = math.inf
         for tier, cursor in enumerate(self._cursors):
             if cursor.next_due_at < soonest and len(cursor.jobs) <= self._wanted // 2:
@@ -66,9 +66,9 @@ class ReadAhead(Generic[D]):
     def plan(
         self, now: float, held_until: float, concurrency: int, fair_share: int
     ) -> dict[Tier, tuple[Position, int]]:
-        """Where to read in each tier, and how many. A lane reads ahead only as fast as it has been sending."""
+        """Returns where to read in each tier, and how many rows. A lane reads only as fast as it has been sending."""
         running_low = self._wanted // 2
-        # The first read is small: it may be one of hundreds, and shows only then which of them have a backlog.
+        # The first read is small, because hundreds of lanes may read at once before any is known to have a backlog.
         wanted = concurrency + 3 * self._taken_since_read if self._wanted else _LEAST_JOBS
         self._wanted = min(wanted, _MOST_JOBS, fair_share)
         self._taken_since_read = 0
@@ -103,13 +103,13 @@ class ReadAhead(Generic[D]):
         return next(cursor.jobs[0] for cursor in self._cursors if cursor.jobs)
 
     def take(self, job: Job[D]) -> None:
-        """`job` is the first."""
+        """Removes `job`, which must be the one that `first` returns."""
         self._cursors[job.tier].jobs.popleft()
         self.waiting -= 1
         self._taken_since_read += 1
 
     def go_on_after(self, job: Job[D]) -> None:
-        """It has succeeded, so the first of its followers waits for nothing more."""
+        """`job` has succeeded, so its first follower may now be sent."""
         following, *rest = job.followers
         following.followers = rest
         self._cursors[following.tier].jobs.append(following)
@@ -125,7 +125,7 @@ class ReadAhead(Generic[D]):
                 self.look_at(passed_over.tier, _just_before(passed_over))
 
     def put_back(self, *jobs: Job[D]) -> None:
-        """They were not sent, and will be read again."""
+        """Forgets jobs that were not sent, so that they are read again."""
         for job in jobs:
             self.forget(job)
             self.look_at(job.tier, _just_before(job))

@@ -1,4 +1,4 @@
-"""Whose turn it is to read. Lanes with little to send have a reader to themselves."""
+"""Deciding which lanes read next. Lanes with little to send have a reader of their own."""
 
 from collections import OrderedDict
 from typing import Generic, NamedTuple
@@ -7,7 +7,7 @@ from app.workflows.lanes.scheduling.lane import HeldLane, Rank
 from app.workflows.lanes.scheduling.values import D, Position, S, Tier
 
 _ROWS_READ_AHEAD = 8000
-"""By all lanes together."""
+"""The number of rows that all lanes together may read ahead."""
 _ROWS_AT_ONCE = 1000
 _ROWS_BESIDE_LIVE_TRAFFIC = 100
 
@@ -16,9 +16,9 @@ class Read(NamedTuple, Generic[S, D]):
     lane: HeldLane[S, D]
     generation: int
     plan: dict[Tier, tuple[Position, int]]
-    """After which position to read in each tier, and how many."""
+    """For each tier, the position after which to read, and the number of rows."""
     known: frozenset[int]
-    """To be left out. As it is now: what is recorded during the read may still show in it."""
+    """The deliveries to leave out. This is a copy, since one that is recorded during the read may still be returned."""
 
 
 class ReadLines(Generic[S, D]):
@@ -35,7 +35,7 @@ class ReadLines(Generic[S, D]):
         self._bulk.pop(lane, None)
 
     def take(self, now: float, lanes_held: int, *, in_bulk: bool, is_brief: bool) -> list[Read[S, D]]:
-        """What one statement is to read."""
+        """Returns the reads for one statement."""
         line = self._bulk if in_bulk else self._prompt
         room = _ROWS_BESIDE_LIVE_TRAFFIC if in_bulk and is_brief else _ROWS_AT_ONCE
         fair_share = min(room, max(1, _ROWS_READ_AHEAD // max(1, lanes_held)))

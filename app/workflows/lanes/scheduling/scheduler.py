@@ -23,7 +23,7 @@ _LANES_AT_ONCE = 100
 _SLICE_SECONDS = 30
 _CROWDED_SLICE_SECONDS = 3
 _SLICES_ENDED_AT_ONCE = 8
-"""Lanes that were leased together would otherwise be leased and read again together, and stall the rest."""
+"""Without a limit, lanes that were leased together would be leased and read again together, and delay the others."""
 
 
 class Scheduler(Generic[S, D]):
@@ -38,7 +38,7 @@ class Scheduler(Generic[S, D]):
         self.released: list[int] = []
         """The lanes that have been released. The caller empties this list."""
         self.to_pass_on: list[int] = []
-        """Lanes that were woken here and will not be served, for the caller to take."""
+        """The lanes that were woken here but will not be served here. The caller empties this list."""
 
     def __len__(self) -> int:
         return len(self._lanes)
@@ -49,7 +49,7 @@ class Scheduler(Generic[S, D]):
     # What happened
 
     def wake(self, wake_up: WakeUp, now: float) -> None:
-        """The one door for every reason to look at a lane."""
+        """Every reason to look at a lane enters through this method."""
         lane = self._lanes.get(wake_up.lane_id)
         if lane is None:
             if not wake_up.has_changed:
@@ -75,9 +75,9 @@ class Scheduler(Generic[S, D]):
         self._in_state[State.WOKEN][lane] = None
 
     def finish_lease(self, lane: HeldLane[S, D], lease: Lease[S] | None, now: float) -> None:
-        """Without a lease, another worker holds the lane or its subscription is off."""
+        """`lease` is None if another worker holds the lane, or its subscription is off."""
         if lane.state is not State.LEASING:
-            return  # It has been closed meanwhile, or must be read again.
+            return  # The lane has been closed meanwhile, or must be leased again.
         if lease is None and lane.lease is NO_LEASE:
             self.finish_release(lane, now)
         elif lease is None:
@@ -88,7 +88,7 @@ class Scheduler(Generic[S, D]):
             self._review(lane, now)
 
     def finish_renewal(self, lane: HeldLane[S, D], version_id: int | None, valid_until: float, now: float) -> None:
-        """Without a version, the lease is lost."""
+        """`version_id` is None if the lease is lost."""
         lane.lease = lane.lease._replace(valid_until=0 if version_id is None else valid_until)
         if version_id is None:
             self.close(lane, now)
@@ -107,7 +107,7 @@ class Scheduler(Generic[S, D]):
         self._review(lane, now)
 
     def finish_send(self, start: Start[S, D], sent: Sent | None, now: float) -> None:
-        """Without `sent`, no attempt was made."""
+        """`sent` is None if no attempt was made."""
         lane = start.lane
         lane.sending -= 1
         if not start.written_at:
@@ -125,7 +125,7 @@ class Scheduler(Generic[S, D]):
         else:
             self._starter.give_back(start.claims, now)
         if lane.state is State.BLOCKED:
-            self._move(lane, State.WAITING, now)  # With less in flight it may need another share, or none.
+            self._move(lane, State.WAITING, now)  # With fewer sends in flight, it may need a different share.
         self._review(lane, now)
 
     def _learn(self, lane: HeldLane[S, D], sent: Sent, now: float) -> None:
@@ -141,7 +141,7 @@ class Scheduler(Generic[S, D]):
                 lane.drop_read_ahead()
 
     def finish_record(self, lane: HeldLane[S, D], jobs: list[Job[D]], now: float) -> None:
-        """Wake the lane first for whatever the record has made due."""
+        """The caller must first wake the lane for any delivery that the record has made due."""
         for job in jobs:
             lane.ahead.forget(job)
         lane.note_progress()
@@ -153,7 +153,7 @@ class Scheduler(Generic[S, D]):
             self.wake(WakeUp(lane.id), now)
 
     def close(self, lane: HeldLane[S, D], now: float, rest_seconds: float = 0) -> None:
-        """Start no more of its sends. It is released once those in flight are recorded."""
+        """Starts no more of the lane's sends. The lane is released once those in flight are recorded."""
         lane.rest_seconds = max(lane.rest_seconds, rest_seconds)
         if State.CLOSING in TRANSITIONS[lane.state]:
             lane.drop_read_ahead()
@@ -170,7 +170,7 @@ class Scheduler(Generic[S, D]):
                 self.close(lane, now)
 
     def end_time_slices(self, now: float, *, is_saturated: bool) -> None:
-        """To be called about twice a second. A lane that is let go may be taken by a worker with less to do."""
+        """Closes lanes whose time is up, so that a less busy worker may take them. Call this about twice a second."""
         is_crowded = bool(self._in_state[State.WOKEN]) and not self._room()
         serving = [lane for lane in self._lanes.values() if lane.state in SERVING]
         if is_crowded:
@@ -189,7 +189,7 @@ class Scheduler(Generic[S, D]):
     # What to do next
 
     def next_starts(self, now: float, busy_seconds: float) -> list[Start[S, D]]:
-        """One round. `busy_seconds` is how long the worker has worked in all."""
+        """Runs one round. `busy_seconds` is the worker's total busy time."""
         self._timers.call_due(now)
         starts: list[Start[S, D]] = []
         self._turns.run_round(now, busy_seconds, partial(self._take_turn, starts, now))
@@ -231,7 +231,7 @@ class Scheduler(Generic[S, D]):
         return lanes
 
     def _move(self, lane: HeldLane[S, D], state: State, now: float) -> None:
-        """The only place where a state changes."""
+        """This is the only place where a lane's state changes."""
         old = lane.state
         assert state in TRANSITIONS[old], (old, state)
         del self._in_state[old][lane]
@@ -252,7 +252,7 @@ class Scheduler(Generic[S, D]):
             self._turns.join(lane)
 
     def _review(self, lane: HeldLane[S, D], now: float) -> None:
-        """Put a lane in the state that fits what is now so."""
+        """Moves the lane to the state that now fits it, and schedules its next read or timer."""
         if lane.state is State.CLOSING and not lane.ahead.known and not lane.is_reading:
             self._move(lane, State.CLOSED, now)
         if lane.state not in SERVING:

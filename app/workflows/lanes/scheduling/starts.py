@@ -1,4 +1,4 @@
-"""Starting sends within the budgets, and lining up the lanes that a budget holds back."""
+"""Starting sends within the budgets, and queueing the lanes that a budget holds back."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -23,25 +23,25 @@ class Start(Generic[S, D]):
     generation: int
     claims: Claims
     written_at: list[float]
-    """For the sender to fill in, once the request has gone out."""
+    """The sender appends the time at which the request went out."""
 
     def may_go_out(self, now: float) -> bool:
-        """Asked at the last moment, so that a worker which was frozen sends no more of its batch."""
+        """The sender checks this at the last moment, so that a worker which was frozen sends no more of its batch."""
         return self.lane.generation == self.generation and now < self.lane.lease.valid_until
 
 
 class Starter(Generic[S, D]):
-    """A share that has room calls its first waiter. If that one does not use the room up, it calls the next."""
+    """A share with room unblocks its first waiting lane, and then the next one for as long as room is left."""
 
     def __init__(self, budgets: Budgets, timers: Timers, unblock: Callable[[HeldLane[S, D], float], bool]) -> None:
-        """`unblock` takes a lane out of its line, and says whether it now waits for its turn."""
+        """`unblock` removes a lane from a share's queue, and returns whether the lane is now ready to send."""
         self._budgets, self._timers, self._unblock = budgets, timers, unblock
         self._blocked_by: dict[HeldLane[S, D], Share] = {}
         self._called_by: dict[HeldLane[S, D], Share] = {}
         self._given_back_at = 0.0
 
     def try_to_start(self, lane: HeldLane[S, D], now: float) -> Start[S, D] | None:
-        """None if the lane has been put in line for a share."""
+        """Returns None if the lane must wait for a share."""
         budgets, job = self._budgets, lane.ahead.first()
         claims = budgets.claims(lane, job)
         needs_handshake = budgets.needs_handshake(job)
@@ -68,7 +68,7 @@ class Starter(Generic[S, D]):
         share.waiters[lane] = None
         self._blocked_by[lane] = share
         if self._called_by.get(lane) is share:
-            share.waiters.move_to_end(lane, last=False)  # Another was quicker, so it keeps its place.
+            share.waiters.move_to_end(lane, last=False)  # Another lane took the room, so this one stays first.
 
     def leave_line(self, lane: HeldLane[S, D]) -> None:
         if share := self._blocked_by.pop(lane, None):
@@ -93,7 +93,7 @@ class Starter(Generic[S, D]):
                 self._call_next(share, now)
 
     def give_back_in_turn(self, claims: Claims, timeout: float, now: float) -> None:
-        """Sends that start together time out together. This spreads those who waited for them over one timeout."""
+        """Sends that start together also time out together, so their shares are returned spread over one timeout."""
         turn = min(_LONGEST_TURN_SECONDS, timeout / self._budgets.sockets_in_use())
         self._given_back_at = max(now, self._given_back_at + turn)
         self._timers.call_at(self._given_back_at, partial(self.give_back, claims))

@@ -1,31 +1,31 @@
-"""The states of a lane in one worker, and the moves between them."""
+"""The states of a lane in one worker, and the transitions between them."""
 
 from enum import Enum, auto
 
 
 class State(Enum):
     WOKEN = auto()
-    """Wants a lease, and waits for room among the worker's lanes."""
+    """The lane needs a lease, and waits for room among the worker's lanes."""
     STALE = auto()
-    """Its subscription has changed, and must be read again."""
+    """The lane's subscription has changed, and must be read again."""
     LEASING = auto()
     READY = auto()
-    """Could send, and waits for its turn."""
+    """The lane could send, and waits for its turn."""
     BLOCKED = auto()
-    """Waits for a share of a budget."""
+    """The lane waits for a share of a budget."""
     PACED = auto()
-    """Waits for its own rate limit."""
+    """The lane waits for its own rate limit."""
     WAITING = auto()
-    """For its own reads, sends or records, or for its lease to be renewed."""
+    """The lane waits for its own reads, sends or records, or for its lease to be renewed."""
     IDLE = auto()
-    """Has nothing to do, and stays leased for a while in case more comes."""
+    """The lane has nothing to do, and stays leased for a while in case more deliveries come."""
     CLOSING = auto()
-    """Starts nothing more, and waits for what is in flight to be recorded."""
+    """The lane starts no more sends, and waits for those in flight to be recorded."""
     CLOSED = auto()
     RELEASING = auto()
     RELEASED = auto()
 
-    __hash__ = object.__hash__  # Enum's own is slow, and these are looked up for every send.
+    __hash__ = object.__hash__  # Enum's own hash is slow, and states are looked up for every send.
 
 
 SERVING = frozenset((State.READY, State.BLOCKED, State.PACED, State.WAITING, State.IDLE))

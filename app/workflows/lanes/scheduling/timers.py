@@ -1,4 +1,4 @@
-"""Calls that are due later."""
+"""Timers that run on the scheduler's time."""
 
 import heapq
 import math

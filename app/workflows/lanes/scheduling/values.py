@@ -18,7 +18,7 @@ LAST: Position = (datetime.max.replace(tzinfo=UTC), 0)
 
 
 class Tier(IntEnum):
-    """The lowest is sent first."""
+    """A part of a lane's queue. The lowest tier is sent first."""
 
     REQUESTED = 0
     LIVE = 1
@@ -26,15 +26,15 @@ class Tier(IntEnum):
 
 
 class WakeUp(NamedTuple):
-    """Any reason to look at a lane. With only `lane_id`, anything may be due."""
+    """A reason to look at a lane. If only `lane_id` is given, a delivery may be due anywhere in its queue."""
 
     lane_id: int
     tier: Tier | None = None
     since: datetime = FIRST[0]
-    """Nothing new in that tier is due before this."""
+    """No new delivery in the tier is due before this time."""
     due_in: float = 0
     has_changed: bool = False
-    """The subscription, or a delivery that may have been read already. This wakes no lane that is not held."""
+    """The subscription has changed, or a delivery that may already have been read. Only a held lane is woken."""
     is_new_traffic: bool = False
 
 
@@ -56,7 +56,7 @@ class Lease(NamedTuple, Generic[S]):
     is_slow: bool = False
     held_until: float = 0
     sent_at: Sequence[float] = ()
-    """Of the sends that still count against the rate limit."""
+    """The times of the sends that still count against the rate limit."""
 
 
 @dataclass(slots=True)
@@ -73,7 +73,10 @@ class Job(Generic[D]):
     size: int
     delivery: D
     followers: Sequence["Job[D]"] = ()
-    """The next of its key, in order. Each may go once the one before it has succeeded, before that is recorded."""
+    """The next jobs of the same ordering key.
+
+    Each may be sent once the one before it has succeeded, even unrecorded.
+    """
 
 
 @dataclass(slots=True)
@@ -81,18 +84,18 @@ class Found(Generic[D]):
     """What a read found in one tier."""
 
     jobs: list[Job[D]] = field(default_factory=list)
-    """Those that the lane did not know, and whose turn it is."""
+    """The deliveries that the lane did not know yet, and that are first for their ordering key."""
     reached: Position | None = None
-    """Up to where everything has been dealt with."""
+    """The position up to which every row has been handled."""
     has_more: bool = False
     next_due_at: float = float("inf")
 
 
 class Sent(NamedTuple):
-    """What a send says of its receiver."""
+    """What a send has shown about its receiver."""
 
     is_slow: bool | None = None
-    """Null if nothing went out."""
+    """Null if no request went out."""
     is_to_current_url: bool = False
     error: dict[str, object] | None = None
     """The columns in which the lane stores its last error. The scheduler does not read them."""
@@ -101,8 +104,8 @@ class Sent(NamedTuple):
 
 
 class Report(NamedTuple):
-    """What others need to know of a lane, to tell whether it has stalled."""
+    """What the status needs to know of a lane, to tell whether it has stalled."""
 
     has_progressed: bool
     excused_for: float | None
-    """Seconds for which it still waits on its own rate limit or hold; 0 if it only did so lately."""
+    """How much longer the lane waits for its own rate limit or hold. It is 0 if that wait has just ended."""
