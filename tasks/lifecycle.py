@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 _RESOLVER_THREADS = 64
-_LONGEST_STOP_SECONDS = 70
+_MAX_STOP_SECONDS = 70
 
 
 class _Worker:
@@ -98,7 +98,7 @@ def _stop_worker(**_: Any) -> None:
 @signals.worker_shutdown.connect
 def _finish_worker(**_: Any) -> None:
     worker.dispatcher.stop()
-    worker.dispatcher.join(_LONGEST_STOP_SECONDS)
+    worker.dispatcher.join(_MAX_STOP_SECONDS)
 
 
 @signals.beat_init.connect

@@ -6,10 +6,10 @@ from celery import beat
 
 from app.workflows.monitoring.probes import pulse
 
-_LONGEST_SLEEP_SECONDS = 1
+_MAX_SLEEP_SECONDS = 1
 
 
 class Scheduler(beat.Scheduler):
     def tick(self, *arguments: Any, **options: Any) -> float:
         pulse.note_turn()
-        return float(min(super().tick(*arguments, **options), _LONGEST_SLEEP_SECONDS))
+        return float(min(super().tick(*arguments, **options), _MAX_SLEEP_SECONDS))

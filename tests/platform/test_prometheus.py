@@ -12,7 +12,7 @@ import yaml
 from prometheus_client.parser import text_string_to_metric_families
 
 from app.edges.embedded.ports import claim_free_port
-from app.workflows.monitoring.metrics import MOST_TROUBLED
+from app.workflows.monitoring.metrics import MAX_TROUBLED
 from tests.support.debian import provide_program
 from tests.support.site import order, unique
 from tests.support.waiting import wait_for
@@ -112,11 +112,11 @@ def test_only_subscriptions_in_trouble_have_series_and_only_so_many(new_site, ne
     healthy, failing = site.subscribe(new_receiver()), new_receiver(500)
     troubled = [
         site.subscribe(f"{failing.url}/{number}", franchise_id=healthy["franchise_id"])["id"]
-        for number in range(MOST_TROUBLED + 5)
+        for number in range(MAX_TROUBLED + 5)
     ]
     site.publish(healthy)
     wait_for(lambda: site.get("/internal/status")["failing_subscriptions"] == len(troubled))
     families = {found.name: found for found in text_string_to_metric_families(site.request("GET", "/metrics").text)}
     shown = {sample.labels["subscription_id"] for sample in families["hooklane_subscription_failure_streak"].samples}
-    assert len(shown) == MOST_TROUBLED
+    assert len(shown) == MAX_TROUBLED
     assert shown < set(troubled)

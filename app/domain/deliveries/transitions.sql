@@ -232,7 +232,7 @@ WITH taken AS (
     {{write_history}}
 ), keys AS (
     SELECT id, subscription_id, order_key FROM taken WHERE order_key IS NOT NULL
-), excused AS (
+), graced AS (
     {{extend_stall_grace}}
 )
 {{unpark_next}}
@@ -293,7 +293,7 @@ UPDATE webhook_queue SET is_parked = true WHERE id = ANY (ARRAY(
         SELECT id, subscription_id, order_key FROM webhook_queue
         WHERE subscription_id = w.lane AND tier = w.tier AND tier < 3
           AND (due_at, id) > (w.after_at, w.after_id) AND due_at <= now()
-        ORDER BY due_at, id LIMIT %(most)s) k
+        ORDER BY due_at, id LIMIT %(max_rows)s) k
     WHERE (SELECT ordered FROM webhook_subscriptions WHERE id = w.lane) AND k.id <> {{head_of_key}}))
 
 -- name: unpark

@@ -26,7 +26,7 @@ ARRAY(
 
 -- name: due_lanes
 -- Each lane that has something to send now, with the time since which it has been late.
-SELECT *, greatest(due_at, excused_until) AS late_since
+SELECT *, greatest(due_at, stall_grace_until) AS late_since
 FROM (SELECT l.*, {{next_due}} AS due_at FROM webhook_lanes l
       WHERE l.subscription_id = ANY ({{lanes_with_work}}) OFFSET 0) lanes
 WHERE due_at <= now()

@@ -45,14 +45,14 @@ RETURNING w.id, l.lease_epoch AS epoch, w.last_owner <> %(owner)s AS is_takeover
 
 -- name: note_report
 progress_at = CASE WHEN r.has_progressed THEN now() ELSE l.progress_at END,
-excused_until = coalesce(now() + make_interval(secs => r.excused_for), l.excused_until)
+stall_grace_until = coalesce(now() + make_interval(secs => r.stall_grace_seconds), l.stall_grace_until)
 
 -- name: renew
 {{lock_without_waiting_for_disk}};
 UPDATE webhook_lanes l
 SET lease_expires_at = now() + make_interval(secs => %(seconds)s), {{note_report}},
     problem = CASE WHEN NOT r.has_progressed THEN l.problem END
-FROM json_to_recordset(%(reports)s) AS r(id bigint, has_progressed bool, excused_for float8)
+FROM json_to_recordset(%(reports)s) AS r(id bigint, has_progressed bool, stall_grace_seconds float8)
 WHERE l.subscription_id = r.id AND l.subscription_id = ANY (%(lanes)s::bigint[]) AND l.lease_owner = %(owner)s
 RETURNING r.id, l.lease_epoch AS epoch, (SELECT version_id FROM webhook_subscriptions WHERE id = r.id)
 
@@ -63,11 +63,12 @@ RETURNING r.id, l.lease_epoch AS epoch, (SELECT version_id FROM webhook_subscrip
 WITH looked AS MATERIALIZED (
     SELECT r.*, l.armed_for, l.problem AS old_problem, clock_timestamp() AS now, {{next_due}} AS due
     FROM json_to_recordset(%(reports)s)
-        AS r(id bigint, has_progressed bool, excused_for float8, send_ages float8[], rest_seconds float8, problem jsonb)
+        AS r(id bigint, has_progressed bool, stall_grace_seconds float8, send_ages float8[],
+            rest_seconds float8, problem jsonb)
     CROSS JOIN LATERAL (SELECT * FROM webhook_lanes WHERE subscription_id = r.id AND lease_owner = %(owner)s OFFSET 0) l
 ), timed AS (
     SELECT *, CASE WHEN due IS NOT NULL THEN least(
-        greatest(due, now + make_interval(secs => rest_seconds)), now + make_interval(secs => %(longest)s))
+        greatest(due, now + make_interval(secs => rest_seconds)), now + make_interval(secs => %(max_countdown)s))
         END AS wake_at
     FROM looked
 ), judged AS (
@@ -93,7 +94,7 @@ RETURNING r.id, CASE WHEN r.needs_task THEN date_part('epoch', r.wake_at - r.now
 -- Health is not saved if the settings have changed meanwhile: a new URL, or switching back on, resets it.
 UPDATE webhook_lanes l
 SET failure_streak = h.streak, is_slow = h.is_slow, held_until = now() + make_interval(secs => h.held_for),
-    excused_until = greatest(l.excused_until, now() + make_interval(secs => h.held_for)),
+    stall_grace_until = greatest(l.stall_grace_until, now() + make_interval(secs => h.held_for)),
     failing_since = CASE WHEN h.streak = 0 THEN NULL
         WHEN h.has_succeeded THEN now() ELSE coalesce(l.failing_since, now()) END,
     last_failure_at = CASE WHEN h.error IS NULL THEN l.last_failure_at ELSE now() END,
@@ -122,7 +123,7 @@ RETURNING subscription_id
 -- length, counted from now.
 UPDATE webhook_lanes
 SET woken_at = NULL, armed_for = NULL, behind_at = NULL, progress_at = now(),
-    excused_until = now(),
+    stall_grace_until = now(),
     lease_expires_at = CASE WHEN lease_expires_at > now() + %(lease)s THEN now() + %(lease)s ELSE lease_expires_at END,
     held_until = held_until - greatest(last_failure_at - now(), interval '0'),
     last_failure_at = CASE WHEN last_failure_at > now() THEN now() ELSE last_failure_at END,
@@ -137,7 +138,7 @@ INSERT INTO webhook_lanes (subscription_id) SELECT unnest(%(lanes)s::bigint[])
 -- name: reset_health
 {{lock_lanes}};
 UPDATE webhook_lanes
-SET failure_streak = 0, failing_since = NULL, held_until = NULL, is_slow = false, excused_until = now()
+SET failure_streak = 0, failing_since = NULL, held_until = NULL, is_slow = false, stall_grace_until = now()
 WHERE {{is_given}}
 
 -- name: lift_hold
@@ -167,14 +168,15 @@ UPDATE webhook_lanes SET narrowed_at = clock_timestamp(), narrowed_up_to = NULL 
 UPDATE webhook_lanes SET narrowed_up_to = %(up_to)s, progress_at = now() WHERE {{is_given}}
 
 -- name: finish_narrowing
-UPDATE webhook_lanes SET narrowed_at = NULL, narrowed_up_to = NULL, excused_until = greatest(excused_until, now())
+UPDATE webhook_lanes
+SET narrowed_at = NULL, narrowed_up_to = NULL, stall_grace_until = greatest(stall_grace_until, now())
 WHERE {{is_given}}
 
 -- Written as part of other statements.
 
 -- name: extend_stall_grace
 -- For the lanes in `keys`. Deliveries that waited behind the ended ones count as late only from now on.
-UPDATE webhook_lanes SET excused_until = greatest(excused_until, now())
+UPDATE webhook_lanes SET stall_grace_until = greatest(stall_grace_until, now())
 WHERE subscription_id = ANY (ARRAY(SELECT subscription_id FROM keys))
 
 -- name: erase_last_errors

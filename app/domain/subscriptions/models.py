@@ -70,8 +70,8 @@ class Lane(Base):
     """Set until every unfinished delivery's own row says so too, and is due."""
     progress_at: Mapped[datetime | None]
     """When its holder last reported sends."""
-    excused_until: Mapped[datetime | None]
-    """Up to this time it waited for a reason of its own, such as its rate limit, and was not late."""
+    stall_grace_until: Mapped[datetime | None]
+    """Until this time the lane waits for a reason of its own, such as its rate limit, and does not count as late."""
     behind_at: Mapped[datetime | None]
     behind_seconds: Mapped[float | None] = mapped_column(Double)
     """How late its sends were at `behind_at`, when its worker had no time to spare."""

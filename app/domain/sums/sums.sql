@@ -16,7 +16,7 @@ GROUP BY 1, 6
 -- name: fold
 -- Adds some changes to the sums, and returns how many it took.
 WITH moved AS (
-    DELETE FROM webhook_sum_changes WHERE ctid = ANY (ARRAY(SELECT ctid FROM webhook_sum_changes LIMIT %(most)s))
+    DELETE FROM webhook_sum_changes WHERE ctid = ANY (ARRAY(SELECT ctid FROM webhook_sum_changes LIMIT %(max_rows)s))
     RETURNING *
 ), spread AS (
     SELECT 'all' AS grain, 0 AS subscription_id, timestamptz 'epoch' AS at, name, label, '' AS event_type,
@@ -76,5 +76,5 @@ DELETE FROM webhook_sums WHERE ctid = ANY (ARRAY(
     WHERE CASE WHEN subscription_id <> 0 THEN count = 0 AND attempts = 0
         WHEN grain = 'minute' THEN at < now() - interval '1 day'
         ELSE grain <> 'all' AND at < %(cutoff)s::timestamptz - interval '1 day' END
-    LIMIT %(most)s FOR UPDATE SKIP LOCKED))
+    LIMIT %(max_rows)s FOR UPDATE SKIP LOCKED))
 RETURNING 1

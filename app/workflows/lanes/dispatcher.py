@@ -30,7 +30,7 @@ from app.workflows.monitoring.probes import pulse
 
 log = logging.getLogger(__name__)
 
-_MOST_UNRECORDED = 2000
+_MAX_UNRECORDED = 2000
 _SAMPLE_SECONDS = 0.1
 _TIDY_SECONDS = 0.5
 _MAX_TASK_SECONDS_AFTER_STOP = 30
@@ -140,7 +140,7 @@ class Dispatcher:
     def _begin_reads(self, now: float) -> None:
         for name, in_bulk in (("prompt read", False), ("bulk read", True)):
             # Light lanes keep reading for longer, since they are not the ones that have outrun the recorder.
-            has_room = len(self._recorder) <= (_MOST_UNRECORDED if in_bulk else 2 * _MOST_UNRECORDED)
+            has_room = len(self._recorder) <= (_MAX_UNRECORDED if in_bulk else 2 * _MAX_UNRECORDED)
             if has_room and name not in self._under_way and (reads := self._scheduler.next_reads(now, in_bulk=in_bulk)):
                 self._begin(name, partial(self._reader.read, reads))
 

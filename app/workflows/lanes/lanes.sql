@@ -5,7 +5,7 @@ SELECT id, settings, credentials_encrypted FROM webhook_subscription_versions WH
 
 -- name: event_columns
 type, occurred_at, source_event_id, franchise_id, store_id, ordering_key, format, callback_version, notify_url, size,
-erased_at, traceparent, fingerprint, CASE WHEN octet_length(content) <= %(most_bytes)s THEN content END AS content
+erased_at, traceparent, fingerprint, CASE WHEN octet_length(content) <= %(max_bytes)s THEN content END AS content
 
 -- name: due_columns
 w.lane, w.tier, k.id, k.due_at, date_part('epoch', now() - k.due_at) AS late_by, k.event_id, k.accepted_at,
@@ -25,12 +25,12 @@ SELECT {{due_columns}},
     NOT w.is_ordered OR k.order_key IS NULL OR w.tier = 0 OR k.id = {{head_of_key}} AS is_in_turn,
     w.is_ordered AND w.tier > 0 AND ({{queue_of_key}} OFFSET 1 LIMIT 1) IS NOT NULL AS is_one_of_several, e.*
 FROM json_to_recordset(%(wanted)s)
-    AS w(lane bigint, tier int, after_at timestamptz, after_id bigint, most int, is_ordered bool)
+    AS w(lane bigint, tier int, after_at timestamptz, after_id bigint, max_rows int, is_ordered bool)
 CROSS JOIN LATERAL (
     (SELECT * FROM webhook_queue
      WHERE subscription_id = w.lane AND tier = w.tier AND tier < 3
        AND (due_at, id) > (w.after_at, w.after_id) AND due_at <= now()
-     ORDER BY due_at, id LIMIT w.most)
+     ORDER BY due_at, id LIMIT w.max_rows)
     UNION ALL
     (SELECT * FROM webhook_queue
      WHERE subscription_id = w.lane AND tier = w.tier AND tier < 3 AND due_at > now()
@@ -40,11 +40,11 @@ CROSS JOIN LATERAL (
 -- name: read_followers
 -- The first deliveries in the queue of each of these ordering keys, in order.
 SELECT {{due_columns}}, k.is_replay, e.*
-FROM json_to_recordset(%(wanted)s) AS w(lane bigint, tier int, order_key text, most int)
+FROM json_to_recordset(%(wanted)s) AS w(lane bigint, tier int, order_key text, max_rows int)
 CROSS JOIN LATERAL (
     SELECT * FROM webhook_queue
     WHERE subscription_id = w.lane AND order_key = w.order_key AND next_attempt_at IS NOT NULL
-    ORDER BY order_at, id LIMIT w.most) k
+    ORDER BY order_at, id LIMIT w.max_rows) k
 {{with_recent_event}}
 ORDER BY k.order_at, k.id
 

@@ -120,7 +120,9 @@ class Leases:
             }
             for lane in lanes
         ]
-        rows = _run("release", lanes, reports=as_rows(reports), longest=get_settings().webhook_max_countdown_seconds)
+        rows = _run(
+            "release", lanes, reports=as_rows(reports), max_countdown=get_settings().webhook_max_countdown_seconds
+        )
         countdowns: dict[float, list[int]] = defaultdict(list)
         for row in rows.values():
             if row.countdown is not None:

@@ -100,9 +100,9 @@ def _carry_out_around_lock(operation: Operation[Item], items: Sequence[Item]) ->
 
 
 class Operations:
-    def __init__(self, tell: Callable[[], None]) -> None:
-        """`tell` is called when an operation that had to wait is finished."""
-        self._tell = tell
+    def __init__(self, notify_loop: Callable[[], None]) -> None:
+        """`notify_loop` is called when an operation that had to wait is finished."""
+        self._notify_loop = notify_loop
         self._locked: dict[int, _LockedLane] = {}
         self._has_locked_lanes = Event()
         self._give_up_at = math.inf
@@ -163,7 +163,7 @@ class Operations:
             waiting.popleft()
             if own_items := [item for item in left if operation.lane_id_of(item) == lane_id]:
                 waiting.appendleft((operation, own_items))
-        self._tell()
+        self._notify_loop()
         return len(items) - len(left)
 
     def _give_up(self) -> None:
@@ -172,4 +172,4 @@ class Operations:
             while lane.waiting:
                 operation, items = lane.waiting.popleft()
                 operation.finish(items)
-        self._tell()
+        self._notify_loop()

@@ -21,7 +21,7 @@ _BYTES_READ_AHEAD = 4096
 """Content whose stored size is larger than this is read only when its send starts."""
 _ANY_SIZE = 2**31 - 1
 _PARKED_AT_ONCE = 2000
-_MOST_FOLLOWERS = 100
+_MAX_FOLLOWERS = 100
 """This also limits how many deliveries of one ordering key a crash can repeat."""
 _UNFINISHED = (State.PENDING, State.RETRYING)
 
@@ -32,14 +32,14 @@ def read_whole_event(row: DeliveryRow) -> EventRow | None:
     return events.get(row.event_id)
 
 
-def _read_events(rows: Collection[DeliveryRow], most_bytes: int, statement: str = "read_events") -> dict[int, EventRow]:
+def _read_events(rows: Collection[DeliveryRow], max_bytes: int, statement: str = "read_events") -> dict[int, EventRow]:
     """Reads the events of these deliveries, and returns them by id."""
     times = {row.event_id: row.accepted_at for row in rows}
     if not times:
         return {}
     wanted = as_rows([{"id": event_id, "accepted_at": at} for event_id, at in times.items()])
     period = {"earliest": min(times.values()), "latest": max(times.values())}
-    return {event.id: event for event in run_alone(SQL[statement], wanted=wanted, most_bytes=most_bytes, **period)}
+    return {event.id: event for event in run_alone(SQL[statement], wanted=wanted, max_bytes=max_bytes, **period)}
 
 
 def _as_job(lane: WorkerLane, tier: Tier, row: DeliveryRow, events: dict[int, EventRow], now: float) -> DeliveryJob:
@@ -64,9 +64,9 @@ def _as_job(lane: WorkerLane, tier: Tier, row: DeliveryRow, events: dict[int, Ev
 
 
 def _wanted(read: WorkerRead, tier: Tier) -> dict[str, object]:
-    (after_at, after_id), most = read.plan[tier]
+    (after_at, after_id), max_rows = read.plan[tier]
     about = {"lane": read.lane.id, "tier": tier, "is_ordered": read.lane.lease.limits.is_ordered}
-    return about | {"after_at": after_at, "after_id": after_id, "most": most}
+    return about | {"after_at": after_at, "after_id": after_id, "max_rows": max_rows}
 
 
 def _read_followers(rows: Sequence[DueRow], reads: dict[int, WorkerRead]) -> dict[int, list[FollowerRow]]:
@@ -78,14 +78,14 @@ def _read_followers(rows: Sequence[DueRow], reads: dict[int, WorkerRead]) -> dic
     ]
     sharing = Counter(head.lane for head in heads)
     wanted = [
-        {"lane": head.lane, "tier": head.tier, "order_key": head.order_key, "most": min(share, _MOST_FOLLOWERS)}
+        {"lane": head.lane, "tier": head.tier, "order_key": head.order_key, "max_rows": min(share, _MAX_FOLLOWERS)}
         for head in heads
         if (share := reads[head.lane].plan[Tier(head.tier)][1] // sharing[head.lane]) > 1
     ]
     if not wanted:
         return {}
     queues = defaultdict(list)
-    for row in run_alone(SQL["read_followers"], wanted=as_rows(wanted), most_bytes=_BYTES_READ_AHEAD):
+    for row in run_alone(SQL["read_followers"], wanted=as_rows(wanted), max_bytes=_BYTES_READ_AHEAD):
         queues[row.lane, row.order_key].append(row)
 
     def can_follow(row: FollowerRow) -> bool:
@@ -121,7 +121,7 @@ class Reader:
     def _find(self, reads: Sequence[WorkerRead]) -> dict[WorkerLane, dict[Tier, Found[DueDelivery]]]:
         by_lane = {read.lane.id: read for read in reads}
         wanted = as_rows([_wanted(read, tier) for read in reads for tier in read.plan])
-        rows: list[DueRow] = run_alone(SQL["read_due"], wanted=wanted, most_bytes=_BYTES_READ_AHEAD)
+        rows: list[DueRow] = run_alone(SQL["read_due"], wanted=wanted, max_bytes=_BYTES_READ_AHEAD)
         now = time.monotonic()
         followers = _read_followers(rows, by_lane)
         lacking = [row for row in chain(rows, *followers.values()) if not row.has_event and row.late_by >= 0]
@@ -178,5 +178,5 @@ class Reader:
                 SQL["park_without_waiting_for_disk"],
                 lanes=as_array(lane_id for lane_id, _ in tiers),
                 wanted=as_rows([_wanted(reads[lane_id], Tier(tier)) for lane_id, tier in tiers]),
-                most=max(20, _PARKED_AT_ONCE // len(tiers)),
+                max_rows=max(20, _PARKED_AT_ONCE // len(tiers)),
             )

@@ -33,11 +33,11 @@ _BEHIND_SECONDS = (0.1, 10)
 
 class Sender:
     def __init__(
-        self, scheduler: WorkerScheduler, recorder: Recorder, load: LoadMeter, tell: Callable[[], None]
+        self, scheduler: WorkerScheduler, recorder: Recorder, load: LoadMeter, notify_loop: Callable[[], None]
     ) -> None:
-        """`tell` is called whenever the scheduler has been told of a finished send."""
+        """`notify_loop` is called whenever the scheduler has been told of a finished send."""
         settings = get_settings()
-        self._scheduler, self._recorder, self._load, self._tell = scheduler, recorder, load, tell
+        self._scheduler, self._recorder, self._load, self._notify_loop = scheduler, recorder, load, notify_loop
         self._large_reads = Semaphore(2)
         self._client = Client(
             Guard(
@@ -59,7 +59,7 @@ class Sender:
     def send(self, start: WorkerStart) -> None:
         if not self._has_content(start.job.delivery) or not start.may_go_out(time.monotonic()):
             self._scheduler.finish_send(start, None, time.monotonic())
-            self._tell()
+            self._notify_loop()
             return
         attempt = Attempt(start)
         sent = attempt.make(self._client, self._tokens)
@@ -70,7 +70,7 @@ class Sender:
             finished.follow_up = partial(_disable, start.lane.id, attempt.url)
         self._scheduler.finish_send(start, sent, now)
         self._recorder.add(finished)
-        self._tell()
+        self._notify_loop()
 
     def _behind_seconds(self, start: WorkerStart) -> float | None:
         if not start.written_at or not self._load.is_saturated or start.lane.pacer or start.lane.rank() is Rank.FAILING:

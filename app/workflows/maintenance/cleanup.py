@@ -112,7 +112,7 @@ def _walk_table(table: str, condition: str, cutoff: datetime) -> Iterator[Counte
 
 def _trim_figures(cutoff: datetime) -> None:
     db.session.execute(text("DELETE FROM webhook_heartbeats WHERE seen_at < now() - interval '1 day'"))
-    while run_in_session(SUM_SQL["trim"], cutoff=cutoff, most=10 * _BATCH):
+    while run_in_session(SUM_SQL["trim"], cutoff=cutoff, max_rows=10 * _BATCH):
         db.session.commit()
     db.session.commit()
 

@@ -71,19 +71,20 @@ SELECT id, event_id, accepted_at FROM webhook_queue WHERE accepted_at >= %(start
 UNION ALL
 SELECT id, event_id, accepted_at FROM {history} WHERE finished_at >= %(cutoff)s
 
--- name: be_brief
+-- name: limit_waits
 -- These limits keep any other statement from waiting long behind the cleanup's locks.
 SET LOCAL lock_timeout = '300ms';
 SET LOCAL statement_timeout = '3s'
 
 -- name: count_survivors
-SELECT (SELECT count(*) FROM ({{needed_deliveries}} LIMIT %(most)s) deliveries)
-    + (SELECT count(*) FROM (SELECT FROM {events} WHERE created_at >= %(cutoff)s LIMIT %(most)s) events) AS survivors,
+SELECT (SELECT count(*) FROM ({{needed_deliveries}} LIMIT %(max_rows)s) deliveries)
+    + (SELECT count(*) FROM (SELECT FROM {events} WHERE created_at >= %(cutoff)s LIMIT %(max_rows)s) events)
+        AS survivors,
     greatest((SELECT count(*) FROM (SELECT FROM {events} LIMIT 1000000) some_events),
              (SELECT reltuples::bigint FROM pg_class WHERE oid = '{events}'::regclass)) AS events
 
 -- name: set_survivors_aside
-{{be_brief}};
+{{limit_waits}};
 {{lock_against_replays}};
 LOCK {history}, {attempts}, {events};
 SET LOCAL enable_seqscan = off;
@@ -109,7 +110,7 @@ INSERT INTO webhook_history TABLE kept_history
 
 -- name: lock_for_dropping
 -- The parent tables are locked first, in the same order as every reader locks them, to avoid a deadlock.
-{{be_brief}};
+{{limit_waits}};
 LOCK ONLY webhook_history, ONLY webhook_attempts, ONLY webhook_events;
 SELECT NOT EXISTS (SELECT FROM {events}) AND NOT EXISTS (SELECT FROM {history}) AS is_empty
 
@@ -118,5 +119,5 @@ DROP TABLE {history}, {attempts}, {events};
 DELETE FROM webhook_partitions WHERE starts_on = %(starts_on)s
 
 -- name: add_partition
-{{be_brief}};
+{{limit_waits}};
 SELECT webhook_add_partition(%(starts_on)s, %(ends_on)s)

@@ -18,7 +18,7 @@ from app.wire.outbound.mail import send_mail
 log = logging.getLogger(__name__)
 
 _CLAIM = timedelta(minutes=2)
-_LONGEST_WAIT_SECONDS = 600
+_MAX_WAIT_SECONDS = 600
 _PER_TASK = 50
 _IS_DUE = Email.next_attempt_at <= func.now()
 
@@ -58,7 +58,7 @@ def send_emails() -> int:
             send_mail(_compose(email), email.recipient, settings.alert_smtp_url, settings.webhook_ca_file)
         except Exception as error:  # The address parser raises many types. One email must not stop the rest.
             log.warning("The mail server did not take an alert, which is kept: %s", first_line(error))
-            wait = min(settings.webhook_sweep_seconds * 1.5 ** min(email.failures, 30), _LONGEST_WAIT_SECONDS)
+            wait = min(settings.webhook_sweep_seconds * 1.5 ** min(email.failures, 30), _MAX_WAIT_SECONDS)
             email.failures, email.error = email.failures + 1, storable(first_line(error))
             email.next_attempt_at = func.now() + timedelta(seconds=wait)
         else:

@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 
 _DAYS_AHEAD = 3
 _PARTITIONS_IN_RETENTION = 31
-_MOST_SURVIVORS = 10_000
+_MAX_SURVIVORS = 10_000
 
 
 @contextmanager
@@ -73,11 +73,11 @@ def _empty(starts_on: date, ends_on: date, cutoff: datetime) -> Counter[str]:
 
     def run(name: str) -> list[Any]:
         sql = CLEANUP_SQL[name].format(**tables)
-        return run_in_session(sql, cutoff=cutoff, starts_on=starts_on, most=_MOST_SURVIVORS, **period)
+        return run_in_session(sql, cutoff=cutoff, starts_on=starts_on, max_rows=_MAX_SURVIVORS, **period)
 
     (before,) = run("count_survivors")
     db.session.commit()
-    if before.survivors >= _MOST_SURVIVORS:
+    if before.survivors >= _MAX_SURVIVORS:
         return Counter()
     (kept,) = run("set_survivors_aside")
     (forgotten,) = run_in_session(SUM_SQL["forget_history"], **period)

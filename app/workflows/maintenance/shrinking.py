@@ -15,9 +15,9 @@ _TABLES = (
     *("webhook_queue", "webhook_event_digests", "webhook_sum_changes", "webhook_delivery_actions", "webhook_outbox"),
     *("webhook_events_other", "webhook_history_other", "webhook_attempts_other"),
 )
-_MOST_ROWS = 20_000
+_MAX_ROWS = 20_000
 _BYTES_OF_A_SPARSE_ROW = 2000
-_LEAST_BYTES = 256 * 1024
+_MIN_BYTES = 256 * 1024
 # The rewrite locks its table, so it gives up rather than hold anyone up for more than a moment.
 _SETTINGS = "SET lock_timeout = '300ms'; SET statement_timeout = '2s'"
 
@@ -30,10 +30,10 @@ def shrink_tables() -> None:
         cursor.execute(_SETTINGS)
         for table in _TABLES:
             try:
-                some_rows = f"(SELECT FROM {table} LIMIT {_MOST_ROWS}) AS some_rows"
+                some_rows = f"(SELECT FROM {table} LIMIT {_MAX_ROWS}) AS some_rows"
                 cursor.execute(f"SELECT count(*), pg_total_relation_size('{table}') FROM {some_rows}")
                 rows, size = cursor.fetchone()
-                if rows < _MOST_ROWS and size > _LEAST_BYTES + rows * _BYTES_OF_A_SPARSE_ROW:
+                if rows < _MAX_ROWS and size > _MIN_BYTES + rows * _BYTES_OF_A_SPARSE_ROW:
                     cursor.execute(f"VACUUM FULL {table}")
             except psycopg2.Error as error:
                 log.warning("Could not shrink %s this time: %s", table, first_line(error))

@@ -96,7 +96,7 @@ def _fold_sums() -> int:
     """Folds in batches, for a few seconds at most. Readers get exact figures however many changes are left."""
     deadline = time.monotonic() + _FOLDING_SECONDS
     while try_lock("webhook_sums"):
-        (folded,) = run_in_session(SUM_SQL["fold"], most=_FOLDED_AT_ONCE)
+        (folded,) = run_in_session(SUM_SQL["fold"], max_rows=_FOLDED_AT_ONCE)
         db.session.commit()
         if folded.number < _FOLDED_AT_ONCE or time.monotonic() > deadline:
             break

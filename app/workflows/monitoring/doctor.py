@@ -37,7 +37,7 @@ from app.workflows.monitoring.status import read_status
 
 _WORRYING_LAG = 100_000
 _WORRYING_SECONDS = 300
-_MOST_NAMED = 10
+_MAX_NAMED = 10
 
 
 class Check(NamedTuple):
@@ -104,9 +104,9 @@ def _kafka(has_schema: bool) -> str:
 
 def _topics() -> str:
     if held := health_of("bridge").held_topics:
-        more = f" {len(held) - _MOST_NAMED:,} more topics wait." if len(held) > _MOST_NAMED else ""
-        raise SetupError(" ".join(map(str, held[:_MOST_NAMED])) + more)
-    if missed := unacknowledged(AlertKind.RECORDS_MISSED, _MOST_NAMED):
+        more = f" {len(held) - _MAX_NAMED:,} more topics wait." if len(held) > _MAX_NAMED else ""
+        raise SetupError(" ".join(map(str, held[:_MAX_NAMED])) + more)
+    if missed := unacknowledged(AlertKind.RECORDS_MISSED, _MAX_NAMED):
         named = "; ".join(str(alert.summary) for alert in missed)
         raise SetupError(f"{named}. Have them sent again, lengthen Kafka's retention, and acknowledge the alerts.")
     return "none is held, and no records were missed"
@@ -142,7 +142,7 @@ def _subscriptions() -> str:
     rows = db.session.scalars(select(Subscription).where(Subscription.is_on).execution_options(yield_per=1000))
     problems = {row.id: problem for row in rows if (problem := find_problem(row))}
     if problems:
-        named = (f"{Kind.SUBSCRIPTION.show(number)}: {problems[number]}" for number in sorted(problems)[:_MOST_NAMED])
+        named = (f"{Kind.SUBSCRIPTION.show(number)}: {problems[number]}" for number in sorted(problems)[:_MAX_NAMED])
         raise SetupError(f"{len(problems):,} subscriptions cannot be read. {' '.join(named)}")
     return "every subscription can be read"
 

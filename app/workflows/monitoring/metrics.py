@@ -19,7 +19,7 @@ from app.workflows.monitoring.status import read_status
 from app.workflows.monitoring.topics import lag_by_source
 
 _NONE = Tally(0, 0)
-MOST_TROUBLED = 50
+MAX_TROUBLED = 50
 """The limit keeps an outage of thousands of receivers from flooding Prometheus with series."""
 
 
@@ -38,7 +38,7 @@ def _gauge(name: str, meaning: str, labels: list[str], values: Iterable[tuple[li
 
 
 def _of_troubled() -> Iterator[Metric]:
-    troubled, now = list_troubled(MOST_TROUBLED), datetime.now(UTC)
+    troubled, now = list_troubled(MAX_TROUBLED), datetime.now(UTC)
     backlogs = backlog_of([Kind.SUBSCRIPTION.require(sub.id) for sub in troubled])
     measures: dict[tuple[str, str], Callable[[SubscriptionView], float]] = {
         ("failure_streak", "Sends that failed in a row."): lambda sub: sub.health.failure_streak,

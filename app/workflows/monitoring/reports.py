@@ -120,7 +120,7 @@ def _inert(value: object) -> object:
 
 
 def as_csv(report: Report) -> bytes:
-    """The file has a byte order mark, by which a spreadsheet recognises UTF-8, and no cell that would run as a formula."""
+    """The file has a byte order mark, so that a spreadsheet reads it as UTF-8, and no cell that is a formula."""
     groups = ["subscription_id", "subscriber_name"] if report.group_by == "subscription" else [report.group_by]
     columns = groups + [name for name, field in ReportRow.model_fields.items() if field.is_required()]
     output = io.StringIO()

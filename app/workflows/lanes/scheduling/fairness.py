@@ -17,7 +17,7 @@ _LIVE_SECONDS = 2
 _STARTS_IN_A_ROUND = {Rank.LIGHT: 64, Rank.BUSY: 48, Rank.BACKLOG: 48, Rank.FAILING: 4}
 _STARTS_BESIDE_LIVE_TRAFFIC = _STARTS_IN_A_ROUND | {Rank.BUSY: 12, Rank.BACKLOG: 6}
 _REST_FOR_EACH_BUSY_SECOND = 0.35
-_LONGEST_REST_SECONDS = 0.005
+_MAX_REST_SECONDS = 0.005
 """Pauses are capped, so that a backlog still drains in a worker that live traffic keeps busy."""
 
 
@@ -66,4 +66,4 @@ class Turns:
             # A backlog would fill the cores, and every step of a live event would then wait for one.
             worked, self._busy_seconds = busy_seconds - self._busy_seconds, busy_seconds
             if self.has_live_traffic(now):
-                self._not_before[rank] = now + min(worked * (1 + _REST_FOR_EACH_BUSY_SECOND), _LONGEST_REST_SECONDS)
+                self._not_before[rank] = now + min(worked * (1 + _REST_FOR_EACH_BUSY_SECOND), _MAX_REST_SECONDS)

@@ -50,7 +50,7 @@ class HeldLane(Generic[S, D]):
         """Whether a wake-up came after the lease or release was requested, which may then have missed its cause."""
         self._load = Rank.LIGHT
         self._has_progressed = False
-        self._excused_until: float | None = None
+        self._stall_grace_until: float | None = None
 
     def take_lease(self, lease: Lease[S], now: float) -> None:
         if self.lease is NO_LEASE:
@@ -90,7 +90,7 @@ class HeldLane(Generic[S, D]):
         """Returns the state that the lane should be in while it is served, and when that would change by itself."""
         if self.ahead.waiting and self.sending < self.concurrency() and now < self.lease.valid_until:
             if self.pacer and (wait := self.pacer.wait(now)) > 0:
-                self._excused_until = now + wait
+                self._stall_grace_until = now + wait
                 return State.PACED, now + wait
             return State.READY, math.inf
         if self.ahead.known or self.is_reading or self.next_read_at() <= now:
@@ -103,10 +103,10 @@ class HeldLane(Generic[S, D]):
     def take_report(self, now: float) -> Report:
         """Reports on the time since the last report."""
         if self.state is State.PACED or self.health.held_until > now:
-            self._excused_until = max(self._excused_until or now, self.health.held_until)
-        excused_for = None if self._excused_until is None else max(0, self._excused_until - now)
-        report = Report(self._has_progressed or self.sending > 0, excused_for)
-        self._has_progressed, self._excused_until = False, None
+            self._stall_grace_until = max(self._stall_grace_until or now, self.health.held_until)
+        stall_grace_seconds = None if self._stall_grace_until is None else max(0, self._stall_grace_until - now)
+        report = Report(self._has_progressed or self.sending > 0, stall_grace_seconds)
+        self._has_progressed, self._stall_grace_until = False, None
         return report
 
 

@@ -12,8 +12,8 @@ from typing import Generic
 
 from app.workflows.lanes.scheduling.values import FIRST, LAST, D, Found, Job, Position, Tier
 
-_MOST_JOBS = 400
-_LEAST_JOBS = 5
+_MAX_JOBS = 400
+_MIN_JOBS = 5
 
 
 def _just_before(job: Job[D]) -> Position:
@@ -69,15 +69,15 @@ class ReadAhead(Generic[D]):
         """Returns where to read in each tier, and how many rows. A lane reads only as fast as it has been sending."""
         running_low = self._wanted // 2
         # The first read is small, because hundreds of lanes may read at once before any is known to have a backlog.
-        wanted = concurrency + 3 * self._taken_since_read if self._wanted else _LEAST_JOBS
-        self._wanted = min(wanted, _MOST_JOBS, fair_share)
+        wanted = concurrency + 3 * self._taken_since_read if self._wanted else _MIN_JOBS
+        self._wanted = min(wanted, _MAX_JOBS, fair_share)
         self._taken_since_read = 0
         plan = {}
         for tier, cursor in zip(Tier, self._cursors, strict=True):
             if now >= max(cursor.next_due_at, held_until if tier else 0) and len(cursor.jobs) <= running_low:
                 cursor.after, cursor.back_to = min(cursor.after, cursor.back_to), LAST
                 cursor.next_due_at = math.inf
-                plan[tier] = cursor.after, max(_LEAST_JOBS, self._wanted - len(cursor.jobs))
+                plan[tier] = cursor.after, max(_MIN_JOBS, self._wanted - len(cursor.jobs))
         return plan
 
     def add(self, found: Mapping[Tier, Found[D]]) -> None:

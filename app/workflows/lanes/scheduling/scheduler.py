@@ -27,8 +27,8 @@ _SLICES_ENDED_AT_ONCE = 8
 
 
 class Scheduler(Generic[S, D]):
-    def __init__(self, most_lanes: int, budgets: Budgets) -> None:
-        self._most_lanes = most_lanes
+    def __init__(self, max_lanes: int, budgets: Budgets) -> None:
+        self._max_lanes = max_lanes
         self._lanes: dict[int, HeldLane[S, D]] = {}
         self._in_state: dict[State, OrderedDict[HeldLane[S, D], None]] = {state: OrderedDict() for state in State}
         self._timers, self._turns = Timers(), Turns()
@@ -178,7 +178,7 @@ class Scheduler(Generic[S, D]):
                 if now - lane.leased_at > _CROWDED_SLICE_SECONDS:
                     self.close(lane, now, REST_SECONDS if lane.state in (State.PACED, State.BLOCKED) else 0)
             # Failing lanes may have half of the places.
-            for lane in [lane for lane in serving if lane.rank() is Rank.FAILING][self._most_lanes // 2 or 1 :]:
+            for lane in [lane for lane in serving if lane.rank() is Rank.FAILING][self._max_lanes // 2 or 1 :]:
                 self.close(lane, now, REST_SECONDS)
             return
         lowest = Rank.BUSY if is_saturated else Rank.BACKLOG
@@ -222,7 +222,7 @@ class Scheduler(Generic[S, D]):
     # The rules
 
     def _room(self) -> int:
-        return max(0, self._most_lanes - len(self._lanes) + len(self._in_state[State.WOKEN]))
+        return max(0, self._max_lanes - len(self._lanes) + len(self._in_state[State.WOKEN]))
 
     def _move_all(self, lanes: list[HeldLane[S, D]], state: State, now: float) -> list[HeldLane[S, D]]:
         for lane in lanes:

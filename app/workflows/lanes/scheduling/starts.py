@@ -11,7 +11,7 @@ from app.workflows.lanes.scheduling.timers import Timers
 from app.workflows.lanes.scheduling.values import D, Job, S
 
 _HANDSHAKE_SECONDS = 0.01
-_LONGEST_TURN_SECONDS = 0.025
+_MAX_TURN_SECONDS = 0.025
 
 
 @dataclass(slots=True)
@@ -94,6 +94,6 @@ class Starter(Generic[S, D]):
 
     def give_back_in_turn(self, claims: Claims, timeout: float, now: float) -> None:
         """Sends that start together also time out together, so their shares are returned spread over one timeout."""
-        turn = min(_LONGEST_TURN_SECONDS, timeout / self._budgets.sockets_in_use())
+        turn = min(_MAX_TURN_SECONDS, timeout / self._budgets.sockets_in_use())
         self._given_back_at = max(now, self._given_back_at + turn)
         self._timers.call_at(self._given_back_at, partial(self.give_back, claims))

@@ -107,5 +107,5 @@ class Report(NamedTuple):
     """What the status needs to know of a lane, to tell whether it has stalled."""
 
     has_progressed: bool
-    excused_for: float | None
+    stall_grace_seconds: float | None
     """How much longer the lane waits for its own rate limit or hold. It is 0 if that wait has just ended."""
