@@ -23,7 +23,7 @@ from app.workflows.intake.preparing import Candidate, as_rejection
 
 
 class NotReadableNow(Exception):
-    """No fault of the record's, which is to be read again later. The message is a sentence."""
+    """The record is not at fault, and must be read again later. The message is a whole sentence."""
 
 
 def _traceparent_of(record: Record) -> str | None:
@@ -55,10 +55,10 @@ def _as_candidate(event: Event, record: Record) -> Candidate:
 
 
 def _as_rejected(record: Record, rejection: Rejection, event: Event | None = None) -> Candidate:
-    """`event` is what was found before the fault."""
+    """`event` holds the fields that were read before the fault was found."""
     candidate = _as_candidate(event or Event(record.topic, record.value or b"", position_of(record)), record)
     candidate.format, candidate.rejection = None, rejection
-    if candidate.item.ordering_key is None and record.key:  # So that a search for the key finds it.
+    if candidate.item.ordering_key is None and record.key:  # A search for the key must find the record.
         candidate.item.ordering_key = id_from(record.key.decode(errors="backslashreplace"))
     return candidate
 
@@ -92,7 +92,7 @@ class Sources:
         self._readers: dict[int, Reader] = {}
 
     def of(self, topic: str) -> SourceRules | None:
-        """It may be off."""
+        """Return the topic's source, even if that source is switched off."""
         if topic not in self._by_topic:
             self._by_topic[topic] = source_of(topic, self.rules)
         return self._by_topic[topic]
