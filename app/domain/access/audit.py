@@ -22,12 +22,12 @@ ACCESS_SQL = read_statements(Path(__file__).with_name("access.sql"))
 _KINDS_WITH_NAMES = (Kind.USER, Kind.API_KEY, Kind.SUBSCRIPTION, Kind.PARTNER, Kind.KAFKA_SOURCE)
 
 
-class ValueChange(BaseModel):
+class FieldChange(BaseModel):
     old: Any
     new: Any
 
 
-Changes = Mapping[str, ValueChange | None]
+Changes = Mapping[str, FieldChange | None]
 
 
 class AuditView(BaseModel):
@@ -37,7 +37,7 @@ class AuditView(BaseModel):
     action: str = Field(examples=["subscription.changed"])
     target_id: str | None
     target_name: str | None = Field(description="A user's email, or another target's name, as it was then.")
-    changes: dict[str, ValueChange | None] = Field(description="By field. Only users and keys have their values here.")
+    changes: dict[str, FieldChange | None] = Field(description="By field. Only users and keys have their values here.")
 
 
 class AuditQuery(PageQuery, Period):
@@ -49,7 +49,7 @@ class AuditQuery(PageQuery, Period):
 
 def compare_fields(old: BaseModel | None, new: BaseModel, names: Iterable[str]) -> Changes:
     """Return the named fields that differ, with their values. `old` is None for something that is being created."""
-    changes = {name: ValueChange(old=old and getattr(old, name), new=getattr(new, name)) for name in names}
+    changes = {name: FieldChange(old=old and getattr(old, name), new=getattr(new, name)) for name in names}
     return {name: change for name, change in changes.items() if change.old != change.new}
 
 

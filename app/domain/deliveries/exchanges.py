@@ -10,8 +10,8 @@ from app.domain.deliveries.models import Attempt, Delivery
 from app.domain.deliveries.sharing import hidden_in_attempts, shared_with_partner
 from app.domain.grants.hidden_fields import NOTHING_HIDDEN, HiddenFields
 from app.domain.grants.sharing import Share
+from app.domain.subscriptions.decryption import OpenVersion, Unreadable
 from app.domain.subscriptions.models import SubscriptionVersion
-from app.domain.subscriptions.opening import OpenVersion, Unreadable
 from app.domain.subscriptions.queries import get_subscription
 from app.foundation.content import HIDDEN, Content
 from app.foundation.database import db

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
-from app.domain.subscriptions.opening import OpenVersion
+from app.domain.subscriptions.decryption import OpenVersion
 from app.foundation import expressions
 from app.foundation.ids import Kind
 from app.wire.protocols import PROTOCOLS

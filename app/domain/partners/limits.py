@@ -13,8 +13,8 @@ from app.domain.event_types.codes import covers
 from app.domain.grants.grant import ALL_FRANCHISES, Grant
 from app.domain.partners.models import Partner
 from app.domain.subscriptions.choices import is_widened
+from app.domain.subscriptions.decryption import find_damage
 from app.domain.subscriptions.models import Subscription
-from app.domain.subscriptions.opening import find_damage
 from app.domain.subscriptions.snapshot import Snapshot
 from app.errors import Forbidden
 from app.foundation import expressions

@@ -7,11 +7,12 @@ from typing import Any
 from pydantic import BaseModel, Field
 from sqlalchemy import Select, or_, select
 
+from app.domain.access.audit import FieldChange
 from app.domain.grants.grant import Grant
 from app.domain.partners.inputs import NewPartner
 from app.domain.partners.models import Partner, PartnerVersion
 from app.domain.subscriptions.models import Lane, Subscription
-from app.domain.subscriptions.queries import FieldChange, VersionView, show_version
+from app.domain.subscriptions.queries import VersionView, show_version
 from app.domain.subscriptions.snapshot import Snapshot
 from app.foundation.database import db
 from app.foundation.fields import Name, ProducerId

@@ -8,20 +8,9 @@ from pydantic import Field, create_model, model_validator
 from app.domain.subscriptions.auth_inputs import move_login_to_auth
 from app.domain.subscriptions.declaration import Editor, Setting
 from app.domain.subscriptions.snapshot import BLANK, editable_by
-from app.domain.subscriptions.values import Email, Entries, Expression, SecretText, without_blanks
+from app.domain.subscriptions.values import SecretText
 from app.foundation.fields import BlankIsNone, Seconds
 from app.foundation.paging import Input
-
-__all__ = [
-    "Email",
-    "Entries",
-    "Expression",
-    "NewSubscription",
-    "Rotation",
-    "SubscriptionChange",
-    "input_model",
-    "without_blanks",
-]
 
 
 class SettingsInput(Input):

@@ -8,7 +8,8 @@ from sqlalchemy.orm import Mapped, foreign, mapped_column, relationship
 
 from app.domain.access.models import ActorName
 from app.domain.grants.models import StoredGrant
-from app.domain.subscriptions.snapshot import Snapshot, salvage_snapshot
+from app.domain.subscriptions.salvage import salvage_snapshot
+from app.domain.subscriptions.snapshot import Snapshot
 from app.foundation.database import Base, Count, Flag, Id, Now
 from app.foundation.ids import Kind
 from app.foundation.stored_phrases import PhraseJson
@@ -18,7 +19,7 @@ _OF_PARTNER = "webhook_partners.id"
 
 
 class SubscriptionVersion(Base):
-    """One immutable row for each change: a delivery's snapshot, and the audit trail."""
+    """Each change adds one immutable version. Deliveries use versions as snapshots, and the history lists them."""
 
     __tablename__ = "webhook_subscription_versions"
     __table_args__ = (
@@ -40,12 +41,12 @@ class SubscriptionVersion(Base):
 
     @cached_property
     def snapshot(self) -> Snapshot:
-        """For showing and repairing: what cannot be read has its default."""
+        """The settings for display and repair. A setting that cannot be read has its default."""
         return salvage_snapshot(self.settings)
 
 
 class Lane(Base):
-    """What serving a subscription must remember between tasks."""
+    """The state of a subscription's sending, which is kept between tasks."""
 
     __tablename__ = "webhook_lanes"
 
@@ -65,28 +66,28 @@ class Lane(Base):
     woken_at: Mapped[datetime | None]
     armed_for: Mapped[datetime | None]
     retargeted_version_id: Mapped[int | None]
-    """An unfinished delivery of an earlier version is sent by this one."""
+    """An unfinished delivery of an earlier version is sent with this version's settings."""
     is_retargeting: Mapped[Flag]
-    """Set until every unfinished delivery's own row says so too, and is due."""
+    """True until every unfinished delivery's row has the new version and is due."""
     progress_at: Mapped[datetime | None]
-    """When its holder last reported sends."""
+    """When the worker that holds the lease last reported sends."""
     stall_grace_until: Mapped[datetime | None]
     """Until this time the lane waits for a reason of its own, such as its rate limit, and does not count as late."""
     behind_at: Mapped[datetime | None]
     behind_seconds: Mapped[float | None] = mapped_column(Double)
-    """How late its sends were at `behind_at`, when its worker had no time to spare."""
+    """How late the lane's sends were at `behind_at`, when its worker was saturated."""
     problem: Mapped[PhraseJson | None] = mapped_column(JSONB(none_as_null=True))
-    """Why its last holder could not read the subscription."""
+    """Why the last worker that held the lease could not read the subscription."""
     is_unparking: Mapped[Flag]
-    """Set until the deliveries that waited their turn are freed, after `ordered` was turned off."""
+    """After `ordered` is turned off, this is true until all parked deliveries are released."""
     narrowed_at: Mapped[datetime | None]
-    """Set until the waiting deliveries that are no longer allowed have been ended. Meanwhile nothing is sent."""
+    """While this is set, nothing is sent, and the waiting deliveries that are no longer allowed are being ended."""
     narrowed_up_to: Mapped[datetime | None]
-    """Those accepted up to this time have been looked at."""
+    """The narrowing has checked the deliveries that were accepted up to this time."""
 
 
 class Subscription(Base):
-    """The columns that queries need repeat the current version, which holds every setting."""
+    """The current version holds every setting. The settings that queries need are repeated here as columns."""
 
     __tablename__ = "webhook_subscriptions"
     __table_args__ = (
@@ -95,7 +96,7 @@ class Subscription(Base):
             "franchise_id",
             "store_id",
             "partner_id",
-            text("md5(webhook_url)"),  # The three in full may be more than an index row holds.
+            text("md5(webhook_url)"),  # With the whole URL, an index row could be too large.
             unique=True,
             postgresql_nulls_not_distinct=True,
             postgresql_where=text("is_active AND deleted_at IS NULL AND NOT shares_url"),
@@ -121,7 +122,7 @@ class Subscription(Base):
     subscriber_name: Mapped[str]
     webhook_url: Mapped[str]
     shares_url: Mapped[Flag]
-    """Its portal chose a URL that another subscription has. To refuse that would have told of the other."""
+    """A portal user chose a URL that another subscription has. A refusal would have revealed that subscription."""
     events: Mapped[list[str]] = mapped_column(JSONB)
     allowed_events: Mapped[list[str]] = mapped_column(JSONB, server_default="[]")
     withdrawn_events: Mapped[list[str]] = mapped_column(JSONB, server_default="[]")
@@ -139,7 +140,7 @@ class Subscription(Base):
     public_key: Mapped[str | None]
     version_id: Mapped[int]
     rotated_version_id: Mapped[int | None]
-    """Deliveries on an earlier version take their protocol's keys from this one."""
+    """Deliveries on an earlier version take their protocol's keys from this version."""
     created_at: Mapped[Now]
     updated_at: Mapped[Now] = mapped_column(onupdate=func.statement_timestamp())
     deleted_at: Mapped[datetime | None]
@@ -177,11 +178,11 @@ catalog = Table(
     # Events' fingerprints are made with this secret. Unlike WEBHOOK_SECRET_KEY, it is never rotated.
     Column("fingerprint_key", LargeBinary, nullable=False, server_default=text("uuid_send(gen_random_uuid())")),
 )
-"""One row. A trigger changes it with every subscription, partner and event type, so intake can tell a stale copy."""
+"""A trigger updates this one row when a subscription, partner or event type changes, so intake sees a stale cache."""
 
 
 class PortalLink(Base):
-    """For one subscription, or else for a partner."""
+    """A link opens the portal for one subscription or for one partner."""
 
     __tablename__ = "webhook_portal_links"
     __table_args__ = (

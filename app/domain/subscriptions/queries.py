@@ -7,10 +7,11 @@ import msgspec
 from pydantic import BaseModel, Field, create_model
 from sqlalchemy import func, or_, select, union_all
 
+from app.domain.access.audit import FieldChange
 from app.domain.access.rights import Actor, Caller, Right
 from app.domain.subscriptions.credentials import MASK
+from app.domain.subscriptions.decryption import find_problem
 from app.domain.subscriptions.models import Lane, Subscription, SubscriptionVersion
-from app.domain.subscriptions.opening import find_problem
 from app.domain.subscriptions.snapshot import SHOWN_FIELDS, Snapshot
 from app.domain.subscriptions.status import Status, status_of, why_off
 from app.foundation import vault
@@ -58,11 +59,6 @@ class SubscriptionView(_model_of_shown_fields()):  # type: ignore[misc]
     created_at: datetime
     updated_at: datetime
     deleted_at: datetime | None
-
-
-class FieldChange(BaseModel):
-    old: Any
-    new: Any
 
 
 class VersionView(BaseModel):

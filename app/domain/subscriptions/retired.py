@@ -9,8 +9,8 @@ from typing import NamedTuple
 from sqlalchemy import select
 
 from app.domain.subscriptions.credentials import Credentials
+from app.domain.subscriptions.decryption import Unreadable, open_credentials
 from app.domain.subscriptions.models import SubscriptionVersion
-from app.domain.subscriptions.opening import Unreadable, open_credentials
 from app.foundation.database import db
 
 

@@ -5,7 +5,6 @@ attribute with a `Setting` to `Snapshot`. Secrets are stored apart, in `credenti
 """
 
 from collections.abc import Sequence
-from contextlib import suppress
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
@@ -261,10 +260,6 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
         return read_if_set(self.disabled_reason, self.disabled_reason_quote)
 
     @property
-    def is_on(self) -> bool:
-        return self.is_active and not self.is_suspended and not self.is_deleted
-
-    @property
     def is_exempt(self) -> bool:
         """Whether WEBHOOK_ALLOWED_NETWORKS applies. It does not to a URL that a partner chose."""
         return self.webhook_url == self.operator_url
@@ -322,19 +317,3 @@ BLANK = Snapshot(
 
 def _defaults_of(protocol: str) -> Protocol:
     return PROTOCOLS.get(protocol) or PROTOCOLS[BLANK.protocol]
-
-
-def readable_settings(settings: Any) -> dict[str, Any]:
-    readable = {}
-    for field in msgspec.structs.fields(Snapshot):
-        with suppress(msgspec.ValidationError, LookupError, TypeError):
-            readable[field.name] = msgspec.convert(settings[field.name], field.type)
-    return readable
-
-
-def salvage_snapshot(settings: Any) -> Snapshot:
-    """Return every setting that can be read, with the default in place of each other setting."""
-    try:
-        return msgspec.convert(settings, Snapshot)
-    except msgspec.ValidationError:
-        return msgspec.structs.replace(BLANK, **readable_settings(settings))

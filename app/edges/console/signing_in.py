@@ -86,7 +86,7 @@ def invitation() -> ResponseReturnValue:
             return _enter(signed_in, None)
     sso_url = get_settings().oidc_issuer and url_for(".start_sso", invitation=token)
     return form.render(
-        "console/invitation.html", email=user.email, sso_url=sso_url, shortest=sessions.SHORTEST_PASSWORD
+        "console/invitation.html", email=user.email, sso_url=sso_url, shortest=sessions.MIN_PASSWORD_LENGTH
     )
 
 

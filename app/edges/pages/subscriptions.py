@@ -5,8 +5,8 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from app.domain.subscriptions.credentials import MASK
-from app.domain.subscriptions.doubts import SEVERAL_FRANCHISES, looks_like_a_list
 from app.domain.subscriptions.queries import SubscriptionView
+from app.domain.subscriptions.warnings import SEVERAL_FRANCHISES, looks_like_a_list
 from app.edges.pages.forms import Form
 from app.errors import Invalid
 from app.foundation.fields import validate

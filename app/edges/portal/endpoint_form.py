@@ -8,8 +8,8 @@ from flask.typing import ResponseReturnValue
 from app.domain.event_types.registry import all_codes
 from app.domain.grants.grant import Grant
 from app.domain.subscriptions.choices import may_choose
-from app.domain.subscriptions.doubts import looks_like_a_list
 from app.domain.subscriptions.snapshot import Snapshot
+from app.domain.subscriptions.warnings import looks_like_a_list
 from app.edges.pages.authentication import authentication_values, read_authentication
 from app.edges.pages.forms import Form
 from app.edges.pages.subscriptions import event_choices, read_headers, show_headers

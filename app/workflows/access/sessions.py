@@ -21,11 +21,11 @@ from app.foundation.settings import get_settings
 from app.workflows.access.users import end_sessions, find_user, lock_users
 
 SIGNED_IN_FOR = timedelta(hours=12)
-SHORTEST_PASSWORD = 12
+MIN_PASSWORD_LENGTH = 12
 
 
 class NewPassword(Input):
-    password: Annotated[str, Field(min_length=SHORTEST_PASSWORD, max_length=256, repr=False), Trimmed, Storable]
+    password: Annotated[str, Field(min_length=MIN_PASSWORD_LENGTH, max_length=256, repr=False), Trimmed, Storable]
 
 
 def _as_caller(user: User | None) -> Caller:

@@ -11,7 +11,7 @@ from app.domain.access.audit import Changes, audit, compare_fields
 from app.domain.access.models import Session, User
 from app.domain.access.rights import Role
 from app.domain.access.tokens import hash_token, new_token
-from app.domain.subscriptions.inputs import Email
+from app.domain.subscriptions.values import Email
 from app.errors import Conflict
 from app.foundation.database import db, wait_for_lock
 from app.foundation.fields import AnyCase, BlankIsNone, Name

@@ -9,9 +9,9 @@ from app.domain.deliveries.queries import attempts_of
 from app.domain.deliveries.resending import KEPT_SETTINGS
 from app.domain.deliveries.statements import TRANSITIONS
 from app.domain.partners.queries import current_grant
+from app.domain.subscriptions.decryption import find_problem
 from app.domain.subscriptions.matching import is_forbidden
 from app.domain.subscriptions.models import Subscription, SubscriptionVersion
-from app.domain.subscriptions.opening import find_problem
 from app.foundation.content import PrivateUrl
 from app.foundation.database import db
 from app.foundation.ids import Kind

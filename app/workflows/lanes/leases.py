@@ -10,7 +10,7 @@ from typing import Any
 
 from gevent.pool import Group
 
-from app.domain.subscriptions.opening import Unreadable
+from app.domain.subscriptions.decryption import Unreadable
 from app.foundation import queue
 from app.foundation.ids import Kind
 from app.foundation.logs import first_line

@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import cast
 
 from app.domain.deliveries.models import State
-from app.domain.subscriptions.opening import Unreadable
+from app.domain.subscriptions.decryption import Unreadable
 from app.foundation.statements import as_array, as_rows, run_alone
 from app.wire.outbound.urls import locate
 from app.workflows.lanes.operations import Operation, Operations

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from app.domain.deliveries.messages import Route
 from app.domain.deliveries.retry_rules import probe_wait
 from app.domain.grants.hidden_fields import HiddenFields, hidden_fields
-from app.domain.subscriptions.opening import OpenVersion, Unreadable, open_secrets
+from app.domain.subscriptions.decryption import OpenVersion, Unreadable, open_secrets
 from app.foundation.phrases import Phrase
 from app.foundation.statements import run_alone
 from app.wire.destinations.webhook.authentication import Authentication

@@ -3,9 +3,9 @@
 from typing import Any, NamedTuple
 
 from app.domain.subscriptions.credentials import MASK, new_secret
+from app.domain.subscriptions.decryption import OpenVersion, Unreadable, lost_fields, open_secrets
 from app.domain.subscriptions.inputs import SubscriptionChange
 from app.domain.subscriptions.models import Subscription
-from app.domain.subscriptions.opening import OpenVersion, Unreadable, lost_fields, open_secrets
 from app.domain.subscriptions.queries import show_settings
 from app.domain.subscriptions.revision import Revision
 from app.domain.subscriptions.snapshot import Snapshot

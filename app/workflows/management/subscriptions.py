@@ -19,14 +19,15 @@ from app.domain.partners.models import Partner
 from app.domain.partners.queries import get_partner
 from app.domain.subscriptions.authentication import unsent_warnings
 from app.domain.subscriptions.credentials import MASK, Credentials, new_secret, seal_secrets
-from app.domain.subscriptions.doubts import find_doubts
+from app.domain.subscriptions.decryption import find_damage
 from app.domain.subscriptions.inputs import NewSubscription, Rotation, SubscriptionChange
 from app.domain.subscriptions.models import Subscription
-from app.domain.subscriptions.opening import find_damage
 from app.domain.subscriptions.queries import get_subscription
 from app.domain.subscriptions.retired import digest_of
 from app.domain.subscriptions.revision import Revision, check_address, revise
 from app.domain.subscriptions.snapshot import BLANK, Snapshot
+from app.domain.subscriptions.status import why_off
+from app.domain.subscriptions.warnings import find_warnings
 from app.errors import Conflict, Forbidden, Invalid, NotFound
 from app.foundation import queue
 from app.foundation.database import db
@@ -111,7 +112,7 @@ def save_new(revision: Revision, secret: Secret, actor: Actor) -> Saved:
         add_version(row, revision, actor, "created", changed)
         change_lanes([row.id], "create_lanes")
     saved = _with_secret(row, revision, secret)
-    saved.warnings += find_doubts(revision.snapshot, changed)
+    saved.warnings += find_warnings(revision.snapshot, changed)
     return saved
 
 
@@ -155,6 +156,11 @@ def change_without_lookup(
     return save_change(row, new, sent, actor, shares_url=row.shares_url and is_in_place)
 
 
+def _is_switched_on(old: Snapshot, new: Snapshot) -> bool:
+    """Only the subscription's own switches count here."""
+    return bool(why_off(old, is_partner_suspended=False)) and not why_off(new, is_partner_suspended=False)
+
+
 def _is_narrowed(old: Snapshot, new: Snapshot) -> bool:
     is_kept = all(covers(new.allowed_events, entry) for entry in old.allowed_events)
     return new.partner_id != old.partner_id or (new.has_own_allowed_events and not is_kept)
@@ -187,7 +193,7 @@ def save_change(row: Subscription, new: Revision, sent: dict[str, Any], actor: A
     with saving(row, actor):
         row.shares_url = shares_url
         add_version(row, new, actor, "changed", changed)
-        if "webhook_url" in changed or (new.snapshot.is_on and not old.snapshot.is_on):
+        if "webhook_url" in changed or _is_switched_on(old.snapshot, new.snapshot):
             change_lanes([row.id], "reset_health")
         elif old.snapshot.circuit_breaker and not new.snapshot.circuit_breaker:
             change_lanes([row.id], "lift_hold")
@@ -206,7 +212,7 @@ def save_change(row: Subscription, new: Revision, sent: dict[str, Any], actor: A
     return Saved(
         row,
         keys=new.generated_keys,
-        warnings=warnings + unsent_warnings(new.snapshot) + find_doubts(new.snapshot, changed),
+        warnings=warnings + unsent_warnings(new.snapshot) + find_warnings(new.snapshot, changed),
     )
 
 

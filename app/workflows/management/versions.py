@@ -14,24 +14,23 @@ from app.domain.access.audit import audit
 from app.domain.access.rights import Actor
 from app.domain.alerts.models import Alert
 from app.domain.subscriptions.credentials import Credentials
-from app.domain.subscriptions.models import Subscription, SubscriptionVersion
-from app.domain.subscriptions.opening import (
+from app.domain.subscriptions.decryption import (
     OpenVersion,
     Unreadable,
     open_credentials,
 )
+from app.domain.subscriptions.models import Subscription, SubscriptionVersion
 from app.domain.subscriptions.revision import Revision
 from app.domain.subscriptions.signals import signal_change
+from app.domain.subscriptions.snapshot import Snapshot
+from app.domain.subscriptions.status import why_off
 from app.errors import Conflict
 from app.foundation.database import db
 from app.foundation.ids import Kind
 from app.foundation.phrases import Phrase
 
 IDS = Sequence("webhook_ids")
-_REPEATED_IN_COLUMNS = (
-    *("franchise_id", "store_id", "subscriber_name", "webhook_url", "events", "filter", "ordered"),
-    *("is_active", "is_suspended", "partner_id", "external_id", "allowed_events", "withdrawn_events"),
-)
+_REPEATED_IN_COLUMNS = [name for name in Snapshot.__struct_fields__ if name in Subscription.__table__.columns]
 
 
 @contextmanager
@@ -74,7 +73,7 @@ def add_version(row: Subscription, revision: Revision, actor: Actor, action: str
         db.session.execute(renaming, execution_options={"autoflush": False})
     for name in _REPEATED_IN_COLUMNS:
         setattr(row, name, getattr(snapshot, name))
-    is_on = snapshot.is_on and not row.is_partner_suspended
+    is_on = why_off(snapshot, is_partner_suspended=row.is_partner_suspended) is None
     row.switched_off_at = None if is_on else row.switched_off_at or func.now()
     db.session.add(row)
     db.session.flush()

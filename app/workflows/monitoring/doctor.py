@@ -15,8 +15,8 @@ from app.domain.alerts.queries import unacknowledged
 from app.domain.partners.store_bypasses import find_store_bypasses
 from app.domain.sources.models import BUILT_IN_ID
 from app.domain.sources.routing import BUILT_IN_NAME, SourceRules, read_sources
+from app.domain.subscriptions.decryption import find_problem
 from app.domain.subscriptions.models import Subscription
-from app.domain.subscriptions.opening import find_problem
 from app.domain.subscriptions.queries import key_names_in_use
 from app.errors import SetupError
 from app.foundation import redis_client, vault

@@ -17,8 +17,8 @@ from app.domain.events.queries import get_event
 from app.domain.grants.grant import Grant
 from app.domain.partners.queries import current_grant
 from app.domain.replays.models import Replay, ReplayState
+from app.domain.subscriptions.decryption import find_damage
 from app.domain.subscriptions.models import Subscription
-from app.domain.subscriptions.opening import find_damage
 from app.domain.subscriptions.queries import get_subscription
 from app.errors import Conflict
 from app.foundation import queue

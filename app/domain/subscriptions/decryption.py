@@ -7,7 +7,8 @@ import msgspec
 
 from app.domain.subscriptions.credentials import Credentials, unseal_secrets
 from app.domain.subscriptions.models import Subscription, SubscriptionVersion
-from app.domain.subscriptions.snapshot import Snapshot, readable_settings
+from app.domain.subscriptions.salvage import readable_settings
+from app.domain.subscriptions.snapshot import Snapshot
 from app.errors import SetupError, phrase_of
 from app.foundation.fields import storable
 from app.foundation.phrases import Phrase, PhrasedError

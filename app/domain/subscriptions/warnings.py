@@ -17,11 +17,13 @@ def looks_like_a_list(text: str | None) -> bool:
     return re.search(r"[,;\n]", text or "") is not None
 
 
-def find_doubts(snapshot: Snapshot, changed: Collection[str]) -> list[str]:
-    doubts = [str(SEVERAL_FRANCHISES)] if "franchise_id" in changed and looks_like_a_list(snapshot.franchise_id) else []
+def find_warnings(snapshot: Snapshot, changed: Collection[str]) -> list[str]:
+    warnings = (
+        [str(SEVERAL_FRANCHISES)] if "franchise_id" in changed and looks_like_a_list(snapshot.franchise_id) else []
+    )
     given, used = len(snapshot.retry_backoff or ()), len(snapshot.schedule())
     if given > used and not {"retry_backoff", "max_attempts", "protocol"}.isdisjoint(changed):
-        doubts.append(f"With at most {used + 1} attempts, only {used} of the {given} waits are used.")
+        warnings.append(f"With at most {used + 1} attempts, only {used} of the {given} waits are used.")
     if "transform" in changed and snapshot.transform and snapshot.partner_id:
-        doubts.append(_TRANSFORM_HIDES_NOTHING)
-    return doubts
+        warnings.append(_TRANSFORM_HIDES_NOTHING)
+    return warnings
