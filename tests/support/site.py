@@ -328,9 +328,6 @@ class Site:
             self.publish(later)
             self.wait_for_counts(later, delivered=1)
 
-    def wait_for_announcements(self):
-        wait_for(lambda: not self.sql("SELECT 1 FROM webhook_alerts WHERE announced_at IS NULL"))
-
     # Kafka
 
     def use_kafka(self):

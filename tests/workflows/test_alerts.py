@@ -104,7 +104,6 @@ def test_ten_thousand_dead_letters_make_a_few_alerts_and_a_failing_alert_makes_n
     site.call("DELETE", f"{SUBSCRIPTIONS}/{subscription['id']}")
     wait_for(lambda: set(site.counts(broken_watcher)) == {"dead"})
     site.call("DELETE", f"{SUBSCRIPTIONS}/{broken_watcher['id']}")
-    site.wait_for_announcements()
     site.let_workers_catch_up()
     assert len([alert for alert in alerts(site, subscription) if alert["kind"] == "delivery_dead"]) <= 2
     assert len(mail.to("flood@example.com", "dead letter")) == 1

@@ -65,7 +65,6 @@ def test_an_erased_customer_is_in_no_table_and_others_are_untouched(new_site, ne
         assert site.counts(waiting) == {"retrying": 1}
         assert erase(site, **choice)["events_erased"] == 1
         assert site.tables_holding(marker) == site.tables_holding("c-42") == set()
-        site.wait_for_announcements()
         site.let_workers_catch_up()
 
     assert site.tables_holding(marker) == set()
