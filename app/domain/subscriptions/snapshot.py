@@ -47,7 +47,8 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     webhook_url: Annotated[str, Setting(Url, Editor.SUBSCRIBER, is_kept_by_delivery=True)]
     events: Annotated[list[str], Setting(Entries, Editor.SUBSCRIBER, examples=[["order.*"]])]
     allowed_events: Annotated[
-        list[str], Setting(Entries | None, default=None, description="The most that the portal may choose.")
+        list[str],
+        Setting(Entries | None, default=None, description="The event types that the partner can subscribe to."),
     ]
     operator_origin: str
     """The origin of the URL that the operator last set."""
