@@ -28,24 +28,24 @@ def _write(value: Any) -> Any:
 
 
 def json_of(phrase: Phrase) -> PhraseJson:
-    """Everything but the quote."""
+    """Return the phrase's code and parameters, without its quote."""
     if not phrase.params:
         return {"code": phrase.code}
     return {"code": phrase.code, "params": {name: _write(value) for name, value in phrase.params.items()}}
 
 
 def quote_of(phrase: Phrase) -> str | None:
-    """The one quote of the phrase, at whatever depth it is."""
+    """Return the phrase's one quote, however deeply it is nested."""
     return next((storable(part.quote) for part in phrase.parts() if part.quote is not None), None)
 
 
 def as_columns(name: str, phrase: Phrase | None) -> dict[str, Any]:
-    """The values of the columns `name` and `name_quote`."""
+    """Return the values of the columns `name` and `name_quote`."""
     return {name: phrase and json_of(phrase), f"{name}_quote": phrase and quote_of(phrase)}
 
 
 def as_parameter(phrase: Phrase) -> str:
-    """For a statement's parameter of the type jsonb. The quote is left out."""
+    """Return the phrase, without its quote, for a statement's parameter of the type jsonb."""
     return jsontext.dumps(json_of(phrase)).decode()
 
 
@@ -64,6 +64,6 @@ def read_if_set(stored: PhraseJson | None, quote: str | None = None) -> Phrase |
 
 
 def as_fields(name: str, phrase: Phrase | None) -> dict[str, Any]:
-    """The values of a view's fields `name`, `name_code` and `name_params`."""
+    """Return the values of a view's fields `name`, `name_code` and `name_params`."""
     params = phrase and json_of(phrase).get("params", {})
     return {name: phrase, f"{name}_code": phrase and phrase.code, f"{name}_params": params}
