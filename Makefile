@@ -6,8 +6,8 @@ READY := .venv/.ready
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps
 LOWEST := .venv/lowest
 USUAL := not long and not toolchains and not containers
-# Tests spend half of their time waiting, so two processes share each of two cores.
-SIDE_BY_SIDE := -n 4 --dist loadfile --no-loadscope-reorder
+# Tests spend half of their time waiting, so three processes share two cores.
+SIDE_BY_SIDE := -n 3 --dist loadfile --no-loadscope-reorder
 
 .PHONY: help demo test quick lint format bench faults clients image compose chart build-image lowest lock
 

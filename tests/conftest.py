@@ -72,7 +72,9 @@ def shared_sites(servers, authority):
         @cache
         def provide(has_kafka):
             tokens = {"PUBLISH_TOKEN": unique("publish"), "METRICS_TOKEN": unique("metrics")}
-            site = servers.new_site(int(has_kafka), **QUICK, **tokens, LOG_LEVEL="DEBUG")
+            # It runs for the whole session, so a sweep each second would take much of a core from the other tests.
+            settings = QUICK | {"WEBHOOK_SWEEP_SECONDS": "5", "LOG_LEVEL": "DEBUG"}
+            site = servers.new_site(int(has_kafka), **settings, **tokens)
             cleanup.callback(site.close)
             cleanup.callback(check_logs, site)
             authority.cert_pem.write_to_path(site.folder / "ca.pem")
