@@ -1,6 +1,7 @@
 """Acting on each migration's `processes_can_stay`: whether the previous release's processes can run through it."""
 
 import json
+import logging
 import time
 from collections.abc import Collection
 from typing import Any
@@ -12,6 +13,8 @@ from sqlalchemy import Connection, text
 from app.errors import SetupError
 from app.foundation.connections import is_behind_pooler
 from app.foundation.database import MIGRATIONS
+
+log = logging.getLogger(__name__)
 
 _LAST_UNDECLARED_REVISION = "0016"
 """Migrations up to this one were released without the declaration. No process can stay through either release."""
@@ -49,6 +52,8 @@ def require_stopped_processes(connection: Connection, current: str, target: str,
     revisions = _revisions_that_need_a_stop(current, target)
     if not revisions:
         return
+    if wait_seconds:
+        log.warning("Migration %s needs every process stopped; waiting up to %g s for that", revisions[0], wait_seconds)
     max_idle_seconds = _POOLED_IDLE_SECONDS if is_behind_pooler() else None
     deadline = time.monotonic() + max(wait_seconds, (max_idle_seconds or 0) + _CLOSING_SECONDS)
     while count := connection.scalar(_COUNT_CONNECTIONS, {"max_idle_seconds": max_idle_seconds}):

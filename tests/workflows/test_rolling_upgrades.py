@@ -14,7 +14,6 @@ from app.foundation.database import MIGRATIONS
 from app.workflows.rolling_upgrades import list_migrations
 from app.workflows.startup import latest_revision
 from tests.support.pgbouncer import PgBouncer
-from tests.support.waiting import wait_for
 
 NEXT = f"{int(latest_revision()) + 1:04}"
 _ADD_A_COLUMN_TO_EVERY_TABLE = """
@@ -78,13 +77,12 @@ def test_processes_work_and_start_on_a_newer_schema_if_they_can_stay(new_site, r
 
 def test_a_migration_that_needs_a_stop_waits_for_it_and_then_keeps_old_code_out(new_site, migrate_with_next_release):
     site = new_site()
-    is_waiting = "SELECT FROM pg_stat_activity WHERE datname = current_database() AND query ~ 'state_change <' "
     with closing(psycopg2.connect(site.settings["DATABASE_URL"], application_name="hooklane 2")):
         refused = migrate_with_next_release(site, processes_can_stay=False)
         assert refused.popen.wait(60) == 78
         assert f"cannot run through migration {NEXT}" in refused.log
         patient = migrate_with_next_release(site, "--wait=60", processes_can_stay=False)
-        wait_for(lambda: site.sql(is_waiting + "AND application_name = 'hooklane migrate'"))
+        patient.wait_until(lambda: "waiting up to 60 s" in patient.log)
         assert revision_of(site) == latest_revision()
     assert patient.popen.wait(60) == 0, patient.log
     assert revision_of(site) == NEXT
