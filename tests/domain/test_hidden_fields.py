@@ -40,6 +40,8 @@ def without(paths, data, format="json"):
         ('"a.b".c', '{"a.b":{"c":1},"a":{"b":{"c":2}}}', '{"a.b":{},"a":{"b":{"c":2}}}'),
         ("data.a", '{"a":1,"data":{"a":2},"b":3}', '{"data":{},"b":3}'),
         ('"data".a', '{"a":1,"data":{"a":2}}', '{"a":1,"data":{}}'),
+        ('"a[].b"', '{"a[].b":1,"a":[{"b":2,"c":3}]}', '{"a":[{"c":3}]}'),
+        ('a."0"', '{"a":{"0":1,"1":2}}', '{"a":{"1":2}}'),
         ("$ordering_key", "[1, 2]", "[1, 2]"),
     ],
 )
@@ -50,6 +52,11 @@ def test_only_the_named_members_are_removed_and_the_rest_keeps_its_text(path, da
 @pytest.mark.parametrize(("data", "format"), [('[{"a":1}]', "json"), ('"{\\"a\\":1}"', "string"), ('{"a":1', "text")])
 def test_content_that_is_not_an_object_is_withheld(data, format):
     assert without(["a"], data, format) == "null"
+
+
+@pytest.mark.parametrize("typed", ["$ordering_key", '"$ordering_key"', "ordering_key"])
+def test_the_ordering_key_is_hidden_however_it_is_written(typed):
+    assert hidden_fields(validate(PartnerChange, {"hidden_fields": typed}).hidden_fields).hides_ordering_key
 
 
 def remove(value, names):
@@ -77,6 +84,7 @@ def test_cutting_the_text_agrees_with_removing_from_the_parsed_value(value, path
             ' a.b,\n$.items[*].cost; $Ordering_Key "x y".z a.b',
             ["a.b", "items[].cost", "$ordering_key", '"x y".z'],
         ),
+        ("hidden_fields", "@type unit-price.v2 \u7535\u8bdd", ["@type", "unit-price.v2", "\u7535\u8bdd"]),
         ("hidden_fields", '["a.b", " "]', ["a.b"]),
         (
             "stores",
@@ -95,6 +103,8 @@ def test_the_lists_of_a_grant_are_read_as_people_type_them(field, typed, read):
     ("field", "typed", "words"),
     [
         *(("hidden_fields", [path], "not a path") for path in ("items[0].cost", "a.*", "a..b", "a b", '"\\x"', "$key")),
+        *(("hidden_fields", path, "not a path") for path in ("/a/b", "items.0.cost", "a->b", "a.{b}", "\u201ca\u201d")),
+        ("hidden_fields", "a.b\uff0cc", "not a path"),
         ("hidden_fields", [f"a{n}" for n in range(101)], "at most 100"),
         ("stores", {"*": ["s-1"]}, "not by *"),
         ("stores", {"f-1": ["*"]}, "leave it out"),

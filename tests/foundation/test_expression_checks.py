@@ -39,6 +39,12 @@ def without_settings(monkeypatch):
         ("'data.status' == 'paid'", "constant"),
         ("data.customers[?'c-70']", "constant"),
         ("data.status == 'paid' || 'ready'", "always true"),
+        ("length(data.customers[?id == 'c-70'])", "compare its result"),
+        ("data.customers[?id == 'c-70'] | length(@)", "compare its result"),
+        ("type == 'order.paid' && map(&id == 'c-70', data.customers)", "compare its result"),
+        ("[data.customer.id == 'c-70']", "always true"),
+        ("data.customer.{id: 'c-70'}", "always true"),
+        ("data.customers[?[id == 'c-70']]", "always true"),
         ("+15550104242", SINGLE_QUOTES),
         ("data.total > 100", "a number takes backticks"),
         ("data.status = 'paid'", "compare with =="),
@@ -70,6 +76,8 @@ def test_a_filter_that_cannot_mean_what_it_says_is_refused_in_our_own_words(expr
         "max_by(data.items, &price).sku == 'it\\'s \"a\"'",
         "contains(to_string(@), '+15550104242')",
         "data.items[:2][*].sku",
+        "length(data.customers[?id == 'c-70']) > `0`",
+        "data.items[?price > `1`].{sku: sku}",
     ],
 )
 def test_a_sound_filter_is_accepted(expression):

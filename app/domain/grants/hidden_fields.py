@@ -19,6 +19,8 @@ ORDERING_KEY = "$ordering_key"
 _NAME = r'"(?:[^"\\]|\\.)*"|[^\s."\[\]*,;\'`$][^\s."\[\]*,;\'`]*'
 _STEP = rf"(?:{_NAME})(?:\[\])*"
 _PATH = re.compile(rf"{_STEP}(?:\.{_STEP})*")
+_PLAIN_NAME = re.compile(r"(?!\d+$)[\w@#][\w@#$-]*")
+"""Any other name needs quotes. Without them it is more likely another notation, as in `/a/b` or `items.0.cost`."""
 _SEPARATORS = re.compile(r"[ \t\r\n,:]*")
 _read_value = json.JSONDecoder(parse_int=str, parse_float=str).raw_decode
 
@@ -29,16 +31,20 @@ Tree = dict[str, "Tree | None"]
 def read_path(typed: str) -> str:
     """Return the usual spelling of a path that a user typed. Raises ValueError if the text is not a path."""
     path = typed.strip()
-    if path.lower() == ORDERING_KEY:
+    if path.strip('"').lower() == ORDERING_KEY:
         return ORDERING_KEY
     path = path.removeprefix("$.").replace("[*]", "[]")
-    try:
-        is_valid = bool(_PATH.fullmatch(path) and _names_in(path))
-    except ValueError:
-        is_valid = False
-    if not is_valid:
+    if not _is_path(path):
         raise BadValue(Phrase("bad_hidden_path", typed=typed[:60], ordering_key=ORDERING_KEY))
     return path
+
+
+def _is_path(text: str) -> bool:
+    has_clear_names = all(name.startswith('"') or _PLAIN_NAME.fullmatch(name) for name in re.findall(_NAME, text))
+    try:
+        return bool(has_clear_names and _PATH.fullmatch(text) and _names_in(text))
+    except ValueError:
+        return False
 
 
 def _names_in(path: str) -> list[str]:
@@ -46,11 +52,16 @@ def _names_in(path: str) -> list[str]:
 
 
 def _readings_of(path: str) -> Iterator[list[str]]:
-    """Filters write `data.phone` for the path `phone`, so a path that starts with `data.` is read both ways."""
+    """Yield each list of names that the path may mean. Hiding one member too many is the safer mistake.
+
+    Filters write `data.phone` for the path `phone`, and a path that was copied from JSON is in quotes as a whole.
+    """
     names = _names_in(path)
     yield names
     if path.startswith("data."):
         yield names[1:]
+    if path.startswith('"') and len(names) == 1 and _is_path(names[0]):
+        yield from _readings_of(names[0])
 
 
 def _add_to(tree: Tree, names: list[str]) -> None:
@@ -105,7 +116,7 @@ class HiddenFields:
 
     def __init__(self, paths: frozenset[str]) -> None:
         self.paths = sorted(paths)
-        self.hides_ordering_key = ORDERING_KEY in paths
+        self.hides_ordering_key = not paths.isdisjoint((ORDERING_KEY, "ordering_key"))  # Filters write the latter.
         self.tree: Tree = {}
         for path in paths - {ORDERING_KEY}:
             for names in _readings_of(path):

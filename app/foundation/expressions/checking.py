@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from app.foundation.expressions.errors import ExpressionError
 from app.foundation.expressions.evaluation import is_true
-from app.foundation.expressions.inspection import root_paths, walk
+from app.foundation.expressions.inspection import last_step, root_paths, walk
 from app.foundation.expressions.library import Node, children_of
 from app.foundation.expressions.syntax import double_quoted_names, parse
 from app.foundation.fields import storable
@@ -17,6 +17,7 @@ from app.foundation.phrases import Phrase
 
 _MAX_QUOTED_CHARACTERS = 60
 _TEXT_FUNCTIONS = ("contains", "starts_with", "ends_with")
+_ALWAYS_TRUE_FUNCTIONS = ("length", "sum", "map", "to_array", "to_string", "type")
 
 
 @dataclass(frozen=True)
@@ -85,11 +86,24 @@ def _check_alternatives(condition: Node) -> None:
         _check_alternatives(operand)
 
 
+def _check_can_be_false(condition: Node) -> None:
+    """Refuse `length(items[?sku == 'a'])` and `[status == 'paid']`, which are true whether or not anything matches."""
+    result = last_step(condition)
+    if result["type"] in ("or_expression", "and_expression", "not_expression"):
+        for operand in children_of(result):
+            _check_can_be_false(operand)
+    elif result["type"] in ("multi_select_list", "multi_select_dict"):
+        raise ExpressionError(Phrase("always_true_list"))
+    elif result["type"] == "function_expression" and result["value"] in _ALWAYS_TRUE_FUNCTIONS:
+        raise ExpressionError(Phrase("always_true_function", name=result["value"]))
+
+
 def _check_condition(condition: Node, document: Document) -> None:
     if next(root_paths(condition), None) is None:
         example = f"{document.nested_fields[-1]}.status == 'paid'"
         raise ExpressionError(Phrase("constant_expression", example=example))
     _check_alternatives(condition)
+    _check_can_be_false(condition)
 
 
 def check_syntax(expression: str) -> str:

@@ -25,6 +25,11 @@ def _steps(node: Node) -> list[Node]:
     return [] if node["type"] in ("current", "identity") else [node]
 
 
+def last_step(node: Node) -> Node:
+    """Return the step that gives the node's result, such as `c` in `a.b | c`."""
+    return (_steps(node) or [node])[-1]
+
+
 def root_paths(node: Node) -> Iterator[list[Node]]:
     """Yield the steps of each path that starts at the document itself. A path for `@` has no steps."""
     steps = _steps(node)
