@@ -68,3 +68,12 @@ def test_doctor_and_the_partners_page_name_the_endpoint_that_got_around_a_store(
     with closing(Visitor(f"{upgraded.url}/console")) as console:
         console.sign_in(upgraded.settings["CONSOLE_PASSWORD"])
         assert f"({around}) receives every store" in console.read(f"/partners/{PARTNERS['store']['id']}")
+
+
+def test_erased_keys_are_not_hashed_under_a_key_that_the_processes_lack(servers):
+    with restored(servers, LATEST) as site:
+        site.sql("UPDATE webhook_events SET ordering_key = 'ann@example.com' WHERE erased_at IS NOT NULL")
+        refused = site.run("migrate", WEBHOOK_SECRET_KEY="ab" * 32)
+        assert (refused.returncode != 0, "WEBHOOK_SECRET_KEY is not the key" in refused.stderr) == (True, True)
+        assert site.sql("SELECT id FROM webhook_hash_secrets") == []
+        assert site.sql("SELECT id FROM webhook_events WHERE ordering_key = 'ann@example.com'")

@@ -22,6 +22,8 @@ processes_can_stay = True
 _ROWS = 5000
 _HASH = re.compile(r"erased:[0-9a-f]{32}")
 
+_KEY_NAMES = """
+    SELECT DISTINCT left(secret_encrypted, 8) FROM webhook_subscriptions WHERE secret_encrypted ~ '^[0-9a-f]{8}[:]'"""
 _READ = """
     SELECT id, ordering_key, {order_id} AS order_id FROM {table}
     WHERE id > :after AND erased_at IS NOT NULL AND coalesce(ordering_key, {order_id}) IS NOT NULL
@@ -34,10 +36,18 @@ _WRITE = """
     WHERE old.id = new.id AND old.id = ANY (:ids)"""
 
 
+def _check_key(connection: Connection) -> None:
+    """Hashes cannot be undone, and no search would find them if the processes could not decrypt their secret."""
+    names = connection.scalars(text(_KEY_NAMES)).all()
+    if names and not any(map(vault.has_key, names)):
+        vault.require_key(names[0])
+
+
 @cache
 def _secret(connection: Connection) -> bytes:
     if sealed := connection.scalar(text("SELECT secret_encrypted FROM webhook_hash_secrets ORDER BY id LIMIT 1")):
         return vault.unseal(sealed)
+    _check_key(connection)
     secret = secrets.token_bytes(32)
     insert = text("INSERT INTO webhook_hash_secrets (secret_encrypted) VALUES (:sealed)")
     connection.execute(insert, {"sealed": vault.seal(secret)})

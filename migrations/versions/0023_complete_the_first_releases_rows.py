@@ -43,6 +43,7 @@ _MARKED_EVENTS = """
     FROM webhook_events WHERE 0 = ANY (expired_for) AND id > :after ORDER BY id LIMIT :most"""
 
 # Each subscription that was on for the event's franchise and store at that time, and has no delivery of it now.
+# Deliveries are indexed by the time of their event, so without that time each batch would read the whole history.
 _CANDIDATES = """
     SELECT e.id AS event_id, s.id AS subscription_id, v.settings, e.target_subscription_id IS NOT NULL AS is_target
     FROM webhook_events e
@@ -57,7 +58,8 @@ _CANDIDATES = """
       AND (e.target_subscription_id IS NOT NULL OR (
           (v.settings->>'franchise_id' = '*' OR v.settings->>'franchise_id' IS NOT DISTINCT FROM e.franchise_id)
           AND (v.settings->>'store_id' IS NULL OR v.settings->>'store_id' = e.store_id)))
-      AND NOT EXISTS (SELECT FROM webhook_deliveries WHERE event_id = e.id AND subscription_id = s.id)"""
+      AND (SELECT true FROM webhook_deliveries
+           WHERE accepted_at = e.created_at AND event_id = e.id AND subscription_id = s.id LIMIT 1) IS NULL"""
 
 _SET_EXPIRED = """
     UPDATE webhook_events SET expired_for = array_remove(expired_for, 0) || CAST(:subscriptions AS bigint[])
