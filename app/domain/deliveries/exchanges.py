@@ -13,7 +13,7 @@ from app.domain.grants.sharing import Share
 from app.domain.subscriptions.decryption import OpenVersion, Unreadable
 from app.domain.subscriptions.models import SubscriptionVersion
 from app.domain.subscriptions.queries import get_subscription
-from app.foundation.content import HIDDEN, Content
+from app.foundation.content import HIDDEN, Content, PrivateUrl
 from app.foundation.database import db
 from app.foundation.expressions import ExpressionError
 from app.foundation.ids import Kind
@@ -36,9 +36,16 @@ class Exchanges:
         self._delivery = delivery
         self._attempts = attempts
 
+    def request_url(self, attempt: Attempt) -> Content[str]:
+        url = PrivateUrl(attempt.request_url)
+        unsigned = url.in_full().partition("?")[0]
+        return self._seal(
+            url.in_full, lambda: unsigned if self._signs_hidden_field(attempt) else url.in_full(), url.without_path()
+        )
+
     def request_headers(self, attempt: Attempt) -> Content[dict[str, str]]:
         headers = self._with_idempotency_key(attempt.request_headers or {})
-        return self._seal(lambda: headers, lambda: headers, {})
+        return self._seal(lambda: headers, lambda: {} if self._signs_hidden_field(attempt) else headers, {})
 
     def request_body(self, attempt: Attempt) -> Content[str]:
         return self._seal(
@@ -74,10 +81,12 @@ class Exchanges:
     @cached_property
     def _may_echo_hidden_field(self) -> bool:
         """Whether some request held a value that the partner may not see. Any reply could then repeat that value."""
+        return any(map(self._signs_hidden_field, self._attempts))
+
+    def _signs_hidden_field(self, attempt: Attempt) -> bool:
+        """Whether this request held such a value. The partner could then test guesses against the signature."""
         hidden = self._share.hidden
-        return bool(hidden) and any(
-            _holds_hidden_field(self._envelope_sent(attempt), hidden) for attempt in self._attempts
-        )
+        return bool(hidden) and _holds_hidden_field(self._envelope_sent(attempt), hidden)
 
     def _with_idempotency_key(self, logged: dict[str, str]) -> dict[str, str]:
         """The log does not store Hooklane's header. It stores a subscription's own, which was then sent instead."""

@@ -54,7 +54,7 @@ class DeliveryView(BaseModel):
 
 class RequestView(BaseModel):
     method: str = "POST"
-    url: UrlField
+    url: Content[str]
     headers: Content[dict[str, str]]
     body: Content[str]
 
@@ -122,7 +122,7 @@ def _show_request(attempt: Attempt, exchanges: Exchanges) -> RequestView | None:
     if attempt.request_headers is None:
         return None
     headers, body = exchanges.request_headers(attempt), exchanges.request_body(attempt)
-    return RequestView(url=attempt.request_url, headers=headers, body=body)
+    return RequestView(url=exchanges.request_url(attempt), headers=headers, body=body)
 
 
 def _show_response(attempt: Attempt, exchanges: Exchanges) -> ResponseView | None:

@@ -51,6 +51,12 @@ def set_also_hidden(subscription: Subscription, resends: Iterable[tuple[Event, S
         run_in_session(TRANSITIONS["set_also_hidden"], lane=subscription.id, resends=as_rows(rows))
 
 
+def is_outside_grant(delivery: Delivery, subscription: Subscription) -> bool:
+    """Whether the partner's grant keeps this delivery's event out now. Nobody can then have it sent again."""
+    event = delivery.event
+    return share_of(current_grant(subscription), event, Filters(event.envelope)).refusal is not None
+
+
 def shared_with_partner(delivery: Delivery, subscription: Subscription) -> Share:
     """Say what the portal may show of this delivery's event."""
     event, also_hidden = delivery.event, hidden_at_first_send(delivery, subscription)

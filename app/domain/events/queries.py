@@ -14,7 +14,7 @@ from sqlalchemy.orm import InstrumentedAttribute
 from app.domain.event_types.registry import find_event_type
 from app.domain.events.digests import digest_of
 from app.domain.events.models import Event, EventDigest, Reason, RejectedEvent, Source
-from app.domain.events.ordering_keys import seal_ordering_key, with_hashes
+from app.domain.events.ordering_keys import seal_ordering_key, seal_source_event_id, with_hashes
 from app.domain.events.records import read_headers
 from app.foundation.content import Content
 from app.foundation.database import db
@@ -36,7 +36,7 @@ class _PublishedEventView(BaseModel):
     type: str
     source: Source
     source_position: str | None = Field(description="A Kafka record's topic:partition:offset:timestamp.")
-    source_event_id: str | None
+    source_event_id: Content[str | None] = Field(description="If it repeats the ordering key, it is shown as that is.")
     franchise_id: str | None
     store_id: str | None
     ordering_key: Content[str | None] = Field(
@@ -87,7 +87,7 @@ class EventQuery(PageQuery, Period):
     ordering_key: ProducerId | None = None
 
     def searched_keys(self) -> list[str]:
-        return [self.ordering_key] if self.ordering_key else []
+        return [key for key in (self.ordering_key, self.source_event_id) if key]
 
 
 class RejectedEventQuery(EventQuery):
@@ -100,6 +100,7 @@ def _common(row: Event | RejectedEvent, kind: Kind, searched_for: Collection[str
     target = row.target_subscription_id
     return {name: getattr(row, name) for name in _PublishedEventView.model_fields} | {
         "id": kind.show(row.id),
+        "source_event_id": seal_source_event_id(row, searched_for),
         "ordering_key": seal_ordering_key(row, searched_for),
         "target_subscription_id": target and Kind.SUBSCRIPTION.show(target),
     }

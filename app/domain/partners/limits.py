@@ -126,15 +126,11 @@ def check_may_change(row: Subscription, new: Snapshot, partner: Partner, subscri
     field, limits = "franchise_id" if is_moved else "events", find_limits(partner, subscriptions)
     if _is_limited(row, limits):
         raise Forbidden(Phrase("limited_cannot_change"), field)
-    if is_wider and (limits or _lacks_default_transform(row, partner, subscriptions)):
+    if is_wider and limits:
         raise Forbidden(Phrase("limited_cannot_widen"), field)
-
-
-def _lacks_default_transform(row: Subscription, partner: Partner, subscriptions: Sequence[Subscription]) -> bool:
-    """An endpoint that is older than the default could otherwise take over the events of one that has it."""
-    default = partner.endpoint_defaults.get("transform")
-    is_in_use = default is not None and any(other.snapshot.transform == default for other in subscriptions)
-    return is_in_use and row.snapshot.transform != default
+    # An endpoint that is older than the default could otherwise take over the events of one that has or had it.
+    if is_wider and partner.endpoint_defaults.get("transform") not in (None, row.snapshot.transform):
+        raise Forbidden(Phrase("older_cannot_widen"), field)
 
 
 def check_may_delete(row: Subscription, partner: Partner, subscriptions: Sequence[Subscription]) -> None:

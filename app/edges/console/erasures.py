@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from app.domain.access.rights import Right
 from app.edges.console.access import blueprint
 from app.edges.pages.areas import done
-from app.edges.pages.forms import Form, posted, read_page_query, read_posted
+from app.edges.pages.forms import Form, read_page_query, read_posted
 from app.edges.rights import needs
 from app.foundation.fields import validate
 from app.foundation.ids import Kind
@@ -21,8 +21,9 @@ def erasures() -> ResponseReturnValue:
     form = Form({name: request.args.get(name) for name in ("event_ids", "ordering_key")})
     if form.is_submitted():
         with form.catching():
-            counted = workflows.start_erasure(validate(NewErasure, form.filled() | {"dry_run": True}))
-            return render_template("console/erasure_count.html", counted=show_erasure(counted), typed=posted())
+            typed = {name: text for name, text in form.filled().items() if name != "preview"}
+            counted = workflows.start_erasure(validate(NewErasure, typed | {"dry_run": True}))
+            return render_template("console/erasure_count.html", counted=show_erasure(counted), typed=typed)
     return form.render("console/erasures.html", page=workflows.list_erasures(read_page_query()))
 
 

@@ -3,6 +3,7 @@
 from sqlalchemy import select
 
 from app.domain.access.rights import Actor
+from app.domain.grants.grant import Grant
 from app.domain.partners.inputs import NewPartner, PartnerChange
 from app.domain.partners.models import Partner
 from app.domain.partners.queries import settings_of
@@ -18,6 +19,13 @@ def _stores_in_force(row: Partner) -> dict[str, list[str]]:
     """A file leaves out the stores of withdrawn franchises, since no new partner could be created with them."""
     grant = row.grant
     return {franchise: stores for franchise, stores in row.stores.items() if grant.has_franchise(franchise)}
+
+
+def _withdrawn_stores(row: Partner, fields: PartnerChange) -> dict[str, list[str]]:
+    """Return the entries of the franchises that the change leaves withdrawn. They apply again to a later grant."""
+    granted = set(fields.franchise_ids if "franchise_ids" in fields.model_fields_set else row.franchise_ids)
+    grant = Grant(franchise_ids=granted, allowed_events=[])
+    return {franchise: stores for franchise, stores in row.stores.items() if not grant.has_franchise(franchise)}
 
 
 class Partners(Section):
@@ -49,8 +57,8 @@ class Partners(Section):
         return Step(True, compare({}, new, new), save)
 
     def _plan_change(self, row: Partner, fields: PartnerChange) -> Step:
-        if "stores" in fields.model_fields_set and fields.stores == _stores_in_force(row):
-            fields.stores = row.stores
+        if "stores" in fields.model_fields_set:
+            fields.stores = _withdrawn_stores(row, fields) | fields.stores
         new = find_partner_changes(row, fields)
 
         def save() -> MadeSecrets:

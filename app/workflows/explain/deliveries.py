@@ -7,6 +7,7 @@ from sqlalchemy import func, select
 from app.domain.deliveries.models import Delivery, State
 from app.domain.deliveries.queries import attempts_of
 from app.domain.deliveries.resending import KEPT_SETTINGS
+from app.domain.deliveries.sharing import is_outside_grant
 from app.domain.deliveries.statements import TRANSITIONS
 from app.domain.partners.queries import current_grant
 from app.domain.subscriptions.decryption import find_problem
@@ -111,6 +112,8 @@ class _DeliveryExplainer:
         if success := next((attempt for attempt in reversed(self._attempts) if attempt.delivered_at), None):
             number, status = success.attempt_number, success.response_status
             detail = Phrase("delivered_on_attempt", url=self._url, at=moment, attempt=number, status=status)
+        if is_outside_grant(self._delivery, self._subscription):
+            return Finding(detail, Phrase("nothing_unless_granted"))
         step = Phrase("nothing_or_retry", hint=self._retry_hint)
         return Finding(sentences(detail, self._outdated), step, self._retry_action if self._outdated else None)
 
@@ -140,6 +143,8 @@ class _DeliveryExplainer:
         is_ended = delivery.state == State.ENDED
         if is_ended and is_forbidden(delivery.event, subscription.snapshot, current_grant(subscription)):
             return Finding(detail, Phrase("nothing_unless_allowed"))
+        if is_outside_grant(delivery, subscription):
+            return Finding(detail, Phrase("nothing_unless_granted"))
         step = Phrase("retry", hint=self._retry_hint)
         if remedy and not self._outdated:
             step = Phrase("remedy_then_retry", remedy=remedy, hint=self._retry_hint)

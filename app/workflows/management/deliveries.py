@@ -10,7 +10,7 @@ from app.domain.access.rights import Actor
 from app.domain.deliveries.models import Delivery, DeliveryAction, State
 from app.domain.deliveries.queries import get_delivery
 from app.domain.deliveries.resending import find_refusal, version_to_resend_by
-from app.domain.deliveries.sharing import hidden_at_first_send, set_also_hidden
+from app.domain.deliveries.sharing import hidden_at_first_send, is_outside_grant, set_also_hidden
 from app.domain.deliveries.statements import TRANSITIONS
 from app.domain.partners.queries import current_grant
 from app.domain.subscriptions.queries import get_subscription
@@ -66,6 +66,8 @@ def retry_delivery(
         if refusal := find_refusal(delivery, subscription, current_grant(subscription)):
             raise Forbidden(refusal)
         version = version_to_resend_by(delivery.version, subscription)
+    elif is_outside_grant(delivery, subscription):
+        raise Conflict(Phrase("delivery_outside_grant"))
     key = delivery.event.ordering_key if subscription.ordered else None
     also_hidden = hidden_at_first_send(delivery, subscription) if actor == Actor.PORTAL else []
     _run_transition(delivery, "request_retry", version=version, key=key, states=None)
