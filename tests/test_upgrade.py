@@ -257,9 +257,14 @@ def test_a_repeat_of_an_old_event_is_still_a_repeat_and_a_conflict_still_a_confl
     assert resumed.post("/internal/events", EVENT | {"data": "new"}, expect=409)["reason"] == "id_conflict"
 
     resumed.produce(TOPIC, RECORD)
-    resumed.produce(TOPIC, changed := RECORD.replace(b"1.10", b"1.1"))
-    (conflict,) = wait_for(lambda: resumed.get("/internal/rejected-events", source_event_id="k-1")["data"])
-    assert (conflict["reason"], conflict["content"]) == ("id_conflict", changed.decode())
+    # The tests of both releases share the topic, so each spells the same number in a way of its own.
+    resumed.produce(TOPIC, changed := RECORD.replace(b"1.10", b"1.1" if release is FIRST else b"1.100"))
+
+    def rejected(content):
+        found = resumed.get("/internal/rejected-events", source_event_id="k-1")["data"]
+        return [row["reason"] for row in found if row["content"] == content.decode()]
+
+    assert (wait_for(lambda: rejected(changed)), rejected(RECORD)) == (["id_conflict"], [])
     assert [event["id"] for event in resumed.get("/internal/events", source_event_id="k-1")["data"]] == [old["k-1"]]
 
 

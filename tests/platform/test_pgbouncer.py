@@ -81,9 +81,10 @@ def test_a_restart_of_the_pooler_loses_nothing(new_site, pooler, receiver):
     site.wait_for_counts(subscription, delivered=2)
 
 
+@pytest.mark.kafka
 @pytest.mark.parametrize("wrong", ["DATABASE_URL", "DATABASE_DIRECT_URL"])
 def test_a_pooler_where_a_session_is_needed_is_named(new_site, pooler, wrong):
-    site = new_site(KAFKA_BOOTSTRAP_SERVERS="127.0.0.1:1")  # The bridge stops before it connects.
+    site = new_site()
     pooled = pooler.in_front_of(site.settings["DATABASE_URL"])
     site.settings |= {"DATABASE_URL": pooled, wrong: pooled}
     started = [site.spawn(part, [*HOOKLANE, part]) for part in ("worker", "beat", "bridge", "migrate", "doctor")]

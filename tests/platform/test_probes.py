@@ -3,6 +3,7 @@
 import socket
 import sys
 
+import pytest
 import requests
 
 from app.edges.embedded.ports import claim_free_port
@@ -96,6 +97,7 @@ main()
 """
 
 
+@pytest.mark.kafka
 def test_a_part_whose_main_loop_stands_still_is_unhealthy_until_it_moves(new_site):
     site = new_site(WEBHOOK_STALL_SECONDS="2", DATABASE_TIMEOUT_SECONDS="2")
     probes = Probes(site)

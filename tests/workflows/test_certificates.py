@@ -104,6 +104,8 @@ def test_a_certificate_is_checked_when_it_is_saved(site, gateway, receiver, ca):
 
 def test_one_alert_is_raised_14_days_before_a_certificate_expires(site, gateway, ca):
     def alerts_of(subscription):
+        site.sql("UPDATE webhook_schedule SET due_at = now() WHERE name = 'certificates'")
+        site.sweep()
         return site.get("/internal/alerts", subscription_id=subscription["id"], kind="certificate_expiring")["data"]
 
     def subscribe(days):

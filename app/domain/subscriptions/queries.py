@@ -13,7 +13,7 @@ from app.domain.subscriptions.credentials import MASK
 from app.domain.subscriptions.decryption import find_problem
 from app.domain.subscriptions.models import Lane, Subscription, SubscriptionVersion
 from app.domain.subscriptions.snapshot import SHOWN_FIELDS, Snapshot
-from app.domain.subscriptions.status import Status, status_of, why_off
+from app.domain.subscriptions.status import SubscriptionStatus, status_of, why_off
 from app.foundation import vault
 from app.foundation.content import ORIGIN, PrivateUrl, TextOrUrl, UrlField
 from app.foundation.database import db
@@ -49,8 +49,8 @@ class SubscriptionView(_model_of_shown_fields()):  # type: ignore[misc]
     webhook_url: UrlField
     disabled_reason: Phrase | None
     auth: dict[str, TextOrUrl | None] | None = Field(description=SHOWN_FIELDS["auth"].reply_description)
-    status: Status
-    why_off: Status | None = Field(exclude=True)
+    status: SubscriptionStatus
+    why_off: SubscriptionStatus | None = Field(exclude=True)
     """Pages use this to offer to switch a subscription on even while its status names another problem."""
     is_partner_suspended: bool
     public_key: str | None

@@ -7,7 +7,7 @@ from app.domain.subscriptions.models import Subscription
 from app.domain.subscriptions.snapshot import Snapshot
 
 
-class Status(StrEnum):
+class SubscriptionStatus(StrEnum):
     """A subscription has the first of these statuses that applies."""
 
     DELETED = "deleted"
@@ -21,30 +21,30 @@ class Status(StrEnum):
     HEALTHY = "healthy"
 
 
-def why_off(snapshot: Snapshot, *, is_partner_suspended: bool) -> Status | None:
+def why_off(snapshot: Snapshot, *, is_partner_suspended: bool) -> SubscriptionStatus | None:
     """Return the reason why new events get no delivery, or None if the subscription is switched on.
 
     Queries use the column `is_on`, which PostgreSQL computes from the same switches.
     """
     if snapshot.is_deleted:
-        return Status.DELETED
+        return SubscriptionStatus.DELETED
     if snapshot.is_suspended or is_partner_suspended:
-        return Status.SUSPENDED
+        return SubscriptionStatus.SUSPENDED
     if not snapshot.is_active:
-        return Status.DISABLED if snapshot.disabled_reason else Status.PAUSED
+        return SubscriptionStatus.DISABLED if snapshot.disabled_reason else SubscriptionStatus.PAUSED
     return None
 
 
-def status_of(row: Subscription, *, is_readable: bool) -> Status:
+def status_of(row: Subscription, *, is_readable: bool) -> SubscriptionStatus:
     off = why_off(row.snapshot, is_partner_suspended=row.is_partner_suspended)
     if row.deleted_at:
-        return Status.DELETED
+        return SubscriptionStatus.DELETED
     if not is_readable:
-        return Status.UNREADABLE
+        return SubscriptionStatus.UNREADABLE
     if off:
         return off
     if row.receives_nothing:
-        return Status.RECEIVES_NOTHING
+        return SubscriptionStatus.RECEIVES_NOTHING
     if row.lane.held_until and row.lane.held_until > datetime.now(UTC):
-        return Status.HELD
-    return Status.FAILING if row.lane.failure_streak else Status.HEALTHY
+        return SubscriptionStatus.HELD
+    return SubscriptionStatus.FAILING if row.lane.failure_streak else SubscriptionStatus.HEALTHY

@@ -55,7 +55,8 @@ def _name_field(field: str | None, entry: Any) -> str | None:
 
 
 def describe_problem(label: str, problem: Problem, entry: Any = None) -> list[str]:
-    return [": ".join(filter(None, (label, field, phrase.in_full()))) for field, phrase in problem.field_faults]
+    faults = ((label, _name_field(field, entry), phrase.in_full()) for field, phrase in problem.field_faults)
+    return [": ".join(filter(None, fault)) for fault in faults]
 
 
 def check_list_name(name: str) -> None:
