@@ -11,7 +11,7 @@ from app.foundation.database import db
 from app.foundation.fields import validate
 from app.foundation.ids import Kind
 from app.workflows.configuration.documents import as_text
-from app.workflows.configuration.steps import Entry, MadeSecrets, Section, Step, by_key, compare, key_of
+from app.workflows.configuration.steps import Entry, MadeSecrets, Section, Step, by_key, compare, fill_blanks, key_of
 from app.workflows.management.partners import change_partner, create_partner, find_partner_changes
 
 
@@ -42,7 +42,7 @@ class Partners(Section):
         self.ids[key], self.keys[number] = number, key
 
     def plan(self, key: str, entry: Entry) -> Step:
-        values = as_text(entry)
+        values = fill_blanks(as_text(entry), NewPartner)
         if key in self._by_key:
             del values[self.key]
             return self._plan_change(self._by_key[key], validate(PartnerChange, values))

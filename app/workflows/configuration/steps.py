@@ -3,7 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, NamedTuple, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar, get_args, get_origin
+
+from pydantic import BaseModel
 
 from app.domain.partners.models import Partner
 from app.domain.subscriptions.models import Subscription
@@ -53,6 +55,21 @@ class Section(ABC):
 
     @abstractmethod
     def export(self) -> list[Entry]: ...
+
+
+def fill_blanks(value: Any, kind: Any) -> Any:
+    """YAML reads a blank list or mapping as null. Return `value` with these empty, wherever `kind` takes no null."""
+    if get_origin(kind) is list:
+        return [] if value is None else value
+    members = {} if value is None else value
+    if not isinstance(members, dict):
+        return value
+    if get_origin(kind) is dict:
+        return {name: fill_blanks(member, get_args(kind)[1]) for name, member in members.items()}
+    if isinstance(kind, type) and issubclass(kind, BaseModel):
+        kinds = {name: declared.annotation for name, declared in kind.model_fields.items()}
+        return {name: fill_blanks(member, kinds.get(name)) for name, member in members.items()}
+    return value
 
 
 def key_of(row: Partner | Subscription, kind: Kind) -> str:

@@ -30,7 +30,7 @@ from app.workflows.configuration.documents import as_text
 from app.workflows.configuration.masks import drop_unbacked_masks, mask_urls, unmask_urls
 from app.workflows.configuration.partners import Partners
 from app.workflows.configuration.safeguards import keep_disabled, keep_retired
-from app.workflows.configuration.steps import Change, Entry, MadeSecrets, Section, Step, by_key, key_of
+from app.workflows.configuration.steps import Change, Entry, MadeSecrets, Section, Step, by_key, fill_blanks, key_of
 from app.workflows.management import subscriptions as workflows
 from app.workflows.management.differences import changed_fields, check_secret, find_difference, readable_secrets
 from app.workflows.management.versions import salvage
@@ -43,7 +43,7 @@ _NOTHING = Revision(BLANK, Credentials())
 
 
 def _read_values(entry: Entry) -> Entry:
-    values: Entry = as_text(entry)
+    values: Entry = fill_blanks(as_text(entry), NewSubscription)
     values |= {name: variables.expand(values[name], name) for name in _WITH_SECRETS if name in values}
     if isinstance(options := values.get("protocol_options"), dict):
         # In the API a null key asks for a new one. In a file it keeps the key, or every run would generate another.
