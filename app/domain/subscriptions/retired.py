@@ -11,6 +11,7 @@ from sqlalchemy import select
 from app.domain.subscriptions.credentials import Credentials
 from app.domain.subscriptions.decryption import Unreadable, open_credentials
 from app.domain.subscriptions.models import SubscriptionVersion
+from app.domain.subscriptions.snapshot import Snapshot
 from app.foundation.database import db
 
 
@@ -57,3 +58,19 @@ def list_retirements(subscription_ids: Collection[int]) -> Iterator[Retirement]:
         for field, digest in digests_by_field(before).items():
             if later.get(field) != digest:
                 yield Retirement(field, digest, field in later, actor_name)
+
+
+def urls_by_field(snapshot: Snapshot) -> dict[str, str]:
+    urls = {"webhook_url": snapshot.webhook_url, "auth.token_url": (snapshot.auth or {}).get("token_url")}
+    return {field: url for field, url in urls.items() if url}
+
+
+def find_who_left_urls(subscription_ids: Collection[int]) -> dict[tuple[str, str], str | None]:
+    """Return who last moved away from each URL, by its field and the URL."""
+    table = SubscriptionVersion
+    versions = db.session.scalars(select(table).where(table.subscription_id.in_(subscription_ids)).order_by(table.id))
+    return {
+        field_and_url: after.actor_name
+        for before, after in pairwise(versions)
+        for field_and_url in urls_by_field(before.snapshot).items() - urls_by_field(after.snapshot).items()
+    }

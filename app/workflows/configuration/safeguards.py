@@ -1,12 +1,21 @@
 """What `apply` leaves as it is, whatever the file says. An old file must not undo a rotation or a disabling."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from typing import Any
 
 from app.domain.subscriptions.credentials import MASK
-from app.domain.subscriptions.retired import Retirement, digest_of, digests_by_field, list_retirements
+from app.domain.subscriptions.retired import (
+    Retirement,
+    digest_of,
+    digests_by_field,
+    find_who_left_urls,
+    list_retirements,
+    urls_by_field,
+)
 from app.domain.subscriptions.revision import Revision
 from app.domain.subscriptions.snapshot import Snapshot
+from app.wire.outbound.urls import locate
 from app.wire.protocols.base import Secret
 
 APPLY_COMMAND = "hooklane apply"
@@ -34,16 +43,28 @@ def _remove(sent: dict[str, Any], field: str) -> None:
         sent[name] = {other: value for other, value in sent[name].items() if other.lower() != member}
         if sent[name]:
             return
-    del sent[name]
+    sent.pop(name, None)  # Two members of `auth` may be retired.
 
 
-def keep_retired(
+def _may_differ_by_token(wanted: str, current: str) -> bool:
+    """A move to another origin does not count, because the file's credentials would be set for that origin."""
+    with suppress(ValueError):  # The current URL may be missing or damaged.
+        origin, target = locate(wanted)
+        return wanted != current and target != "/" and origin == locate(current)[0]
+    return False
+
+
+def _find_retired_urls(old: Snapshot, new: Snapshot, subscription_ids: Collection[int]) -> list[str]:
+    """Return the fields that would go back to a URL which somebody other than `apply` replaced."""
+    current, wanted = urls_by_field(old), urls_by_field(new)
+    differing = [(field, url) for field, url in wanted.items() if _may_differ_by_token(url, current.get(field, ""))]
+    left_by = find_who_left_urls(subscription_ids) if differing else {}
+    return [field for field, url in differing if left_by.get((field, url), APPLY_COMMAND) != APPLY_COMMAND]
+
+
+def _find_retired_secrets(
     sent: dict[str, Any], old: Revision, new: Revision, signing: list[Secret], subscription_ids: Collection[int]
 ) -> list[str]:
-    """Remove from `sent` each secret that was rotated away, and return the warnings.
-
-    `new` is what `sent` would make of `old`. `signing` holds the current signing secret, and then any previous one.
-    """
     current, wanted = digests_by_field(old.credentials), digests_by_field(new.credentials)
     if signing:
         current["secret"] = digest_of(signing[0].shared)
@@ -54,7 +75,18 @@ def keep_retired(
         return []
     retired = {(each.field, each.digest) for each in list_retirements(subscription_ids) if _is_rotation(each)}
     retired |= {("secret", digest_of(previous.shared)) for previous in signing[1:]}
-    left = [field for field, digest in differing.items() if (field, digest) in retired]
+    return [field for field, digest in differing.items() if (field, digest) in retired]
+
+
+def keep_retired(
+    sent: dict[str, Any], old: Revision, new: Revision, signing: list[Secret], subscription_ids: Collection[int]
+) -> list[str]:
+    """Remove from `sent` each secret or URL that was rotated away, and return the warnings.
+
+    `new` is what `sent` would make of `old`. `signing` holds the current signing secret, and then any previous one.
+    """
+    left = _find_retired_secrets(sent, old, new, signing, subscription_ids)
+    left += _find_retired_urls(old.snapshot, new.snapshot, subscription_ids)
     for field in left:
         _remove(sent, field)
     return [

@@ -110,6 +110,28 @@ def test_any_other_replaced_credential_stays_retired(site, receiver, field, in_f
     assert (again.stdout, f"{field} was rotated away" in again.stderr) == ("0 created, 0 changed, 1 unchanged.\n", True)
 
 
+def test_a_token_that_was_replaced_in_a_url_stays_retired_until_a_person_goes_back(site, receiver, new_receiver):
+    leaked, fresh = f"{receiver.url}/bot-leaked", f"{receiver.url}/bot-fresh"
+    auth = {"type": "oauth2", "client_id": "c", "client_secret": "s"}
+    entry = entry_for(leaked, auth=auth | {"token_url": leaked})
+    apply(site, file_of(entry))
+    subscription = find(site, entry["external_id"])
+    site.change(subscription, webhook_url=fresh, auth=auth | {"token_url": fresh})
+    again = apply(site, file_of(entry))
+    assert again.stdout == "0 created, 0 changed, 1 unchanged.\n"
+    assert all(f"{field} was rotated away" in again.stderr for field in ("webhook_url", "auth.token_url"))
+
+    def url_after_applying(url):
+        apply(site, file_of({"external_id": entry["external_id"], "webhook_url": url}))
+        return find(site, entry["external_id"])["webhook_url"]
+
+    site.change(subscription, webhook_url=leaked)
+    assert [url_after_applying(url) for url in (f"{receiver.url}/v2", leaked)] == [f"{receiver.url}/v2", leaked]
+    # The file's credentials must not follow a move to another origin, so that move is put back.
+    site.change(subscription, webhook_url=new_receiver().url)
+    assert url_after_applying(leaked) == leaked
+
+
 def test_a_file_may_revert_its_own_change_to_a_header(site, receiver):
     entry = entry_for(receiver.url)
     for version in ("1", "2", "1"):
