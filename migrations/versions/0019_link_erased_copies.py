@@ -22,7 +22,7 @@ _CHANGES = """
         partition bigint NOT NULL,
         offsets bigint[] NOT NULL,
         last_offset bigint NOT NULL,
-        last_timestamp bigint NOT NULL,
+        timestamps bigint[] NOT NULL,
         CONSTRAINT pk_webhook_erased_records PRIMARY KEY (id));
     CREATE INDEX ix_webhook_erased_records_offset ON webhook_erased_records (topic, partition, last_offset);
 
@@ -37,11 +37,21 @@ _CHANGES = """
     WHERE erased_at IS NULL AND event_id IS NOT NULL
       AND EXISTS (SELECT FROM webhook_events WHERE id = r.event_id AND erased_at IS NOT NULL);
 
-    INSERT INTO webhook_erased_records (topic, partition, offsets, last_offset, last_timestamp)
-    SELECT part[1], part[2]::bigint, array_agg(DISTINCT part[3]::bigint), max(part[3]::bigint), max(part[4]::bigint)
+    UPDATE webhook_rejected_events SET notify_url = concat(substring(notify_url FROM '^[^/]*//[^/?#]*'), '/[erased]')
+    WHERE erased_at IS NOT NULL AND notify_url IS NOT NULL;
+    WITH callbacks AS (
+        UPDATE webhook_events SET notify_url = concat(substring(notify_url FROM '^[^/]*//[^/?#]*'), '/[erased]')
+        WHERE erased_at IS NOT NULL AND notify_url IS NOT NULL RETURNING id, created_at, notify_url)
+    UPDATE webhook_attempts a SET request_url = e.notify_url
+    FROM callbacks e JOIN webhook_history d ON d.event_id = e.id AND d.accepted_at = e.created_at
+    WHERE a.delivery_id = d.id AND a.accepted_at = d.accepted_at;
+
+    INSERT INTO webhook_erased_records (topic, partition, offsets, last_offset, timestamps)
+    SELECT part[1], part[2]::bigint, array_agg(part[3]::bigint ORDER BY part[3]::bigint, part[4]), max(part[3]::bigint),
+        array_agg(part[4]::bigint ORDER BY part[3]::bigint, part[4])
     FROM (
         SELECT source_position FROM webhook_events WHERE erased_at IS NOT NULL
-        UNION ALL
+        UNION
         SELECT source_position FROM webhook_rejected_events WHERE erased_at IS NOT NULL) erased,
         string_to_array(source_position, ':') AS part
     WHERE source_position IS NOT NULL

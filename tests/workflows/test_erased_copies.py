@@ -7,10 +7,11 @@ from types import SimpleNamespace
 
 import pytest
 
+from app.wire.outbound.urls import origin_of
 from tests.edges.pages.visitor import Visitor
 from tests.releases.accounts import ERASED_KEY, SOURCE_TOPIC
 from tests.releases.restoring import LATEST, migrate, restored
-from tests.support.site import DELIVERIES, order, unique
+from tests.support.site import DELIVERIES, number, order, unique
 from tests.support.waiting import wait_for
 from tests.workflows.test_erasure import ERASURES, erase, event
 
@@ -132,18 +133,43 @@ def test_the_offsets_of_erased_records_outlast_their_events(site, orphans):
     assert (orphans.open.phone in preview, orphans.kept.phone in preview) == (False, True)
 
 
-def test_an_erased_record_that_is_read_again_and_rejected_is_not_kept(site):
-    topic, phone = unique("shop"), unique("phone")
+def test_only_the_erased_records_are_left_out_when_a_topic_is_read_again(site):
+    topic, since, franchise = unique("shop"), now(site), unique("f")
     site.create_topics(topic)
-    erased = site.produce(topic, {"phone": phone})
-    site.sql(
-        "INSERT INTO webhook_erased_records VALUES (DEFAULT, %s, 0, '{0}', 0, %s)",  # As an earlier erasure left it.
-        [topic, erased.timestamp],
-    )
-    source = site.post(SOURCES, {"name": topic, "topic_pattern": topic, "start_at": "earliest"})
+    phones = [unique("phone") for _ in range(3)]
+    values = [{"kind": "order.paid", "tenant": franchise, "phone": phone} for phone in phones]
+    values[1]["kind"] = "no.such"
+    first, second, third = (site.produce(topic, value).timestamp for value in values)
+    # The third record's offset was erased in an earlier topic of this name, whose record had a later time.
+    erased = [f"{topic}:0:0:{first}", f"{topic}:0:1:{second}", f"{topic}:0:2:{third + 1}"]
+    for position in erased:
+        refusal = site.post("/internal/events", {"type": "nosuch", "data": {}}, expect=422)["rejected_event_id"]
+        site.sql("UPDATE webhook_rejected_events SET source_position = %s WHERE id = %s", [position, number(refusal)])
+        erase(site, event_ids=[refusal], since=since)
+        site.sql("DELETE FROM webhook_rejected_events WHERE id = %s", [number(refusal)])
+    paths = {"type_path": "value.kind", "franchise_path": "value.tenant"}
+    source = site.post(SOURCES, {"name": topic, "topic_pattern": topic, "start_at": "earliest", **paths})
     produce_rejected(site, topic, [{"phone": "another"}])
     site.call("DELETE", f"{SOURCES}/{source['id']}")
-    assert site.tables_holding(phone) == set()
+    assert [bool(site.tables_holding(phone)) for phone in phones] == [False, False, True]
+
+
+def test_an_erasure_leaves_only_the_origin_of_a_callbacks_url(site, receiver, new_receiver):
+    subscription, person, other = site.subscribe(receiver, max_attempts=1), unique("ada"), new_receiver(500)
+    callback = {"subscription_id": subscription["id"], "method": "report.ready", "data": {}}
+    kept, erased = (
+        site.delivery(site.post("/internal/callbacks", callback | {"notify_url": url}), state="dead")
+        for url in (f"{other.url}/kept", f"{other.url}/{person}?to={person}")
+    )
+    erase(site, event_ids=[erased["event_id"]])
+    assert site.tables_holding(person) == set()
+    urls = site.sql(
+        "SELECT request_url FROM webhook_delivery_attempts WHERE delivery_id IN (%s, %s) ORDER BY delivery_id DESC",
+        [number(erased["id"]), number(kept["id"])],
+    )
+    wanted = [f"{origin_of(other.url)}/[erased]", f"{other.url}/kept"]
+    assert [row["request_url"] for row in urls] == wanted
+    assert [site.get(f"{DELIVERIES}/{delivery['id']}")["webhook_url"] for delivery in (erased, kept)] == wanted
 
 
 def test_a_dry_run_shows_the_filter_and_a_sample_and_keeps_neither(site):
@@ -252,10 +278,16 @@ def test_an_upgrade_finishes_the_erasures_of_the_last_release(servers):
         # The release erased a reprocessed event in this way, and left its rejected copy.
         erase_event = "UPDATE webhook_events SET content = 'null', size = 4, erased_at = now()"
         site.sql(f"{erase_event} WHERE source_position LIKE %s", [f"{SOURCE_TOPIC}:%"])
-        leftovers = ("+15550104242", "c-70@example.com", ERASED_KEY)
+        site.sql("UPDATE webhook_events SET notify_url = 'https://a.example/?to=c-41' WHERE erased_at IS NOT NULL")
+        site.sql(
+            "UPDATE webhook_attempts SET request_url = 'https://a.example/?to=c-41' WHERE delivery_id IN ("
+            "SELECT d.id FROM webhook_history d JOIN webhook_events e ON e.id = event_id WHERE erased_at IS NOT NULL)"
+        )
+        assert len(site.tables_holding("?to=c-41")) >= 2
+        leftovers = ("+15550104242", "c-70@example.com", ERASED_KEY, "?to=c-41")
         assert all(map(site.tables_holding, leftovers))
         migrate(site)
-        assert [site.tables_holding(text) for text in leftovers] == [set(), set(), set()]
+        assert [site.tables_holding(text) for text in leftovers] == [set()] * 4
         assert site.sql("SELECT topic, offsets FROM webhook_erased_records") == [
             {"topic": SOURCE_TOPIC, "offsets": [0]}
         ]

@@ -189,9 +189,10 @@ WITH sent AS (
     -- An alert that cannot be delivered raises no further one.
     SELECT DISTINCT ON (subscription_id) 'delivery_dead' AS kind, subscription_id::text AS subject, subscription_id,
         (SELECT subscriber_name FROM webhook_subscriptions WHERE id = subscription_id),
-        coalesce(url,
-            (SELECT settings ->> 'webhook_url' FROM webhook_subscription_versions WHERE id = send_version_id))
-            AS webhook_url,
+        -- A callback's own URL may name a person, and an alert is copied where no erasure reaches.
+        (SELECT CASE WHEN url <> settings ->> 'webhook_url' THEN substring(url FROM '^[^/]*//[^/?#]*') || '/[hidden]'
+            ELSE settings ->> 'webhook_url' END
+         FROM webhook_subscription_versions WHERE id = send_version_id) AS webhook_url,
         error AS last_error, error_quote AS last_error_quote, count(*) OVER (PARTITION BY subscription_id)
     FROM moved WHERE state = 'dead' AND old_state <> 'dead' AND old_finished_at IS NULL
       AND event_type <> ALL (%(alert_codes)s::text[])

@@ -14,10 +14,14 @@ SELECT id, event_id, subscription_id, finished_at, retry_requested_at FROM webho
 ordering_key = hashed.ordering_key,
 source_event_id = CASE WHEN old.source_event_id = old.ordering_key THEN hashed.ordering_key ELSE old.source_event_id END
 
+-- name: erased_notify_url
+-- The path or the query of a callback's own URL may name a person, so only its origin stays. Null stays null.
+regexp_replace(notify_url, '^([^/]*//[^/?#]*)?.*', '\1/[erased]')
+
 -- name: erase_events
 UPDATE webhook_events old
 SET content = 'null', size = 4, format = 'json', note = NULL, erased_at = now(), order_id = hashed.order_id,
-    {{hashed_keys}}
+    notify_url = {{erased_notify_url}}, {{hashed_keys}}
 FROM unnest(%(times)s::timestamptz[], %(ids)s::bigint[], %(key_hashes)s::text[], %(order_hashes)s::text[])
     AS hashed(created_at, id, ordering_key, order_id)
 WHERE (old.created_at, old.id) = (hashed.created_at, hashed.id)
@@ -31,8 +35,12 @@ WITH quoted AS (
     WHERE delivery_id = ANY (%(deliveries)s::bigint[]) AND accepted_at BETWEEN %(earliest)s AND %(latest)s
       AND error_quote IS NOT NULL
 ), attempts AS (
-    UPDATE webhook_attempts
-    SET response_headers = NULL, response_body = NULL, error_quote = NULL
+    UPDATE webhook_attempts a
+    SET response_headers = NULL, response_body = NULL, error_quote = NULL,
+        request_url = CASE WHEN request_url IS NOT NULL THEN coalesce((
+            SELECT {{erased_notify_url}} FROM webhook_history d
+            JOIN webhook_events e ON e.id = d.event_id AND e.created_at = a.accepted_at
+            WHERE d.id = a.delivery_id AND d.accepted_at = a.accepted_at), request_url) END
     WHERE delivery_id = ANY (%(deliveries)s::bigint[]) AND accepted_at BETWEEN %(earliest)s AND %(latest)s
 ), history AS (
     UPDATE webhook_history
@@ -61,7 +69,7 @@ ORDER BY id FOR UPDATE
 -- name: erase_rejected
 UPDATE webhook_rejected_events old
 SET data = '', event_data = NULL, record_key = NULL, record_headers = NULL, detail_quote = NULL,
-    erased_at = now(), dismissed_at = coalesce(dismissed_at, now()), {{hashed_keys}}
+    notify_url = {{erased_notify_url}}, erased_at = now(), dismissed_at = coalesce(dismissed_at, now()), {{hashed_keys}}
 FROM json_to_recordset(%(rows)s) AS hashed(id bigint, ordering_key text)
 WHERE old.id = hashed.id AND old.id = ANY (%(ids)s::bigint[])
 RETURNING old.source_position

@@ -53,6 +53,7 @@ class ErasedRecords(Base):
     topic: Mapped[str]
     partition: Mapped[int]
     offsets: Mapped[list[int]] = mapped_column(ARRAY(BigInteger))
+    """In ascending order."""
     last_offset: Mapped[int]
-    last_timestamp: Mapped[int]
-    """In Unix milliseconds. A later record at one of these offsets belongs to a topic that was created again."""
+    timestamps: Mapped[list[int]] = mapped_column(ARRAY(BigInteger))
+    """One for each offset, in Unix milliseconds. A record with another belongs to a topic that was created again."""

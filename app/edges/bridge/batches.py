@@ -4,12 +4,15 @@ import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from app.domain.erasures.records import find_erased_positions
 from app.domain.events.incoming import Rejection
 from app.domain.sources.counts import PendingCounts, RecordOutcome
 from app.domain.sources.routing import SourceRules
 from app.edges.bridge.buffers import BufferedRecord, Buffers
 from app.edges.bridge.holds import Holds
+from app.foundation.statements import run_alone
 from app.wire.broker.consumers import GroupMember
+from app.wire.records import position_of
 from app.workflows.intake.preparing import MAX_BATCH_BYTES, MAX_PREPARING_SECONDS, Candidate
 from app.workflows.intake.records import NotReadableNow, Sources, read_record
 from app.workflows.intake.writing import Outcome
@@ -52,6 +55,19 @@ class Batch:
                 self._holds.add([first.partition], str(error))
                 if first.partition in self._consumer.assignment():
                     self._consumer.seek(first.partition, first.record.offset + 1)
+
+    def skip_erased(self) -> None:
+        """Leave out the erased records, which are read again when the consumer group is set back."""
+        # A record without a timestamp cannot be told from a new one in a topic that was created again.
+        timed = [buffered for buffered, _ in self._records if (buffered.record.timestamp or 0) > 0]
+        erased = find_erased_positions(run_alone, (buffered.record for buffered in timed))
+        if not erased:
+            return
+        for buffered in timed:
+            if position_of(buffered.record) in erased:
+                buffered.reading = None  # `finish` counts whatever is no candidate as skipped.
+        readings = (buffered.reading for buffered, _ in self._records)
+        self.candidates = [reading for reading in readings if isinstance(reading, Candidate)]
 
     def finish(self, outcomes: Sequence[Outcome], counts: PendingCounts) -> int:
         """Count and release the records that `outcomes` shows to be stored, and return their number."""

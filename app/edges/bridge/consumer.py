@@ -25,7 +25,6 @@ from app.foundation.statements import run_alone
 from app.wire.broker.consumers import GroupMember
 from app.wire.broker.options import kafka_options
 from app.workflows.intake.batches import Intake
-from app.workflows.intake.preparing import Candidate
 from app.workflows.intake.records import Sources
 from app.workflows.intake.writing import Outcome
 from app.workflows.maintenance.watchdog import start_watchdog
@@ -162,7 +161,7 @@ class Bridge:
             return
         batch = Batch(consumer, self._buffers, self._holds, self._sources)
         batch.fill()
-        if batch.finish(self._store(batch.candidates), self._counts):
+        if batch.finish(self._store(batch), self._counts):
             self._progress_at = time.monotonic()
 
     def _exchange_with_database(self, consumer: GroupMember) -> None:
@@ -193,12 +192,13 @@ class Bridge:
             consumer.pause(*(waiting - paused) & consumer.assignment())
             consumer.resume(*paused - waiting)
 
-    def _store(self, candidates: list[Candidate]) -> list[Outcome]:
+    def _store(self, batch: Batch) -> list[Outcome]:
         """Store as many of the first candidates as intake takes at once, and return their outcomes."""
         try:
-            outcomes = self._intake.take_some(candidates) if candidates else []
+            batch.skip_erased()
+            outcomes = self._intake.take_some(batch.candidates) if batch.candidates else []
         except DATABASE_UNAVAILABLE as error:
-            log.warning("Waiting for PostgreSQL with %d records: %s", len(candidates), first_line(error))
+            log.warning("Waiting for PostgreSQL with %d records: %s", len(batch.candidates), first_line(error))
             self._storing_error = f"PostgreSQL does not take its records: {first_line(error)}"
             self._stopping.wait(1)
             return []

@@ -136,7 +136,7 @@ WHERE id_hash = ANY (%(id_hashes)s::bigint[])
   AND (SELECT true FROM webhook_events WHERE id = d.event_id AND created_at = d.accepted_at) IS NULL
 
 -- name: keep_rejected
--- A Kafka record that is read twice is kept once, and one that was erased is not kept again.
+-- A Kafka record that is read twice is kept once.
 -- Returns the ids of the rejected events that this statement stored.
 WITH kept AS (
     INSERT INTO webhook_rejected_events (
@@ -146,10 +146,6 @@ WITH kept AS (
     FROM json_to_recordset(%(rows)s)
         AS r({{event_fields}}, data text, event_data text, record_key text, record_headers text, reason text,
             detail jsonb, detail_quote text)
-    WHERE NOT EXISTS (
-        SELECT FROM string_to_array(r.source_position, ':') AS part, webhook_erased_records erased
-        WHERE erased.topic = part[1] AND erased.partition = part[2]::bigint AND erased.last_offset >= part[3]::bigint
-          AND erased.last_timestamp >= part[4]::bigint AND part[3]::bigint = ANY (erased.offsets))
     ON CONFLICT (source_position) WHERE source_position IS NOT NULL DO NOTHING
     RETURNING id, type, reason, detail, detail_quote
 ), troubles AS (
