@@ -21,13 +21,16 @@ def spellings(*secrets: str) -> list[str]:
 
     The longest spellings come first, because one spelling may contain another.
     """
-    found = set()
-    for secret in secrets:
-        if len(secret) >= _MIN_MASKED_LENGTH:
-            in_json = [json.dumps(secret, ensure_ascii=is_ascii)[1:-1] for is_ascii in (True, False)]
-            found |= {secret, *in_json, in_json[0].replace("/", r"\/"), secret.encode().decode("latin-1")}
-            found |= {quote(secret, safe=""), quote_plus(secret)}
+    found = {spelling for secret in secrets if len(secret) >= _MIN_MASKED_LENGTH for spelling in _encodings(secret)}
     return sorted(found, key=len, reverse=True)
+
+
+def _encodings(secret: str) -> list[str]:
+    if secret.isascii() and secret.isalnum():  # Generated secrets are, and no encoding changes them.
+        return [secret]
+    in_json = [json.dumps(secret, ensure_ascii=is_ascii)[1:-1] for is_ascii in (True, False)]
+    in_urls = [quote(secret, safe=""), quote_plus(secret)]
+    return [secret, *in_json, in_json[0].replace("/", r"\/"), secret.encode().decode("latin-1"), *in_urls]
 
 
 def hide(text: AnyStr, hidden: Iterable[str]) -> AnyStr:

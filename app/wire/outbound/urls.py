@@ -99,6 +99,7 @@ def _origin(scheme: str, authority: str) -> Origin:
     return Origin(scheme, (parsed.host or "").strip("[]"), parsed.port or _DEFAULT_PORTS[scheme])
 
 
+@lru_cache(maxsize=4096)
 def locate(url: str) -> tuple[Origin, str]:
     """Return the origin and the request target of a stored URL."""
     scheme, authority, target = _split(url)
