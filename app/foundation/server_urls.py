@@ -10,6 +10,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, DirectoryPath, Fiel
 from app.foundation.fields import ONE_WORD, describe_errors
 
 _SEVERAL_HOSTS = re.compile(r"(?P<start>[\w+]+://([^/?]*@)?)(?P<hosts>[^/?@]*,[^/?@]*)(?P<rest>[/?].*)?")
+_SENTINEL_URL = re.compile(r"(?P<start>sentinel://([^/?#]*@)?)(?P<hosts>[^/?#]*)(?P<rest>.*)", re.IGNORECASE)
 _SENTINEL_PORT = 26379
 # These options are ignored. Other clients of the same URL may need them, but Celery cannot use them.
 _IGNORED_OPTIONS = (
@@ -84,11 +85,11 @@ class Sentinels(NamedTuple):
     login: dict[str, str]
 
 
-def _read_sentinels(netloc: str, path: str) -> tuple[list[tuple[str, int]], str, str]:
+def _read_sentinels(host_list: str, path: str) -> tuple[list[tuple[str, int]], str, str]:
     """Return the Sentinels' addresses, the master's name, and the database."""
     master_name, _, database = path.strip("/").partition("/")
     try:
-        hosts = [urlsplit(f"//{text.strip()}") for text in re.split("[,;]", netloc.rpartition("@")[2]) if text.strip()]
+        hosts = [urlsplit(f"//{text.strip()}") for text in re.split("[,;]", host_list) if text.strip()]
         addresses = [(host.hostname or "", host.port or _SENTINEL_PORT) for host in hosts]
     except ValueError:
         addresses = []
@@ -111,11 +112,13 @@ def _check_options(given: dict[str, Any]) -> dict[str, Any]:
 @cache
 def read_redis_url(url: str) -> RedisServer:
     """Celery, Flower and redis-py each read a URL's options in their own way, so none is given them in the URL."""
-    parts = urlsplit(url)
+    # A list of hosts is no part of a standard URL, and `urlsplit` refuses one that holds an IPv6 address.
+    sentinel_url = _SENTINEL_URL.fullmatch(url)
+    parts = urlsplit(f"{sentinel_url['start']}master{sentinel_url['rest']}" if sentinel_url else url)
     addresses: list[tuple[str, int]] = []
     master_name, database = "", parts.path.strip("/")
-    if parts.scheme == "sentinel":
-        addresses, master_name, database = _read_sentinels(parts.netloc, parts.path)
+    if sentinel_url:
+        addresses, master_name, database = _read_sentinels(sentinel_url["hosts"], parts.path)
     in_place = {"db": database, "username": parts.username, "password": parts.password}
     given = {name: unquote(value) for name, value in in_place.items() if value}
     given |= {name.strip().lower(): value for name, value in parse_qsl(parts.query)}
@@ -125,7 +128,7 @@ def read_redis_url(url: str) -> RedisServer:
     has_tls = options.pop("ssl") or parts.scheme == "rediss" or any(name.startswith("ssl_") for name in given)
     username, password = (quote(options.pop(name, ""), safe="") for name in ("username", "password"))
     login = f"{username}:{password}@" if username or password else ""
-    address = "master" if addresses else parts.netloc.rpartition("@")[2]
+    address = parts.netloc.rpartition("@")[2]
     own_login = {
         name: options.pop(f"sentinel_{name}") for name in ("username", "password") if f"sentinel_{name}" in options
     }

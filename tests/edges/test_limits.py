@@ -191,7 +191,9 @@ def test_a_stored_schema_that_could_not_be_saved_today_refuses_its_events_plainl
     assert "must be replaced" in response.json()["detail"]
 
 
-@pytest.mark.parametrize("filter", ["ceil(data.n)", "sum([data.n, `1`]) < `0`", " | ".join(["[@, @]"] * 100)])
+@pytest.mark.parametrize(
+    "filter", ["ceil(data.n)", "sum([data.n, `1`]) < `0`", "[@, @] | " * 95 + "to_string(@) == 'x'"]
+)
 def test_a_filter_that_blows_up_does_not_stop_intake(capped, filter):
     created = capped.subscribe(URL, filter=filter)
     body = event(f'{{"n":1e999999999}},"franchise_id":"{created["franchise_id"]}"')

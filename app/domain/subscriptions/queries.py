@@ -214,4 +214,4 @@ def key_names_in_use() -> dict[str, int]:
     ).subquery()
     name = func.split_part(sealed.c.value, ":", 1).label("name")
     counted = select(name, func.count(sealed.c.id.distinct())).where(sealed.c.value.regexp_match(vault.SEALED_FORM))
-    return dict(db.session.execute(counted.group_by(name)).tuples().all())
+    return dict(db.session.execute(counted.group_by(name)).all())

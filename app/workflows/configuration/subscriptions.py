@@ -88,7 +88,7 @@ class Subscriptions(Section):
         self._by_key = by_key(self._rows, Kind.SUBSCRIPTION)
         deleted = select(Subscription.external_id, func.array_agg(Subscription.id)).group_by(Subscription.external_id)
         deleted = deleted.where(Subscription.deleted_at.is_not(None), Subscription.external_id.is_not(None))
-        self._deleted_ids = dict(db.session.execute(deleted).tuples().all())
+        self._deleted_ids = dict(db.session.execute(deleted).all())
         """Deleted subscriptions by external id. Their rotated secrets stay retired if they are created again."""
         self._partners = partners
         self._exports_urls = exports_urls

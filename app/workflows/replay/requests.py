@@ -64,7 +64,7 @@ def show_replay(replay: Replay) -> ReplayView:
     undelivered = select(Delivery.state, func.count()).join(DeliveryAction, DeliveryAction.delivery_id == Delivery.id)
     undelivered = undelivered.where(DeliveryAction.replay_id == replay.id, Delivery.state != State.DELIVERED)
     undelivered = undelivered.where(Delivery.subscription_id == replay.subscription_id).group_by(Delivery.state)
-    counts = Counter(dict(db.session.execute(undelivered).tuples().all()))
+    counts = Counter(dict(db.session.execute(undelivered).all()))
     derived = {
         "waiting": counts[State.PENDING] + counts[State.RETRYING],
         "delivered": max(0, replay.reopened + replay.created - counts.total()),
