@@ -21,7 +21,7 @@ test: $(READY) ## Run the tests on embedded PostgreSQL, Redis and Kafka
 	$(BIN)/python -m pytest $(SIDE_BY_SIDE) -m "$(USUAL)" $(ARGS)
 
 quick: $(READY) ## Run the tests that need no server
-	$(BIN)/python -m pytest -n 2 --dist worksteal -m "$(USUAL) and not servers" $(ARGS)
+	$(BIN)/python -m pytest -n 3 --dist worksteal -m "$(USUAL) and not servers" $(ARGS)
 
 lint: $(READY) ## Run ruff, mypy and the import rules
 	$(BIN)/ruff check .

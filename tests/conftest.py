@@ -9,6 +9,7 @@ import trustme
 from hypothesis import settings as hypothesis_settings
 
 from app.edges.embedded.servers import Redis
+from app.foundation.runtime import settle_memory
 from tests.support.receivers import Receiver
 from tests.support.servers import Servers
 from tests.support.site import unique
@@ -46,6 +47,10 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.servers)
     slow_modules = {item.module for item in items if item.get_closest_marker("servers")}
     items.sort(key=lambda item: item.module not in slow_modules)
+
+
+def pytest_collection_finish():
+    settle_memory()  # The garbage collector would otherwise walk every imported library again and again.
 
 
 @pytest.fixture(scope="session")

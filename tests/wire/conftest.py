@@ -2,7 +2,9 @@
 
 from contextlib import ExitStack, closing
 
+import certifi
 import pytest
+import trustme
 
 from app.wire.outbound.client import Client
 from app.wire.outbound.guard import Guard
@@ -18,8 +20,12 @@ class Sender(Client):
 
 
 @pytest.fixture
-def new_client(authority, tmp_path):
+def new_client(authority, tmp_path, monkeypatch):
     """Makes a client that may reach 127.0.0.1, and trusts `authority` unless given another certificate."""
+    # Loading the public CAs takes longer than most of these tests, and no loopback server has a certificate from one.
+    trustme.CA().cert_pem.write_to_path(public_cas := tmp_path / "public.pem")
+    monkeypatch.setattr(certifi, "where", lambda: str(public_cas))
+    monkeypatch.setenv("SSL_CERT_FILE", str(public_cas))
     with ExitStack() as cleanup:
 
         def make(trusted=authority.cert_pem, per_origin=8, total=100, proxy_url=None):

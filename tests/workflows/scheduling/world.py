@@ -10,7 +10,7 @@ import random
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
-from functools import partial
+from functools import lru_cache, partial
 from itertools import count, takewhile
 
 from app.workflows.lanes.scheduling.budgets import UNCOUNTED_BYTES, Budgets
@@ -51,6 +51,7 @@ class Row:
         return _as_time(self.due_at), self.id
 
 
+@lru_cache(maxsize=4096)
 def _as_time(seconds):
     return datetime(2026, 1, 1, tzinfo=UTC) + timedelta(seconds=seconds)
 
