@@ -16,7 +16,8 @@ from tests.support.debian import library_path, run_step, unpack_packages
 LAUNCHER = "chromium"
 PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser")
 """The first is the lightest."""
-DEBIAN_PACKAGES = ("chromium-headless-shell", "fonts-dejavu-core")
+DEBIAN_PACKAGES = ("chromium-headless-shell", "chromium-common", "fonts-dejavu-core")
+"""The browser looks for the data files of the second beside itself."""
 
 FONT_SETTINGS = """<fontconfig>
   <dir>/usr/share/fonts</dir>

@@ -23,7 +23,7 @@ APT::Install-Recommends "false";
 
 
 def unpack_packages(folder: Path, *packages: str) -> None:
-    """With those of their libraries that the system lacks."""
+    """Unpack these packages even if the system has them, and those of their libraries that it lacks."""
     with TemporaryDirectory() as temporary:
         downloads = Path(temporary)
         (downloads / "lists/partial").mkdir(parents=True)
@@ -32,7 +32,7 @@ def unpack_packages(folder: Path, *packages: str) -> None:
         settings.write_text(APT_SETTINGS.format(folder=downloads))
         # One unreachable source fails the update, though the others may have all that we need.
         subprocess.run(["apt-get", "-c", settings, "update"], capture_output=True, timeout=STEP_SECONDS, check=False)
-        run_step("apt-get", "-c", settings, "install", "--download-only", "--yes", *packages)
+        run_step("apt-get", "-c", settings, "install", "--download-only", "--reinstall", "--yes", *packages)
         for package in downloads.glob("archives/*.deb"):
             run_step("dpkg-deb", "--extract", package, folder)
 
