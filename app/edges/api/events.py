@@ -3,7 +3,7 @@
 from typing import Annotated
 
 import msgspec
-from flask import Blueprint, Response
+from flask import Blueprint, Response, request
 from pydantic import BaseModel, Field, model_validator
 
 from app.domain.access.rights import Right
@@ -12,6 +12,7 @@ from app.domain.events import queries
 from app.domain.events.inputs import MAX_BATCH, CallbackInput, EventInput
 from app.domain.events.models import Reason, Source
 from app.domain.events.queries import EventDetail, EventQuery, EventView, RejectedEventQuery, RejectedEventView
+from app.edges.api.idempotency import identify_batch, source_event_id_of
 from app.edges.api.routing import raw_members, reply, route, traceparent
 from app.edges.rights import current_caller, needs
 from app.errors import TooLarge
@@ -74,6 +75,10 @@ class Reprocessed(BaseModel):
     next_after: str | None = Field(description="Set if time ran out: send it as `after` to go on.")
 
 
+def _idempotency_key() -> str | None:
+    return request.environ.get("HTTP_IDEMPOTENCY_KEY")
+
+
 def _receipt(accepted: Accepted) -> Receipt:
     return Receipt(id=Kind.EVENT.show(accepted.event_id), is_repeat=accepted.is_repeat)
 
@@ -82,6 +87,7 @@ def _receipt(accepted: Accepted) -> Receipt:
 @needs(Right.PUBLISH)
 def publish_event(body: EventInput) -> Response:
     """Publish an event. The answer comes once it is committed; a repeat answers 200."""
+    body.source_event_id = source_event_id_of(body.source_event_id, _idempotency_key())
     accepted = requests.accept(body.incoming(raw_members()["data"], Source.HTTP, traceparent()))
     return reply(_receipt(accepted), 200 if accepted.is_repeat else 202)
 
@@ -95,6 +101,7 @@ def publish_batch(body: Batch) -> Receipts:
         event.incoming(raw_members(document)["data"], Source.HTTP, traceparent())
         for event, document in zip(body.events, documents, strict=True)
     ]
+    identify_batch(items, _idempotency_key())
     return Receipts(data=[_receipt(accepted) for accepted in requests.accept_all(items, "events")])
 
 
@@ -102,6 +109,7 @@ def publish_batch(body: Batch) -> Receipts:
 @needs(Right.PUBLISH)
 def send_callback(body: CallbackInput) -> Response:
     """Send a callback to one subscription, whatever its events. A repeat answers 200."""
+    body.source_event_id = source_event_id_of(body.source_event_id, _idempotency_key())
     delivery, is_repeat = targeted.send_callback(body, raw_members()["data"], traceparent())
     return reply(show_delivery(delivery), 200 if is_repeat else 202)
 

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from pydantic.json_schema import JsonSchemaMode, models_json_schema
 
 from app.domain.access.rights import RIGHTS
-from app.edges.api import tokens
+from app.edges.api import idempotency, tokens
 from app.edges.api.problems import MDP_PREFIXES, MdpAnswer, ProblemDocument
 from app.edges.api.routing import SIGNATURES, Signature
 from app.edges.api.schemas import ForClients, adapt_fields
@@ -19,6 +19,13 @@ from app.edges.rights import right_needed
 
 _Schemas = dict[tuple[Any, JsonSchemaMode], dict[str, Any]]
 _FAILURES = (401, 403, 404, 409, 413, 422, 503)
+_PUBLISHING_PATHS = ("/internal/events", "/internal/events/batch", "/internal/callbacks")
+_IDEMPOTENCY_KEY = {
+    "name": idempotency.HEADER,
+    "in": "header",
+    "description": "Stands in for a missing `source_event_id`. In a batch it is joined with each event's position.",
+    "schema": {"type": "string"},
+}
 
 
 def _parameters(path: str, signature: Signature, components: dict[str, Any]) -> list[dict[str, Any]]:
@@ -34,6 +41,8 @@ def _parameters(path: str, signature: Signature, components: dict[str, Any]) -> 
         if isinstance(plain.get("type"), list):
             plain["type"] = plain["type"][0]
         found.append({"name": name, "in": "query", "required": name in schema.get("required", ()), "schema": plain})
+    if signature.body and path in _PUBLISHING_PATHS:
+        found.append(_IDEMPOTENCY_KEY)
     return found
 
 
