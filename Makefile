@@ -9,10 +9,10 @@ USUAL := not long and not toolchains and not containers
 # Tests spend half of their time waiting, so three processes share two cores.
 SIDE_BY_SIDE := -n 3 --dist loadfile --no-loadscope-reorder
 
-.PHONY: help demo test quick lint format bench faults clients image compose chart build-image lowest lock
+.PHONY: help demo test quick lint format bench faults clients image compose chart build-image lowest lock translations
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-8s %s\n", $$1, $$2}' Makefile
+	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-13s %s\n", $$1, $$2}' Makefile
 
 demo: $(RUNNABLE) ## Run everything, with sample subscribers and orders (ARGS=--exit stops after one round)
 	$(BIN)/hooklane demo $(ARGS)
@@ -64,6 +64,9 @@ lowest: $(READY) ## Run the tests with the lowest version of each library that s
 	$(BIN)/uv pip compile -q --python $(BIN)/python --resolution lowest-direct --no-annotate setup.cfg -o $(LOWEST)/pins.txt
 	$(BIN)/uv pip install -q --python $(LOWEST) -c $(LOWEST)/pins.txt -e '.[dev]'
 	$(LOWEST)/bin/python -m pytest -m "$(USUAL)" $(or $(ARGS),$(SIDE_BY_SIDE))
+
+translations: $(READY) ## Bring the catalogues of translations up to date with the source
+	$(BIN)/python -m tests.translations
 
 lock: $(READY) ## Pin the dependencies of setup.cfg, and check that none needs a compiler
 	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate setup.cfg -o requirements.txt

@@ -1,7 +1,7 @@
 """What Hooklane has to say, kept as data until an edge puts it into words.
 
 A phrase is a code, parameters that any reader may see, and at most one quote of an event or a reply. The files in
-`catalogue` give the words for each code.
+`catalogue` give the English words for each code, which are translated like any other text.
 """
 
 import tomllib
@@ -10,11 +10,14 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
+from string import Formatter
 from typing import Any
 
+from babel.numbers import format_decimal
 from pydantic_core import CoreSchema, core_schema
 
 from app.foundation.content import ERASED, HIDDEN, PrivateUrl
+from app.foundation.languages import ENGLISH, load_translations
 
 
 class Phrase:
@@ -117,6 +120,26 @@ def in_utc(moment: datetime) -> str:
     return moment.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
+def plural_forms(entry: Mapping[str, str], variant: str) -> tuple[str, str] | None:
+    """Return the singular and the plural of a template, if its words may depend on `count` in some language."""
+    template = entry[variant]
+    if variant == "text" and "one" in entry:
+        return entry["one"], template
+    return (template, template) if "{count" in template else None
+
+
+class _LocalFormatter(Formatter):
+    """Writes `{count:,}` and `{seconds:g}` with the separators of a language."""
+
+    def __init__(self, language: str) -> None:
+        self._language = language
+
+    def format_field(self, value: Any, format_spec: str) -> Any:
+        if format_spec in (",", "g"):
+            return format_decimal(value, locale=self._language, group_separator=format_spec == ",")
+        return super().format_field(value, format_spec)
+
+
 @dataclass(frozen=True, slots=True)
 class Wording:
     """How phrases are put into words for one reader."""
@@ -125,21 +148,26 @@ class Wording:
     variants: tuple[str, ...] = ()
     """The variants of a template that suit this reader, best first, such as `partner` and `page`."""
     write_time: Callable[[datetime], str] = in_utc
+    language: str = ENGLISH
 
     def say(self, phrase: Phrase, outer_quote: str | None = None) -> str:
         """A stored phrase keeps its quote on the outside, so the phrases inside it are given `outer_quote`."""
         entry = read_catalogue().get(phrase.code)
         if entry is None:  # During an upgrade, a newer process may have stored a code that this one lacks.
             return phrase.code
-        wanted = list(self.variants)
-        if not self.shows_content:
-            wanted.append("without_content")
-        if phrase.params.get("count") == 1:
-            wanted.append("one")
-        template = next((entry[variant] for variant in wanted if variant in entry), entry["text"])
+        template = self._choose_template(entry, phrase.params.get("count"))
         quote = outer_quote if phrase.quote is None else phrase.quote
         values = {name: self._write(value, quote) for name, value in phrase.params.items()}
-        return template.format(**values, quote=self._write_quote(quote))
+        fill_in = str.format if self.language == ENGLISH else _LocalFormatter(self.language).format
+        return fill_in(template, **values, quote=self._write_quote(quote))
+
+    def _choose_template(self, entry: Mapping[str, str], count: Any) -> str:
+        wanted = self.variants if self.shows_content else (*self.variants, "without_content")
+        variant = next((variant for variant in wanted if variant in entry), "text")
+        translations = load_translations(self.language)
+        if isinstance(count, int) and (forms := plural_forms(entry, variant)):
+            return translations.ngettext(*forms, count)
+        return entry[variant] and translations.gettext(entry[variant])
 
     def _write_quote(self, quote: str | None) -> str:
         if quote is None:

@@ -32,7 +32,7 @@ from werkzeug.exceptions import HTTPException, NotFound
 
 from app.domain.access.rights import Right
 from app.domain.access.tokens import new_token
-from app.edges.pages import formatting, once, questions, security
+from app.edges.pages import formatting, languages, once, questions, security
 from app.edges.pages.subscriptions import held_by
 from app.edges.presenting import Medium, present
 from app.edges.rights import current_caller, needs, require, right_needed
@@ -140,6 +140,8 @@ def new_area(name: str, import_name: str, admit: Callable[[], ResponseReturnValu
     def guard() -> ResponseReturnValue | None:
         if request.endpoint == f"{name}.asset":
             return None
+        if (same_page := languages.remember_choice()) is not None:
+            return same_page
         if (refusal := admit()) is not None:
             return refusal
         require(right_needed(request.endpoint, request.method))
@@ -162,6 +164,7 @@ def _sees_content() -> bool:
 def register(app: Flask) -> None:
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
     security.protect(app)
+    languages.register(app)
     before_render_template.connect(_present_context, app)
     app.jinja_env.filters.update(formatting.FILTERS, held_by=held_by)
     app.jinja_env.tests.update(formatting.TESTS)

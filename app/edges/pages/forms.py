@@ -11,6 +11,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 
 from app.edges.pages.drafts import take_draft
+from app.edges.presenting import current_language
 from app.errors import Conflict, FieldFault, NotFound, Problem
 from app.foundation.database import db
 from app.foundation.fields import Model, split_list, storable, validate
@@ -23,8 +24,11 @@ _LISTS = ("events", "include")
 _NESTED = ("protocol_options", "auth", "tls", "endpoint_defaults")
 """Objects whose members each have a field of their own."""
 OWN_FIELDS = frozenset(("csrf_token", "once", "confirmed", "next", "shown"))
-_WORDING = Wording(shows_content=True, variants=("form", "page"))
-"""A refusal quotes only what the user has typed."""
+
+
+def _say(phrase: Phrase) -> str:
+    """A refusal quotes only what the user has typed, so the quote is always shown."""
+    return Wording(shows_content=True, variants=("form", "page"), language=current_language()).say(phrase)
 
 
 def as_text(value: object) -> str:
@@ -137,7 +141,7 @@ class Form:
         phrase = self.errors.get(name)
         if phrase and not self[name].strip() and is_about_type_or_size(phrase):
             phrase = Phrase("choose_one" if name in _LISTS else "required")
-        return storable(_WORDING.say(phrase)) if phrase else None
+        return storable(_say(phrase)) if phrase else None
 
     def unplaced_errors(self) -> list[str]:
         """Return the errors of fields that have not been drawn, and those of no field."""

@@ -5,6 +5,7 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import Any
 
+from flask_babel import get_locale
 from pydantic import BaseModel
 
 from app.domain.access.rights import Actor, Caller, Right
@@ -15,6 +16,7 @@ from app.domain.events.models import Event, OutboxEntry, RejectedEvent
 from app.domain.events.queries import show_event_detail, show_rejected_event
 from app.edges.presenting.times import local_time
 from app.foundation.content import Content, PrivateUrl
+from app.foundation.languages import ENGLISH
 from app.foundation.phrases import Phrase, Wording, in_utc
 from app.wire.protocols.envelope import Envelope
 from app.workflows.access.readings import note_content_opened
@@ -26,6 +28,12 @@ class Medium(Enum):
     API = auto()
     PAGE = auto()
     """A page shows local times, and has buttons in place of hints about the API's routes."""
+
+
+def current_language() -> str:
+    """Return the language of the page that is being made."""
+    locale = get_locale()
+    return locale.language if locale else ENGLISH
 
 
 def present(value: Any, caller: Caller, medium: Medium) -> Any:
@@ -50,7 +58,7 @@ class _Presenter:
         variants = ("partner",) if self._is_partner else ()
         shows_quotes = self._may_read_content and not self._caller.has_hidden_fields
         if self._medium == Medium.PAGE:
-            return Wording(shows_quotes, (*variants, "page"), local_time)
+            return Wording(shows_quotes, (*variants, "page"), local_time, current_language())
         return Wording(shows_quotes, variants, in_utc)
 
     def show(self, value: Any) -> Any:
