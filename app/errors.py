@@ -1,6 +1,6 @@
 """The failures that a user can cause and fix. Each edge shows them in its own form."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from app.foundation.phrases import Phrase, PhrasedError
@@ -34,6 +34,7 @@ class Problem(InputError):
     """
 
     status = 400
+    headers: Mapping[str, str] = {}
 
     def __init__(
         self, phrase: Phrase, field: str | None = None, faults: Sequence[FieldFault] = (), /, **extra: object
@@ -70,6 +71,14 @@ class TooLarge(Problem):
 
 class Invalid(Problem, ValueError):
     status = 422
+
+
+class TooManyRequests(Problem):
+    status = 429
+
+    def __init__(self, phrase: Phrase, *, retry_after: int) -> None:
+        super().__init__(phrase)
+        self.headers = {"Retry-After": str(retry_after)}
 
 
 class Unavailable(Problem):

@@ -1,4 +1,4 @@
-"""The Flask app: the API, the console and the portal."""
+"""The Flask app: the API, the console, the portal and the partner's API."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -7,7 +7,7 @@ from typing import Any
 from flask import Flask
 
 from app.domain.access.rights import Actor, Caller
-from app.edges import admission, api, console, portal
+from app.edges import admission, api, console, partner_api, partner_limits, portal
 from app.edges.pages import areas
 from app.edges.proxies import follow_proxies
 from app.edges.rights import act_as
@@ -28,7 +28,7 @@ class _App(Flask):
 
 
 def create_app(*, portal_only: bool = False) -> Flask:
-    """Raises SetupError if a setting is bad. With `portal_only`, nothing but the portal and health is served."""
+    """Raises SetupError if a setting is bad. With `portal_only`, only partners and health checks are served."""
     settings = get_settings()
     configure_logging()
     app = _App("app", static_folder=None)
@@ -44,6 +44,8 @@ def create_app(*, portal_only: bool = False) -> Flask:
     api.register_health(app)
     areas.register(app)
     portal.register(app)
+    partner_api.register(app)
+    app.teardown_request(partner_limits.release_slot)
     if not portal_only:
         settings.require("service_token", "the API")
         api.register(app)

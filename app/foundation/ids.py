@@ -21,6 +21,7 @@ class Kind(StrEnum):
     PARTNER = "ptn"
     USER = "usr"
     API_KEY = "key"
+    PARTNER_KEY = "pky"
     ERASURE = "era"
 
     def show(self, number: int) -> str:

@@ -185,6 +185,7 @@ class Settings(BaseSettings):
     public_url: HttpUrl | None = None
     flower_url: HttpUrl | None = None
     trusted_proxies: int = Field(default=0, ge=0, le=10)
+    partner_rate_limit: int = Field(default=600, ge=1)
     web_body_timeout_seconds: Annotated[Seconds, Field(gt=0, le=60)] = 30
 
     webhook_retry_backoff_seconds: Annotated[Waits, NoDecode] = [10, 30, 120, 600, 3600, 21600, 86400]

@@ -19,7 +19,7 @@ from app.foundation.statements import Runner, read_statements, run_in_session
 
 ACCESS_SQL = read_statements(Path(__file__).with_name("access.sql"))
 
-_KINDS_WITH_NAMES = (Kind.USER, Kind.API_KEY, Kind.SUBSCRIPTION, Kind.PARTNER, Kind.KAFKA_SOURCE)
+_KINDS_WITH_NAMES = (Kind.USER, Kind.API_KEY, Kind.PARTNER_KEY, Kind.SUBSCRIPTION, Kind.PARTNER, Kind.KAFKA_SOURCE)
 
 
 class FieldChange(BaseModel):

@@ -6,7 +6,7 @@ from sqlalchemy.dialects.postgresql import JSONB
 from sqlalchemy.orm import Mapped, mapped_column
 
 from app.domain.access.authors import current_author
-from app.foundation.database import Base, Id, Now
+from app.foundation.database import Base, Flag, Id, Now
 
 ActorName = Annotated[str | None, mapped_column(default=lambda: current_author().name)]
 """The name of the user, key, link or command that created the row."""
@@ -55,6 +55,27 @@ class ApiKey(Base):
     name: Mapped[str]
     role: Mapped[str]
     key_hash: Mapped[bytes]
+    created_at: Mapped[Now]
+    expires_at: Mapped[datetime | None]
+    last_used_at: Mapped[datetime | None]
+
+
+class PartnerKey(Base):
+    """A key opens the partner's API for one subscription or for one partner."""
+
+    __tablename__ = "webhook_partner_keys"
+    __table_args__ = (
+        Index("uq_webhook_partner_keys_hash", "key_hash", unique=True),
+        Index("ix_webhook_partner_keys_subscription", "subscription_id"),
+        Index("ix_webhook_partner_keys_partner", "partner_id"),
+    )
+
+    id: Mapped[Id]
+    subscription_id: Mapped[int | None] = mapped_column(ForeignKey("webhook_subscriptions.id", ondelete="CASCADE"))
+    partner_id: Mapped[int | None] = mapped_column(ForeignKey("webhook_partners.id", ondelete="CASCADE"))
+    name: Mapped[str]
+    key_hash: Mapped[bytes]
+    read_only: Mapped[Flag]
     created_at: Mapped[Now]
     expires_at: Mapped[datetime | None]
     last_used_at: Mapped[datetime | None]

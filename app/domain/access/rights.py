@@ -8,6 +8,7 @@ class Actor(StrEnum):
     API = "api"
     CONSOLE = "console"
     PORTAL = "portal"
+    """A partner or subscriber, whether it came by a portal link or by a key of the partner's API."""
     SYSTEM = "system"
 
 
@@ -28,6 +29,7 @@ class Right(StrEnum):
     OPERATE = "retry, end, replay, reprocess, test or acknowledge"
     MANAGE = "change settings, manage access or erase"
     PUBLISH = "publish"
+    READ_OWN = "read a partner's own endpoints and deliveries"
     USE_PORTAL = "use the portal"
 
 
@@ -45,7 +47,7 @@ class Caller(NamedTuple):
     actor: Actor
     rights: frozenset[Right] = frozenset()
     name: str | None = None
-    """A user's email, a key's name, a portal link's id or a command. Null for a shared token or password."""
+    """A user's email, a key's name, the id of a link or a partner's key, or a command. Null for a shared secret."""
     has_hidden_fields: bool = False
     """Set for a partner that has, or has had, hidden fields. An error's quote of a reply could repeat one of them."""
 

@@ -13,6 +13,7 @@ from app.edges.api import (
     kafka_sources,
     mdp,
     operations,
+    partner_keys,
     partners,
     problems,
     subscriptions,
@@ -30,5 +31,5 @@ def register(app: Flask) -> None:
     app.before_request(tokens.check_token)
     for module in (subscriptions, partners, deliveries, events, event_types, kafka_sources):
         app.register_blueprint(module.blueprint)
-    for module in (erasures, access, operations, mdp, docs):
+    for module in (erasures, access, partner_keys, operations, mdp, docs):
         app.register_blueprint(module.blueprint)

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from flask import Blueprint, Response, current_app, request, send_from_directory
 
 from app.domain.access.rights import Right
-from app.edges.api.openapi import describe
+from app.edges.api.openapi import OPERATORS, describe
 from app.edges.rights import needs
 from app.foundation import jsontext
 
@@ -18,14 +18,18 @@ blueprint = Blueprint("docs", __name__)
 
 @cache
 def _document() -> dict[str, Any]:
-    return describe(current_app)
+    return describe(current_app, OPERATORS)
+
+
+def reply_with_document(document: dict[str, Any]) -> Response:
+    servers = {"servers": [{"url": quote(request.script_root)}]} if request.script_root else {}
+    return Response(jsontext.dumps(document | servers), mimetype="application/json")
 
 
 @blueprint.get("/openapi.json")
 @needs(Right.NONE)
 def openapi() -> Response:
-    servers = {"servers": [{"url": quote(request.script_root)}]} if request.script_root else {}
-    return Response(jsontext.dumps(_document() | servers), mimetype="application/json")
+    return reply_with_document(_document())
 
 
 @blueprint.get("/docs/static/<name>")

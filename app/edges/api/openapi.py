@@ -2,15 +2,16 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from http import HTTPStatus
 from importlib.metadata import version
-from typing import Any
+from typing import Any, NamedTuple
 
 from flask import Flask
 from pydantic import BaseModel
 from pydantic.json_schema import JsonSchemaMode, models_json_schema
 
-from app.domain.access.rights import RIGHTS
+from app.domain.access.rights import RIGHTS, Right
 from app.edges.api import idempotency, tokens
 from app.edges.api.problems import MDP_PREFIXES, MdpAnswer, ProblemDocument
 from app.edges.api.routing import SIGNATURES, Signature
@@ -26,6 +27,40 @@ _IDEMPOTENCY_KEY = {
     "description": "Stands in for a missing `source_event_id`. In a batch it is joined with each event's position.",
     "schema": {"type": "string"},
 }
+
+
+class Audience(NamedTuple):
+    """What differs between the operator's document and the partner's."""
+
+    title: str
+    has_endpoint: Callable[[str], bool]
+    tag_of: Callable[[str, str], str]
+    """Gives the tag of an operation, from its endpoint and its path."""
+    describe_access: Callable[[Right | None], dict[str, Any]]
+    """Gives the `security` and the `description` of an operation that needs this right."""
+    security_schemes: dict[str, Any]
+    other_failures: tuple[int, ...] = ()
+
+
+def _describe_roles(right: Right | None) -> dict[str, Any]:
+    roles = [role for role, rights in RIGHTS.items() if right in rights]
+    return {
+        "security": [{"token": []}, {"mdp_token": []}, {"key": []}] if roles else [],
+        "description": f"Roles: {', '.join(roles)}." if roles else "Open to all.",
+    }
+
+
+OPERATORS = Audience(
+    title="Hooklane",
+    has_endpoint=lambda endpoint: not endpoint.startswith("partner_api."),
+    tag_of=lambda endpoint, _path: endpoint.partition(".")[0].replace("_", " "),
+    describe_access=_describe_roles,
+    security_schemes={
+        "token": {"type": "apiKey", "in": "header", "name": tokens.HEADER},
+        "mdp_token": {"type": "apiKey", "in": "header", "name": tokens.MDP_HEADER},
+        "key": {"type": "http", "scheme": "bearer", "description": "An API key."},
+    },
+)
 
 
 def _parameters(path: str, signature: Signature, components: dict[str, Any]) -> list[dict[str, Any]]:
@@ -46,14 +81,14 @@ def _parameters(path: str, signature: Signature, components: dict[str, Any]) -> 
     return found
 
 
-def _responses(path: str, signature: Signature, schemas: _Schemas, is_closed: bool) -> dict[str, Any]:
+def _responses(path: str, signature: Signature, schemas: _Schemas, failures: tuple[int, ...]) -> dict[str, Any]:
     success = {"application/json": {"schema": schemas[signature.answer, "serialization"]}} if signature.answer else {}
     if signature.other_media:
         success[signature.other_media] = {"schema": {"type": "string"}}
     failure = {"application/problem+json": {"schema": schemas[ProblemDocument, "serialization"]}}
     if path.startswith(MDP_PREFIXES):
         failure = {"application/json": {"schema": schemas[MdpAnswer, "serialization"]}}
-    contents = dict.fromkeys(signature.statuses, success) | dict.fromkeys(_FAILURES if is_closed else (503,), failure)
+    contents = dict.fromkeys(signature.statuses, success) | dict.fromkeys(failures, failure)
     if signature.query or "{" in path:
         contents[414] = {}  # The web server gives this answer before the request reaches Flask.
     return {
@@ -62,9 +97,10 @@ def _responses(path: str, signature: Signature, schemas: _Schemas, is_closed: bo
     }
 
 
-def describe(app: Flask) -> dict[str, Any]:
+def describe(app: Flask, audience: Audience) -> dict[str, Any]:
+    signatures = {endpoint: each for endpoint, each in SIGNATURES.items() if audience.has_endpoint(endpoint)}
     models: list[tuple[type[BaseModel], JsonSchemaMode]] = [(ProblemDocument, "serialization")]
-    for signature in SIGNATURES.values():
+    for signature in signatures.values():
         models += [(model, "validation") for model in (signature.body, signature.query) if model]
         models += [(signature.answer, "serialization")] if signature.answer else []
     schemas, definitions = models_json_schema(
@@ -74,21 +110,19 @@ def describe(app: Flask) -> dict[str, Any]:
     paths: dict[str, dict[str, Any]] = defaultdict(dict)
     changes = set()
     for rule in app.url_map.iter_rules():
-        if rule.endpoint not in SIGNATURES:
+        if rule.endpoint not in signatures:
             continue
-        signature, path = SIGNATURES[rule.endpoint], re.sub(r"<(?:path:)?(\w+)>", r"{\1}", rule.rule)
-        tag, name = rule.endpoint.split(".")
+        signature, path = signatures[rule.endpoint], re.sub(r"<(?:path:)?(\w+)>", r"{\1}", rule.rule)
         (method,) = (rule.methods or set()) - {"HEAD", "OPTIONS"}
-        right = right_needed(rule.endpoint, method)
-        roles = [role for role, rights in RIGHTS.items() if right in rights]
+        access = audience.describe_access(right_needed(rule.endpoint, method))
+        failures = _FAILURES + audience.other_failures if access["security"] else (503,)
         operation = {
-            "operationId": name,
-            "tags": [tag.replace("_", " ")],
+            "operationId": rule.endpoint.partition(".")[2],
+            "tags": [audience.tag_of(rule.endpoint, path)],
             "summary": app.view_functions[rule.endpoint].__doc__,
-            "security": [{"token": []}, {"mdp_token": []}, {"key": []}] if roles else [],
-            "description": f"Roles: {', '.join(roles)}." if roles else "Open to all.",
+            **access,
             "parameters": _parameters(path, signature, components),
-            "responses": _responses(path, signature, schemas, bool(roles)),
+            "responses": _responses(path, signature, schemas, failures),
         }
         if signature.body:
             is_required = any(field.is_required() for field in signature.body.model_fields.values())
@@ -99,17 +133,13 @@ def describe(app: Flask) -> dict[str, Any]:
         paths[path][method.lower()] = operation
     for name, schema in components.items():
         adapt_fields(schema, is_a_change=name in changes)
-    queries = {signature.query.__name__ for signature in SIGNATURES.values() if signature.query}
+    queries = {signature.query.__name__ for signature in signatures.values() if signature.query}
     return {
         "openapi": "3.1.0",
-        "info": {"title": "Hooklane", "version": version("hooklane")},
+        "info": {"title": audience.title, "version": version("hooklane")},
         "paths": paths,
         "components": {
             "schemas": {name: schema for name, schema in components.items() if name not in queries},
-            "securitySchemes": {
-                "token": {"type": "apiKey", "in": "header", "name": tokens.HEADER},
-                "mdp_token": {"type": "apiKey", "in": "header", "name": tokens.MDP_HEADER},
-                "key": {"type": "http", "scheme": "bearer", "description": "An API key."},
-            },
+            "securitySchemes": audience.security_schemes,
         },
     }

@@ -69,7 +69,9 @@ def _answer(status: int, problem: Problem) -> Response:
 
 
 def _refused(problem: Problem) -> Response:
-    return _answer(problem.status, problem)
+    response = _answer(problem.status, problem)
+    response.headers.update(problem.headers)
+    return response
 
 
 def _http_error(error: HTTPException) -> Response:

@@ -13,7 +13,7 @@ from app.workflows.access.keys import caller_with_key
 HEADER = "X-Service-Token"
 MDP_HEADER = "X-Inner-Token"
 _CLOSED = ("internal", "inner", "admin", "metrics")
-_AREAS = ("console", "portal")
+_SELF_GUARDED = ("console", "portal", "partner_api")
 _SERVICE = Caller.in_role(Actor.API, Role.ADMIN)
 
 
@@ -38,10 +38,10 @@ def _find_caller(right: Right | None) -> Caller | None:
 
 
 def check_token() -> None:
-    """Guard every route outside the console and the portal. An unknown caller is not told which routes exist."""
+    """Guard every route that has no guard of its own. An unknown caller is not told which routes exist."""
     endpoint = request.endpoint
     right = right_needed(endpoint, request.method)
-    if right == Right.NONE or request.blueprint in _AREAS:
+    if right == Right.NONE or request.blueprint in _SELF_GUARDED:
         return
     if endpoint is None and request.path.lstrip("/").partition("/")[0] not in _CLOSED:
         return

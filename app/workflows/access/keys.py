@@ -36,16 +36,16 @@ def _check_future(moment: datetime) -> datetime:
     return moment
 
 
-class _Expiring(Input):
+class Expiring(Input):
     expires_at: Annotated[Annotated[Moment, AfterValidator(_check_future)] | None, BlankIsNone] = None
 
 
-class NewApiKey(_Expiring):
+class NewApiKey(Expiring):
     name: Name
     role: Annotated[Role, AnyCase]
 
 
-class ApiKeyChange(_Expiring):
+class ApiKeyChange(Expiring):
     name: Name = Field(default_factory=str)
     role: Annotated[Role, AnyCase] = Field(default_factory=lambda: Role.VIEWER)
 

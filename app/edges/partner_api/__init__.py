@@ -1,0 +1,12 @@
+"""The partner's API. It does what the portal does, through the same workflows and within the same limits."""
+
+from flask import Flask
+
+from app.edges.partner_api import access, docs, endpoints
+
+__all__ = ["docs", "endpoints", "register"]
+
+
+def register(app: Flask) -> None:
+    app.before_request(access.check_key)
+    app.register_blueprint(access.blueprint)

@@ -1,0 +1,36 @@
+"""The OpenAPI document of the partner's API. It names none of the operator's routes."""
+
+from functools import cache
+from typing import Any
+
+from flask import Response, current_app
+
+from app.domain.access.rights import Right
+from app.edges.api.docs import reply_with_document
+from app.edges.api.openapi import Audience, describe
+from app.edges.partner_api.access import blueprint
+from app.edges.rights import needs
+
+
+def _describe_access(right: Right | None) -> dict[str, Any]:
+    description = "Any key may do this." if right == Right.READ_OWN else "A read-only key may not do this."
+    return {"security": [{"key": []}], "description": description}
+
+
+@cache
+def _document() -> dict[str, Any]:
+    partners = Audience(
+        title="Webhooks",
+        has_endpoint=lambda endpoint: endpoint.startswith(f"{blueprint.name}."),
+        tag_of=lambda _endpoint, path: path.split("/")[2].replace("-", " "),
+        describe_access=_describe_access,
+        security_schemes={"key": {"type": "http", "scheme": "bearer", "description": "Your key, `hlp_…`."}},
+        other_failures=(429,),
+    )
+    return describe(current_app, partners)
+
+
+@blueprint.get("/openapi.json")
+@needs(Right.NONE)
+def openapi() -> Response:
+    return reply_with_document(_document())

@@ -1,0 +1,42 @@
+"""What a portal link or a partner's key opens. Whatever belongs to someone else is reported as missing."""
+
+from sqlalchemy import Select, select
+
+from app.domain.deliveries.models import Delivery
+from app.domain.deliveries.queries import DeliveryQuery, DeliveryView, LaneDeliveryQuery, get_delivery, list_deliveries
+from app.domain.partners.queries import select_subscriptions
+from app.domain.subscriptions.models import Subscription
+from app.foundation.database import db
+from app.foundation.ids import Kind
+from app.foundation.paging import Page
+from app.workflows.management.portal_links import Owner
+
+
+def select_own_subscriptions(owner: Owner) -> Select[Subscription]:
+    if owner.partner_id is not None:
+        return select_subscriptions(owner.partner_id).order_by(None)
+    return select(Subscription).filter_by(id=owner.subscription_id, deleted_at=None)
+
+
+def own_subscription_ids(owner: Owner) -> list[int]:
+    return list(db.session.scalars(select_own_subscriptions(owner).with_only_columns(Subscription.id)))
+
+
+def get_own_subscription(owner: Owner, subscription_id: int) -> Subscription:
+    row = db.session.scalar(select_own_subscriptions(owner).where(Subscription.id == subscription_id))
+    if row is None:
+        raise Kind.SUBSCRIPTION.missing()
+    return row
+
+
+def get_own_delivery(owner: Owner, delivery_id: int) -> Delivery:
+    row = get_delivery(delivery_id)
+    if row.subscription_id not in own_subscription_ids(owner):
+        raise Kind.DELIVERY.missing()
+    return row
+
+
+def list_own_deliveries(owner: Owner, query: LaneDeliveryQuery) -> Page[DeliveryView]:
+    if owner.partner_id is None:
+        return list_deliveries(DeliveryQuery.model_construct(**dict(query)), owner.subscription_id or 0)
+    return list_deliveries(DeliveryQuery.model_construct(**dict(query), partner_id=owner.partner_id))
