@@ -69,7 +69,7 @@ translations: $(READY) ## Bring the catalogues of translations up to date with t
 	$(BIN)/python -m tests.translations
 
 lock: $(READY) ## Pin the dependencies of setup.cfg, and check that none needs a compiler
-	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate setup.cfg -o requirements.txt
+	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate setup.cfg --extra aws -o requirements.txt
 	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate setup.cfg --extra dev -c requirements.txt -o requirements-dev.txt
 	for python in 3.11 3.12 3.13 3.14; do for machine in x86_64 aarch64; do \
 		$(BIN)/uv pip install -q --dry-run --no-deps --only-binary :all: --python $(BIN)/python --target .venv/wheels \
