@@ -14,11 +14,11 @@ from app.wire.outbound.bodies import decode_body
 from app.wire.outbound.connections import Connector, LookupFailed, ProxyRefused
 from app.wire.outbound.failures import ErrorKind, Failure
 from app.wire.outbound.guard import BlockedAddress, Guard
-from app.wire.outbound.pool import Pool
+from app.wire.outbound.pool import Connection, Pool
 from app.wire.outbound.progress import Phase, Progress
 from app.wire.outbound.transport import Request, Transport
 
-_EXPECTED_ERRORS = (BlockedAddress, LookupFailed, ProxyRefused, http.client.HTTPException, OSError)
+EXPECTED_ERRORS = (BlockedAddress, LookupFailed, ProxyRefused, http.client.HTTPException, OSError)
 _MAX_CAUSE_LENGTH = 200
 _CERTIFICATE_ALERT = re.compile(r"ALERT_.*(CERTIFICATE|UNKNOWN_CA|ACCESS_DENIED|DECRYPT_ERROR)")
 _KEPT_CONNECTION_CLOSED = Failure(ErrorKind.CONNECT, Phrase("kept_connection_closed"))
@@ -54,7 +54,7 @@ def _describe_tls_error(error: ssl.SSLError, phase: Phase) -> Phrase | None:
     return Phrase("tls_failed", cause=reason) if phase is Phase.NEGOTIATING_TLS else None
 
 
-def _describe(error: Exception, progress: Progress) -> Failure:
+def describe_error(error: Exception, progress: Progress) -> Failure:
     phase = progress.phase
     if isinstance(error, BlockedAddress):
         return Failure(ErrorKind.BLOCKED_ADDRESS, error.phrase)
@@ -75,14 +75,20 @@ def _describe(error: Exception, progress: Progress) -> Failure:
     return Failure(kind, Phrase("connection_failed", cause=cause, phase=Phrase(phase.value)))
 
 
+def describe_timeout(seconds: float, progress: Progress) -> Failure:
+    return Failure(ErrorKind.TIMEOUT, Phrase("timed_out", ms=round(seconds * 1000), phase=Phrase(progress.phase.value)))
+
+
 class Client:
     """A client serves the greenlets of one thread. Its deadline interrupts a DNS lookup only under gevent's patches."""
 
     def __init__(
         self, guard: Guard, *, per_origin: int, total: int, ca_file: Path | None, proxy_url: str | None
     ) -> None:
-        self._pool = Pool(per_origin=per_origin, total=total)
-        self._transport = Transport(Connector(guard, ca_file=ca_file, proxy_url=proxy_url), self._pool)
+        self.connector = Connector(guard, ca_file=ca_file, proxy_url=proxy_url)
+        """A destination that does not speak HTTP opens its sockets with this, so that the guard applies to it too."""
+        self._pool: Pool[Connection] = Pool(per_origin=per_origin, total=total)
+        self._transport = Transport(self.connector, self._pool)
 
     def close_idle(self) -> None:
         """Close the connections that have not been used lately."""
@@ -106,11 +112,10 @@ class Client:
             self._fill_reply(request, progress, reply)
         except gevent.Timeout:
             if reply.status is None:
-                phrase = Phrase("timed_out", ms=round(seconds * 1000), phase=Phrase(progress.phase.value))
-                reply.failure = Failure(ErrorKind.TIMEOUT, phrase)
-        except _EXPECTED_ERRORS as error:
+                reply.failure = describe_timeout(seconds, progress)
+        except EXPECTED_ERRORS as error:
             if reply.status is None:
-                reply.failure = _describe(error, progress)
+                reply.failure = describe_error(error, progress)
         finally:
             deadline.close()
             deadline.__traceback__ = None  # Otherwise this frame keeps the request in memory until a full collection.

@@ -134,7 +134,17 @@ class Connector:
             self._guard.permitted(origin.host, _addresses_of(origin.host), exempt=is_exempt)
 
     def connect(self, origin: Origin, is_exempt: bool, own: OwnTls | None, progress: Progress) -> socket.socket:
-        """Return a socket on which requests for `origin` can be written."""
+        """Return a socket on which HTTP requests for `origin` can be written."""
+        if self.proxy and origin.scheme == "http":
+            self._guard.check_scheme(origin.scheme)
+            return self._connect_to_proxy(self.proxy, progress)
+        return self.open_stream(origin, is_exempt, own, progress)
+
+    def open_stream(self, origin: Origin, is_exempt: bool, own: OwnTls | None, progress: Progress) -> socket.socket:
+        """Return a socket that carries any protocol to `origin`, with TLS if its scheme is https.
+
+        If there is a proxy, the socket is a tunnel through it, and the caller must have called `check_before_proxy`.
+        """
         self._guard.check_scheme(origin.scheme)
         # Subscriptions with the same certificates can share a context, because a context resumes no TLS sessions.
         context = _own_context(replace(own, subscription_id=0), self._ca_file) if own else self._usual_context
@@ -142,11 +152,11 @@ class Connector:
             sock = self._connect_to_proxy(self.proxy, progress)
         else:
             sock = self._connect_directly(origin, is_exempt, progress)
-        if origin.scheme == "http":
-            return sock
         try:
             if self.proxy:
                 self._open_tunnel(sock, origin, progress)
+            if origin.scheme == "http":
+                return sock
             progress.phase = Phase.NEGOTIATING_TLS
             if self.proxy and self.proxy.scheme == "https":
                 return _start_tls_inside_tls(sock, origin, context)

@@ -55,7 +55,7 @@ def _write_while_reading(connection: Connection, data: bytes, progress: Progress
 
 
 class Transport:
-    def __init__(self, connector: Connector, pool: Pool) -> None:
+    def __init__(self, connector: Connector, pool: Pool[Connection]) -> None:
         self._connector = connector
         self._pool = pool
 
