@@ -148,3 +148,16 @@ attempts = Table(
     Index("ix_webhook_attempts_delivery", "delivery_id"),
     postgresql_partition_by="RANGE (accepted_at)",
 )
+
+# The deliveries that pullers hold. An offer stays if its delivery is ended, since the puller still has it.
+offers = Table(
+    "webhook_offers",
+    Base.metadata,
+    Column("delivery_id", BigInteger, primary_key=True, autoincrement=False),
+    _required("subscription_id", BigInteger),
+    Column("order_key", Text),
+    Column("requested_at", _TIME),  # The retry by hand that this offer answers.
+    _required("expires_at", _TIME),
+    Index("ix_webhook_offers_expiry", "subscription_id", "expires_at"),
+    Index("ix_webhook_offers_key", "subscription_id", "order_key", postgresql_where=text("order_key IS NOT NULL")),
+)

@@ -106,7 +106,8 @@ WITH sent AS (
         q.error AS old_error, q.error_quote AS old_error_quote, q.error_kind AS old_error_kind,
         nullif(q.retry_requested_at, r.requested_at) AS retry_requested_at,
         statement_timestamp() - make_interval(secs => r.ended_ago) AS ended_at,
-        (l.lease_owner = %(owner)s AND l.lease_epoch = r.epoch AND q.revision = r.revision) IS TRUE AS is_current,
+        (l.lease_owner IS NOT DISTINCT FROM %(owner)s AND l.lease_epoch = r.epoch AND q.revision = r.revision) IS TRUE
+            AS is_current,
         r.send_error IS NOT NULL AND q.finished_at IS NULL AND r.send_version_id < l.retargeted_version_id
             AS is_overtaken
     FROM json_to_recordset(%(results)s) AS r(
@@ -301,3 +302,42 @@ UPDATE webhook_queue SET is_parked = true WHERE id = ANY (ARRAY(
 -- Frees parked deliveries after `ordered` was turned off.
 {{lock_lanes}};
 UPDATE webhook_queue SET is_parked = false WHERE id = ANY (%(ids)s::bigint[])
+
+-- name: offer
+-- Any state -> the same, held by one puller. The attempt is counted and logged now, with `open_error` for an outcome.
+-- An unfinished delivery cannot be due before its offer expires, so no read has to pass it meanwhile.
+WITH offered AS (
+    UPDATE webhook_queue q
+    SET attempt_number = q.attempt_number + 1,
+        next_attempt_at = CASE WHEN finished_at IS NULL THEN statement_timestamp() + %(visibility)s::interval END
+    FROM json_to_recordset(%(offers)s) AS o(id bigint, send_version_id bigint, hidden_fields text[])
+    WHERE q.id = o.id AND q.id = ANY (%(ids)s::bigint[])
+    RETURNING q.id, q.subscription_id, q.accepted_at, q.attempt_number, q.retry_requested_at, q.order_key,
+        o.send_version_id, o.hidden_fields
+), logged AS (
+    INSERT INTO webhook_attempts (
+        delivery_id, accepted_at, created_at, version_id, attempt_number, duration_ms, has_usual_headers,
+        request_headers, hidden_fields, error)
+    SELECT id, accepted_at, statement_timestamp(), send_version_id, attempt_number, 0, false, '{}', hidden_fields,
+        %(open_error)s::jsonb
+    FROM offered
+)
+INSERT INTO webhook_offers (delivery_id, subscription_id, order_key, requested_at, expires_at)
+SELECT id, subscription_id, order_key, retry_requested_at, statement_timestamp() + %(visibility)s::interval FROM offered
+
+-- name: reopen_pulls
+-- Takes the last attempt of each delivery out of the log, so that `record` can write it again with its outcome.
+{{take_from_history}};
+WITH reopened AS (
+    UPDATE webhook_queue SET attempt_number = attempt_number - 1 WHERE id = ANY (%(ids)s::bigint[])
+    RETURNING id, accepted_at, revision, state, attempt_number, attempts_before_replay, order_key
+), unlogged AS (
+    DELETE FROM webhook_attempts a USING reopened r
+    WHERE a.delivery_id = ANY (%(ids)s::bigint[])
+      AND a.accepted_at BETWEEN (SELECT min(accepted_at) FROM reopened) AND (SELECT max(accepted_at) FROM reopened)
+      AND a.delivery_id = r.id AND a.attempt_number = r.attempt_number + 1
+)
+SELECT * FROM reopened
+
+-- name: withdraw_offers
+DELETE FROM webhook_offers WHERE delivery_id = ANY (%(ids)s::bigint[]) AND subscription_id = %(lane)s

@@ -106,6 +106,22 @@ FROM json_to_recordset(%(health)s) AS h(id bigint, version_id bigint, streak int
 WHERE l.subscription_id = h.id AND l.subscription_id = ANY (%(lanes)s::bigint[]) AND l.lease_owner = %(owner)s
   AND h.version_id = (SELECT version_id FROM webhook_subscriptions WHERE id = h.id)
 
+-- Written by the web process that serves a pull. Nobody holds the lease of a lane that is pulled.
+
+-- name: note_pull
+-- The new epoch tells any other pull that has read the lane meanwhile to read it again.
+UPDATE webhook_lanes
+SET lease_epoch = lease_epoch + 1, progress_at = now(), recent_sends = %(recent_sends)s::float8[] WHERE {{is_given}}
+
+-- name: note_acknowledged
+UPDATE webhook_lanes SET failure_streak = 0, failing_since = NULL WHERE {{is_given}} AND failure_streak > 0
+
+-- name: note_unacknowledged
+UPDATE webhook_lanes
+SET failure_streak = failure_streak + %(count)s, failing_since = coalesce(failing_since, now()),
+    last_failure_at = now(), last_error = %(error)s::jsonb, last_error_quote = NULL
+WHERE {{is_given}}
+
 -- Written by the sweep.
 
 -- name: mark_forgotten
