@@ -1,12 +1,14 @@
 """The requests that create or change a partner."""
 
-from typing import Annotated
+import re
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from app.domain.events.expressions import ExpressionText
 from app.domain.partners.endpoint_defaults import EndpointDefaults
 from app.domain.partners.grant_inputs import Franchises, HiddenPaths, Stores
+from app.domain.subscriptions.metadata import METADATA_DESCRIPTION, Metadata
 from app.domain.subscriptions.values import Email, Entries
 from app.foundation.fields import BlankIsNone, Name, ProducerId
 from app.foundation.paging import Input
@@ -14,9 +16,19 @@ from app.foundation.paging import Input
 MAX_OWN_SUBSCRIPTIONS = 1000
 
 
+def _read_language(given: Any) -> Any:
+    """`zh-CN` and `ru_RU` name a region as well, which makes no difference here."""
+    return re.split("[-_]", given.strip().lower())[0] if isinstance(given, str) else given
+
+
+Locale = Annotated[Literal["en", "ru", "zh"], BeforeValidator(_read_language)]
+
+
 class _OptionalFields(Input):
     external_id: Annotated[ProducerId | None, BlankIsNone] = Field(default=None, description="Your own key. Unique.")
     contact_email: Annotated[Email | None, BlankIsNone] = None
+    locale: Locale = Field(default="en", description="The language of its mail.")
+    metadata: Metadata = Field(default={}, description=METADATA_DESCRIPTION)
     max_subscriptions: int = Field(
         default=10, ge=0, le=MAX_OWN_SUBSCRIPTIONS, description="The most that it may create itself."
     )

@@ -11,6 +11,8 @@ from app.domain.grants.models import GrantColumns
 from app.foundation.database import Base, Id, Now
 
 _OF_PARTNER = "webhook_partners.id"
+_ATTRIBUTES = {"metadata": "own_metadata"}
+"""SQLAlchemy reserves the attribute `metadata`, so that field is kept under another name."""
 
 
 class Partner(GrantColumns, Base):
@@ -24,11 +26,19 @@ class Partner(GrantColumns, Base):
     name: Mapped[str]
     external_id: Mapped[str | None]
     contact_email: Mapped[str | None]
+    locale: Mapped[str] = mapped_column(server_default="en")
+    own_metadata: Mapped[dict[str, str]] = mapped_column("metadata", JSONB, server_default="{}")
     max_subscriptions: Mapped[int]
     endpoint_defaults: Mapped[dict[str, Any]] = mapped_column(JSONB, server_default="{}")
     created_at: Mapped[Now]
     updated_at: Mapped[Now]
     deleted_at: Mapped[datetime | None]
+
+    def get_field(self, name: str) -> Any:
+        return getattr(self, _ATTRIBUTES.get(name, name))
+
+    def set_field(self, name: str, value: Any) -> None:
+        setattr(self, _ATTRIBUTES.get(name, name), value)
 
 
 class PartnerVersion(Base):

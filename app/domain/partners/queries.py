@@ -38,6 +38,8 @@ class PartnerView(BaseModel):
     hidden_fields: list[str]
     endpoint_defaults: dict[str, Any]
     contact_email: str | None
+    locale: str
+    metadata: dict[str, str]
     max_subscriptions: int
     is_suspended: bool
     health: PartnerHealth
@@ -52,7 +54,7 @@ class PartnerQuery(PageQuery):
 
 
 def settings_of(row: Partner) -> dict[str, Any]:
-    return {name: getattr(row, name) for name in NewPartner.model_fields}
+    return {name: row.get_field(name) for name in NewPartner.model_fields}
 
 
 def select_subscriptions(partner_id: int) -> Select[Subscription]:

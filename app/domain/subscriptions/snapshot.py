@@ -14,6 +14,7 @@ from pydantic import BaseModel, Field
 from app.domain.events.inputs import Url
 from app.domain.subscriptions.auth_inputs import Auth, Tls
 from app.domain.subscriptions.declaration import Control, Editor, FormSection, Setting, read_settings
+from app.domain.subscriptions.metadata import METADATA_DESCRIPTION, Metadata
 from app.domain.subscriptions.success_inputs import SuccessCondition, SuccessStatuses
 from app.domain.subscriptions.values import Email, Entries, Expression, Headers, ProtocolName, Rate, SecretText
 from app.foundation.fields import AnyCase, BlankIsNone, Name, ProducerId, ScopeId, Waits
@@ -61,6 +62,7 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     external_id: Annotated[
         str | None, Setting(Annotated[ProducerId | None, BlankIsNone], description="Your own key. Unique.")
     ] = None
+    metadata: Annotated[dict[str, str], Setting(Metadata, description=METADATA_DESCRIPTION)] = {}
     store_id: Annotated[
         str | None, Setting(Annotated[ScopeId | None, BlankIsNone], description="Null takes every store.")
     ] = None

@@ -1,18 +1,18 @@
 """The routes for partners."""
 
-from flask import Blueprint, request
+from flask import Blueprint, Response, request
 
 from app.domain.access.rights import Actor, Right
 from app.domain.partners import queries
 from app.domain.partners.inputs import NewPartner, PartnerChange
 from app.domain.partners.queries import PartnerQuery, PartnerView, show_partner
 from app.domain.subscriptions.queries import VersionView
-from app.edges.api.routing import route
+from app.edges.api.routing import reply, route
 from app.edges.rights import needs
 from app.foundation.ids import Kind
 from app.foundation.paging import Page, PageQuery
+from app.workflows.management import external_ids, portal_links
 from app.workflows.management import partners as workflows
-from app.workflows.management import portal_links
 from app.workflows.management.portal_links import CreatedPortalLink, NewPortalLink, Owner, PortalLinkView
 
 blueprint = Blueprint("partners", __name__, url_prefix="/internal/partners")
@@ -35,6 +35,21 @@ def create_partner(body: NewPartner) -> PartnerView:
 def list_partners(query: PartnerQuery) -> Page[PartnerView]:
     """List partners. For one's endpoints, list subscriptions by `partner_id`."""
     return queries.list_partners(query)
+
+
+@route(blueprint, "PUT /external/<path:external_id>", PartnerView, 200, 201)
+@needs(Right.MANAGE)
+def put_partner(external_id: str, body: PartnerChange) -> Response:
+    """Create the partner with this external id, or change the fields that are sent. Callers may race."""
+    row, is_new = external_ids.put_partner(external_id, body, Actor.API)
+    return reply(show_partner(row), 201 if is_new else 200)
+
+
+@route(blueprint, "GET /external/<path:external_id>", PartnerView)
+@needs(Right.READ)
+def read_partner_by_external_id(external_id: str) -> PartnerView:
+    """Read the partner with this external id."""
+    return show_partner(external_ids.get_partner_by_external_id(external_id))
 
 
 @route(blueprint, "GET /<id>", PartnerView)

@@ -12,7 +12,7 @@ from app.edges.api.routing import reply_once, route
 from app.edges.rights import current_caller, needs
 from app.foundation.ids import Kind
 from app.foundation.paging import Page, PageQuery
-from app.workflows.management import portal_links, targeted
+from app.workflows.management import external_ids, portal_links, targeted
 from app.workflows.management import subscriptions as workflows
 from app.workflows.management.portal_links import CreatedPortalLink, NewPortalLink, Owner, PortalLinkView
 from app.workflows.replay import requests as replays
@@ -58,6 +58,21 @@ def create_subscription(body: NewSubscription) -> Response:
 def list_subscriptions(query: SubscriptionQuery) -> Page[SubscriptionView]:
     """List subscriptions."""
     return queries.list_subscriptions(query, current_caller())
+
+
+@route(blueprint, "PUT /external/<path:external_id>", RevealedSubscription, 200, 201)
+@needs(Right.MANAGE)
+def put_subscription(external_id: str, body: SubscriptionChange) -> Response:
+    """Create the subscription with this external id, or change the fields that are sent. Only a 201 has the secret."""
+    saved, is_new = external_ids.put_subscription(external_id, body, Actor.API)
+    return _reveal(saved, 201 if is_new else 200)
+
+
+@route(blueprint, "GET /external/<path:external_id>", SubscriptionView)
+@needs(Right.READ)
+def read_subscription_by_external_id(external_id: str) -> SubscriptionView:
+    """Read the subscription with this external id."""
+    return show_subscription(external_ids.get_subscription_by_external_id(external_id))
 
 
 @route(blueprint, "GET /<id>", SubscriptionView)

@@ -5,6 +5,7 @@ from typing import Any
 from app.domain.partners.endpoint_defaults import DEFAULTABLE_FIELDS
 from app.domain.partners.inputs import NewPartner, PartnerChange
 from app.domain.partners.queries import PartnerView
+from app.domain.subscriptions.metadata import as_typed
 from app.edges.pages.forms import Form, as_text
 from app.errors import Invalid
 from app.foundation.phrases import Phrase
@@ -28,6 +29,7 @@ def form_for(partner: PartnerView | None) -> Form:
     """Without a partner, the form is for a new one."""
     values = {name: getattr(partner, name, None) for name in _TYPED}
     values["max_subscriptions"] = (partner or PartnerChange()).max_subscriptions
+    values["metadata"] = as_typed(partner.metadata if partner else {})
     values["stores"] = _as_lines(partner.stores if partner else {})
     defaults = partner.endpoint_defaults if partner else {}
     for name, setting in DEFAULTABLE_FIELDS.items():

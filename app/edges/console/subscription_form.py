@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from app.domain.subscriptions.declaration import Editor, FormSection, Setting
+from app.domain.subscriptions.metadata import as_typed
 from app.domain.subscriptions.queries import show_settings
 from app.domain.subscriptions.snapshot import BLANK, FIELDS, Snapshot, editable_by
 from app.edges.pages.authentication import authentication_values, read_authentication
@@ -60,6 +61,7 @@ def form_for(snapshot: Snapshot) -> Form:
     values = {name: settings.get(name) for name in _FIELDS} | {
         "no_franchise": snapshot.franchise_id is None and snapshot is not BLANK,
         "allowed_events": snapshot.allowed_events if snapshot.has_own_allowed_events else None,
+        "metadata": as_typed(snapshot.metadata),
         "headers": show_headers(snapshot.header_names),
     }
     for options in protocol_options().values():

@@ -14,6 +14,8 @@ from app.domain.deliveries.queries import show_delivery
 from app.domain.events.incoming import Incoming
 from app.domain.events.models import Event, OutboxEntry, RejectedEvent
 from app.domain.events.queries import show_event_detail, show_rejected_event
+from app.domain.partners.queries import PartnerView
+from app.domain.subscriptions.queries import SubscriptionView
 from app.edges.presenting.times import local_time
 from app.foundation.content import Content, PrivateUrl
 from app.foundation.languages import ENGLISH
@@ -72,6 +74,8 @@ class _Presenter:
                 return self._wording.say(value)
             case PrivateUrl():
                 return value.in_full() if self._may_read_content else value.without_path()
+            case SubscriptionView() | PartnerView() if self._is_partner and value.metadata:
+                return self.show(value.model_copy(update={"metadata": {}}))
             case BaseModel():
                 changes = self._changes(vars(value))
                 return value.model_copy(update=changes) if changes else value

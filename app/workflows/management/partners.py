@@ -59,7 +59,7 @@ def _check_stores(row: Partner, changes: dict[str, Any]) -> None:
 
 def _add_version(row: Partner, values: dict[str, Any], actor: Actor, action: str) -> None:
     for name, value in values.items():
-        setattr(row, name, value)
+        row.set_field(name, value)
     settings = settings_of(row)
     row.updated_at = func.statement_timestamp()
     db.session.add(row)
@@ -111,7 +111,7 @@ def find_partner_changes(row: Partner, fields: NewPartner | PartnerChange) -> di
     """Return the fields that were sent and that differ from what is stored."""
     sent = _read_values(fields, fields.model_fields_set)
     _check_values(row, sent)
-    return {name: value for name, value in sent.items() if value != getattr(row, name)}
+    return {name: value for name, value in sent.items() if value != row.get_field(name)}
 
 
 def change_partner(partner_id: int, fields: PartnerChange, actor: Actor) -> Partner:
