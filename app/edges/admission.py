@@ -5,7 +5,10 @@ A request takes a slot only once its whole body has come, so a client that stall
 
 import io
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from wsgiref.types import InputStream, WSGIEnvironment
 
 from flask import Flask, Request, g, request
 from werkzeug.exceptions import ClientDisconnected, RequestEntityTooLarge, RequestTimeout, ServiceUnavailable
@@ -15,7 +18,7 @@ from app.foundation.runtime import time_limit
 from app.foundation.settings import get_settings
 
 _MAX_BATCH_BYTES = 16 * 1_048_576
-_SMALL_BYTES = 65_536
+MAX_SMALL_BYTES = 65_536
 _MAX_FULL_BODIES_IN_MEMORY = 8
 _MAX_WAIT_SECONDS = 2
 _PROBE_ENDPOINTS = ("health.healthz", "health.readyz")
@@ -26,8 +29,22 @@ class _TooSlow(RequestTimeout):
     description = "The request's body did not come within WEB_BODY_TIMEOUT_SECONDS."
 
 
+class _EndedEarly(ClientDisconnected):
+    description = "The request's body ended early."
+
+
 def _too_busy() -> ServiceUnavailable:
     return ServiceUnavailable("Hooklane has more requests than it can take; try again shortly.", retry_after=1)
+
+
+def _read_exactly(stream: InputStream, length: int) -> bytes:
+    body = b""
+    with suppress(OSError):
+        while len(body) < length and (piece := stream.read(length - len(body))):
+            body += piece
+    if len(body) < length:
+        raise _EndedEarly
+    return body
 
 
 class _Queue:
@@ -62,7 +79,7 @@ class _Held:
     size: int = 0
 
 
-class _Admission:
+class Admission:
     def __init__(self, max_bytes: int) -> None:
         self._max_bytes = max_bytes
         self._free_bytes = _MAX_FULL_BODIES_IN_MEMORY * max_bytes
@@ -89,8 +106,20 @@ class _Admission:
         if held.queue:
             held.queue.leave()
 
+    @contextmanager
+    def admit_small_event(self, environ: WSGIEnvironment, length: int) -> Iterator[bytes]:
+        """Yield the body, and hold a slot meanwhile. This is for the short path, which has no Flask request."""
+        self._single_events.check_room()
+        with time_limit(get_settings().web_body_timeout_seconds, _TooSlow):
+            body = _read_exactly(environ["wsgi.input"], length)
+        self._single_events.enter()
+        try:
+            yield body
+        finally:
+            self._single_events.leave()
+
     def _queue_for(self, endpoint: str | None, size: int) -> _Queue:
-        if size > _SMALL_BYTES or endpoint == "events.publish_batch":
+        if size > MAX_SMALL_BYTES or endpoint == "events.publish_batch":
             return self._costly
         return self._single_events if endpoint in _SINGLE_EVENT_ENDPOINTS else self._others
 
@@ -98,14 +127,14 @@ class _Admission:
         # One extra byte is allowed, to tell a chunked body that ends at the limit from one that goes on.
         stream = get_input_stream(incoming.environ, max_content_length=self._max_bytes + 1)
         declared, body = incoming.content_length, bytearray()
-        while len(body) != declared and (piece := stream.read(_SMALL_BYTES)):
+        while len(body) != declared and (piece := stream.read(MAX_SMALL_BYTES)):
             body += piece
             if len(body) > self._max_bytes:
                 raise RequestEntityTooLarge
-            if len(body) > _SMALL_BYTES:
+            if len(body) > MAX_SMALL_BYTES:
                 self._reserve(len(piece), held)
         if declared is not None and len(body) < declared:
-            raise ClientDisconnected("The request's body ended early.")
+            raise _EndedEarly
         return bytes(body)
 
     def _reserve(self, size: int, held: _Held) -> None:
@@ -115,10 +144,11 @@ class _Admission:
         held.size += size
 
 
-def register(app: Flask) -> None:
+def register(app: Flask) -> Admission:
     """Call this after the token check is registered, so that the body of an unauthenticated request is never read."""
     max_bytes = max(_MAX_BATCH_BYTES, 2 * get_settings().webhook_max_event_bytes)
     app.config["MAX_CONTENT_LENGTH"] = max_bytes
-    admission = _Admission(max_bytes)
+    admission = Admission(max_bytes)
     app.before_request(admission.admit)
     app.teardown_request(admission.release)
+    return admission

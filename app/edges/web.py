@@ -8,6 +8,7 @@ from flask import Flask
 
 from app.domain.access.rights import Actor, Caller
 from app.edges import admission, api, console, partner_api, partner_limits, portal
+from app.edges.api.short_path import ShortPath
 from app.edges.pages import areas
 from app.edges.proxies import follow_proxies
 from app.edges.rights import act_as
@@ -50,5 +51,7 @@ def create_app(*, portal_only: bool = False) -> Flask:
         settings.require("service_token", "the API")
         api.register(app)
         console.register(app)
-    admission.register(app)
+    gate = admission.register(app)
+    if not portal_only:
+        app.wsgi_app = ShortPath(app, gate)  # type: ignore[method-assign]
     return app

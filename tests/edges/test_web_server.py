@@ -46,6 +46,11 @@ def answer_on(connection):
     return response
 
 
+def test_gunicorn_leaves_each_connection_to_our_own_handler(web):
+    with begin(web, b"GET /healthz?%s HTTP/1.1\r\nHost: x\r\n\r\n" % (b"a" * 20_000)) as connection:
+        assert answer_on(connection).status == 200  # Gunicorn's handler refuses so long a line.
+
+
 def test_others_are_served_while_a_thousand_clients_stall(web):
     form = "application/x-www-form-urlencoded"
     beginnings = [
@@ -125,3 +130,25 @@ def test_more_requests_than_we_can_take_are_turned_away_and_the_rest_are_served(
             assert web.request("GET", SUBSCRIPTIONS).ok
         assert [answer.result().status_code for answer in answers] == [202] * served
     assert count_events() == before + served
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        b'\xef\xbb\xbf {"type": "order.paid", "data": 1.10, "source_event_id": "both-ways"}',
+        b'{"type": "order.paid"}',
+        b'{"type": "order.paid", "data": 1, "colour": 2}',
+        b"[]",
+        b"{",
+        b"\xff",
+    ],
+)
+@pytest.mark.parametrize("token", [None, "wrong"])
+def test_the_short_path_answers_as_the_route_does(web, body, token):
+    def publish(data):
+        headers = {"X-Service-Token": token} if token else {}
+        response = web.http.post(web.url + EVENTS, data=data, headers=headers, timeout=60)
+        return response.status_code, response.headers["Content-Type"], response.content
+
+    publish(body)  # From now on a good event is a repeat, with one id.
+    assert publish(body) == publish(iter([body]))  # A chunked body goes by the route.

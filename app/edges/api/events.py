@@ -1,6 +1,8 @@
 """The routes for publishing, reading and explaining events, and for rejected events."""
 
+from http import HTTPStatus
 from typing import Annotated
+from wsgiref.types import WSGIEnvironment
 
 import msgspec
 from flask import Blueprint, Response, request
@@ -20,6 +22,7 @@ from app.foundation.fields import AnyCase, Name, Trimmed
 from app.foundation.ids import Kind
 from app.foundation.paging import Input, Page, Query, SubscriptionId, id_of
 from app.foundation.phrases import Phrase
+from app.foundation.tracing import read_traceparent
 from app.workflows.explain import search
 from app.workflows.explain.verdicts import Verdict
 from app.workflows.intake import reprocessing, requests
@@ -83,13 +86,18 @@ def _receipt(accepted: Accepted) -> Receipt:
     return Receipt(id=Kind.EVENT.show(accepted.event_id), is_repeat=accepted.is_repeat)
 
 
+def publish(event: EventInput, data: bytes, environ: WSGIEnvironment) -> tuple[Receipt, HTTPStatus]:
+    """The route and the short path both publish by this function."""
+    event.source_event_id = source_event_id_of(event.source_event_id, environ.get("HTTP_IDEMPOTENCY_KEY"))
+    accepted = requests.accept(event.incoming(data, Source.HTTP, read_traceparent(environ.get("HTTP_TRACEPARENT"))))
+    return _receipt(accepted), HTTPStatus.OK if accepted.is_repeat else HTTPStatus.ACCEPTED
+
+
 @route(blueprint, "POST /events", Receipt, 202, 200)
 @needs(Right.PUBLISH)
 def publish_event(body: EventInput) -> Response:
     """Publish an event. The answer comes once it is committed; a repeat answers 200."""
-    body.source_event_id = source_event_id_of(body.source_event_id, _idempotency_key())
-    accepted = requests.accept(body.incoming(raw_members()["data"], Source.HTTP, traceparent()))
-    return reply(_receipt(accepted), 200 if accepted.is_repeat else 202)
+    return reply(*publish(body, raw_members()["data"], request.environ))
 
 
 @route(blueprint, "POST /events/batch", Receipts, 202)

@@ -40,8 +40,12 @@ SIGNATURES: dict[str, Signature] = {}
 """Each route's signature, by the name of its endpoint."""
 
 
+def trim_body(body: bytes) -> bytes:
+    return body.removeprefix(codecs.BOM_UTF8).strip() or b"{}"
+
+
 def _body() -> bytes:
-    return request.get_data().removeprefix(codecs.BOM_UTF8).strip() or b"{}"
+    return trim_body(request.get_data())
 
 
 def raw_members(document: bytes | msgspec.Raw | None = None) -> dict[str, bytes]:
@@ -56,10 +60,11 @@ def traceparent() -> str | None:
     return read_traceparent(request.environ.get("HTTP_TRACEPARENT"))
 
 
-def read_body(model: type[Model]) -> Model:
+def read_body(model: type[Model], document: bytes | None = None) -> Model:
+    """Validate the request's body, or `document` in its place."""
     try:
         # `raw_members` keeps users' own JSON exact. Here an exact 1e999999999 would become a huge integer.
-        values = jsontext.loads(_body(), jsontext.MAX_DEPTH + _WRAPPER_DEPTH, exact=False)
+        values = jsontext.loads(document or _body(), jsontext.MAX_DEPTH + _WRAPPER_DEPTH, exact=False)
     except jsontext.TooComplex as error:
         raise TooLarge(Phrase("body_too_complex", cause=phrase_of(error))) from None
     except ValueError as error:

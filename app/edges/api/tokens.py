@@ -1,8 +1,10 @@
 """Who is calling the API, and whether they may."""
 
 import hmac
+from wsgiref.types import WSGIEnvironment
 
 from flask import request
+from werkzeug.datastructures import Authorization, EnvironHeaders
 from werkzeug.exceptions import Unauthorized
 
 from app.domain.access.rights import Actor, Caller, Right, Role
@@ -22,11 +24,16 @@ def _is_one_of(given: str, tokens: list[str]) -> bool:
     return any(hmac.compare_digest(given.encode("latin-1"), token.encode()) for token in tokens)
 
 
-def _find_caller(right: Right | None) -> Caller | None:
+def _bearer_token(headers: EnvironHeaders) -> str:
+    authorization = Authorization.from_header(headers.get("Authorization"))
+    return (authorization and authorization.token) or ""
+
+
+def find_caller(environ: WSGIEnvironment, right: Right | None) -> Caller | None:
     """A token from the settings counts as unknown on a route that it does not open."""
-    settings, headers = get_settings(), request.headers
+    settings, headers = get_settings(), EnvironHeaders(environ)
     in_header = (headers.get(HEADER) or headers.get(MDP_HEADER, "")).strip()
-    given = in_header or (request.authorization and request.authorization.token) or ""
+    given = in_header or _bearer_token(headers)
     if in_header or right == Right.READ_METRICS:
         if _is_one_of(given, settings.service_token):
             return _SERVICE
@@ -45,7 +52,7 @@ def check_token() -> None:
         return
     if endpoint is None and request.path.lstrip("/").partition("/")[0] not in _CLOSED:
         return
-    caller = _find_caller(right)
+    caller = find_caller(request.environ, right)
     if caller is None:
         raise Unauthorized(f"{HEADER} is missing, or does not open this route.")
     act_as(caller)

@@ -1,9 +1,17 @@
-"""The web server: gunicorn, with a greenlet for each connection."""
+"""The server's processes, which gunicorn starts, watches and stops.
+
+`Worker` overrides two methods of gunicorn's gevent worker that are not a public interface. So `setup.cfg` caps
+gunicorn's version, and a test fails when either stops working. Nothing is patched.
+"""
+
+from socket import socket
+from typing import Any
 
 from flask import Flask
 from gunicorn.app.base import BaseApplication
+from gunicorn.workers.ggevent import GeventWorker
 
-from app.edges.gunicorn_worker import Worker
+from app.edges.server.connections import serve_connection
 from app.foundation.runtime import allow_open_files, settle_memory
 from app.foundation.tracing import start_tracing
 
@@ -11,14 +19,25 @@ _MAX_CONNECTIONS = 4000
 _OTHER_FILES = 256
 _MAX_CLIENT_SILENCE_SECONDS = 75
 """How long a client may take to send a request's head, or to read a response. A load balancer gives up sooner."""
+
+
+class Worker(GeventWorker):  # type: ignore[misc]
+    def run(self) -> None:
+        # With several workers, gunicorn lets each accept only one connection in a pass of its loop. Under load the
+        # other connections, probes among them, would wait unseen in the kernel. Each process has its own `cfg`.
+        self.cfg.set("workers", 1)
+        super().run()
+
+    def handle(self, _listener: socket, client: socket, address: tuple[Any, ...]) -> None:
+        # Gunicorn's own handling of a request costs more than all that Hooklane does to accept an event.
+        serve_connection(self.wsgi, client, address[0], self.cfg.keepalive, lambda: not self.alive)
+
+
 _OPTIONS = {
     "worker_class": Worker,
     "worker_connections": _MAX_CONNECTIONS,
     "keepalive": _MAX_CLIENT_SILENCE_SECONDS,
     "graceful_timeout": 10,
-    # The other parser needs a C compiler to install. Naming this one makes every installation behave alike.
-    "http_parser": "python",
-    "limit_request_line": 8190,
     "control_socket_disable": True,
     "loglevel": "warning",
 }
