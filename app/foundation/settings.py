@@ -15,6 +15,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, FilePath, Validatio
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from app.errors import SetupError
+from app.foundation.branding import Color, LogoFile, Origins, ProductName
 from app.foundation.fields import (
     AnyCase,
     CommaSeparated,
@@ -27,6 +28,7 @@ from app.foundation.fields import (
     split_mailboxes,
     zone_names,
 )
+from app.foundation.labels import Labels
 from app.foundation.server_urls import move_hosts_to_query, read_redis_url
 
 
@@ -186,6 +188,12 @@ class Settings(BaseSettings):
     flower_url: HttpUrl | None = None
     trusted_proxies: int = Field(default=0, ge=0, le=10)
     partner_rate_limit: int = Field(default=600, ge=1)
+    portal_name: ProductName | None = None
+    portal_logo_file: LogoFile | None = None
+    portal_color: Color | None = None
+    portal_frame_ancestors: Origins = []
+    franchise_label: Labels = {}
+    store_label: Labels = {}
     web_body_timeout_seconds: Annotated[Seconds, Field(gt=0, le=60)] = 30
 
     webhook_retry_backoff_seconds: Annotated[Waits, NoDecode] = [10, 30, 120, 600, 3600, 21600, 86400]

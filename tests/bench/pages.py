@@ -110,12 +110,14 @@ class Store:
             cleanup.enter_context(closing(Visitor(f"{site.url}/{area}"))) for area in ("console", "portal")
         )
         operator.sign_in(site.settings["CONSOLE_PASSWORD"])
-        partner.enter(site.act(made[0], "portal-link", {})["url"])
+        link = site.act(made[0], "portal-link", {})
+        partner.enter(link["url"])
         self._url, self._clients = site.url, {"console": operator.http, "portal": partner.http, "": site.http}
         middle = datetime.now(UTC) - timedelta(days=14)
         page = site.get(DELIVERIES, subscription_id=made[0]["id"], until=middle.isoformat(), limit=1)
         self._names = {
             "sub": made[0]["id"],
+            "link": link["id"],
             "small": made[-1]["id"],
             "dlv": page["data"][0]["id"],
             "evt": page["data"][0]["event_id"],
@@ -158,8 +160,8 @@ def _routes():
         "/console/events": events,
         "/console/rejected": ["", "?reason=unregistered_type", "/{rej}"],
         "/console/reports": reports,
-        "/portal/subscriptions/{sub}/": ["", "settings", "replays", "events", "verify"],
-        "/portal/subscriptions/{sub}/deliveries": [*own, "/{dlv}"],
+        "/portal/{link}/subscriptions/{sub}/": ["", "settings", "replays", "events", "verify"],
+        "/portal/{link}/subscriptions/{sub}/deliveries": [*own, "/{dlv}"],
         SUBSCRIPTIONS: ["", "/{sub}/changes", "/{sub}/replays", "/{sub}/portal-link"],
         SUBSCRIPTIONS + "/{sub}/deliveries": own,
         DELIVERIES: [*anyones, "/{dlv}"],

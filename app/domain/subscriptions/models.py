@@ -199,3 +199,12 @@ class PortalLink(Base):
     created_at: Mapped[Now]
     expires_at: Mapped[datetime]
     revoked_at: Mapped[datetime | None]
+    read_only: Mapped[bool] = mapped_column(server_default="false")
+    locale: Mapped[str | None]
+    user: Mapped[str | None] = mapped_column("user_name")
+    return_url: Mapped[str | None]
+
+    def opens(self, subscription: Subscription) -> bool:
+        if self.partner_id is None:
+            return self.subscription_id == subscription.id
+        return self.partner_id == subscription.partner_id

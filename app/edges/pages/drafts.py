@@ -19,7 +19,7 @@ _MAX_BYTES = 400_000
 
 def keep_draft() -> bool:
     """Return whether the form was kept. Only a browser that was once signed in can store a draft."""
-    was_signed_in = not session.keys().isdisjoint(("token", "links"))
+    was_signed_in = not session.keys().isdisjoint(("token", "link"))
     if not was_signed_in or (request.content_length or 0) > _MAX_BYTES or "shown" not in request.form:
         return False
     with suppress(CSRFError):

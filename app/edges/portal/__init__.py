@@ -2,10 +2,11 @@
 
 from flask import Flask
 
-from app.edges.portal import access, deliveries, guides, partner, subscription
+from app.edges.portal import access, deliveries, entering, guides, partner, subscription
 
-__all__ = ["deliveries", "guides", "partner", "register", "subscription"]
+__all__ = ["deliveries", "entering", "guides", "partner", "register", "subscription"]
 
 
 def register(app: Flask) -> None:
+    app.url_map.converters["link"] = access.LinkConverter
     app.register_blueprint(access.blueprint)

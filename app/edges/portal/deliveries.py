@@ -47,7 +47,7 @@ def _retry(delivery_id: int) -> Delivery:
 
 @partner_route("/deliveries", "GET")
 @subscription_route("/deliveries", "GET")
-@needs(Right.USE_PORTAL)
+@needs(Right.READ_OWN)
 def deliveries() -> ResponseReturnValue:
     form, page = Form.of_query(), None
     with form.catching():
@@ -61,7 +61,7 @@ def deliveries() -> ResponseReturnValue:
 
 @partner_route("/find", "GET")
 @subscription_route("/find", "GET")
-@needs(Right.USE_PORTAL)
+@needs(Right.READ_OWN)
 def find() -> ResponseReturnValue:
     """Search only by Hooklane's own ids. A search by any other id could reveal data that is hidden from the partner."""
     row = find_by_sent_id(request.args.get("id", ""), _own_ids())
@@ -71,7 +71,7 @@ def find() -> ResponseReturnValue:
 
 
 @subscription_route("/deliveries/<id>", "GET")
-@needs(Right.USE_PORTAL)
+@needs(Right.READ_OWN)
 def delivery(id: str) -> str:
     row, grant = _get_own(Kind.DELIVERY.require(id)), current_grant(own())
     return render_template(

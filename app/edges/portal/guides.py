@@ -23,7 +23,7 @@ def own_event_types() -> list[EventType]:
 
 @partner_route("/events", "GET")
 @subscription_route("/events", "GET")
-@needs(Right.USE_PORTAL)
+@needs(Right.READ_OWN)
 def catalogue() -> str:
     chosen = own().events if g.subscription else []
     grant = current_grant(own()) if g.subscription else own_partner().grant
@@ -42,7 +42,7 @@ def catalogue() -> str:
 
 
 @subscription_route("/verify", "GET")
-@needs(Right.USE_PORTAL)
+@needs(Right.READ_OWN)
 def verify() -> str:
     snapshot = own().snapshot
     # The code is rendered apart from the page, which then escapes it like any other text.

@@ -15,7 +15,7 @@ from app.edges.pages import actions
 from app.edges.pages.areas import done
 from app.edges.pages.forms import read_page_query, read_posted
 from app.edges.pages.subscriptions import recent_counts
-from app.edges.portal.access import blueprint, own, partner_route, subscription_route
+from app.edges.portal.access import blueprint, link_route, own, partner_route, subscription_route
 from app.edges.portal.endpoint_form import form_for, read_fields, render_form
 from app.edges.portal.guides import own_event_types
 from app.edges.portal.partner import show_endpoints
@@ -32,9 +32,10 @@ def _change(fields: SubscriptionChange) -> Subscription:
 
 
 @blueprint.get("/")
+@link_route("/", "GET")
 @partner_route("/", "GET")
 @subscription_route("/", "GET")
-@needs(Right.USE_PORTAL)
+@needs(Right.READ_OWN)
 def overview() -> str:
     if g.subscription is None:
         return show_endpoints()
@@ -48,7 +49,7 @@ def overview() -> str:
 
 
 @subscription_route("/settings", "GET", "POST")
-@needs(Right.USE_PORTAL)
+@needs(Right.READ_OWN, to_post=Right.USE_PORTAL)
 def settings() -> ResponseReturnValue:
     snapshot = own().snapshot
     form = form_for(snapshot)
@@ -92,7 +93,7 @@ def retarget() -> ResponseReturnValue:
 
 
 @subscription_route("/replays", "GET", "POST")
-@needs(Right.USE_PORTAL)
+@needs(Right.READ_OWN, to_post=Right.USE_PORTAL)
 def replay() -> ResponseReturnValue:
     form = actions.replay_form()
     if form.is_submitted():

@@ -1,10 +1,11 @@
 """Links that open the portal for one subscription, or for a partner. Only a hash of each token is stored."""
 
+import re
 from collections.abc import Sequence
 from datetime import datetime, timedelta
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, BeforeValidator, Field, HttpUrl, UrlConstraints
 from sqlalchemy import ColumnElement, func, select, update
 
 from app.domain.access.audit import audit, audit_each
@@ -16,7 +17,7 @@ from app.domain.partners.queries import get_partner, has_had_hidden_fields
 from app.domain.subscriptions.models import PortalLink, Subscription
 from app.domain.subscriptions.queries import get_subscription
 from app.foundation.database import db
-from app.foundation.fields import Seconds
+from app.foundation.fields import BlankIsNone, Name, Seconds
 from app.foundation.ids import Kind
 from app.foundation.paging import Input, Page, PageQuery, read_page
 from app.foundation.settings import get_settings
@@ -32,8 +33,24 @@ class Owner(NamedTuple):
     partner_id: int | None = None
 
 
+def _language_of(tag: Any) -> Any:
+    """Applications know their users' locales as tags such as `ru-RU` or `zh_CN`."""
+    return re.split("[-_]", tag.strip().lower())[0] or None if isinstance(tag, str) else tag
+
+
+ReturnUrl = Annotated[HttpUrl, UrlConstraints(max_length=2048)]
+
+
 class NewPortalLink(Input):
     expires_in_seconds: Annotated[Seconds, Field(ge=1)] = 7 * 86_400
+    read_only: bool = Field(default=False, description="The holder sees every page, and changes nothing.")
+    locale: Annotated[Literal["en", "ru", "zh"] | None, BeforeValidator(_language_of)] = Field(
+        default=None, description="The pages' language. Null leaves the choice to the browser."
+    )
+    user: Annotated[Name | None, BlankIsNone] = Field(default=None, description="The holder's name in the audit.")
+    return_url: Annotated[ReturnUrl | None, BlankIsNone] = Field(
+        default=None, description="Where the holder is sent once the link has ended."
+    )
 
 
 class PortalLinkView(BaseModel):
@@ -42,6 +59,10 @@ class PortalLinkView(BaseModel):
     created_at: datetime
     expires_at: datetime
     revoked_at: datetime | None
+    read_only: bool
+    locale: str | None
+    user: str | None
+    return_url: str | None
 
 
 class CreatedPortalLink(PortalLinkView):
@@ -71,6 +92,7 @@ def create_portal_link(owner: Owner, fields: NewPortalLink, actor: Actor, own_ur
         **_require(owner)._asdict(),
         token_hash=hash_token(token),
         actor=actor,
+        **fields.model_dump(mode="json", exclude={"expires_in_seconds"}),
         expires_at=func.now() + timedelta(seconds=fields.expires_in_seconds),
     )
     db.session.add(link)
@@ -106,14 +128,13 @@ def _find_open(condition: ColumnElement[bool]) -> Sequence[PortalLink]:
         .outerjoin(Partner, Partner.id == PortalLink.partner_id)
         .where(condition, PortalLink.revoked_at.is_(None), PortalLink.expires_at > func.now())
         .where(Subscription.deleted_at.is_(None), Partner.deleted_at.is_(None))
-        .order_by(PortalLink.expires_at.desc())
     ).all()
 
 
 def caller_with_link(link: PortalLink) -> Caller:
     partner_id = link.partner_id or get_subscription(link.subscription_id or 0, deleted_too=True).partner_id
-    rights = frozenset((Right.USE_PORTAL, Right.READ_CONTENT))
-    return Caller(Actor.PORTAL, rights, Kind.PORTAL_LINK.show(link.id), has_had_hidden_fields(partner_id))
+    rights = frozenset((Right.READ_OWN, Right.READ_CONTENT, *(() if link.read_only else (Right.USE_PORTAL,))))
+    return Caller(Actor.PORTAL, rights, link.user or Kind.PORTAL_LINK.show(link.id), has_had_hidden_fields(partner_id))
 
 
 def enter_by_token(token: str) -> PortalLink | None:
@@ -128,3 +149,13 @@ def enter_by_token(token: str) -> PortalLink | None:
 
 def open_links_by_id(link_ids: Sequence[int]) -> Sequence[PortalLink]:
     return _find_open(PortalLink.id.in_(link_ids))
+
+
+def find_link(link_id: int) -> PortalLink | None:
+    """Find a link even if it has ended."""
+    return db.session.get(PortalLink, link_id)
+
+
+def find_link_by_token(token: str) -> PortalLink | None:
+    """Find a link even if it has ended."""
+    return db.session.scalar(select(PortalLink).where(PortalLink.token_hash == hash_token(token)))

@@ -19,6 +19,11 @@ def filled_in(rule):
     return rule.replace("<", "").replace(">", "")
 
 
+def session_cookie(visitor):
+    (cookie,) = (cookie for cookie in visitor.http.cookies if visitor.link_url.endswith(cookie.path))
+    return cookie
+
+
 @pytest.fixture
 def forget_failures(site):
     """Every test comes from one address."""
@@ -37,12 +42,12 @@ def test_every_page_is_closed_to_a_stranger_and_to_the_other_areas_cookie(
     site, receiver, operator, partner_of, new_visitor
 ):
     partner = partner_of(site.subscribe(receiver))
-    (of_console,), (of_portal,) = operator.http.cookies, partner.http.cookies
+    of_console, of_portal = session_cookie(operator), session_cookie(partner)
     for area, its_own, other in (("console", of_console, of_portal), ("portal", of_portal, of_console)):
-        stranger = new_visitor(area)
+        stranger, base = new_visitor(area), (operator if area == "console" else partner).link_url
         for method, rule in (route for route in routes_of(area) if route[1] not in WAYS_IN):
             for cookie in ("", f"{its_own.name}={other.value}"):
-                url, headers = stranger.url + filled_in(rule), {"Cookie": cookie}
+                url, headers = base + filled_in(rule), {"Cookie": cookie}
                 response = stranger.http.request(method, url, headers=headers, allow_redirects=False)
                 leads_to = response.headers.get("Location", "").partition("?")[0]
                 wanted = (303, "/console/sign-in") if area == "console" else (401, "")
@@ -69,10 +74,11 @@ def test_pages_carry_a_strict_policy_and_their_cookies_are_out_of_scripts_reach(
             assert "default-src 'none'" in policy
             assert "frame-ancestors 'none'" in policy
             assert "unsafe" not in policy
-        (cookie,) = visitor.http.cookies
-        assert cookie.path == f"/{area}"
-        assert cookie.has_nonstandard_attr("HttpOnly")
-        assert cookie.get_nonstandard_attr("SameSite") == "Lax"
+        assert site.url + session_cookie(visitor).path == visitor.link_url
+        for cookie in visitor.http.cookies:
+            assert cookie.path.startswith(f"/{area}")
+            assert cookie.has_nonstandard_attr("HttpOnly")
+            assert cookie.get_nonstandard_attr("SameSite") == "Lax"
 
 
 @pytest.mark.usefixtures("forget_failures")
@@ -130,10 +136,12 @@ def test_a_link_that_has_ended_lets_nobody_in_and_signs_its_user_out(site, recei
 
 def test_a_form_opened_for_one_subscription_cannot_act_on_the_next(site, receiver, partner_of):
     partner, second = partner_of(site.subscribe(receiver)), site.subscribe(receiver)
-    token_of_first = partner.token
+    token_of_first, under_first = partner.token, partner.link_url
     partner.enter(site.act(second, "portal-link", {})["url"])
-    unnamed = partner.http.post(f"{partner.url}/switch", {"csrf_token": token_of_first, "is_active": "false"})
-    assert (unnamed.status_code, site.get(f"{SUBSCRIPTIONS}/{second['id']}")["is_active"]) == (405, True)
+    fields, switch = {"csrf_token": token_of_first, "is_active": "false"}, f"/subscriptions/{second['id']}/switch"
+    answers = [partner.http.post(base + switch, fields) for base in (partner.url, under_first, partner.link_url)]
+    assert [answer.status_code for answer in answers] == [405, 404, 400]
+    assert site.get(f"{SUBSCRIPTIONS}/{second['id']}")["is_active"]
 
 
 def test_the_portal_is_served_alone_and_limits_sign_ins_without_redis(site, receiver, new_visitor):

@@ -71,8 +71,8 @@ def fetch_every_kind_of_page(page, public, area):
     return len(kinds)
 
 
-def assert_cookie_is_kept_to(page, path):
-    assert [(cookie["path"], cookie["secure"]) for cookie in page.context.cookies()] == [(path, True)]
+def assert_cookie_is_kept_to(page, *paths):
+    assert {(cookie["path"], cookie["secure"]) for cookie in page.context.cookies()} == {(path, True) for path in paths}
 
 
 def test_an_operator_follows_an_email_into_the_console_and_on_to_the_docs_and_flower(site, page, new_receiver):
@@ -110,10 +110,11 @@ def test_an_operator_follows_an_email_into_the_console_and_on_to_the_docs_and_fl
 
 def test_a_partner_enters_by_a_link_and_uses_the_portal(site, page, receiver):
     subscription = site.subscribe(receiver, timeout_ms=60_000)
-    home = f"{site.public}/portal/subscriptions/{subscription['id']}/"
-    page.goto(site.act(subscription, "portal-link")["url"])
+    link = site.act(subscription, "portal-link")
+    home = f"{site.public}/portal/{link['id']}/subscriptions/{subscription['id']}/"
+    page.goto(link["url"])
     expect(page).to_have_url(home)
-    assert_cookie_is_kept_to(page, f"{PREFIX}/portal")
+    assert_cookie_is_kept_to(page, f"{PREFIX}/portal", f"{PREFIX}/portal/{link['id']}")
     is_shown = threading.Event()
     receiver.answer = lambda _: is_shown.wait(60) and 200
     press(page, "Send test event")

@@ -12,16 +12,19 @@ STAFF_PASSWORD = "correct horse battery"
 
 class Visitor:
     def __init__(self, url):
-        self.url, self.home, self.token = url, url, None
+        self.url, self.link_url, self.home, self.token = url, url, url, None
         self.http = requests.Session()
         self.http.trust_env = False
 
     def _request(self, method, path, **options):
-        base = (
-            self.url
-            if path.startswith(("/subscriptions/", "/partners/", "/enter", "/sign-out", "/assets/"))
-            else self.home
-        )
+        if path.startswith(("/enter", "/assets/")):
+            base = self.url
+        else:
+            base = (
+                self.link_url
+                if path.startswith(("/subscriptions/", "/partners/", "/sign-out", "/state"))
+                else self.home
+            )
         response = self.http.request(method, base + path, timeout=60, **options)
         if found := re.search(r'name="csrf_token" value="([^"]+)"', response.text):
             self.token = found[1]
@@ -52,10 +55,10 @@ class Visitor:
         return "/sign-in" not in self.get().url
 
     def enter(self, link):
-        """From here on, a path that names no subscription or partner is one of those that this link opens."""
+        """From here on, every path is under this link. One that names no subscription or partner is its owner's."""
         response = self.get("/enter", token=link.partition("token=")[2])
-        if found := re.match(r".*/(subscriptions|partners)/[^/]+", response.url):
-            self.home = found[0]
+        if found := re.match(r"(.*)/(subscriptions|partners)/[^/]+", response.url):
+            self.home, self.link_url = found[0], found[1]
         return response
 
     def close(self):
@@ -72,11 +75,11 @@ def error_beside(response, field):
 
 
 def routes_of(area):
-    """Each (method, rule) that an area's package serves, without its prefix."""
+    """Each (method, rule) that an area's package serves, without its prefix or the portal's link."""
     app = Flask(__name__)
     importlib.import_module(f"app.edges.{area}").register(app)
     return {
-        (method, rule.rule.removeprefix(f"/{area}"))
+        (method, rule.rule.removeprefix(f"/{area}").removeprefix("/<link:link>"))
         for rule in app.url_map.iter_rules()
         for method in rule.methods - {"HEAD", "OPTIONS"}
         if rule.endpoint.startswith(f"{area}.") and not rule.endpoint.endswith((".asset", ".unknown"))
