@@ -1,4 +1,4 @@
-"""Clients that are generated from the OpenAPI document. Each makes the same journey, from the folder `clients`."""
+"""Clients that are generated from the OpenAPI documents. Each makes a journey from the folder `clients`."""
 
 import json
 import os
@@ -8,6 +8,10 @@ import sys
 from pathlib import Path
 
 import pytest
+from standardwebhooks import Webhook
+
+from tests.support.partner_api import PartnerClient
+from tests.support.site import PARTNERS_HOST
 
 JOURNEYS = Path(__file__).with_name("clients")
 JAVA_GENERATOR = "org.openapitools:openapi-generator-cli:7.14.0"
@@ -57,3 +61,15 @@ def test_a_generated_client_creates_renames_publishes_pages_and_explains(new_sit
     assert list(renaming["changes"]) == ["subscriber_name"]
     assert [site.get(f"/internal/events/{event}")["data"] for event in paged] == [{"number": n} for n in (2, 1, 0)]
     assert verdict == "suspended"
+
+
+def test_a_generated_client_makes_a_partners_journey_on_the_public_side(new_site, new_receiver, tmp_path):
+    site, folder = new_site("web", "web --portal-only", "worker"), shutil.copytree(JOURNEYS, tmp_path / "client")
+    public_url = site.parts["web --portal-only"].url
+    key = PartnerClient(site, site.add_partner(endpoint_defaults={"retry_backoff": ["1h"]})).key["key"]
+    broken, working = new_receiver(500, host=PARTNERS_HOST), new_receiver(host=PARTNERS_HOST)
+    (folder / "openapi.json").write_text(site.http.get(f"{public_url}/partner-api/openapi.json").text)
+    in_python(folder)
+    secrets = run(folder, sys.executable, "partner_journey.py", public_url, key, broken.url, working.url).split()
+    for secret, request in zip(secrets, working.requests, strict=True):
+        Webhook(secret).verify(request.body, dict(request.headers))

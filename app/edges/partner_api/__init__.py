@@ -2,9 +2,9 @@
 
 from flask import Flask
 
-from app.edges.partner_api import access, docs, endpoints
+from app.edges.partner_api import access, deliveries, docs, endpoints, event_types
 
-__all__ = ["docs", "endpoints", "register"]
+__all__ = ["deliveries", "docs", "endpoints", "event_types", "register"]
 
 
 def register(app: Flask) -> None:

@@ -1,16 +1,22 @@
 """What a partner sends and is shown. A reply names each of its fields, so a new field of the operator's stays out."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, Field, create_model, model_validator
 
+from app.domain.deliveries.queries import AttemptView, DeliveryView
+from app.domain.event_types.registry import EventTypeView
 from app.domain.grants.grant import ALL_FRANCHISES
 from app.domain.subscriptions.choices import PARTNER_FIELDS, check_fields
 from app.domain.subscriptions.declaration import Editor
 from app.domain.subscriptions.inputs import SettingsInput, input_model
 from app.domain.subscriptions.queries import SubscriptionView
 from app.domain.subscriptions.snapshot import FIELDS, editable_by
+from app.foundation.paging import Page
+from app.workflows.replay.requests import ReplayView
+
+Part = TypeVar("Part", bound=BaseModel)
 
 _EDITABLE = editable_by(Editor.PARTNER)
 _FRANCHISE = replace(
@@ -20,7 +26,16 @@ _FRANCHISE = replace(
 
 def _part_of(model: type[BaseModel], *names: str) -> type[BaseModel]:
     fields: dict[str, Any] = {name: (model.model_fields[name].annotation, model.model_fields[name]) for name in names}
-    return create_model(f"PartOf{model.__name__}", **fields)
+    return create_model(f"PartOf{model.__name__}", __config__=model.model_config, **fields)
+
+
+def narrow(part: type[Part], view: BaseModel) -> Part:
+    """Copy from one of the operator's views only the fields that `part` has."""
+    return part.model_construct(**{name: getattr(view, name) for name in part.model_fields})
+
+
+def narrow_page(part: type[Part], page: Page[Any]) -> Page[Part]:
+    return Page(data=[narrow(part, view) for view in page.data], next_cursor=page.next_cursor)
 
 
 class _PartnerInput(SettingsInput):
@@ -61,3 +76,42 @@ class SavedEndpoint(Endpoint):
     token: str = Field(default_factory=str)
     encoding_aes_key: str = Field(default_factory=str)
     warnings: list[str] = Field(description="What was just set and may not be meant.")
+
+
+class Delivery(
+    _part_of(  # type: ignore[misc]
+        DeliveryView,
+        *("id", "subscription_id", "event_id", "event_type", "webhook_url", "state", "attempt_number"),
+        *("error", "error_code", "error_kind"),
+        *("accepted_at", "next_attempt_at", "retry_requested_at", "delivered_at", "erased_at"),
+    )
+):
+    pass
+
+
+class Attempt(
+    _part_of(  # type: ignore[misc]
+        AttemptView,
+        *("attempt_number", "created_at", "duration_ms", "request", "response", "error", "error_code", "error_kind"),
+    )
+):
+    pass
+
+
+class DeliveryWithAttempts(Delivery):
+    attempts: list[Attempt] = Field(description="Empty if you may no longer receive the event.")
+
+
+class Replay(
+    _part_of(  # type: ignore[misc]
+        ReplayView,
+        # `total` and `scanned` are left out, because they count events that are outside the grant too.
+        *("id", "subscription_id", "state", "include", "event_type", "since", "until"),
+        *("reopened", "created", "waiting", "delivered", "failed", "created_at", "finished_at"),
+    )
+):
+    pass
+
+
+class EventType(_part_of(EventTypeView, "code", "description", "schema_", "example")):  # type: ignore[misc]
+    pass

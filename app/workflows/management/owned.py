@@ -4,8 +4,13 @@ from sqlalchemy import Select, select
 
 from app.domain.deliveries.models import Delivery
 from app.domain.deliveries.queries import DeliveryQuery, DeliveryView, LaneDeliveryQuery, get_delivery, list_deliveries
-from app.domain.partners.queries import select_subscriptions
+from app.domain.event_types.models import EventType
+from app.domain.event_types.registry import all_event_types, event_types_in
+from app.domain.grants.grant import Grant
+from app.domain.partners.queries import current_grant, get_partner, select_subscriptions
+from app.domain.subscriptions.choices import may_receive
 from app.domain.subscriptions.models import Subscription
+from app.domain.subscriptions.queries import get_subscription
 from app.foundation.database import db
 from app.foundation.ids import Kind
 from app.foundation.paging import Page
@@ -40,3 +45,20 @@ def list_own_deliveries(owner: Owner, query: LaneDeliveryQuery) -> Page[Delivery
     if owner.partner_id is None:
         return list_deliveries(DeliveryQuery.model_construct(**dict(query)), owner.subscription_id or 0)
     return list_deliveries(DeliveryQuery.model_construct(**dict(query), partner_id=owner.partner_id))
+
+
+def own_grant(owner: Owner) -> Grant | None:
+    """A subscription that has no partner has no grant."""
+    if owner.partner_id is not None:
+        return get_partner(owner.partner_id).grant
+    return current_grant(get_subscription(owner.subscription_id or 0))
+
+
+def own_event_types(owner: Owner) -> list[EventType]:
+    """Return the types that the owner may receive, without those that are switched off."""
+    if owner.partner_id is not None:
+        types = event_types_in(get_partner(owner.partner_id).allowed_events)
+    else:
+        snapshot, grant = get_subscription(owner.subscription_id or 0).snapshot, own_grant(owner)
+        types = [found for found in all_event_types() if may_receive(found.code, snapshot, grant)]
+    return [found for found in types if found.is_active]
