@@ -1,4 +1,4 @@
-"""Random grants, changes, events and portal actions: no partner sees or receives what was outside its grant."""
+"""Random grants, changes, events and partners' actions: no partner sees or receives what was outside its grant."""
 
 import random
 import re
@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import pytest
 
+from tests.support.partner_api import PartnerClient
 from tests.support.site import DELIVERIES, PARTNERS_HOST, SUBSCRIPTIONS, number, unique
 from tests.support.waiting import wait_for
 
@@ -71,16 +72,63 @@ class Grant(NamedTuple):
         }
 
 
+class Portal:
+    """The partner's actions, by the portal's forms."""
+
+    def __init__(self, visitor, partner):
+        self.visitor, self.partner = visitor, partner
+
+    def add(self, fields):
+        return self.visitor.post(f"/partners/{self.partner['id']}/new", **fields)
+
+    def act(self, endpoint, action, fields):
+        return self.visitor.post(f"/subscriptions/{endpoint['id']}/{action}", **fields, confirmed="yes")
+
+    def retry(self, delivery):
+        return self.visitor.post("/subscriptions/{subscription_id}/deliveries/{id}/retry".format(**delivery))
+
+    def read(self, delivery):
+        return self.visitor.read("/subscriptions/{subscription_id}/deliveries/{id}".format(**delivery))
+
+
+API_ROUTES = {
+    "settings": ("PATCH", ""),
+    "switch": ("PATCH", ""),
+    "delete": ("DELETE", ""),
+    "retarget": ("POST", "/retarget"),
+    "replays": ("POST", "/replay"),
+}
+
+
+class Api(PartnerClient):
+    """The same actions, by the partner's API."""
+
+    def add(self, fields):
+        return self.request("POST", "/endpoints", fields)
+
+    def act(self, endpoint, action, fields):
+        method, path = API_ROUTES[action]
+        response = self.request(method, f"/endpoints/{endpoint['id']}{path}", fields)
+        assert response.ok or response.status_code in (403, 409), response.text
+        return response
+
+    def retry(self, delivery):
+        return self.request("POST", f"/deliveries/{delivery['id']}/retry")
+
+    def read(self, delivery):
+        return str(self.get(f"/deliveries/{delivery['id']}"))
+
+
 class Company:
     """A partner, with the test's own account of what it may have. Its receiver echoes every request."""
 
-    def __init__(self, site, chance, franchises, receiver, partner_of):
+    def __init__(self, site, chance, franchises, receiver, face_of):
         self.site, self.chance, self.all_franchises, self.receiver = site, chance, franchises, receiver
         self.grant, self.is_hiding = Grant(franchises[:2], TYPES[:2], {}, None, []), False
         self.partner = site.add_partner(**self.grant.as_fields(), max_subscriptions=2)
         self.set_defaults()
         site.subscribe(receiver, partner_id=self.partner["id"], franchise_id="*", retry_backoff=[3600], max_attempts=2)
-        self.portal, self.status = partner_of(self.partner), 200
+        self.face, self.status = face_of(self.partner), 200
         receiver.answer = lambda request: (self.status, request.body)
         self.granted_then, self.cards_hidden, self.checked = {}, set(), 0
         self.first_bodies = {}
@@ -121,16 +169,13 @@ class Company:
     def endpoints(self):
         return self.site.get(SUBSCRIPTIONS, partner_id=self.partner["id"])["data"]
 
-    def post_to_endpoint(self, path, **fields):
+    def act(self, action, **fields):
         if endpoints := self.endpoints():
-            assert (
-                self.portal.post(f"/subscriptions/{self.chance.choice(endpoints)['id']}{path}", **fields).status_code
-                < 500
-            )
+            assert self.face.act(self.chance.choice(endpoints), action, fields).status_code < 500
 
-    def delivery_page(self):
+    def some_delivery(self):
         found = self.site.get(DELIVERIES, partner_id=self.partner["id"])["data"]
-        return found and "/subscriptions/{subscription_id}/deliveries/{id}".format(**self.chance.choice(found))
+        return found and self.chance.choice(found)
 
     def choices(self):
         return {"franchise_id": self.chance.choice(["*", "*", *self.all_franchises]), "events": self.some(TYPES)}
@@ -175,34 +220,34 @@ class Company:
 
     def add(self):
         fields = {"subscriber_name": "Own", "webhook_url": f"{self.receiver.url}/{unique('own')}", **self.choices()}
-        assert self.portal.post(f"/partners/{self.partner['id']}/new", **fields).status_code < 500
+        assert self.face.add(fields).status_code < 500
 
     def choose(self):
-        self.post_to_endpoint("/settings", **self.choices())
+        self.act("settings", **self.choices())
 
     def move(self):
-        self.post_to_endpoint("/settings", webhook_url=f"{self.receiver.url}/{unique('moved')}")
+        self.act("settings", webhook_url=f"{self.receiver.url}/{unique('moved')}")
 
     def switch(self):
-        self.post_to_endpoint("/switch", is_active=self.chance.choice(["true", "true", "false"]))
+        self.act("switch", is_active=self.chance.choice(["true", "true", "false"]))
 
     def delete(self):
         if len(self.endpoints()) > 1:
-            self.post_to_endpoint("/delete")
+            self.act("delete")
 
     def retarget(self):
-        self.post_to_endpoint("/retarget")
+        self.act("retarget")
 
     def replay(self):
-        self.post_to_endpoint("/replays", include=["dead", "missing", "delivered"], confirmed="yes")
+        self.act("replays", include=["dead", "missing", "delivered"])
 
     def retry(self):
-        if page := self.delivery_page():
-            assert self.portal.post(f"{page}/retry").status_code in (200, 403)
+        if delivery := self.some_delivery():
+            assert self.face.retry(delivery).status_code in (200, 202, 403)
 
     def look(self):
-        if page := self.delivery_page():
-            self.check(self.portal.read(page), self.grant, self.first_bodies.get(page.rpartition("/")[2]))
+        if delivery := self.some_delivery():
+            self.check(self.face.read(delivery), self.grant, self.first_bodies.get(delivery["id"]))
 
 
 WEIGHTS = {
@@ -269,10 +314,13 @@ def race(site, company, others, events, wait_until_idle):
     company.check_received(False, grant_of)
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_no_partner_sees_or_receives_what_was_outside_its_grant(site, new_receiver, partner_of, seed):
+@pytest.mark.parametrize(("face", "seed"), [("portal", 1), ("api", 2)])
+def test_no_partner_sees_or_receives_what_was_outside_its_grant(site, new_receiver, partner_of, face, seed):
+    def face_of(partner):
+        return Api(site, partner) if face == "api" else Portal(partner_of(partner), partner)
+
     chance, franchises = random.Random(seed), [unique("f") for _ in range(3)]
-    companies = [Company(site, chance, franchises, new_receiver(host=PARTNERS_HOST), partner_of) for _ in range(2)]
+    companies = [Company(site, chance, franchises, new_receiver(host=PARTNERS_HOST), face_of) for _ in range(2)]
     ids = [number(company.partner["id"]) for company in companies]
     for franchise in franchises:
         site.subscribe("http://127.0.0.1:9/never", franchise_id=franchise, filter=f"!({SLOW_FILTER})")

@@ -31,7 +31,7 @@ def closed_routes():
 def victim(site):
     """A partner with one of everything. Each of the operator's own settings holds the word `private`."""
     partner = site.add_partner(external_id=unique("private"))
-    private = {"external_id": unique("private"), "filter": "!private", "transform": "{a: data.private}"}
+    private = {"external_id": unique("private"), "filter": "!(data.private)", "transform": "{a: data.private}"}
     private |= {"metadata": {"plan": "private"}, "headers": {"X-Private": "private"}}
     scope = {"partner_id": partner["id"], "franchise_id": partner["franchise_ids"][0]}
     endpoint = site.subscribe(URL, **scope, **private)
