@@ -1,4 +1,4 @@
-"""Values as people read them. Only `when` and `ago` make markup; everything else stays text, and is escaped."""
+"""Values as people read them. Only `when`, `ago` and `highlighted` make markup; the rest stays text, and is escaped."""
 
 import re
 from collections.abc import Callable
@@ -6,19 +6,17 @@ from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import urlencode
 
-import msgspec
 from flask import request
 from markupsafe import Markup
 
 from app.domain.events.models import Reason
 from app.domain.subscriptions.authentication import unsent_warnings
+from app.edges.pages.highlighting import highlighted, indented
 from app.edges.presenting.times import local_time
-from app.foundation import jsontext
 from app.foundation.paging import MAX_COUNTED
 from app.foundation.settings import get_settings
 
 _UNITS = ((86_400, "d"), (3600, "h"), (60, "min"), (1, "s"))
-_MAX_INDENTED_CHARACTERS = 200_000
 
 
 def duration(seconds: float) -> str:
@@ -48,18 +46,6 @@ def percent(fraction: float) -> str:
     return f"{int(fraction * 1000 + 1e-6) / 10:g}%"
 
 
-def indented(text: str | msgspec.Raw) -> str:
-    """Indent JSON, keeping its numbers and the order of its keys. Any other text is returned unchanged."""
-    if isinstance(text, msgspec.Raw):
-        text = bytes(text).decode()
-    try:
-        if len(text) <= _MAX_INDENTED_CHARACTERS and jsontext.loads(text.encode(), exact=False):
-            return msgspec.json.format(text, indent=2)
-    except ValueError:
-        pass
-    return text
-
-
 def _plain_member(value: object) -> str:
     return f"({plain(value)})" if isinstance(value, dict | list) else str(value)
 
@@ -82,7 +68,9 @@ def here(**changes: object) -> str:
 
 
 FILTERS: dict[str, Callable[..., Any]] = {
-    **{function.__name__: function for function in (duration, when, ago, counted, percent, indented, plain)},
+    **{function.__name__: function for function in (duration, when, ago, counted, percent, plain)},
+    "indented": indented,
+    "highlighted": highlighted,
     "unsent_warnings": unsent_warnings,
     "reason_words": lambda reason: str(Reason(reason).phrase),
     "number": "{:,}".format,

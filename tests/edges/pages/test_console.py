@@ -6,6 +6,7 @@ import json
 import re
 
 import pytest
+from markupsafe import Markup
 
 from tests.edges.pages.visitor import error_beside, routes_of, value_of
 from tests.support.site import SUBSCRIPTIONS, unique
@@ -78,7 +79,8 @@ def test_an_error_stands_beside_its_field_and_nothing_is_created(site, receiver,
 def test_a_preview_saves_nothing_and_a_new_protocols_keys_are_shown_once(site, receiver, operator):
     subscription = site.subscribe(receiver)
     edit = f"/subscriptions/{subscription['id']}/edit"
-    assert "&#34;renamed&#34;: 1290.5" in operator.post(edit, transform="{renamed: data.total}", preview="yes").text
+    preview = operator.post(edit, transform="{renamed: data.total}", preview="yes").text
+    assert '"renamed": 1290.5' in Markup(preview).striptags()
     assert site.get(f"{SUBSCRIPTIONS}/{subscription['id']}")["transform"] is None
 
     token = value_of(operator.post(edit, protocol="mdp", **{"protocol_options.app_key": "a-1"}), "token")

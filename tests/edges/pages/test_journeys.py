@@ -35,7 +35,8 @@ def test_an_operator_creates_a_subscription_and_its_test_event_arrives(console, 
     (request,) = receiver.wait()
     assert Webhook(secret).verify(request.body, request.headers)["type"] == "order.paid"
     expect(badge(console, "delivered").first).to_be_visible()
-    expect(console.locator("#attempt-1")).to_contain_text(request.body.decode())
+    copy = console.locator("#attempt-1").get_by_role("button", name="Copy exactly as it was sent")
+    expect(copy).to_have_attribute("data-text", request.body.decode())
 
 
 def test_an_operator_who_imports_an_odd_secret_is_warned_and_given_its_whsec_form(console, receiver):

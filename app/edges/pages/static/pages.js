@@ -22,17 +22,6 @@ one("#confirm").addEventListener("hidden.bs.modal", () => {
   asking = null;
 });
 
-addEventListener("click", async ({ target }) => {
-  if (!target.dataset?.copy) return;
-  const field = document.getElementById(target.dataset.copy);
-  if (field.select) field.select();
-  else getSelection().selectAllChildren(field);
-  // Browsers offer the clipboard API only over HTTPS and on localhost.
-  if (navigator.clipboard) await navigator.clipboard.writeText(field.value ?? field.textContent);
-  else document.execCommand("copy");
-  target.textContent = "Copied";
-});
-
 // Enter would press the form's first button, which saves.
 addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || !event.target.dataset?.enter) return;
