@@ -1,14 +1,16 @@
 -- name: is_same_trouble
--- Whether `later` repeats the alert `earlier`, of the same kind and subject: it rejects the same type of event, or has
--- the same error from a receiver.
+-- Whether `later` repeats the alert `earlier`, of the same kind and subject: it rejects the same type of event by the
+-- same rule of its schema, if any, or has the same error from a receiver.
 CASE earlier.kind
     WHEN 'event_rejected' THEN earlier.last_error #> '{params,type}' = later.last_error #> '{params,type}'
+        AND earlier.last_error #> '{params,detail,params,rule}'
+            IS NOT DISTINCT FROM later.last_error #> '{params,detail,params,rule}'
     WHEN 'delivery_dead' THEN earlier.last_error = later.last_error
         AND earlier.last_error_quote IS NOT DISTINCT FROM later.last_error_quote END
 
 -- name: raise_troubles
 -- Raises an alert for each row of `troubles`, or adds it to the one that is still open.
--- Trouble that was acknowledged stays so, unless it stopped for a day or the receiver has worked since.
+-- Trouble that a person acknowledged stays so, unless it stopped for a day or the receiver has worked since.
 INSERT INTO webhook_alerts AS alert (
     kind, subject, subscription_id, subscriber_name, webhook_url, last_error, last_error_quote, count,
     acknowledged_at, acknowledged_by)
@@ -18,7 +20,7 @@ FROM troubles later LEFT JOIN LATERAL (
     SELECT acknowledged_at, acknowledged_by FROM (
         SELECT * FROM webhook_alerts WHERE kind = later.kind AND subject = later.subject
         ORDER BY announced_at DESC LIMIT 1) earlier
-    WHERE updated_at > now() - interval '1 day' AND {{is_same_trouble}}
+    WHERE updated_at > now() - interval '1 day' AND acknowledged_by <> 'system' AND {{is_same_trouble}}
       AND ((SELECT failing_since FROM webhook_lanes WHERE subscription_id = later.subscription_id) > acknowledged_at)
           IS NOT TRUE
     OFFSET 0) seen ON true

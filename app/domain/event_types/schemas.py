@@ -116,23 +116,39 @@ def compile_schema(schema: str) -> CompiledSchema:
     return compiled
 
 
-def find_mismatch(schema: str, value: Any) -> str | None:
+class Mismatch(NamedTuple):
+    text: str
+    """The text may quote the value."""
+    rule: str | None = None
+    """The place in the schema that refused the value, by which alerts tell one error from another."""
+
+
+def find_mismatch(schema: str, value: Any) -> Mismatch | None:
     """Return why the value is refused, or None if it fits. This never raises, even for an unusable stored schema."""
     compiled = _compile(schema)
     if isinstance(compiled, str):
-        return f"which cannot be used and must be replaced: {compiled}"
+        return Mismatch(f"which cannot be used and must be replaced: {compiled}")
     try:
         weights = _weigh_levels(value)
         if _total(weights, compiled.cost.to_decide) > MAX_STEPS:
-            return f"since checking it could take more than {MAX_STEPS} steps: simplify the schema, or send less"
+            advice = "simplify the schema, or send less"
+            return Mismatch(f"since checking it could take more than {MAX_STEPS} steps: {advice}")
         if compiled.validator.is_valid(value):
             return None
         return _explain(compiled, value, weights)
     except ValueError as error:
-        return _brief(f"it holds a value that cannot be checked: {error}")
+        return Mismatch(_brief(f"it holds a value that cannot be checked: {error}"))
 
 
-def _explain(compiled: CompiledSchema, value: Any, weights: list[int]) -> str:
+def _name_rule(error: "ValidationError") -> str:
+    """The name holds only text from the schema, and none from the value."""
+    from jsonschema_rs import ValidationErrorKind
+
+    required = [error.kind.property] if isinstance(error.kind, ValidationErrorKind.Required) else []
+    return _brief("/".join(map(str, [*error.schema_path, *required])))
+
+
+def _explain(compiled: CompiledSchema, value: Any, weights: list[int]) -> Mismatch:
     from jsonschema_rs import ValidationError
 
     steps = _total(weights, compiled.cost.to_explain)
@@ -141,5 +157,5 @@ def _explain(compiled: CompiledSchema, value: Any, weights: list[int]) -> str:
         try:
             compiled.validator.validate(value)
         except ValidationError as error:
-            return _locate(error)
-    return "and is too large or too deep for us to say where"
+            return Mismatch(_locate(error), _name_rule(error))
+    return Mismatch("and is too large or too deep for us to say where")

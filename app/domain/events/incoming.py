@@ -142,4 +142,6 @@ def check_against(rules: TypeRules, data: bytes, format: Format) -> None:
         value = data.decode() if format == Format.TEXT else jsontext.loads(data)
         if mismatch := find_mismatch(rules.schema, value):
             reason = Reason.NOT_JSON if format == Format.TEXT else Reason.SCHEMA_MISMATCH
-            raise Rejection(reason, Phrase("event_misfits_schema", type=rules.code, quote=mismatch))
+            raise Rejection(
+                reason, Phrase("event_misfits_schema", type=rules.code, rule=mismatch.rule, quote=mismatch.text)
+            )

@@ -24,6 +24,7 @@ from app.foundation.ids import Kind
 from app.foundation.phrases import Phrase
 from app.foundation.runtime import let_others_run
 from app.foundation.statements import run_in_session
+from app.workflows.maintenance.resolved_alerts import close_alerts_except
 
 _SECONDS_BETWEEN_CHECKS = 3600
 
@@ -91,7 +92,9 @@ def alert_of_faulty_expressions() -> int:
     if not take_if_due("expressions", _SECONDS_BETWEEN_CHECKS):
         return 0
     reported = set(db.session.scalars(select(Alert.subject).where(Alert.kind == AlertKind.FAULTY_EXPRESSION)))
-    expressions = [expression for expression in _read_expressions() if expression.alert_subject not in reported]
+    stored = {expression.alert_subject: expression for expression in _read_expressions()}
+    close_alerts_except(AlertKind.FAULTY_EXPRESSION, reported & stored.keys())
+    expressions = [expression for subject, expression in stored.items() if subject not in reported]
     db.session.commit()
     faults = [(expression, fault) for expression in expressions if (fault := _find_fault(expression))]
     for expression, fault in faults:

@@ -28,6 +28,7 @@ from app.workflows.maintenance.clock import bring_deliveries_forward, check_cloc
 from app.workflows.maintenance.emails import request_mailing
 from app.workflows.maintenance.faulty_expressions import alert_of_faulty_expressions
 from app.workflows.maintenance.partitions import add_partitions
+from app.workflows.maintenance.resolved_alerts import close_resolved_alerts
 from app.workflows.maintenance.statements import SWEEP_SQL
 from app.workflows.management.subscriptions import disable_subscription
 from app.workflows.wake_ups import wake_lanes
@@ -127,6 +128,7 @@ _STEPS: dict[str, Callable[[], int]] = {
     "certificates expiring": _alert_of_certificates,
     "faulty expressions": alert_of_faulty_expressions,
     "alerts announced": announce_alerts,
+    "alerts closed": close_resolved_alerts,
     "emails due": request_mailing,
     "cleanups missed": request_missed_cleanup,
     "partitions added": _add_partitions,

@@ -10,6 +10,7 @@ from itertools import count
 
 from sqlalchemy import func, select, update
 
+from app.domain.access.rights import Actor
 from app.domain.alerts.models import Alert, AlertKind
 from app.domain.alerts.writes import raise_alert
 from app.domain.operations.models import ScheduledJob
@@ -21,6 +22,7 @@ from app.foundation.settings import get_settings
 from app.foundation.statements import run_alone, run_in_session
 from app.workflows.maintenance.announcements import announce_alerts
 from app.workflows.maintenance.emails import send_emails
+from app.workflows.maintenance.resolved_alerts import close_alerts_except
 from app.workflows.maintenance.statements import SWEEP_SQL
 from app.workflows.monitoring.heartbeats import health_of
 from app.workflows.monitoring.stalls import UNREAD_KAFKA, Stall, find_stalls
@@ -61,10 +63,12 @@ def _take_turn(name: str, seconds: float, look: Callable[[], None]) -> None:
 
 
 def _look_for_stalls() -> None:
-    if stalls := find_stalls():
-        for stall in stalls:
-            _raise_once(stall)
-        db.session.commit()
+    stalls = find_stalls()
+    for stall in stalls:
+        _raise_once(stall)
+    close_alerts_except(AlertKind.WORK_STALLED, [stall.work for stall in stalls])
+    db.session.commit()
+    if stalls:
         # The sweep usually announces alerts, but the sweep may be what has stopped.
         announce_alerts()
         send_emails()
@@ -73,6 +77,7 @@ def _look_for_stalls() -> None:
 def _raise_once(stall: Stall) -> None:
     began_at = func.now() - timedelta(seconds=stall.seconds)
     is_of_it = (Alert.kind == AlertKind.WORK_STALLED) & (Alert.subject == stall.work) & (Alert.updated_at > began_at)
+    is_of_it &= Alert.acknowledged_by.is_distinct_from(Actor.SYSTEM)  # A closed alert was for an earlier stall.
     if not db.session.scalar(select(select(Alert.id).where(is_of_it).exists())):
         log.error("Work on %s has stalled for %.0f s: %s", stall.work, stall.seconds, stall.cause)
         raise_alert(run_in_session, AlertKind.WORK_STALLED, stall.work, stall.cause)
