@@ -116,6 +116,14 @@ def read_catalogue() -> Mapping[str, Mapping[str, str]]:
     return {code: _read_entry(entry, entries["this_field"]) for code, entry in entries.items()}
 
 
+def label_of(field: str) -> Phrase:
+    """Return what pages call a field, such as `retry_backoff` or `auth.token_url`."""
+    name = field.rpartition(".")[2]
+    if f"label_{name}" in read_catalogue():
+        return Phrase(f"label_{name}")
+    return Phrase("uncoded", text=name.replace("_", " ").capitalize())
+
+
 def in_utc(moment: datetime) -> str:
     return moment.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
@@ -158,6 +166,8 @@ class Wording:
         template = self._choose_template(entry, phrase.params.get("count"))
         quote = outer_quote if phrase.quote is None else phrase.quote
         values = {name: self._write(value, quote) for name, value in phrase.params.items()}
+        if "page" in self.variants and isinstance(field := phrase.params.get("field"), str):
+            values["field"] = self.say(label_of(field))
         fill_in = str.format if self.language == ENGLISH else _LocalFormatter(self.language).format
         return fill_in(template, **values, quote=self._write_quote(quote))
 

@@ -25,7 +25,7 @@ def test_a_request_cannot_set_a_field_that_only_hooklane_sets(site, receiver):
 
 @pytest.mark.parametrize(
     ("fields", "status"),
-    [({}, "healthy"), ({"is_active": False}, "paused"), ({"is_active": False, "is_suspended": True}, "suspended")],
+    [({}, "untried"), ({"is_active": False}, "paused"), ({"is_active": False, "is_suspended": True}, "suspended")],
 )
 def test_the_api_gives_the_first_status_that_applies(site, receiver, fields, status):
     assert site.get(path_of(site.subscribe(receiver, **fields)))["status"] == status

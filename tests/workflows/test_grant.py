@@ -138,7 +138,7 @@ def test_an_endpoint_that_has_left_the_grant_receives_nothing_and_takes_no_test_
     partner = site.add_partner()
     own, other = partner["franchise_ids"]
     subscription = subscribe(site, partner, receiver, franchise_id=own, store_id="s-1", events=["order.paid"])
-    assert subscription["status"] == "healthy"
+    assert subscription["status"] == "untried"
     narrower = {"franchise_ids": [other], "stores": {own: ["s-2"]}, "allowed_events": ["order.ready"]}
     assert site.change(partner, **{lost: narrower[lost]})["health"]["receiving_nothing"] == 1
     assert site.get(path_of(subscription))["status"] == "receives_nothing"

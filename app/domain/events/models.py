@@ -77,6 +77,12 @@ def _index_where_set(table: str, column: str, *, unique: bool = False) -> Index:
     return Index(name, column, unique=unique, postgresql_where=text(f"{column} IS NOT NULL"))
 
 
+def _index_where_cased(table: str, column: str) -> Index:
+    """For a search in any letter case. An id in lower case is found without this index, and costs it nothing."""
+    has_capitals = text(f"{column} <> lower({column})")
+    return Index(f"ix_{table}_cased_{column}", text(f"hashtext(lower({column}))"), postgresql_where=has_capitals)
+
+
 _FRANCHISE_HASH = "hashtext(COALESCE(franchise_id, ''::text))"
 
 
@@ -98,6 +104,7 @@ class Event(_PublishedEvent):
         Index(
             "ix_webhook_events_order", text("hashtext(lower(order_id))"), postgresql_where=text("order_id IS NOT NULL")
         ),
+        _index_where_cased(__tablename__, "source_event_id"),
         Index(
             "ix_webhook_events_target",
             "target_subscription_id",
@@ -163,6 +170,8 @@ class RejectedEvent(_PublishedEvent):
         _index_where_set(__tablename__, "source_event_id"),
         _index_where_set(__tablename__, "ordering_key"),
         _index_where_set(__tablename__, "event_id"),
+        _index_where_cased(__tablename__, "source_event_id"),
+        _index_where_cased(__tablename__, "ordering_key"),
         Index("ix_webhook_rejected_events_created", "created_at", "id"),
         Index(
             "ix_webhook_rejected_events_open",

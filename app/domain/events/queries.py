@@ -8,7 +8,7 @@ from typing import Annotated, Any, TypeVar
 
 import msgspec
 from pydantic import BaseModel, Field
-from sqlalchemy import ColumnElement, any_, case, func, literal, select, true, tuple_
+from sqlalchemy import ColumnElement, Select, any_, case, func, literal, select, true, tuple_
 from sqlalchemy.orm import InstrumentedAttribute
 
 from app.domain.event_types.registry import find_event_type
@@ -182,6 +182,11 @@ def _is_in_any_case(column: InstrumentedAttribute[str | None], keys: Collection[
     return func.hashtext(stored).in_(map(func.hashtext, wanted)) & stored.in_(wanted) & column.is_not(None)
 
 
+def is_cased_form_of(column: InstrumentedAttribute[str | None], ids: Collection[str]) -> ColumnElement[bool]:
+    """Match the values that have a capital letter, and are one of these ids in any letter case."""
+    return _is_in_any_case(column, ids) & (column != func.lower(column))
+
+
 def has_ordering_key(key: str) -> ColumnElement[bool]:
     """Match the events with exactly this key, erased or not."""
     keys = with_hashes([key])
@@ -226,7 +231,7 @@ def list_events(query: EventQuery) -> Page[EventView]:
     return read_page(statement, query, (Event.created_at, Event.id), show)
 
 
-def list_rejected_events(query: RejectedEventQuery) -> Page[RejectedEventView]:
+def select_rejected_events(query: RejectedEventQuery) -> Select[RejectedEvent]:
     query, table = query.model_copy(update={"type": registered_spelling(query.type)}), RejectedEvent
     statement = query.match(
         query.narrow(select(table), table.created_at),
@@ -239,8 +244,12 @@ def list_rejected_events(query: RejectedEventQuery) -> Page[RejectedEventView]:
             statement = statement.where(column.in_(with_hashes([wanted])))
     if not query.reprocessed:
         statement = statement.where(table.dismissed_at.is_not(None) == query.dismissed)
+    return statement
+
+
+def list_rejected_events(query: RejectedEventQuery) -> Page[RejectedEventView]:
     show = partial(show_rejected_event, searched_for=query.searched_keys())
-    return read_page(statement, query, (RejectedEvent.created_at, RejectedEvent.id), show)
+    return read_page(select_rejected_events(query), query, (RejectedEvent.created_at, RejectedEvent.id), show)
 
 
 def get_event(event_id: int) -> Event:

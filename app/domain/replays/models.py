@@ -22,6 +22,25 @@ class Include(StrEnum):
     DELIVERED = "delivered"
 
 
+class Skip(StrEnum):
+    """Why a replay left out a delivery that was in one of the chosen states."""
+
+    ERASED = "erased"
+    NOT_ALLOWED = "not_allowed"
+    CONTENT_CHANGED = "content_changed"
+
+
+class ClosedGap(Base):
+    """What a subscription missed while it was off, up to `until`, has been sent or dismissed."""
+
+    __tablename__ = "webhook_closed_gaps"
+
+    subscription_id: Mapped[int] = mapped_column(
+        ForeignKey("webhook_subscriptions.id", ondelete="CASCADE"), primary_key=True
+    )
+    until: Mapped[datetime]
+
+
 class Replay(Base):
     __tablename__ = "webhook_replays"
     __table_args__ = (Index("ix_webhook_replays_subscription", "subscription_id", "created_at", "id"),)
@@ -46,6 +65,8 @@ class Replay(Base):
     scanned: Mapped[Count]
     reopened: Mapped[Count]
     created: Mapped[Count]
+    skipped: Mapped[dict[str, int]] = mapped_column(JSONB, server_default="{}")
+    """How many deliveries were left out, for each `Skip`."""
     created_at: Mapped[Now]
     updated_at: Mapped[Now]
     finished_at: Mapped[datetime | None]

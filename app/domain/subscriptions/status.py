@@ -3,8 +3,14 @@
 from datetime import UTC, datetime
 from enum import StrEnum
 
+from sqlalchemy import column, select, table
+
 from app.domain.subscriptions.models import Subscription
 from app.domain.subscriptions.snapshot import Snapshot
+from app.foundation.database import db
+
+_DELIVERIES = table("webhook_deliveries", column("subscription_id"), column("attempt_number"))
+"""The view is named here, because the package of deliveries depends on this one."""
 
 
 class SubscriptionStatus(StrEnum):
@@ -18,6 +24,7 @@ class SubscriptionStatus(StrEnum):
     RECEIVES_NOTHING = "receives_nothing"
     HELD = "held"
     FAILING = "failing"
+    UNTRIED = "untried"
     HEALTHY = "healthy"
 
 
@@ -35,6 +42,14 @@ def why_off(snapshot: Snapshot, *, is_partner_suspended: bool) -> SubscriptionSt
     return None
 
 
+def _has_been_sent_to(row: Subscription) -> bool:
+    """A worker reports its progress only every few seconds, so until then the deliveries are asked."""
+    if row.lane.progress_at is not None:
+        return True
+    attempted = select(_DELIVERIES).where(_DELIVERIES.c.subscription_id == row.id, _DELIVERIES.c.attempt_number > 0)
+    return db.session.scalar(attempted.limit(1)) is not None
+
+
 def status_of(row: Subscription, *, is_readable: bool) -> SubscriptionStatus:
     off = why_off(row.snapshot, is_partner_suspended=row.is_partner_suspended)
     if row.deleted_at:
@@ -47,4 +62,6 @@ def status_of(row: Subscription, *, is_readable: bool) -> SubscriptionStatus:
         return SubscriptionStatus.RECEIVES_NOTHING
     if row.lane.held_until and row.lane.held_until > datetime.now(UTC):
         return SubscriptionStatus.HELD
-    return SubscriptionStatus.FAILING if row.lane.failure_streak else SubscriptionStatus.HEALTHY
+    if row.lane.failure_streak:
+        return SubscriptionStatus.FAILING
+    return SubscriptionStatus.HEALTHY if _has_been_sent_to(row) else SubscriptionStatus.UNTRIED

@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from app.domain.access.rights import Actor, Right
 from app.domain.deliveries.queries import DeliveryQuery, get_delivery, list_deliveries, show_delivery_detail
 from app.domain.event_types.registry import all_codes
-from app.domain.subscriptions.queries import SubscriptionQuery, list_subscriptions
+from app.domain.subscriptions.queries import SubscriptionQuery, get_subscription, list_subscriptions
 from app.edges.console.access import blueprint
 from app.edges.pages import actions
 from app.edges.pages.areas import done
@@ -41,15 +41,15 @@ def delivery(id: str) -> str:
     row = get_delivery(Kind.DELIVERY.require(id))
     detail = show_delivery_detail(row)
     (verdict,) = explain_event(row.event, row.subscription_id)
-    return render_template("console/delivery.html", delivery=detail, verdict=verdict)
+    is_orphaned = get_subscription(row.subscription_id, deleted_too=True).deleted_at is not None
+    return render_template("console/delivery.html", delivery=detail, verdict=verdict, is_orphaned=is_orphaned)
 
 
 @blueprint.post("/deliveries/<id>/retry")
 @needs(Right.OPERATE)
 def retry(id: str) -> ResponseReturnValue:
-    use_current_config = read_posted(workflows.Retry).use_current_config
-    workflows.retry_delivery(Kind.DELIVERY.require(id), Actor.CONSOLE, use_current_config=use_current_config)
-    return done("One more attempt is queued.", url_for(".delivery", id=id))
+    is_current = read_posted(workflows.Retry).use_current_config
+    return actions.retry_one(id, partial(workflows.retry_delivery, actor=Actor.CONSOLE, use_current_config=is_current))
 
 
 @blueprint.post("/deliveries/<id>/end")

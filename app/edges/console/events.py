@@ -1,6 +1,7 @@
 """The search box, events, and rejected events."""
 
-from typing import Any
+from datetime import timedelta
+from typing import Annotated, Any
 
 from flask import redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -16,8 +17,8 @@ from app.edges.pages.formatting import counted
 from app.edges.pages.forms import Form, read_posted
 from app.edges.rights import current_caller, needs
 from app.errors import NotFound, Problem
-from app.foundation.fields import Name, storable, validate
-from app.foundation.ids import Kind
+from app.foundation.fields import AnyCase, Name, storable, validate
+from app.foundation.ids import Kind, without_invisibles
 from app.foundation.paging import Input, SubscriptionId
 from app.workflows.explain.search import Explanation, explain, explain_rejection
 from app.workflows.explain.timeline import timelines
@@ -34,6 +35,10 @@ class _Recipient(Input):
 class _Rejections(Input):
     reason: Reason
     type: Name | None = None
+
+
+class _ListedRejections(queries.RejectedEventQuery):
+    reason: Annotated[Reason, AnyCase]
 
 
 def _story(answer: Explanation) -> dict[str, Any]:
@@ -53,7 +58,7 @@ def search() -> ResponseReturnValue:
     if not text:
         return render_template("console/search.html", text="", answer=None)
     if Kind.SUBSCRIPTION.read(text) is not None:
-        return redirect(url_for(".subscription", id=text.lower()))
+        return redirect(url_for(".subscription", id=without_invisibles(text).lower()))
     answer = explain(text, current_caller())
     named = (
         list_subscriptions(SubscriptionQuery(q=text[:255], limit=10), current_caller()).data
@@ -98,15 +103,28 @@ def switch_on_and_send(id: str) -> ResponseReturnValue:
     return done(message, url_for(".event", id=id))
 
 
+def _pin_filters(form: Form, query: queries.RejectedEventQuery) -> dict[str, str] | None:
+    """Return filters that select what the list holds now, and nothing that is rejected later."""
+    if query.reason is None or query.reprocessed or query.dismissed:
+        return None
+    newest = queries.list_rejected_events(query.model_copy(update={"limit": 1, "cursor": None})).data
+    if not newest:
+        return None
+    filters = {name: text for name, text in form.filled().items() if name not in ("limit", "cursor")}
+    return filters | {"until": (newest[0].created_at + timedelta(microseconds=1)).isoformat()}
+
+
 @blueprint.get("/rejected")
 @needs(Right.READ)
 def rejected_events() -> ResponseReturnValue:
-    form, page = Form.of_query(), None
+    form, page, listed = Form.of_query(), None, None
     with form.catching():
-        page = queries.list_rejected_events(validate(queries.RejectedEventQuery, form.values))
+        query = validate(queries.RejectedEventQuery, form.values)
+        page = queries.list_rejected_events(query)
+        listed = _pin_filters(form, query)
     registered = {code.lower() for code in all_codes()}
     reasons = {reason.value: reason.phrase for reason in Reason}
-    return form.render("console/rejected_events.html", page=page, reasons=reasons, registered=registered)
+    return form.render("console/rejected_events.html", page=page, listed=listed, reasons=reasons, registered=registered)
 
 
 @blueprint.get("/rejected/<id>")
@@ -143,8 +161,7 @@ def dismiss(id: str) -> ResponseReturnValue:
 @blueprint.post("/rejected/dismiss")
 @needs(Right.OPERATE)
 def dismiss_all() -> ResponseReturnValue:
-    chosen = read_posted(_Rejections)
-    count = rejections.dismiss_all(chosen.reason, chosen.type)
+    count = rejections.dismiss_all(read_posted(_ListedRejections))
     more = " More may be left." if count == rejections.MAX_DISMISSED else ""
     return done(f"Dismissed {counted(count, 'event')}.{more}", url_for(".rejected_events"))
 

@@ -6,6 +6,7 @@ from app.domain.partners.endpoint_defaults import DEFAULTABLE_FIELDS
 from app.domain.partners.inputs import NewPartner, PartnerChange
 from app.domain.partners.queries import PartnerView
 from app.domain.subscriptions.metadata import as_typed
+from app.edges.pages.durations import check_waits, show_waits
 from app.edges.pages.forms import Form, as_text
 from app.errors import Invalid
 from app.foundation.phrases import Phrase
@@ -35,6 +36,7 @@ def form_for(partner: PartnerView | None) -> Form:
     for name, setting in DEFAULTABLE_FIELDS.items():
         value = defaults.get(name, False if setting.default is False else None)
         values[_DEFAULTS + name] = _as_lines(value) if isinstance(value, dict) else value
+    values[f"{_DEFAULTS}retry_backoff"] = show_waits(defaults.get("retry_backoff"))
     return Form(values)
 
 
@@ -44,6 +46,7 @@ def read_fields(texts: dict[str, str], stored_defaults: dict[str, Any]) -> dict[
     typed = {name.removeprefix(_DEFAULTS): text.strip() for name, text in texts.items() if name not in fields}
     if not typed:
         return fields
+    check_waits(typed.get("retry_backoff", ""), f"{_DEFAULTS}retry_backoff")
     defaults = {name: value for name, value in (stored_defaults | typed).items() if value not in ("", "false")}
     if typed.get("protocol_options"):
         defaults["protocol_options"] = _read_options(typed["protocol_options"])

@@ -16,6 +16,7 @@ from app.edges.console.access import blueprint
 from app.edges.console.partner_form import form_for, read_fields
 from app.edges.pages.areas import done
 from app.edges.pages.forms import Form, read_page_query, read_posted
+from app.edges.pages.warnings import warn_about_partner
 from app.edges.rights import needs
 from app.foundation.fields import validate
 from app.foundation.ids import Kind
@@ -58,7 +59,9 @@ def new_partner() -> ResponseReturnValue:
     form = form_for(None)
     if form.is_submitted():
         with form.catching():
-            row = workflows.create_partner(validate(NewPartner, read_fields(form.filled(), {})), Actor.CONSOLE)
+            fields = validate(NewPartner, read_fields(form.filled(), {}))
+            warn_about_partner(fields.model_dump(exclude_unset=True), None)
+            row = workflows.create_partner(fields, Actor.CONSOLE)
             return done("The partner is created.", url_for(".partner", id=Kind.PARTNER.show(row.id)))
     return _show_form(form, None)
 
@@ -71,6 +74,7 @@ def edit_partner(id: str) -> ResponseReturnValue:
     if form.is_submitted():
         with form.catching():
             fields = validate(PartnerChange, read_fields(form.changed(), view.endpoint_defaults))
+            warn_about_partner(fields.model_dump(exclude_unset=True), view)
             workflows.change_partner(_number(id), fields, Actor.CONSOLE)
             return done("Saved.", url_for(".partner", id=id))
     return _show_form(form, view)

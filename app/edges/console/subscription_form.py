@@ -7,6 +7,7 @@ from app.domain.subscriptions.metadata import as_typed
 from app.domain.subscriptions.queries import show_settings
 from app.domain.subscriptions.snapshot import BLANK, FIELDS, Snapshot, editable_by
 from app.edges.pages.authentication import authentication_values, read_authentication
+from app.edges.pages.durations import check_waits, show_waits
 from app.edges.pages.formatting import plain
 from app.edges.pages.forms import Form
 from app.edges.pages.subscriptions import check_one_franchise, read_headers, show_headers
@@ -62,6 +63,7 @@ def form_for(snapshot: Snapshot) -> Form:
         "no_franchise": snapshot.franchise_id is None and snapshot is not BLANK,
         "allowed_events": snapshot.allowed_events if snapshot.has_own_allowed_events else None,
         "metadata": as_typed(snapshot.metadata),
+        "retry_backoff": show_waits(snapshot.retry_backoff),
         "headers": show_headers(snapshot.header_names),
     }
     for options in protocol_options().values():
@@ -78,7 +80,12 @@ def read_fields(form: Form, *, is_new: bool) -> dict[str, Any]:
         if form["no_franchise"] == "true" and form["franchise_id"].strip():
             raise Invalid(Phrase("franchise_with_no_franchise"), "franchise_id")
         fields["franchise_id"] = None if form["no_franchise"] == "true" else form["franchise_id"]
+    if texts.get("store_id", "").strip() == "*":
+        fields["store_id"] = None
     check_one_franchise(fields)
+    check_waits(texts.get("retry_backoff", ""), "retry_backoff")
+    if form["protocol"] in PROTOCOLS and PROTOCOLS[form["protocol"]].key_names:
+        fields.pop("secret", None)  # The form hides this field for a protocol that has keys of its own.
     if "headers" in texts:
         fields["headers"] = read_headers(form)
     option_texts = form.values if "protocol" in texts else texts

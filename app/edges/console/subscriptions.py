@@ -14,6 +14,7 @@ from app.domain.subscriptions import queries
 from app.domain.subscriptions.inputs import NewSubscription, SubscriptionChange
 from app.domain.subscriptions.models import Subscription
 from app.domain.subscriptions.queries import show_subscription
+from app.domain.subscriptions.secret_changes import find_secret_versions
 from app.domain.subscriptions.snapshot import BLANK
 from app.edges.console.access import blueprint
 from app.edges.console.subscription_form import declared_facts, form_for, form_sections, protocol_options, read_fields
@@ -21,6 +22,7 @@ from app.edges.pages import actions
 from app.edges.pages.areas import done
 from app.edges.pages.forms import Form, read_page_query, read_posted
 from app.edges.pages.subscriptions import event_choices, recent_counts
+from app.edges.pages.warnings import warn_about_subscription
 from app.edges.rights import current_caller, needs
 from app.errors import Invalid, NotFound
 from app.foundation.fields import validate
@@ -99,6 +101,7 @@ def new_subscription() -> ResponseReturnValue:
         with form.catching():
             if not form["preview"]:
                 fields = validate(NewSubscription, read_fields(form, is_new=True))
+                warn_about_subscription(fields.sent(), BLANK)
                 return _reveal(workflows.create_subscription(fields, Actor.CONSOLE), "The subscription is created")
             preview = _preview(form)
     return _show_form(form, None, preview)
@@ -108,11 +111,12 @@ def new_subscription() -> ResponseReturnValue:
 @needs(Right.MANAGE)
 def edit_subscription(id: str) -> ResponseReturnValue:
     row = queries.get_subscription(_number(id))
-    form, preview = form_for(row.snapshot), None
+    form, preview = form_for(row.snapshot).watch_secrets(find_secret_versions(row.id)), None
     if form.is_submitted():
         with form.catching():
             if not form["preview"]:
                 fields = validate(SubscriptionChange, read_fields(form, is_new=False))
+                warn_about_subscription(fields.sent(), row.snapshot)
                 old_public_key = row.public_key
                 saved = workflows.change_and_reveal(row.id, fields, Actor.CONSOLE)
                 if saved.keys or saved.secret or row.public_key not in (None, old_public_key):
@@ -135,6 +139,7 @@ def subscription(id: str) -> str:
         limits=_limits_on(row),
         counts=recent_counts(row.id),
         outdated=count_outdated(row),
+        missed=actions.find_missed(row),
         latest=list_deliveries(LaneDeliveryQuery(limit=10), row.id),
         codes=[found.code for found in event_types_in(row.events)],
     )
@@ -154,8 +159,13 @@ def switch(id: str) -> ResponseReturnValue:
     def change(fields: SubscriptionChange) -> Subscription:
         return workflows.change_subscription(_number(id), fields, Actor.CONSOLE).subscription
 
-    row = queries.get_subscription(_number(id))
-    return actions.switch(row, change, url_for(".subscription", id=id), url_for(".replay", id=id))
+    return actions.switch(change, url_for(".subscription", id=id))
+
+
+@blueprint.post("/subscriptions/<id>/missed/dismiss")
+@needs(Right.OPERATE)
+def dismiss_missed(id: str) -> ResponseReturnValue:
+    return actions.dismiss_missed(queries.get_subscription(_number(id)), url_for(".subscription", id=id))
 
 
 @blueprint.post("/subscriptions/<id>/test")

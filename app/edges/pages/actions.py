@@ -1,18 +1,19 @@
 """Actions that the console and the portal both offer, with the questions that they ask first."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from datetime import UTC, datetime
 from typing import Any
 
 from flask import request, url_for
 from flask.typing import ResponseReturnValue
+from flask_babel import gettext, ngettext
 
 from app.domain.deliveries.models import Delivery
 from app.domain.replays.models import Include
 from app.domain.subscriptions.inputs import Rotation, SubscriptionChange
 from app.domain.subscriptions.models import Subscription
 from app.domain.subscriptions.status import why_off
-from app.edges.pages.areas import Offer, done
+from app.edges.pages.areas import done
 from app.edges.pages.formatting import counted
 from app.edges.pages.forms import Form, read_posted
 from app.edges.pages.questions import Question, is_confirmed
@@ -20,7 +21,10 @@ from app.edges.presenting.times import local_time
 from app.edges.rights import current_caller
 from app.foundation.fields import validate
 from app.foundation.ids import Kind
+from app.foundation.paging import Input
+from app.foundation.settings import Moment
 from app.workflows.management import deliveries, subscriptions
+from app.workflows.replay import gaps
 from app.workflows.replay import requests as replays
 
 _MAX_SELECTED = 500
@@ -39,14 +43,31 @@ def report_bulk(bulk: deliveries.Bulk, did: str) -> ResponseReturnValue:
     return done(" ".join(parts), url_for(".deliveries"), "warning" if bulk.refusals else "success")
 
 
+def _ask_if_delivered(ids: list[int], among: Collection[int] | None) -> None:
+    """The server asks, because the page that offered the retry may be older than the delivery's success."""
+    if is_confirmed() or not (delivered := deliveries.count_delivered(ids, among=among)):
+        return
+    if len(ids) == 1:
+        raise Question(gettext("This was already delivered, and would arrive a second time."), gettext("Send it again"))
+    warning = ngettext(
+        "%(num)s of the %(selected)s selected was already delivered, and would arrive a second time.",
+        "%(num)s of the %(selected)s selected were already delivered, and would arrive a second time.",
+        delivered,
+        selected=len(ids),
+    )
+    raise Question(warning, gettext("Retry all the same"))
+
+
+def retry_one(id: str, retry: Callable[[int], Delivery], among: Collection[int] | None = None) -> ResponseReturnValue:
+    delivery_id = Kind.DELIVERY.require(id)
+    _ask_if_delivered([delivery_id], among)
+    retry(delivery_id)
+    return done(gettext("One more attempt is queued."), url_for(".delivery", id=id))
+
+
 def retry_selected(retry: Callable[[int], Delivery], among: Collection[int] | None = None) -> ResponseReturnValue:
     ids = selected_deliveries()
-    if not is_confirmed() and (delivered := deliveries.count_delivered(ids, among=among)):
-        were = "was" if delivered == 1 else "were"
-        warning = (
-            f"{delivered:,} of the {len(ids):,} selected {were} already delivered, and would arrive a second time."
-        )
-        raise Question(warning, "Retry all the same")
+    _ask_if_delivered(ids, among)
     return report_bulk(deliveries.for_each(ids, retry), "Queued one more attempt of")
 
 
@@ -61,8 +82,27 @@ def rotate(row: Subscription) -> subscriptions.Saved:
     return subscriptions.rotate_secret(row.id, read_posted(Rotation), current_caller().actor)
 
 
-def _some(count: replays.ReplayCount, number: int, noun: str) -> str:
-    return ("" if count.is_whole else "at least ") + counted(number, noun)
+def _warn_of_replay(count: replays.ReplayCount) -> Iterator[str]:
+    if count.missing:
+        yield ngettext(
+            "This sends %(num)s event that this subscription never had.",
+            "This sends %(num)s events that this subscription never had.",
+            count.missing,
+        )
+    if count.older:
+        yield ngettext(
+            "%(num)s of them came before it was created.", "%(num)s of them came before it was created.", count.older
+        )
+    if count.delivered:
+        yield ngettext(
+            "%(num)s event was already delivered, and would arrive a second time.",
+            "%(num)s events were already delivered, and would arrive a second time.",
+            count.delivered,
+        )
+    if failed := count.again - count.delivered:
+        yield ngettext("%(num)s failed delivery is sent again.", "%(num)s failed deliveries are sent again.", failed)
+    if not count.is_whole:
+        yield gettext("The period is too long to count in full, so the replay may send more events than were counted.")
 
 
 def replay_form() -> Form:
@@ -72,32 +112,30 @@ def replay_form() -> Form:
 def start_replay(row: Subscription, form: Form, onward: str) -> ResponseReturnValue:
     values: dict[str, Any] = {name: form[name].strip() or None for name in ("since", "until", "event_type")}
     fields, actor = validate(replays.NewReplay, values | {"include": form.entries("include")}), current_caller().actor
-    if Include.MISSING in fields.include and not is_confirmed():
+    if {Include.MISSING, Include.DELIVERED}.intersection(fields.include) and not is_confirmed():
         count = replays.count_replay(row.id, fields, actor)
-        if count.missing or not count.is_whole:
-            text = f"This sends {_some(count, count.missing, 'event')} that this subscription never had"
-            text += f", and {_some(count, count.again, 'other')} again." if count.again else "."
-            text += f" {count.older:,} of them came before it was created." if count.older else ""
-            raise Question(text, "Send them")
+        if count.missing or count.delivered or not count.is_whole:
+            raise Question(" ".join(_warn_of_replay(count)), gettext("Send them"))
     replays.start_replay(row.id, fields, actor)
     return done("The replay has started.", onward)
 
 
-def switch(
-    row: Subscription, change: Callable[[SubscriptionChange], Subscription], onward: str, replay_url: str
-) -> ResponseReturnValue:
-    off_since = row.switched_off_at
+def switch(change: Callable[[SubscriptionChange], Subscription], onward: str) -> ResponseReturnValue:
     row = change(read_posted(SubscriptionChange))
     if status := why_off(row.snapshot, is_partner_suspended=row.is_partner_suspended):
         return done(f"The subscription is {status}.", onward)
-    message = "The subscription is on, and the deliveries that waited are being sent."
-    if off_since is None:
-        return done(message, onward)
-    missed = {"include": "missing", "since": off_since.isoformat(), "until": datetime.now(UTC).isoformat()}
-    count = replays.count_replay(row.id, validate(replays.NewReplay, missed), current_caller().actor)
-    if count.is_whole and not count.missing:
-        return done(f"{message} No missed event is left to send.", onward)
-    message += (
-        f" It missed {_some(count, count.missing, 'event')} while it was off, which will not come unless you ask."
-    )
-    return done(message, onward, "warning", Offer("Send the missed events", replay_url, missed | {"confirmed": "yes"}))
+    return done(gettext("The subscription is on, and the deliveries that waited are being sent."), onward)
+
+
+def find_missed(row: Subscription) -> gaps.MissedEvents | None:
+    """A live refresh leaves the reminder as it is, because counting may take a while."""
+    return None if request.headers.get("X-Live") else gaps.find_missed_events(row, current_caller().actor)
+
+
+class _SeenGap(Input):
+    switched_on_at: Moment
+
+
+def dismiss_missed(row: Subscription, onward: str) -> ResponseReturnValue:
+    gaps.dismiss_missed_events(row, read_posted(_SeenGap).switched_on_at)
+    return done(gettext("The missed events will not be sent, unless you replay them."), onward)

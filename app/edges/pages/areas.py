@@ -8,8 +8,8 @@ from functools import cache
 from http import HTTPStatus
 from importlib.metadata import distribution
 from pathlib import Path
-from typing import Any, NamedTuple
-from urllib.parse import unquote, urlsplit
+from typing import Any
+from urllib.parse import unquote, urlsplit, urlunsplit
 
 from flask import (
     Blueprint,
@@ -22,10 +22,10 @@ from flask import (
     render_template,
     request,
     send_file,
-    session,
     url_for,
 )
 from flask.typing import ResponseReturnValue
+from flask_babel import gettext
 from flask_wtf.csrf import CSRFError
 from jinja2 import StrictUndefined
 from werkzeug.exceptions import HTTPException, NotFound
@@ -33,12 +33,15 @@ from werkzeug.exceptions import HTTPException, NotFound
 from app.domain.access.rights import Right
 from app.domain.access.tokens import new_token
 from app.edges.pages import formatting, languages, once, questions, security
+from app.edges.pages.durations import exact_duration, show_waits
+from app.edges.pages.forms import say
 from app.edges.pages.subscriptions import held_by
 from app.edges.presenting import Medium, present
 from app.edges.rights import current_caller, needs, require, right_needed
 from app.errors import Problem, SetupError
 from app.foundation.database import DATABASE_UNAVAILABLE
 from app.foundation.logs import first_line
+from app.foundation.phrases import label_of
 
 log = logging.getLogger(__name__)
 
@@ -79,6 +82,13 @@ def local_path(path: str | None) -> str | None:
     return path if path and re.fullmatch(rf"{area}([/?][!-\[\]-~]*)?", path) else None
 
 
+def previous_page() -> str | None:
+    """Return the page of this area that holds the form which was posted, if it is known."""
+    referrer = urlsplit(request.referrer or "")
+    came_from = urlunsplit(("", "", referrer.path, referrer.query, ""))
+    return local_path(request.form.get("next")) or local_path(came_from)
+
+
 def may(url: str, method: str = "GET") -> bool:
     """Whether this caller has the right that a link or a button needs."""
     path = unquote(urlsplit(url).path).removeprefix(request.script_root)
@@ -89,28 +99,19 @@ def may(url: str, method: str = "GET") -> bool:
     return current_caller().may(right_needed(endpoint, method))
 
 
-class Offer(NamedTuple):
-    """A button beside a message."""
-
-    label: str
-    url: str
-    fields: dict[str, str]
-
-
-def done(message: str, url: str, kind: str = "success", offer: Offer | None = None) -> ResponseReturnValue:
+def done(message: str, url: str, kind: str = "success") -> ResponseReturnValue:
     """Show the message on the page that the form asked to return to, or else at `url`."""
     flash(message[:500], kind)  # The message is kept in the cookie, which is small.
-    if offer:
-        session["offer"] = list(offer)
     return redirect(local_path(request.form.get("next")) or url, HTTPStatus.SEE_OTHER)
 
 
 def _explain_error(error: Exception) -> ResponseReturnValue:
     headers: list[tuple[str, str]] = []
     if isinstance(error, Problem):
-        status, detail = error.status, error.detail
+        status, detail = error.status, say(error.phrase)
+        headers = list(error.headers.items())
         if error.field and error.phrase.is_predicate():
-            detail = f"{error.field}: {detail}"
+            detail = f"{say(label_of(error.field))}: {detail}"
     elif isinstance(error, CSRFError):
         status, detail = 400, "This form has expired, so nothing was changed. Go back, reload the page and try again."
     elif isinstance(error, HTTPException):
@@ -120,8 +121,10 @@ def _explain_error(error: Exception) -> ResponseReturnValue:
         log.warning("Answering 503: %s", first_line(error))
         is_for_operator = isinstance(error, SetupError) and request.blueprint == "console"
         status, detail = 503, str(error) if is_for_operator else "This is not available just now. Try again shortly."
-    title = {401: "This link does not work", 403: "Not allowed"}.get(status, HTTPStatus(status).phrase.capitalize())
-    back = local_path(request.form.get("next")) if isinstance(error, Problem) else None
+    titles = {401: "This link does not work", 403: "Not allowed"}
+    titles |= dict.fromkeys((409, 422), gettext("That could not be done"))
+    title = titles.get(status, HTTPStatus(status).phrase.capitalize())
+    back = previous_page() if isinstance(error, Problem) and request.method == "POST" else None
     return render_template("pages/error.html", title=title, detail=detail, back=back), status, headers
 
 
@@ -166,8 +169,9 @@ def register(app: Flask) -> None:
     security.protect(app)
     languages.register(app)
     before_render_template.connect(_present_context, app)
-    app.jinja_env.filters.update(formatting.FILTERS, held_by=held_by)
+    app.jinja_env.filters.update(formatting.FILTERS, held_by=held_by, exact_duration=exact_duration, waits=show_waits)
+    app.jinja_env.filters["field_label"] = lambda name: say(label_of(name))
     app.jinja_env.tests.update(formatting.TESTS)
-    app.jinja_env.globals.update(formatting.GLOBALS, asset_url=asset_url, may=may, local_path=local_path)
+    app.jinja_env.globals.update(formatting.GLOBALS, asset_url=asset_url, may=may, previous_page=previous_page)
     app.jinja_env.globals.update(current_caller=current_caller, sees_content=_sees_content, new_token=new_token)
     app.register_blueprint(Blueprint("pages", __name__, template_folder="templates"))

@@ -63,7 +63,9 @@ def plain(value: object) -> str:
 
 def here(**changes: object) -> str:
     """Return this page's URL with these query parameters changed. A value of None removes its parameter."""
-    query = urlencode({name: value for name, value in (request.args.to_dict() | changes).items() if value})
+    # A field that the user emptied stays in the query, since the page's default would otherwise take its place.
+    kept = {name: value for name, value in request.args.items() if name not in changes}
+    query = urlencode(kept | {name: value for name, value in changes.items() if value})
     return request.script_root + request.path + (f"?{query}" if query else "")
 
 

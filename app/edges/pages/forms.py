@@ -10,23 +10,26 @@ from flask import flash, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 
+from app.domain.subscriptions.credentials import MASK
 from app.edges.pages.drafts import take_draft
 from app.edges.presenting import current_language
 from app.errors import Conflict, FieldFault, NotFound, Problem
 from app.foundation.database import db
 from app.foundation.fields import Model, split_list, storable, validate
 from app.foundation.paging import PageQuery
-from app.foundation.phrases import Phrase, Wording
+from app.foundation.phrases import Phrase, Wording, label_of
 from app.foundation.validation import is_about_type_or_size
 
 _LISTS = ("events", "include")
 """Fields that are a group of checkboxes."""
 _NESTED = ("protocol_options", "auth", "tls", "endpoint_defaults")
 """Objects whose members each have a field of their own."""
+_VERSION_OF = "version of "
+"""In `shown`, this and the name of a secret field is the key of the version in which that field last changed."""
 OWN_FIELDS = frozenset(("csrf_token", "once", "confirmed", "next", "shown"))
 
 
-def _say(phrase: Phrase) -> str:
+def say(phrase: Phrase) -> str:
     """A refusal quotes only what the user has typed, so the quote is always shown."""
     return Wording(shows_content=True, variants=("form", "page"), language=current_language()).say(phrase)
 
@@ -73,7 +76,16 @@ class Form:
         self.values = dict(self.shown)
         self.errors: dict[str, Phrase] = {}
         self.status = 200
-        self._placed: set[str] = set()
+        self._labels: dict[str, str] = {}
+        """The label of each field that has been drawn."""
+        self._secret_versions: dict[str, str] = {}
+        self._seen_secret_versions: dict[str, str] = {}
+
+    def watch_secrets(self, versions: Mapping[str, int]) -> Self:
+        """A secret is never shown, so another user's change to one is known only by its version."""
+        self._secret_versions = {_VERSION_OF + name: str(version) for name, version in versions.items()}
+        self._seen_secret_versions = dict(self._secret_versions)
+        return self
 
     @classmethod
     def of_query(cls, **defaults: object) -> Self:
@@ -94,6 +106,8 @@ class Form:
             self.shown |= msgspec.json.decode(fields.get("shown", "{}"), type=dict[str, str])
         except msgspec.DecodeError:
             raise Problem(Phrase("form_damaged")) from None
+        for key in self._secret_versions.keys() & self.shown.keys():
+            self._seen_secret_versions[key] = self.shown.pop(key)
         self.values = self.shown | _texts_of(fields)
 
     def __getitem__(self, name: str) -> str:
@@ -112,14 +126,27 @@ class Form:
         """
         typed = {name: value for name, value in self.values.items() if _differ(name, self.shown.get(name, ""), value)}
         theirs = {name: value for name, value in self._stored.items() if _differ(name, self.shown[name], value)}
-        if clashes := [name for name in theirs if name in typed and _differ(name, theirs[name], typed[name])]:
+        clashes = {
+            name: Phrase("changed_by_someone_else", theirs=theirs[name])
+            for name in theirs
+            if name in typed and _differ(name, theirs[name], typed[name])
+        }
+        for name in filter(self._is_changed_secret, typed):
+            clashes.setdefault(name, Phrase("secret_changed_by_someone_else"))
+        if clashes:
             self.shown, self.values = self.shown | theirs, self.values | theirs | typed
-            faults = [FieldFault(name, Phrase("changed_by_someone_else", theirs=theirs[name])) for name in clashes]
+            self._seen_secret_versions = dict(self._secret_versions)
+            faults = [FieldFault(name, phrase) for name, phrase in clashes.items()]
             raise Conflict(faults[0].phrase, faults[0].field, faults)
         return typed
 
+    def _is_changed_secret(self, name: str) -> bool:
+        key, shown = _VERSION_OF + name.partition(".")[0], self.shown.get(name, "")
+        is_concealed = not shown or MASK in shown
+        return is_concealed and self._seen_secret_versions.get(key) != self._secret_versions.get(key)
+
     def shown_as_json(self) -> str:
-        return json.dumps(self.shown)
+        return json.dumps(self.shown | self._seen_secret_versions)
 
     @contextmanager
     def catching(self) -> Iterator[None]:
@@ -135,18 +162,28 @@ class Form:
                 name, _, inner = field.partition(".")
                 self.errors.setdefault(field if name in _NESTED and inner else name, phrase)
 
-    def error(self, name: str) -> str | None:
-        """Return the field's error in words. The macro that draws the field calls this."""
-        self._placed.add(name)
-        phrase = self.errors.get(name)
-        if phrase and not self[name].strip() and is_about_type_or_size(phrase):
+    def error(self, name: str, label: str = "") -> str | None:
+        """Return the field's error in words. The macro that draws the field calls this, with the field's label."""
+        self._labels[name] = label or self._labels.get(name, "")
+        return self._word_error(name) if name in self.errors else None
+
+    def _word_error(self, name: str) -> str:
+        phrase = self.errors[name]
+        if name and not self[name].strip() and is_about_type_or_size(phrase):
             phrase = Phrase("choose_one" if name in _LISTS else "required")
-        return storable(_say(phrase)) if phrase else None
+        return storable(say(phrase))
+
+    def _name_error(self, name: str) -> str:
+        text = self._word_error(name)
+        return f"{self._labels.get(name) or storable(say(label_of(name)))}: {text}" if name else text
+
+    def all_errors(self) -> list[str]:
+        """Return each error after its field's label, since the field itself may be hidden or out of view."""
+        return [self._name_error(name) for name in self.errors]
 
     def unplaced_errors(self) -> list[str]:
         """Return the errors of fields that have not been drawn, and those of no field."""
-        unplaced = ((name, phrase.in_full()) for name, phrase in self.errors.items() if name not in self._placed)
-        return [storable(f"{name}: {text}" if name else text) for name, text in unplaced]
+        return [self._name_error(name) for name in self.errors if name not in self._labels]
 
     def render(self, template: str, **context: Any) -> ResponseReturnValue:
         return render_template(template, form=self, **context), self.status

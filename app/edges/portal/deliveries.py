@@ -17,7 +17,6 @@ from app.domain.deliveries.resending import find_refusal, is_withheld
 from app.domain.partners.queries import current_grant, subscriptions_of
 from app.domain.subscriptions.queries import get_subscription
 from app.edges.pages import actions
-from app.edges.pages.areas import done
 from app.edges.pages.forms import Form
 from app.edges.portal.access import own, own_partner, partner_route, subscription_route
 from app.edges.portal.guides import own_event_types
@@ -85,8 +84,7 @@ def delivery(id: str) -> str:
 @subscription_route("/deliveries/<id>/retry", "POST")
 @needs(Right.USE_PORTAL)
 def retry(id: str) -> ResponseReturnValue:
-    _retry(Kind.DELIVERY.require(id))
-    return done("One more attempt is queued.", url_for(".delivery", id=id))
+    return actions.retry_one(id, _retry, _own_ids())
 
 
 @partner_route("/deliveries/retry", "POST")

@@ -11,6 +11,7 @@ from app.domain.partners.queries import current_grant
 from app.domain.subscriptions.inputs import SubscriptionChange
 from app.domain.subscriptions.models import Subscription
 from app.domain.subscriptions.queries import show_subscription
+from app.domain.subscriptions.secret_changes import find_secret_versions
 from app.edges.pages import actions
 from app.edges.pages.areas import done
 from app.edges.pages.forms import read_page_query, read_posted
@@ -43,6 +44,7 @@ def overview() -> str:
         "portal/overview.html",
         counts=recent_counts(own().id),
         outdated=count_outdated(own()),
+        missed=actions.find_missed(own()),
         latest=list_deliveries(LaneDeliveryQuery(limit=10), own().id),
         codes=[found.code for found in own_event_types() if covers(own().events, found.code)],
     )
@@ -52,7 +54,7 @@ def overview() -> str:
 @needs(Right.READ_OWN, to_post=Right.USE_PORTAL)
 def settings() -> ResponseReturnValue:
     snapshot = own().snapshot
-    form = form_for(snapshot)
+    form = form_for(snapshot).watch_secrets(find_secret_versions(own().id))
     if form.is_submitted():
         with form.catching():
             changed = read_fields(form, is_new=False)
@@ -67,7 +69,13 @@ def settings() -> ResponseReturnValue:
 @subscription_route("/switch", "POST")
 @needs(Right.USE_PORTAL)
 def switch() -> ResponseReturnValue:
-    return actions.switch(own(), _change, url_for(".overview"), url_for(".replay"))
+    return actions.switch(_change, url_for(".overview"))
+
+
+@subscription_route("/missed/dismiss", "POST")
+@needs(Right.USE_PORTAL)
+def dismiss_missed() -> ResponseReturnValue:
+    return actions.dismiss_missed(own(), url_for(".overview"))
 
 
 @subscription_route("/test", "POST")

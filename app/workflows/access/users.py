@@ -136,6 +136,8 @@ def invite_again(user_id: int, base_url: str) -> InvitedUser:
     row = get_user(user_id)
     if row.oidc_subject and get_settings().oidc_issuer:
         raise Conflict(Phrase("user_has_no_password"))
+    if not row.is_active:
+        raise Conflict(Phrase("user_deactivated", email=row.email))
     return _invite(row, "invited", {}, base_url)
 
 

@@ -25,7 +25,14 @@ from app.foundation.ids import Kind, read_any_id
 from app.foundation.phrases import Phrase, sentences
 from app.workflows.explain.candidates import find_candidates, is_of
 from app.workflows.explain.deliveries import explain_delivery
-from app.workflows.explain.lookup import describe_search, find_events, find_rejected, is_in_outbox, spellings_of
+from app.workflows.explain.lookup import (
+    FoundEvents,
+    describe_search,
+    find_events,
+    find_rejected,
+    is_in_outbox,
+    spellings_of,
+)
 from app.workflows.explain.misses import explain_miss
 from app.workflows.explain.topics import TopicsExplained, explain_topics
 from app.workflows.explain.verdicts import Verdict, api_hint, codes_in
@@ -55,16 +62,21 @@ class ExplainedEvent(EventView):
     summary: Phrase
     verdicts: list[Verdict]
 
+    @property
+    def is_in_trouble(self) -> bool:
+        return any(verdict.delivery_id and verdict.verdict != "delivered" for verdict in self.verdicts)
+
 
 class ExplainedRejection(RejectedEventView):
     next_step: Phrase
+    is_mention: bool = Field(description="The record holds the text, but not as an id, so it may be unrelated.")
 
 
 class Explanation(BaseModel):
     outcome: Literal["accepted", "rejected", "not_found"]
     summary: Phrase
     next_step: Phrase | None
-    events: list[ExplainedEvent] = Field(description="Oldest first.")
+    events: list[ExplainedEvent] = Field(description="At most 50, oldest first. Those in trouble are chosen first.")
     rejected_events: list[ExplainedRejection]
     bridge: PartHealth
     searched: Phrase | None = Field(default=None, description="Set if nothing was found.")
@@ -121,16 +133,18 @@ def _explained(event: Event, subscription_id: int | None, searched_for: Collecti
     return ExplainedEvent(**dict(show_event(event, searched_for)), summary=summary, verdicts=verdicts)
 
 
-def explain_rejection(row: RejectedEvent, searched_for: Collection[str] = ()) -> ExplainedRejection:
+def explain_rejection(
+    row: RejectedEvent, searched_for: Collection[str] = (), *, is_mention: bool = False
+) -> ExplainedRejection:
     view = show_rejected_event(row, searched_for=searched_for)
     if view.erased_at:
-        return ExplainedRejection(**dict(view), next_step=Phrase("cannot_be_reprocessed"))
+        return ExplainedRejection(**dict(view), next_step=Phrase("cannot_be_reprocessed"), is_mention=is_mention)
     step = Phrase(
         (_STEP_FOR_KAFKA_RECORD if view.source == Source.KAFKA else _STEP_FOR_REJECTION)[view.reason],
         hint=api_hint(f"POST /internal/rejected-events/{view.id}/reprocess"),
         register_hint=api_hint("POST /internal/event-types"),
     )
-    return ExplainedRejection(**dict(view), next_step=step)
+    return ExplainedRejection(**dict(view), next_step=step, is_mention=is_mention)
 
 
 def _judge_bridge(bridge: PartHealth) -> tuple[Phrase, Phrase]:
@@ -160,27 +174,32 @@ def _not_found(bridge: PartHealth, topics: TopicsExplained | None) -> tuple[Phra
     return summary, Phrase("switch_source_on", otherwise=step)
 
 
-def _summarize_accepted(events: list[ExplainedEvent], rejected: list[ExplainedRejection]) -> Phrase:
-    more = Phrase("more_rejected", count=len(rejected)) if rejected else None
-    if len(events) == 1:
-        return sentences(Phrase("accepted"), events[0].summary, more)
-    return sentences(Phrase("several_accepted", count=len(events)), more)
+def _summarize_accepted(found: FoundEvents, events: list[ExplainedEvent]) -> Phrase:
+    if found.total == 1:
+        return sentences(Phrase("accepted"), events[0].summary)
+    return sentences(
+        Phrase("several_accepted", count=found.total),
+        Phrase("events_in_trouble", count=found.in_trouble) if found.in_trouble else None,
+        Phrase("some_events_listed", shown=len(events)) if found.total > len(events) else None,
+    )
 
 
 def explain(query: str, caller: Caller) -> Explanation:
     """`query` is any of our ids, a `source_event_id` or an ordering key. The caller's rights limit the search."""
     text = (id_from(query.strip().strip("\"'")) or "").strip()
-    number = read_any_id(text)
-    rows, subscription_id = find_events(text, number)
-    spellings = spellings_of(text)
-    events = [_explained(event, subscription_id, spellings) for event in rows]
-    rejected = [explain_rejection(row, spellings) for row in find_rejected(text, number, caller)]
+    number, spellings = read_any_id(text), spellings_of(text)
+    found, rejections = find_events(text, number), find_rejected(text, number, caller)
+    events = [_explained(event, found.subscription_id, spellings) for event in found.listed]
+    rejected = [explain_rejection(row, spellings) for row in rejections.named]
+    mentioning = [explain_rejection(row, spellings, is_mention=True) for row in rejections.mentioning]
+    mentioned = Phrase("only_mentioned", count=len(mentioning)) if mentioning else None
     bridge = health_of("bridge")
-    answer = partial(Explanation, events=events, rejected_events=rejected, bridge=bridge)
+    answer = partial(Explanation, events=events, rejected_events=rejected + mentioning, bridge=bridge)
     if events:
         undelivered = (v for event in events for v in event.verdicts if v.delivery_id and v.verdict != "delivered")
         steps = [verdict.next_step for verdict in undelivered] + [row.next_step for row in rejected]
-        summary = _summarize_accepted(events, rejected)
+        more = Phrase("more_rejected", count=rejections.total_named) if rejected else None
+        summary = sentences(_summarize_accepted(found, events), more, mentioned)
         return answer(outcome="accepted", summary=summary, next_step=steps[0] if steps else None)
     if rejected:
         summary = Phrase("was_rejected", reason=rejected[0].reason.phrase, detail=rejected[0].detail)
@@ -189,5 +208,5 @@ def explain(query: str, caller: Caller) -> Explanation:
         return answer(outcome="accepted", summary=Phrase("waits_in_outbox"), next_step=Phrase("check_for_worker"))
     topics = explain_topics()
     summary, step = _not_found(bridge, topics)
-    searched = describe_search(text, caller)
+    summary, searched = sentences(summary, mentioned), describe_search(text, caller)
     return answer(outcome="not_found", summary=summary, next_step=step, topics=topics, searched=searched)

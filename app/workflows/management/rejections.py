@@ -3,8 +3,8 @@
 from sqlalchemy import ColumnElement, func, select, update
 
 from app.domain.access.audit import audit_each
-from app.domain.events.models import Reason, RejectedEvent
-from app.domain.events.queries import get_rejected_event
+from app.domain.events.models import RejectedEvent
+from app.domain.events.queries import RejectedEventQuery, get_rejected_event, select_rejected_events
 from app.foundation.database import db
 from app.foundation.ids import Kind
 from app.foundation.statements import run_in_session
@@ -28,6 +28,6 @@ def dismiss(rejected_event_id: int) -> RejectedEvent:
     return get_rejected_event(rejected_event_id)
 
 
-def dismiss_all(reason: Reason, event_type: str | None) -> int:
-    of_type = [func.lower(RejectedEvent.type) == event_type.lower()] if event_type else []
-    return _dismiss(RejectedEvent.reason == reason, *of_type)
+def dismiss_all(query: RejectedEventQuery) -> int:
+    """Dismiss the rejected events that this query lists, on all of its pages."""
+    return _dismiss(RejectedEvent.id.in_(select_rejected_events(query).with_only_columns(RejectedEvent.id)))

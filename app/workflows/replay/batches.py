@@ -1,6 +1,7 @@
 """Working through a replay, oldest event first: choose a bounded batch, then queue it in one short transaction."""
 
 import time
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,7 @@ from app.domain.events.models import Event
 from app.domain.events.queries import get_event
 from app.domain.grants.grant import Grant
 from app.domain.partners.queries import current_grant
-from app.domain.replays.models import Replay, ReplayState
+from app.domain.replays.models import Replay, ReplayState, Skip
 from app.domain.subscriptions.decryption import find_damage
 from app.domain.subscriptions.models import Subscription
 from app.domain.subscriptions.queries import get_subscription
@@ -87,11 +88,12 @@ def _run_batch(replay_id: int) -> bool:
     cursor = Position(replay.cursor_at, replay.cursor_id)
     positions = [Position(*row) for row in db.session.execute(candidates_after(cursor, replay, subscription, _BATCH))]
     grant = current_grant(subscription)
-    chosen, looked_at = _choose(positions, replay, subscription, grant)
+    chosen, skipped, looked_at = _choose(positions, replay, subscription, grant)
     if chosen and not _lock_if_unchanged(chosen, subscription, grant):
         db.session.commit()
         return True
     changes |= _move_cursor(replay, looked_at, is_last=len(looked_at) == len(positions) < _BATCH)
+    changes["skipped"] = dict(Counter(replay.skipped) + skipped)
     if not _save(replay, changes):
         db.session.commit()
         return False
@@ -130,18 +132,22 @@ def _count_more(replay: Replay, subscription: Subscription) -> dict[str, Any]:
 
 def _choose(
     positions: list[Position], replay: Replay, subscription: Subscription, grant: Grant | None
-) -> tuple[Chosen, list[Position]]:
-    """Return the events to queue, and the positions that there was time to examine."""
+) -> tuple[Chosen, Counter[str], list[Position]]:
+    """Return the events to queue, the counts of those skipped, and the positions that there was time to examine."""
     found = read_with_deliveries(positions, subscription.id)
     db.session.commit()
     chosen: Chosen = []
+    skipped = Counter[str]()
     deadline = time.monotonic() + _CHOOSING_SECONDS
     for event, delivery in found:
-        if choice := choose(event, delivery, replay, subscription, grant):
-            chosen.append(choice)
+        match choose(event, delivery, replay, subscription, grant):
+            case Choice() as choice:
+                chosen.append(choice)
+            case Skip() as reason:
+                skipped[reason.value] += 1
         if time.monotonic() > deadline:
-            return chosen, positions[: positions.index(Position(event.created_at, event.id)) + 1]
-    return chosen, positions
+            return chosen, skipped, positions[: positions.index(Position(event.created_at, event.id)) + 1]
+    return chosen, skipped, positions
 
 
 def _move_cursor(replay: Replay, looked_at: Sequence[Position], *, is_last: bool) -> dict[str, Any]:

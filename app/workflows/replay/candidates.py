@@ -16,7 +16,7 @@ from app.domain.events.models import Event
 from app.domain.events.queries import is_of_franchise
 from app.domain.grants.grant import ALL_FRANCHISES, Grant
 from app.domain.partners.queries import grant_at
-from app.domain.replays.models import Include, Replay
+from app.domain.replays.models import Include, Replay, Skip
 from app.domain.subscriptions.matching import Filters, find_content_miss, find_miss, is_forbidden, is_too_old
 from app.domain.subscriptions.models import Subscription, SubscriptionVersion
 from app.domain.subscriptions.queries import version_at
@@ -68,37 +68,40 @@ def candidates_after(
 
 
 def read_with_deliveries(positions: Sequence[Position], subscription_id: int) -> list[tuple[Event, Delivery | None]]:
-    """Return the events in order, each with its delivery if it has one. Erased events are left out."""
+    """Return the events in order, each with its delivery if it has one."""
     if not positions:
         return []
     ids, first, last = [position.id for position in positions], positions[0].at, positions[-1].at
     own = select(Delivery).where(Delivery.subscription_id == subscription_id, Delivery.event_id.in_(ids))
     deliveries = {row.event_id: row for row in db.session.scalars(own.where(Delivery.accepted_at.between(first, last)))}
-    events = select(Event).where(Event.id.in_(ids), Event.created_at.between(first, last), Event.erased_at.is_(None))
+    events = select(Event).where(Event.id.in_(ids), Event.created_at.between(first, last))
     return [(row, deliveries.get(row.id)) for row in db.session.scalars(events.order_by(Event.created_at, Event.id))]
 
 
 def choose(
     event: Event, delivery: Delivery | None, replay: Replay, subscription: Subscription, grant: Grant | None
-) -> Choice | None:
+) -> Choice | Skip | None:
+    """Return None for an event that the replay was not asked to send."""
     if delivery is None:
-        return choose_missing(event, subscription, grant, replay.actor) if Include.MISSING in replay.include else None
-    return (
-        _choose_again(event, delivery, subscription, grant, replay.actor) if delivery.state in replay.include else None
-    )
+        is_wanted = Include.MISSING in replay.include and not event.erased_at
+        return choose_missing(event, subscription, grant, replay.actor) if is_wanted else None
+    if delivery.state not in replay.include:
+        return None
+    return Skip.ERASED if event.erased_at else _choose_again(event, delivery, subscription, grant, replay.actor)
 
 
 def _choose_again(
     event: Event, delivery: Delivery, subscription: Subscription, grant: Grant | None, actor: str
-) -> Choice | None:
-    """Choose a finished delivery, unless its event is no longer allowed."""
+) -> Choice | Skip:
     filters = filters_outside_transaction(event)
     if actor != Actor.PORTAL:
         is_allowed = not is_forbidden(event, subscription.snapshot, grant, filters)
-        return Choice(event, delivery, subscription.version_id) if is_allowed else None
+        return Choice(event, delivery, subscription.version_id) if is_allowed else Skip.NOT_ALLOWED
+    if is_withheld(event, subscription, grant, filters):
+        return Skip.NOT_ALLOWED
     version_id = version_to_replay_by(delivery.version, subscription)
-    if version_id is None or is_withheld(event, subscription, grant, filters):
-        return None
+    if version_id is None:
+        return Skip.CONTENT_CHANGED
     return Choice(event, delivery, version_id, hidden_at_first_send(delivery, subscription))
 
 

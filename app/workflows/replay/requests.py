@@ -14,7 +14,7 @@ from app.domain.access.rights import Actor
 from app.domain.deliveries.models import Delivery, DeliveryAction, State
 from app.domain.events.queries import registered_spelling
 from app.domain.partners.queries import current_grant
-from app.domain.replays.models import Include, Replay, ReplayState
+from app.domain.replays.models import Include, Replay, ReplayState, Skip
 from app.domain.subscriptions.models import Subscription
 from app.domain.subscriptions.queries import get_subscription
 from app.errors import Forbidden
@@ -25,7 +25,7 @@ from app.foundation.ids import Kind
 from app.foundation.paging import Page, PageQuery, Period, read_page
 from app.foundation.phrases import Phrase
 from app.workflows.management.targeted import require_switched_on
-from app.workflows.replay.candidates import Position, candidates_after, choose, read_with_deliveries
+from app.workflows.replay.candidates import Choice, Position, candidates_after, choose, read_with_deliveries
 
 _COUNTING_SECONDS = 2
 _COUNTED_AT_ONCE = 500
@@ -37,6 +37,12 @@ class NewReplay(Period):
         Include.MISSING,
     ]
     event_type: Annotated[Name | None, BlankIsNone] = None
+
+
+class Skipped(BaseModel):
+    reason: Skip
+    count: int
+    detail: Phrase = Field(description="How many were skipped, why, and who can send them.")
 
 
 class ReplayView(BaseModel):
@@ -53,6 +59,7 @@ class ReplayView(BaseModel):
     scanned: int
     reopened: int
     created: int
+    skipped: list[Skipped] = Field(description="Deliveries in the included states that could not be queued.")
     waiting: int = Field(description="Of those reopened or created: pending or retrying now.")
     delivered: int
     failed: int = Field(description="Dead or ended.")
@@ -69,6 +76,10 @@ def show_replay(replay: Replay) -> ReplayView:
         "waiting": counts[State.PENDING] + counts[State.RETRYING],
         "delivered": max(0, replay.reopened + replay.created - counts.total()),
         "failed": counts[State.DEAD] + counts[State.ENDED],
+        "skipped": [
+            Skipped(reason=Skip(reason), count=count, detail=Phrase(f"skipped_{reason}", count=count))
+            for reason, count in replay.skipped.items()
+        ],
         "id": Kind.REPLAY.show(replay.id),
         "subscription_id": Kind.SUBSCRIPTION.show(replay.subscription_id),
     }
@@ -100,22 +111,27 @@ class ReplayCount:
     older: int = 0
     """How many of the missing events were accepted before the subscription was created."""
     again: int = 0
+    delivered: int = 0
+    """How many of those that are sent again were delivered."""
     is_whole: bool = False
     """This is False if counting took too long, so there may be more events."""
 
 
-def count_replay(subscription_id: int, fields: NewReplay, actor: Actor) -> ReplayCount:
+def count_replay(
+    subscription_id: int, fields: NewReplay, actor: Actor, *, seconds: float = _COUNTING_SECONDS
+) -> ReplayCount:
     """Count the events that such a replay would queue now."""
     subscription = get_subscription(subscription_id)
     replay, grant = _draft(subscription, fields, actor), current_grant(subscription)
-    count, cursor, deadline = ReplayCount(), Position(None, 0), time.monotonic() + _COUNTING_SECONDS
+    count, cursor, deadline = ReplayCount(), Position(None, 0), time.monotonic() + seconds
     while rows := db.session.execute(candidates_after(cursor, replay, subscription, _COUNTED_AT_ONCE)).all():
         positions = [Position(*row) for row in rows]
         for event, delivery in read_with_deliveries(positions, subscription_id):
             if time.monotonic() > deadline:
                 return count
-            if choose(event, delivery, replay, subscription, grant):
+            if isinstance(choose(event, delivery, replay, subscription, grant), Choice):
                 count.again += delivery is not None
+                count.delivered += delivery is not None and delivery.state == State.DELIVERED
                 count.missing += delivery is None
                 count.older += delivery is None and event.created_at < subscription.created_at
         cursor = positions[-1]

@@ -123,7 +123,7 @@ def test_the_console_leads_from_a_transform_to_hidden_fields_which_cover_every_e
     console.get_by_label("Stores").fill(f"{franchise}: s-1, s-3")
     console.get_by_label("Requests a second").fill("5")
     press(console, "Save")
-    expect(console.get_by_text("which is not a path")).to_be_visible()
+    expect(console.locator("#hidden_fields-error")).to_contain_text("which is not a path")
     console.get_by_label("Hidden fields").fill("customer.phone")
     press(console, "Save")
     expect(console.get_by_text(f"{franchise}: s-1, s-3")).to_be_visible()
@@ -148,7 +148,7 @@ def test_a_partners_resends_and_pages_also_hide_what_the_first_send_hid(site, re
     site.change(subscription, is_active=True)
     site.change(partner, hidden_fields=[])
     portal, page = partner_of(subscription), f"/deliveries/{delivery['id']}"
-    assert portal.post(f"{page}/retry").ok
+    assert portal.post(f"{page}/retry", confirmed="yes").ok
     site.delivery(delivery, attempt_number=2)
     for _ in range(2):
         assert replay(site, portal, subscription, ["delivered", "missing"]) == 2

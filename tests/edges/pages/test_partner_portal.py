@@ -45,7 +45,7 @@ def test_an_operator_invites_a_partner_who_adds_tests_and_deletes_an_endpoint(si
     console.get_by_label("Franchises").fill("\n".join(franchises))
     console.get_by_label("Events").fill("order.payd")
     press(console, "Create partner")
-    expect(console.get_by_text("The nearest registered code is order.paid")).to_be_visible()
+    expect(console.locator("#allowed_events-error")).to_contain_text("The nearest registered code is order.paid")
     inspect()
     console.get_by_label("Events").fill("order.paid, order.ready")
     press(console, "Create partner")
@@ -154,7 +154,7 @@ def test_a_withdrawn_type_cannot_be_had_by_retry_replay_or_test(site, receiver, 
     site.change(subscription, **withdrawal)
     site.publish(subscription)
     portal = partner_of(subscription)
-    assert portal.post(f"/deliveries/{delivered['id']}/retry").status_code == 403
+    assert portal.post(f"/deliveries/{delivered['id']}/retry", confirmed="yes").status_code == 403
     assert portal.post("/test", event_type="order.paid").status_code == 403
     assert replay(site, portal, subscription, ["delivered", "missing"]) == 0
     assert site.counts(subscription) == {"delivered": 1}
@@ -170,17 +170,17 @@ def test_a_resend_shows_no_more_than_the_first_send_until_the_operator_has_sent_
     portal, retry = partner_of(subscription), f"/deliveries/{delivery['id']}/retry"
     assert portal.post("/retarget").status_code == 403
     receiver.answer = 200
-    assert portal.post(retry).ok
+    assert portal.post(retry, confirmed="yes").ok
     site.delivery(delivery, state="delivered")
     assert replay(site, portal, subscription, ["delivered", "missing"]) == 2
     assert [request.json for request in receiver.wait(4)] == [{"total": 7}] * 4
 
     site.wait_for_counts(subscription, delivered=2)
     portal.post("/settings", webhook_url=receiver.url + "/v2")
-    assert "has since changed what is sent" in portal.post(retry).text
+    assert "has since changed what is sent" in portal.post(retry, confirmed="yes").text
     site.post(f"/internal/webhook-deliveries/{delivery['id']}/retry", {"use_current_config": True})
     site.delivery(delivery, attempt_number=4)
-    assert portal.post(retry).ok
+    assert portal.post(retry, confirmed="yes").ok
     assert receiver.wait(6)[-1].data == ORDER
 
 

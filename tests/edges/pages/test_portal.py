@@ -112,7 +112,7 @@ def test_what_the_operator_ended_cannot_be_sent(site, new_receiver, partner_of):
     delivery = site.delivery(site.publish(subscription), state="retrying")
     site.post(f"{DELIVERIES}/{delivery['id']}/end")
     partner = partner_of(subscription)
-    assert partner.post(f"/deliveries/{delivery['id']}/retry").status_code == 403
+    assert partner.post(f"/deliveries/{delivery['id']}/retry", confirmed="yes").status_code == 403
     assert "Skipped 1 delivery" in partner.post("/deliveries/retry", ids=delivery["id"]).text
     assert partner.post("/replays", include="ended").status_code == 403
     assert partner.post("/retarget").ok
@@ -126,7 +126,7 @@ def test_what_a_suspension_withheld_cannot_be_sent_but_what_a_pause_missed_can(s
     delivered = site.delivery(site.publish(subscription, {"n": 1}), state="delivered")
     site.change(subscription, is_suspended=True)
     site.publish(subscription, {"n": 2})
-    assert partner.post(f"/deliveries/{delivered['id']}/retry").status_code == 403
+    assert partner.post(f"/deliveries/{delivered['id']}/retry", confirmed="yes").status_code == 403
     assert [partner.post(path).status_code for path in ("/test", "/replays")] == [409, 409]
 
     site.change(subscription, is_suspended=False)
@@ -157,7 +157,7 @@ def test_what_is_older_than_the_subscription_cannot_be_sent(site, receiver, part
 
     site.act(subscription, "replay", {"include": ["missing"]})
     by_the_operator = site.delivery(event, state="delivered")
-    assert partner.post(f"/deliveries/{by_the_operator['id']}/retry").status_code == 403
+    assert partner.post(f"/deliveries/{by_the_operator['id']}/retry", confirmed="yes").status_code == 403
     assert replay(site, partner, subscription, "delivered", since="2001-01-01") == 0
 
 
@@ -191,7 +191,7 @@ def test_a_partners_retry_goes_to_the_url_that_they_fixed(site, new_receiver, pa
     partner = partner_of(subscription)
     partner.post("/settings", webhook_url=receiver.url)
     assert partner.get("/find", id=f" {dead['id']} ").url.endswith(f"/deliveries/{dead['id']}")
-    partner.post(f"/deliveries/{dead['id']}/retry")
+    partner.post(f"/deliveries/{dead['id']}/retry", confirmed="yes")
     assert [action["actor"] for action in site.delivery(dead, state="delivered")["actions"]] == ["portal"]
 
 

@@ -159,7 +159,7 @@ def test_the_audit_names_who_did_each_thing_and_holds_no_value(site, new_receive
     site.act(subscription, "rotate-secret", **by_key)
     delivery = site.delivery(site.publish(subscription, {"name": private}), state="retrying")
     assert private in staff.read(f"/deliveries/{delivery['id']}")
-    staff.post(f"/deliveries/{delivery['id']}/retry")
+    staff.post(f"/deliveries/{delivery['id']}/retry", confirmed="yes")
     site.delivery(delivery, attempt_number=2)
     site.post(f"{DELIVERIES}/{delivery['id']}/end", **by_key)
     staff.post(f"/subscriptions/{subscription['id']}/replays", include="dead")

@@ -70,7 +70,7 @@ def test_resuming_counts_what_was_missed_and_offers_to_send_it(site, console, re
     expect(said(console)).to_have_text("The subscription is paused.")
     site.publish_many(site.event_for(subscription) for _ in range(3))
     press(console, "Resume")
-    expect(said(console)).to_contain_text("It missed 3 events")
+    expect(console.locator("#missed")).to_contain_text("It missed 3 events")
     press(console, "Send the missed events")
     site.wait_for_counts(subscription, delivered=3)
 
