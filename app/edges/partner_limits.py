@@ -13,9 +13,7 @@ from weakref import WeakValueDictionary
 from flask import current_app, g, request
 
 from app.edges.counters import count
-from app.edges.rights import current_caller
 from app.errors import TooManyRequests
-from app.foundation.database import db
 from app.foundation.phrases import Phrase
 from app.foundation.settings import get_settings
 
@@ -71,27 +69,26 @@ def _count(code: str, name: object, limit: int) -> None:
         raise TooManyRequests(Phrase(code, limit=limit, seconds=seconds), retry_after=seconds)
 
 
-def _take_slot(account_id: int) -> None:
-    """A partner's burst waits here, so that it cannot fill the slots that a web process has for everybody."""
-    slots = _slots.setdefault(account_id, threading.Semaphore(_MAX_AT_ONCE))
-    if not slots.acquire(blocking=False):
-        db.session.commit()  # A request that waits must not hold a database connection.
-        if not slots.acquire(timeout=_MAX_WAIT_SECONDS):
-            raise TooManyRequests(Phrase("too_many_at_once", limit=_MAX_AT_ONCE), retry_after=1)
-    g.partner_slots = slots
+def limit_request(credential_id: str, account_id: int) -> None:
+    """Count the current request, or raise TooManyRequests.
 
-
-def limit_request(account_id: int) -> None:
-    """Count the current caller's request, or raise TooManyRequests.
-
-    `account_id` is the number of the caller's partner, or of its subscription if that has no partner.
+    `credential_id` is the id of the key or link. `account_id` is the number of its partner, or of its subscription if
+    that has no partner.
     """
-    cost, key_limit = _cost_of_request(), get_settings().partner_rate_limit
+    cost, own_limit = _cost_of_request(), get_settings().partner_rate_limit
     if cost != Cost.PULL:  # One puller may need the partner's whole rate to drain a backlog.
-        _count("too_many_requests", current_caller().name, key_limit)
-    _count(f"too_many_{cost}_requests", account_id, math.ceil(key_limit * _PARTNER_SHARES[cost]))
-    if cost != Cost.PULL:  # A pull may wait long for an event, and does no work meanwhile.
-        _take_slot(account_id)
+        _count("too_many_requests", credential_id, own_limit)
+    _count(f"too_many_{cost}_requests", account_id, math.ceil(own_limit * _PARTNER_SHARES[cost]))
+
+
+def take_slot(account_id: int) -> None:
+    """Make a partner's burst of calls wait here, before it can fill the slots that admission has for everybody."""
+    if _cost_of_request() == Cost.PULL:  # A pull may wait long for an event, and does no work meanwhile.
+        return
+    slots = _slots.setdefault(account_id, threading.Semaphore(_MAX_AT_ONCE))
+    if not slots.acquire(timeout=_MAX_WAIT_SECONDS):
+        raise TooManyRequests(Phrase("too_many_at_once", limit=_MAX_AT_ONCE), retry_after=1)
+    g.partner_slots = slots
 
 
 def release_slot(_error: BaseException | None) -> None:

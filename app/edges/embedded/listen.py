@@ -85,7 +85,8 @@ def _verify_mdp(keys: Keys, query: Mapping[str, str], body: bytes) -> tuple[bool
 
 def verify(keys: Keys, target: str, headers: Mapping[str, str], body: bytes) -> Received:
     query = dict(parse_qsl(urlsplit(target).query))
-    protocol = "standard" if "webhook-timestamp" in headers else "hmac" if "webhook-id" in headers else "mdp"
+    is_standard = "webhook-timestamp" in headers and "webhook-signature" in headers
+    protocol = "standard" if is_standard else "hmac" if "webhook-id" in headers else "mdp"
     try:
         if protocol == "mdp":
             is_verified, body = _verify_mdp(keys, query, body)

@@ -19,6 +19,7 @@ from app.domain.subscriptions.queries import get_subscription, show_subscription
 from app.edges.pages.areas import new_area
 from app.edges.pages.languages import fix_language
 from app.edges.pages.security import LINK_PATTERN, link_in_path
+from app.edges.partner_limits import limit_request
 from app.edges.portal import endings, visits
 from app.edges.presenting import Medium, present
 from app.edges.rights import act_as, current_caller, right_needed
@@ -44,6 +45,8 @@ def _act_by(link: PortalLink) -> None:
     fix_language(link.locale)
     if link.read_only and right_needed(request.endpoint, request.method) == Right.USE_PORTAL:
         raise Forbidden(Phrase("link_is_read_only"))
+    partner_id = link.partner_id or get_subscription(link.subscription_id or 0).partner_id
+    limit_request(g.scope["link"], partner_id or link.subscription_id or 0)
 
 
 def _admit() -> ResponseReturnValue | None:

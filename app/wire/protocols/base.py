@@ -64,6 +64,8 @@ class Protocol(ABC):
     options: ClassVar[type[Options]]
     key_names: ClassVar[tuple[str, ...]] = ()
     """These options are secret. Hooklane generates any of them that the user leaves out."""
+    multiline_names: ClassVar[tuple[str, ...]] = ()
+    """A form asks for these options in a text area."""
     retry_backoff: ClassVar[Sequence[float] | None] = None
     max_attempts: ClassVar[int | None] = None
     timeout_ms: ClassVar[int | None] = None
