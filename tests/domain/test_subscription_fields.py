@@ -13,7 +13,7 @@ from tests.support.site import number, path_of, unique
 
 def test_a_portal_may_edit_only_the_fields_that_are_meant_for_it():
     of_subscriber = {"webhook_url", "events", "is_active", "contact_email"}
-    of_partner = of_subscriber | {"subscriber_name", "franchise_id", "headers", "auth", "tls"}
+    of_partner = of_subscriber | {"subscriber_name", "franchise_id", "destination", "headers", "auth", "tls"}
     assert (set(editable_by(Editor.SUBSCRIBER)), set(editable_by(Editor.PARTNER))) == (of_subscriber, of_partner)
 
 

@@ -37,6 +37,9 @@ class Exchanges:
         self._attempts = attempts
 
     def request_url(self, attempt: Attempt) -> Content[str]:
+        if attempt.request_url is None:
+            address = db.session.get_one(SubscriptionVersion, attempt.version_id).snapshot.address or ""
+            return self._seal(lambda: address, lambda: address, address)
         url = PrivateUrl(attempt.request_url)
         unsigned = url.in_full().partition("?")[0]
         return self._seal(
@@ -44,7 +47,8 @@ class Exchanges:
         )
 
     def request_headers(self, attempt: Attempt) -> Content[dict[str, str]]:
-        headers = self._with_idempotency_key(attempt.request_headers or {})
+        logged = attempt.request_headers or {}
+        headers = self._with_idempotency_key(logged) if attempt.request_url else logged
         return self._seal(lambda: headers, lambda: {} if self._signs_hidden_field(attempt) else headers, {})
 
     def request_body(self, attempt: Attempt) -> Content[str]:
@@ -114,4 +118,4 @@ class Exchanges:
             return ""
         except ExpressionError:  # The transform needs a field that has been hidden since.
             return HIDDEN
-        return route.protocol.body_as_sent(message, urlsplit(attempt.request_url).query).decode()
+        return route.protocol.body_as_sent(message, urlsplit(attempt.request_url or "").query).decode()

@@ -8,6 +8,7 @@ from sqlalchemy.orm import Mapped, column_property, foreign, mapped_column, rela
 from app.domain.access.models import ActorName
 from app.domain.events.models import Event
 from app.domain.subscriptions.models import Subscription, SubscriptionVersion
+from app.foundation.content import PrivateUrl
 from app.foundation.database import Base, Id, Now, View
 from app.foundation.phrases import Phrase
 from app.foundation.stored_phrases import PhraseJson, read_if_set
@@ -74,8 +75,17 @@ class Delivery(_MayFail):
         return self.version.snapshot.subscriber_name
 
     @property
-    def webhook_url(self) -> str:
-        return self.event.notify_url or self.version.snapshot.webhook_url
+    def webhook_url(self) -> str | None:
+        usual = self.version.snapshot.webhook_url
+        return (self.event.notify_url or usual) if usual else None
+
+    @property
+    def destination_type(self) -> str:
+        return self.version.snapshot.destination_type.name
+
+    @property
+    def address(self) -> str | None:
+        return PrivateUrl(self.webhook_url) if self.webhook_url else self.version.snapshot.address
 
 
 class Attempt(_MayFail):
@@ -93,7 +103,7 @@ class Attempt(_MayFail):
     delivered_at: Mapped[datetime | None]
     duration_ms: Mapped[int]
     response_status: Mapped[int | None]
-    request_url: Mapped[str]
+    request_url: Mapped[str | None]
     request_headers: Mapped[dict[str, str] | None] = mapped_column(JSON, deferred=True)
     response_headers: Mapped[dict[str, str] | None] = mapped_column(JSON)
     response_body: Mapped[bytes | None]

@@ -16,13 +16,14 @@ from app.domain.events.ordering_keys import seal_ordering_key
 from app.domain.events.queries import registered_spelling
 from app.domain.subscriptions.models import Subscription
 from app.domain.sums.queries import days_with
-from app.foundation.content import Content, UrlField
+from app.foundation.content import Content, TextOrUrl, UrlField
 from app.foundation.database import db
 from app.foundation.fields import AnyCase, Name
 from app.foundation.ids import Kind, read_any_id
 from app.foundation.paging import EventId, Page, PageQuery, PartnerId, Period, SubscriptionId, read_page, select_page
 from app.foundation.phrases import Phrase
 from app.foundation.stored_phrases import as_fields
+from app.wire.destinations.batches import BATCH_SIZE_HEADER
 from app.wire.outbound.failures import ErrorKind
 
 _ORDER = Delivery.accepted_at, Delivery.id
@@ -36,7 +37,9 @@ class DeliveryView(BaseModel):
     event_id: str
     event_type: str
     ordering_key: Content[str | None] = Field(description="Null for a viewer.")
-    webhook_url: UrlField
+    destination_type: str
+    address: TextOrUrl | None = Field(description="Where it goes: a URL, a topic, a queue or a bucket.")
+    webhook_url: UrlField | None = Field(description="Null unless it is a webhook.")
     state: State
     exec_status: int
     attempt_number: int = Field(description="Sends so far.")
@@ -53,15 +56,16 @@ class DeliveryView(BaseModel):
 
 
 class RequestView(BaseModel):
-    method: str = "POST"
-    url: Content[str]
+    method: str | None = Field(description="Null unless it is a webhook.")
+    url: Content[str] = Field(description="The address, for a destination that is not a webhook.")
     headers: Content[dict[str, str]]
-    body: Content[str]
+    body: Content[str] = Field(description="Of a batch, only this delivery's own `body`.")
+    batch_size: int | None = Field(description="How many deliveries the batch had. Null for a single send.")
 
 
 class ResponseView(BaseModel):
-    status: int
-    headers: Content[dict[str, str]]
+    status: int | None = Field(description="Null unless it is a webhook.")
+    headers: Content[dict[str, str]] = Field(description="A queue or a bucket gives its receipt here.")
     body: Content[str] = Field(description="The first 4 KiB.")
 
 
@@ -119,14 +123,21 @@ def show_delivery(row: Delivery) -> DeliveryView:
 
 
 def _show_request(attempt: Attempt, exchanges: Exchanges) -> RequestView | None:
-    if attempt.request_headers is None:
+    if attempt.request_headers is None and (attempt.error_phrase or attempt.request_url):
         return None
     headers, body = exchanges.request_headers(attempt), exchanges.request_body(attempt)
-    return RequestView(url=exchanges.request_url(attempt), headers=headers, body=body)
+    batch_size = (attempt.request_headers or {}).get(BATCH_SIZE_HEADER, "")
+    return RequestView(
+        method="POST" if attempt.request_url else None,
+        url=exchanges.request_url(attempt),
+        headers=headers,
+        body=body,
+        batch_size=int(batch_size) if batch_size.isdecimal() else None,
+    )
 
 
 def _show_response(attempt: Attempt, exchanges: Exchanges) -> ResponseView | None:
-    if attempt.response_status is None:
+    if attempt.response_status is None and not attempt.response_headers:
         return None
     headers, body = exchanges.response_headers(attempt), exchanges.response_body(attempt)
     return ResponseView(status=attempt.response_status, headers=headers, body=body)

@@ -35,7 +35,7 @@ def version_to_resend_by(first: SubscriptionVersion, subscription: Subscription)
     """
     if not subscription.snapshot.may_show_more_than(first.snapshot):
         return subscription.version_id
-    return first.id if first.snapshot.webhook_url == subscription.webhook_url else None
+    return first.id if first.snapshot.destination_key == subscription.destination_key else None
 
 
 def version_to_replay_by(first: SubscriptionVersion, subscription: Subscription) -> int | None:

@@ -116,6 +116,7 @@ history = Table(
     Column("created_at", _TIME),  # Null if it equals accepted_at.
     Column("delivered_at", _TIME),  # Null if it equals finished_at, or if the delivery failed.
     Column("duration_ms", Integer),  # Set if the row also holds the attempt that delivered it.
+    Column("has_usual_headers", Boolean, server_default="true"),
     *_of_an_exchange(),
     CheckConstraint("state IN ('delivered', 'dead', 'ended')", name="state"),
     Index("ix_webhook_history_id", "id"),

@@ -34,11 +34,12 @@ SELECT event_id, subscription_id, version_id, event_type, accepted_at, statement
 FROM matched k
 
 -- name: exchange
-duration_ms, signed_at, signature, request_headers, response_status, response_headers, response_body
+duration_ms, has_usual_headers, signed_at, signature, request_headers, response_status, response_headers, response_body
 
 -- name: no_exchange
-NULL::int AS duration_ms, NULL::bigint AS signed_at, NULL AS signature, NULL::json AS request_headers,
-NULL::smallint AS response_status, NULL::json AS response_headers, NULL::bytea AS response_body
+NULL::int AS duration_ms, NULL::bool AS has_usual_headers, NULL::bigint AS signed_at, NULL AS signature,
+NULL::json AS request_headers, NULL::smallint AS response_status, NULL::json AS response_headers,
+NULL::bytea AS response_body
 
 -- name: finished_columns
 id, event_id, subscription_id, version_id, accepted_at, finished_at, created_at, delivered_at, attempt_number, state,
@@ -62,8 +63,8 @@ WITH taken AS (
     WHERE id = ANY (%(ids)s::bigint[]) AND coalesce(state = ANY (%(states)s::text[]), true) RETURNING *
 ), logged AS (
     INSERT INTO webhook_attempts (
-        delivery_id, accepted_at, created_at, version_id, attempt_number, has_usual_headers, {{exchange}})
-    SELECT id, accepted_at, finished_at - duration_ms * interval '1 millisecond', version_id, attempt_number, true,
+        delivery_id, accepted_at, created_at, version_id, attempt_number, {{exchange}})
+    SELECT id, accepted_at, finished_at - duration_ms * interval '1 millisecond', version_id, attempt_number,
         {{exchange}}
     FROM taken WHERE duration_ms IS NOT NULL
 )
@@ -135,7 +136,7 @@ WITH sent AS (
             AS error_kind,
         decode(body_base64, 'base64') AS response_body,
         is_current AND send_error IS NULL AND retry_requested_at IS NULL AND send_version_id >= old_version_id
-            AND has_usual_headers AND url IS NULL AND keys_version_id IS NULL AND hidden_fields IS NULL
+            AND url IS NULL AND keys_version_id IS NULL AND hidden_fields IS NULL
             AS is_usual_success
     FROM judged
 ), finished AS (
@@ -167,14 +168,14 @@ WITH sent AS (
 ), logged AS (
     INSERT INTO webhook_attempts (
         delivery_id, accepted_at, created_at, version_id, keys_version_id, next_attempt_at, attempt_number,
-        has_usual_headers, error, error_quote, error_kind, request_url, hidden_fields, {{exchange}})
+        error, error_quote, error_kind, request_url, hidden_fields, {{exchange}})
     SELECT id, accepted_at, ended_at - duration_ms * interval '1 millisecond', send_version_id, keys_version_id,
-        next_attempt_at, attempt_number, has_usual_headers, send_error, send_error_quote, send_error_kind,
+        next_attempt_at, attempt_number, send_error, send_error_quote, send_error_kind,
         url || coalesce(query, ''), hidden_fields, {{exchange}}
     FROM moved WHERE NOT is_usual_success
     UNION ALL
     SELECT id, accepted_at, ended_at - duration_ms * interval '1 millisecond', send_version_id, keys_version_id,
-        ended_at, attempt_number, has_usual_headers, send_error, send_error_quote, send_error_kind,
+        ended_at, attempt_number, send_error, send_error_quote, send_error_kind,
         url || coalesce(query, ''), hidden_fields, {{exchange}}
     FROM earlier
 ), counted AS (

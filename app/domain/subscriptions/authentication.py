@@ -55,7 +55,7 @@ def unsent_warnings(snapshot: Snapshot | SubscriptionView) -> list[str]:
     return [
         f"Its {name} was set for {origin}, and goes nowhere else. Set it again, in full, for the current URL."
         for name, origin in (("auth", snapshot.auth_origin), ("tls", snapshot.tls_origin))
-        if origin and not _is_at(snapshot.webhook_url, origin)
+        if origin and not _is_at(snapshot.webhook_url or "", origin)
     ]
 
 

@@ -37,7 +37,7 @@ class Header(msgspec.Struct, frozen=True):
 
 
 class Bound(msgspec.Struct, frozen=True):
-    """A subscription's `auth` or `tls`, with its secrets."""
+    """A subscription's `auth` or `tls` with its secrets, or the secrets of its `destination`."""
 
     values: dict[str, Any]
     origin: str
@@ -56,6 +56,7 @@ class Credentials(msgspec.Struct, frozen=True, omit_defaults=True):
     headers: dict[str, Header] = {}
     auth: Bound | None = None
     tls: Bound | None = None
+    destination: Bound | None = None
     retired_secret_digest: str | None = None
     """The digest of the signing secret that was replaced last, by which `apply` knows not to bring it back."""
 

@@ -57,6 +57,8 @@ class Setting:
     """A delivery is sent with the value that the field had when the delivery was created."""
     is_endpoint_default: bool = False
     """The operator may choose the value for every endpoint that a partner adds."""
+    is_for_webhooks: bool = False
+    """No other type of destination takes the field."""
     description: str | None = None
     """The OpenAPI document shows this for requests, and `reply_description` for replies."""
     reply_description: str | None = None

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import msgspec
 
-from app.domain.subscriptions.credentials import Credentials, unseal_secrets
+from app.domain.subscriptions.credentials import MASK, Credentials, unseal_secrets
 from app.domain.subscriptions.models import Subscription, SubscriptionVersion
 from app.domain.subscriptions.salvage import readable_settings
 from app.domain.subscriptions.snapshot import Snapshot
@@ -13,6 +13,7 @@ from app.errors import SetupError, phrase_of
 from app.foundation.fields import storable
 from app.foundation.phrases import Phrase, PhrasedError
 from app.foundation.stored_phrases import read_if_set
+from app.wire.destinations import DESTINATIONS, WEBHOOK
 from app.wire.outbound.urls import locate
 from app.wire.protocols import PROTOCOLS
 from app.wire.protocols.base import Secret
@@ -43,16 +44,20 @@ def open_credentials(sealed: str | None) -> Credentials:
 def _open_settings(settings: Any) -> Snapshot:
     try:
         snapshot = msgspec.convert(settings, Snapshot)
-        locate(snapshot.webhook_url)
+        if snapshot.destination.get("type") == WEBHOOK.name:
+            locate(snapshot.webhook_url)
     except ValueError as error:
         raise Unreadable(Phrase("settings_damaged", cause=storable(str(error)[:200]))) from None
+    if (name := str(snapshot.destination.get("type"))) not in DESTINATIONS:
+        raise Unreadable(Phrase("destination_unknown", type=name[:50]))
     if snapshot.protocol not in PROTOCOLS:
         raise Unreadable(Phrase("protocol_unknown", protocol=snapshot.protocol[:50]))
     return snapshot
 
 
 def _lost_authentication(snapshot: Snapshot, credentials: Credentials) -> set[str]:
-    return {name for name in ("auth", "tls") if getattr(snapshot, name) and not getattr(credentials, name)}
+    needed = {"auth": snapshot.auth, "tls": snapshot.tls, "destination": MASK in snapshot.destination.values()}
+    return {name for name, is_needed in needed.items() if is_needed and not getattr(credentials, name)}
 
 
 @dataclass(slots=True)
@@ -76,11 +81,19 @@ class OpenVersion:
     def of(cls, row: SubscriptionVersion) -> Self:
         return cls.open(row.id, row.settings, row.credentials_encrypted)
 
+    def destination_options(self) -> dict[str, Any]:
+        """Return the destination's options with their secrets."""
+        secrets = self.credentials.destination.values if self.credentials.destination else {}
+        return {name: value for name, value in self.snapshot.destination.items() if name != "type"} | secrets
+
 
 def lost_fields(version: SubscriptionVersion) -> list[str]:
     """List the fields that a repair must set. A default must never replace an unreadable filter or header."""
     stored = version.settings if isinstance(version.settings, dict) else {}
-    lost = {"franchise_id", "subscriber_name", "webhook_url", "events", *stored} - readable_settings(stored).keys()
+    required = {"franchise_id", "subscriber_name", "events"}
+    if version.snapshot.destination_type is WEBHOOK:
+        required.add("webhook_url")
+    lost = {*required, *stored} - readable_settings(stored).keys()
     try:
         credentials = open_credentials(version.credentials_encrypted)
     except Unreadable:

@@ -96,10 +96,12 @@ class Subscription(Base):
             "franchise_id",
             "store_id",
             "partner_id",
-            text("md5(webhook_url)"),  # With the whole URL, an index row could be too large.
+            text("md5(destination_key)"),  # With the whole key, an index row could be too large.
             unique=True,
             postgresql_nulls_not_distinct=True,
-            postgresql_where=text("is_active AND deleted_at IS NULL AND NOT shares_url"),
+            postgresql_where=text(
+                "is_active AND deleted_at IS NULL AND NOT shares_url AND destination_key IS NOT NULL"
+            ),
         ),
         Index("uq_webhook_subs_external", "external_id", unique=True, postgresql_where=text("deleted_at IS NULL")),
         Index("ix_webhook_subs_partner", "partner_id", postgresql_where=text("partner_id IS NOT NULL")),
@@ -120,7 +122,8 @@ class Subscription(Base):
     franchise_id: Mapped[str | None]
     store_id: Mapped[str | None]
     subscriber_name: Mapped[str]
-    webhook_url: Mapped[str]
+    webhook_url: Mapped[str | None]
+    destination_key: Mapped[str | None]
     shares_url: Mapped[Flag]
     """A portal user chose a URL that another subscription has. A refusal would have revealed that subscription."""
     events: Mapped[list[str]] = mapped_column(JSONB)

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 from pydantic import BaseModel, Field, create_model
-from sqlalchemy import func, or_, select, union_all
+from sqlalchemy import case, func, or_, select, union_all
 
 from app.domain.access.audit import FieldChange
 from app.domain.access.rights import Actor, Caller, Right
@@ -46,7 +46,9 @@ def _model_of_shown_fields() -> type[BaseModel]:
 
 
 class SubscriptionView(_model_of_shown_fields()):  # type: ignore[misc]
-    webhook_url: UrlField
+    webhook_url: UrlField | None = Field(description="Null unless the destination is a webhook.")
+    address: TextOrUrl | None = Field(exclude=True)
+    """Pages show this for every type of destination."""
     disabled_reason: Phrase | None
     auth: dict[str, TextOrUrl | None] | None = Field(description=SHOWN_FIELDS["auth"].reply_description)
     status: SubscriptionStatus
@@ -75,23 +77,29 @@ class SubscriptionQuery(PageQuery):
     franchise_id: ScopeId | None = None
     store_id: ScopeId | None = None
     is_active: bool | None = None
-    q: Name | None = Field(default=None, description="Part of the subscriber's name or URL.")
+    q: Name | None = Field(default=None, description="Part of the subscriber's name or of the destination's address.")
 
 
 def show_settings(snapshot: Snapshot) -> dict[str, Any]:
     """Return plain values with the secrets masked, for `apply`, `export` and the form. Only admins can use those."""
     values = msgspec.structs.asdict(snapshot)
     return {name: value for name, value in values.items() if name in SHOWN_FIELDS} | {
+        "webhook_url": snapshot.webhook_url or None,
         "partner_id": snapshot.partner_id and Kind.PARTNER.show(snapshot.partner_id),
         "protocol_options": snapshot.protocol_options | dict.fromkeys(snapshot.key_names, MASK),
         "headers": dict.fromkeys(snapshot.header_names, MASK),
     }
 
 
+def show_address(snapshot: Snapshot) -> str | None:
+    """Only a webhook's address may hold a secret."""
+    return PrivateUrl(snapshot.webhook_url) if snapshot.webhook_url else snapshot.address
+
+
 def _seal_settings(snapshot: Snapshot) -> dict[str, Any]:
     """Return the settings for a view, and mark each value that a viewer may not see."""
     settings = show_settings(snapshot)
-    settings["webhook_url"] = PrivateUrl(snapshot.webhook_url)
+    settings["webhook_url"] = PrivateUrl(snapshot.webhook_url) if snapshot.webhook_url else None
     settings["disabled_reason"] = snapshot.why_disabled
     if snapshot.auth and (token_url := snapshot.auth.get("token_url")):
         settings["auth"] = snapshot.auth | {"token_url": PrivateUrl(token_url)}
@@ -114,6 +122,7 @@ def show_subscription(row: Subscription) -> SubscriptionView:
     return SubscriptionView(
         **_seal_settings(row.snapshot),
         id=Kind.SUBSCRIPTION.show(row.id),
+        address=show_address(row.snapshot),
         status=status_of(row, is_readable=not health.problem),
         why_off=why_off(row.snapshot, is_partner_suspended=row.is_partner_suspended),
         is_partner_suspended=row.is_partner_suspended,
@@ -155,6 +164,7 @@ def list_subscriptions(query: SubscriptionQuery, caller: Caller) -> Page[Subscri
         searched = (
             Subscription.subscriber_name,
             url if caller.may(Right.READ_CONTENT) else func.substring(url, ORIGIN),
+            case((url.is_(None), Subscription.destination_key)),
         )
         statement = statement.where(or_(*(column.icontains(query.q, autoescape=True) for column in searched)))
     return read_page(statement, query, (Subscription.created_at, Subscription.id), show_subscription)

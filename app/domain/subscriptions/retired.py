@@ -38,6 +38,8 @@ def digests_by_field(credentials: Credentials) -> dict[str, str]:
         secrets[f"auth.{name}"] = values[name]
     if credentials.tls and credentials.tls.values["client_key"]:
         secrets["tls.client_key"] = credentials.tls.values["client_key"]
+    if credentials.destination:
+        secrets |= {f"destination.{name}": str(value) for name, value in credentials.destination.values.items()}
     return {field: digest_of(secret) for field, secret in secrets.items()}
 
 

@@ -12,12 +12,14 @@ from app.domain.event_types.registry import resolve_entries
 from app.domain.events.expressions import check_expressions
 from app.domain.subscriptions.authentication import revise_authentication
 from app.domain.subscriptions.credentials import MASK, Credentials, Header
+from app.domain.subscriptions.destinations import fit_to_type, revise_destination
 from app.domain.subscriptions.snapshot import FIELDS, Snapshot
 from app.domain.subscriptions.values import MAX_HEADERS
 from app.errors import Invalid, phrase_of
 from app.foundation.fields import describe_errors
 from app.foundation.phrases import Phrase
 from app.foundation.settings import get_settings
+from app.wire.destinations import WEBHOOK
 from app.wire.outbound.guard import BlockedAddress, Guard, is_surely_public
 from app.wire.outbound.urls import locate, origin_of
 from app.wire.protocols import PROTOCOLS
@@ -52,6 +54,7 @@ def revise(old: Snapshot, credentials: Credentials, sent: dict[str, Any], actor:
     if old.partner_id is not None and sent.get("partner_id", old.partner_id) != old.partner_id:
         raise Invalid(Phrase("set_already"), "partner_id")
     check_expressions(sent, stored=old)
+    old, credentials, sent = fit_to_type(old, credentials, sent)
     values = {name: value for name, value in sent.items() if not FIELDS[name].is_secret}
     values |= _revise_events(old, sent, actor)
     if sent.get("is_active", old.is_active) != old.is_active:
@@ -88,7 +91,10 @@ def revise(old: Snapshot, credentials: Credentials, sent: dict[str, Any], actor:
     values["partner_header_names"] = _name_partners_headers(old, headers, sent, actor)
     generated = {name: key for name, key in keys.items() if name not in given}
     credentials = msgspec.structs.replace(credentials, keys=keys, headers=headers)
-    return Revision(*revise_authentication(msgspec.structs.replace(old, **values), credentials, sent, actor), generated)
+    snapshot, credentials = revise_destination(msgspec.structs.replace(old, **values), credentials, sent)
+    if snapshot.destination_type is WEBHOOK:
+        snapshot, credentials = revise_authentication(snapshot, credentials, sent, actor)
+    return Revision(snapshot, credentials, generated)
 
 
 def _revise_events(old: Snapshot, sent: dict[str, Any], actor: Actor) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from pydantic import BaseModel, Field
 from app.domain.events.inputs import Url
 from app.domain.subscriptions.auth_inputs import Auth, Tls
 from app.domain.subscriptions.declaration import Control, Editor, FormSection, Setting, read_settings
+from app.domain.subscriptions.destination_inputs import Batch, BatchInput, DestinationInput, ShownDestination
 from app.domain.subscriptions.metadata import METADATA_DESCRIPTION, Metadata
 from app.domain.subscriptions.success_inputs import SuccessCondition, SuccessStatuses
 from app.domain.subscriptions.values import Email, Entries, Expression, Headers, ProtocolName, Rate, SecretText
@@ -22,6 +23,8 @@ from app.foundation.paging import PartnerId
 from app.foundation.phrases import Phrase
 from app.foundation.settings import get_settings
 from app.foundation.stored_phrases import PhraseJson, read_if_set
+from app.wire.destinations import DESTINATIONS, WEBHOOK
+from app.wire.destinations.base import Destination
 from app.wire.protocols import PROTOCOLS
 from app.wire.protocols.base import Protocol
 
@@ -45,7 +48,39 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
         Setting(ScopeId | None, Editor.PARTNER, description='Null takes events that have none; "*" takes all.'),
     ]
     subscriber_name: Annotated[str, Setting(Name, Editor.PARTNER)]
-    webhook_url: Annotated[str, Setting(Url, Editor.SUBSCRIBER, is_kept_by_delivery=True)]
+    destination: Annotated[
+        dict[str, Any],
+        Setting(
+            DestinationInput,
+            Editor.PARTNER,
+            is_secret=True,
+            is_kept_by_delivery=True,
+            shown_as=ShownDestination,
+            description="In a change, a member that is left out or masked is kept, and a null one is reset.",
+        ),
+    ] = msgspec.field(default_factory=lambda: {"type": WEBHOOK.name})
+    """The type and its options, with the secret ones masked."""
+    webhook_url: Annotated[
+        str,
+        Setting(
+            Annotated[Url | None, BlankIsNone],
+            Editor.SUBSCRIBER,
+            default=None,
+            is_kept_by_delivery=True,
+            is_for_webhooks=True,
+            description="A webhook requires it, and no other destination has one.",
+        ),
+    ] = ""
+    batch: Annotated[
+        dict[str, int | float] | None,
+        Setting(
+            BatchInput,
+            is_kept_by_delivery=True,
+            is_endpoint_default=True,
+            shown_as=Batch | None,
+            description="Sends several events at once. Null sends each by itself.",
+        ),
+    ] = None
     events: Annotated[list[str], Setting(Entries, Editor.SUBSCRIBER, examples=[["order.*"]])]
     allowed_events: Annotated[
         list[str],
@@ -99,6 +134,7 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
             Headers | None,
             Editor.PARTNER,
             name="headers",
+            is_for_webhooks=True,
             default={},
             shown_as=dict[str, str],
             is_secret=True,
@@ -145,6 +181,7 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
             Annotated[SuccessStatuses | None, BlankIsNone],
             description="The statuses that count as delivered. Null leaves it to the protocol.",
             examples=[["2xx", "302"]],
+            is_for_webhooks=True,
             control=Control(
                 _SENDING, "Statuses that mean success", "Such as 2xx, 302. A redirect is never followed.", "Default"
             ),
@@ -157,6 +194,7 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
             Annotated[SuccessCondition | None, BlankIsNone],
             description="JMESPath over the reply's `status` and `body`, which must hold as well.",
             examples=["body.errcode == `0`"],
+            is_for_webhooks=True,
             control=Control(
                 _SENDING,
                 "Condition for success",
@@ -228,6 +266,7 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
         Setting(
             Auth,
             Editor.PARTNER,
+            is_for_webhooks=True,
             is_secret=True,
             description="`user:password@` in the URL sets it too. Null removes it.",
             reply_description="As it was set, with its secret masked.",
@@ -241,6 +280,7 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
         Setting(
             Tls | None,
             Editor.PARTNER,
+            is_for_webhooks=True,
             is_secret=True,
             description="Null removes it.",
             reply_description="Each member is masked, or null.",
@@ -261,6 +301,21 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def why_disabled(self) -> Phrase | None:
         return read_if_set(self.disabled_reason, self.disabled_reason_quote)
+
+    @property
+    def destination_type(self) -> Destination:
+        """A damaged type reads as a webhook here. `decryption` finds the damage, and nothing is sent."""
+        return DESTINATIONS.get(str(self.destination.get("type")), WEBHOOK)
+
+    @property
+    def address(self) -> str | None:
+        """Where deliveries go. It is None if they are pulled."""
+        return self.webhook_url or self.destination_type.address(self.destination)
+
+    @property
+    def destination_key(self) -> str | None:
+        """Two active subscriptions with the same key, partner, franchise and store are duplicates."""
+        return self.address
 
     @property
     def is_exempt(self) -> bool:
@@ -313,9 +368,7 @@ def editable_by(editor: Editor) -> dict[str, Setting]:
     return {name: setting for name, setting in FIELDS.items() if setting.editor <= editor}
 
 
-BLANK = Snapshot(
-    franchise_id=None, subscriber_name="", webhook_url="", events=[], allowed_events=[], operator_origin=""
-)
+BLANK = Snapshot(franchise_id=None, subscriber_name="", events=[], allowed_events=[], operator_origin="")
 
 
 def _defaults_of(protocol: str) -> Protocol:

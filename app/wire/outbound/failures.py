@@ -16,6 +16,8 @@ class ErrorKind(StrEnum):
     AUTH = "auth"
     BLOCKED_ADDRESS = "blocked_address"
     TRANSFORM = "transform"
+    REFUSED = "refused"
+    TOO_LARGE = "too_large"
 
 
 class Failure(NamedTuple):

@@ -46,7 +46,7 @@ def mask_urls(shown: Entry) -> Entry:
     auth = shown["auth"]
     if auth and "token_url" in auth:
         auth = auth | {"token_url": _mask_url(auth["token_url"])}
-    return shown | {"webhook_url": _mask_url(shown["webhook_url"]), "auth": auth}
+    return shown | {"webhook_url": shown["webhook_url"] and _mask_url(shown["webhook_url"]), "auth": auth}
 
 
 def _unmask_url(url: Any, stored: str | None, field: str) -> Any:

@@ -13,6 +13,7 @@ from app.domain.event_types.codes import covers
 from app.domain.subscriptions.auth_inputs import OAuth2Auth
 from app.domain.subscriptions.authentication import unsent_warnings
 from app.domain.subscriptions.credentials import MASK, Credentials, new_secret
+from app.domain.subscriptions.destinations import list_new_urls
 from app.domain.subscriptions.inputs import NewSubscription, SubscriptionChange
 from app.domain.subscriptions.models import Subscription
 from app.domain.subscriptions.queries import show_settings
@@ -53,7 +54,7 @@ def _read_values(entry: Entry) -> Entry:
 
 def _new_urls(old: Snapshot, fields: NewSubscription | SubscriptionChange) -> dict[str, str]:
     urls = {}
-    if fields.webhook_url not in ("", old.webhook_url):
+    if fields.webhook_url not in (None, old.webhook_url):
         urls["webhook_url"] = fields.webhook_url
     if isinstance(fields.auth, OAuth2Auth) and fields.auth.token_url != (old.auth or {}).get("token_url"):
         urls["auth.token_url"] = fields.auth.token_url
@@ -118,7 +119,7 @@ class Subscriptions(Section):
             new = revise(old.snapshot, old.credentials, sent, Actor.API)
         step = self._plan_change(row, new, sent) if row else self._plan_creation(new, sent)
         self._take_place(key, row, new.snapshot)
-        step.new_urls = _new_urls(old.snapshot, fields)
+        step.new_urls = _new_urls(old.snapshot, fields) | list_new_urls(old.snapshot, new.snapshot)
         step.warnings += left + retired
         step.warnings += [f"{name} is masked and none is stored, so it is left out." for name in dropped]
         return step
@@ -145,7 +146,9 @@ class Subscriptions(Section):
             return
         if row and row.is_active and not row.shares_url:
             self._holders.pop(_place_of(row), None)
-        if new.is_active and (holder := self._holders.setdefault(place, key)) != key:
+        if new.is_active and new.destination_key and (holder := self._holders.setdefault(place, key)) != key:
+            if not new.webhook_url:
+                raise Conflict(Phrase("destination_taken_by", holder=holder), "destination")
             advice = "If the file moves that one or switches it off, put its entry first."
             raise Conflict(Phrase("url_taken_by", holder=holder, advice=advice), "webhook_url")
 

@@ -13,7 +13,7 @@ from app.domain.partners.queries import current_grant
 from app.domain.subscriptions.decryption import find_problem
 from app.domain.subscriptions.matching import is_forbidden
 from app.domain.subscriptions.models import Subscription, SubscriptionVersion
-from app.foundation.content import PrivateUrl
+from app.domain.subscriptions.queries import show_address
 from app.foundation.database import db
 from app.foundation.ids import Kind
 from app.foundation.phrases import Phrase, sentences
@@ -29,14 +29,17 @@ _UNSUSPENDED = '"is_suspended": false'
 def _describe_outdated(delivery: Delivery, subscription: Subscription) -> Phrase | None:
     """Say how the delivery's snapshot differs from the subscription's current settings, if it does."""
     then, now = delivery.version.snapshot, subscription.snapshot
-    if delivery.event.notify_url is None and then.webhook_url != now.webhook_url:
-        return Phrase("keeps_old_url", old=PrivateUrl(then.webhook_url), new=PrivateUrl(now.webhook_url))
+    if then.destination_type is not now.destination_type:
+        return None  # Any further attempt uses the current settings.
+    if then.address != now.address and not (then.webhook_url and delivery.event.notify_url):
+        code = "keeps_old_url" if then.webhook_url else "keeps_old_address"
+        return Phrase(code, old=show_address(then), new=show_address(now))
     changed = select(func.jsonb_array_elements_text(SubscriptionVersion.changed)).where(
         SubscriptionVersion.subscription_id == subscription.id,
         SubscriptionVersion.id > delivery.version_id,
         SubscriptionVersion.action == "changed",
     )
-    if names := sorted((KEPT_SETTINGS - {"webhook_url"}) & set(db.session.scalars(changed))):
+    if names := sorted((KEPT_SETTINGS - {"webhook_url", "destination"}) & set(db.session.scalars(changed))):
         return Phrase("keeps_old_settings", names=" and ".join(names))
     return None
 
@@ -91,7 +94,7 @@ class _DeliveryExplainer:
     def __init__(self, delivery: Delivery, subscription: Subscription) -> None:
         self._delivery, self._subscription = delivery, subscription
         self._attempts = attempts_of(delivery)
-        self._url = PrivateUrl(delivery.webhook_url)
+        self._url = delivery.address or Phrase("pulling_partner")
         self._outdated = _describe_outdated(delivery, subscription)
         self._retry_action = Action.RETRY_WITH_CURRENT_CONFIG if self._outdated else Action.RETRY
         retry_route = f"POST /internal/webhook-deliveries/{Kind.DELIVERY.show(delivery.id)}/retry"
@@ -111,7 +114,8 @@ class _DeliveryExplainer:
         detail = Phrase("delivered", url=self._url, at=moment)
         if success := next((attempt for attempt in reversed(self._attempts) if attempt.delivered_at), None):
             number, status = success.attempt_number, success.response_status
-            detail = Phrase("delivered_on_attempt", url=self._url, at=moment, attempt=number, status=status)
+            code = "accepted_on_attempt" if status is None else "delivered_on_attempt"
+            detail = Phrase(code, url=self._url, at=moment, attempt=number, status=status)
         if is_outside_grant(self._delivery, self._subscription):
             return Finding(detail, Phrase("nothing_unless_granted"))
         step = Phrase("nothing_or_retry", hint=self._retry_hint)

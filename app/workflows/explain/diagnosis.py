@@ -14,7 +14,14 @@ _REMEDY_FOR_KIND = {
     ErrorKind.TIMEOUT: Phrase("check_server_is_up"),
     ErrorKind.BAD_REPLY: Phrase("check_server_is_up"),
     ErrorKind.HTTP_STATUS: Phrase("show_reply"),
+    ErrorKind.REFUSED: Phrase("show_reply"),
     ErrorKind.TLS: Phrase("fix_certificate"),
+    ErrorKind.BLOCKED_ADDRESS: Phrase("use_public_address"),
+    ErrorKind.TRANSFORM: Phrase("fix_transform"),
+}
+_REMEDY_WITHOUT_HTTP = {
+    ErrorKind.AUTH: Phrase("check_destination_credentials"),
+    ErrorKind.REFUSED: Phrase("check_destination_exists"),
     ErrorKind.BLOCKED_ADDRESS: Phrase("use_public_address"),
     ErrorKind.TRANSFORM: Phrase("fix_transform"),
 }
@@ -62,9 +69,13 @@ def _diagnose_authentication(attempt: Attempt, error: Phrase, snapshot: Snapshot
 
 
 def diagnose(attempt: Attempt, error: Phrase, snapshot: Snapshot, timeout_ms: int) -> Diagnosis:
+    kind = ErrorKind(attempt.error_kind or "")
+    if kind is ErrorKind.TOO_LARGE:
+        return Diagnosis(Phrase("raise_batch_limit" if error.code == "too_large_for_batch" else "send_less"))
+    if attempt.request_url is None:
+        return Diagnosis(_REMEDY_WITHOUT_HTTP.get(kind, Phrase("check_destination_address")))
     if found := _diagnose_authentication(attempt, error, snapshot):
         return found
-    kind = ErrorKind(attempt.error_kind or "")
     if error.code == "timed_out" and error.params["phase"].code == "waiting_for_reply":
         return Diagnosis(Phrase("answer_first", timeout_ms=timeout_ms), Phrase("answered_too_slowly"))
     if error.code == "mdp_refused":

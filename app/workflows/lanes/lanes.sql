@@ -3,9 +3,13 @@
 -- name: read_version
 SELECT id, settings, credentials_encrypted FROM webhook_subscription_versions WHERE id = %(id)s
 
+-- name: read_hash_key
+SELECT fingerprint_key FROM webhook_catalog
+
 -- name: event_columns
 type, occurred_at, source_event_id, franchise_id, store_id, ordering_key, format, callback_version, notify_url, size,
-erased_at, traceparent, fingerprint, CASE WHEN octet_length(content) <= %(max_bytes)s THEN content END AS content
+erased_at, traceparent, fingerprint, source = 'test' AS is_test,
+CASE WHEN octet_length(content) <= %(max_bytes)s THEN content END AS content
 
 -- name: due_columns
 w.lane, w.tier, k.id, k.due_at, date_part('epoch', now() - k.due_at) AS late_by, k.event_id, k.accepted_at,

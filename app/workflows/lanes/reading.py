@@ -10,7 +10,6 @@ from typing import cast
 from app.domain.deliveries.models import State
 from app.domain.subscriptions.decryption import Unreadable
 from app.foundation.statements import as_array, as_rows, run_alone
-from app.wire.outbound.urls import locate
 from app.workflows.lanes.operations import Operation, Operations
 from app.workflows.lanes.rows import DeliveryRow, DueRow, EventRow, FollowerRow
 from app.workflows.lanes.scheduling.values import Found, Job, Tier, WakeUp
@@ -26,10 +25,11 @@ _MAX_FOLLOWERS = 100
 _UNFINISHED = (State.PENDING, State.RETRYING)
 
 
-def read_whole_event(row: DeliveryRow) -> EventRow | None:
-    """Reads the event with all of its content. Returns None only if the event no longer exists."""
-    events = _read_events([row], _ANY_SIZE) or _read_events([row], _ANY_SIZE, "read_events_after_cleanup")
-    return events.get(row.event_id)
+def read_whole_events(rows: Collection[DeliveryRow]) -> dict[int, EventRow]:
+    """Reads the events with all of their content, by id. One is missing only if it no longer exists."""
+    events = _read_events(rows, _ANY_SIZE)
+    missing = [row for row in rows if row.event_id not in events]
+    return events | _read_events(missing, _ANY_SIZE, "read_events_after_cleanup")
 
 
 def _read_events(rows: Collection[DeliveryRow], max_bytes: int, statement: str = "read_events") -> dict[int, EventRow]:
@@ -48,19 +48,24 @@ def _as_job(lane: WorkerLane, tier: Tier, row: DeliveryRow, events: dict[int, Ev
     version_id = row.version_id
     if version_id < subscription.retargeted_version_id and row.state in _UNFINISHED:
         version_id = subscription.retargeted_version_id
-    destination = subscription.destination(version_id)
-    origin = locate(event.notify_url)[0] if event and event.notify_url else destination.origin
-    return Job(
+    destination = subscription.destination(version_id, event.notify_url if event else None)
+    job = Job(
         id=row.id,
         tier=tier,
         position=(row.due_at, row.id),
         due_at=now - row.late_by,
         key=row.order_key if lane.lease.limits.is_ordered else None,
-        origin=origin,
-        uses_tls=origin.scheme == "https",
+        origin=destination.origin,
+        uses_tls=destination.uses_tls,
         size=event.size if event else 0,
         delivery=DueDelivery(row, event, destination, lane.lease.epoch),
     )
+    if grouping := destination.grouping:
+        job.grouping = grouping
+        # Somebody watches a test event or a retry by hand, and any other retry has waited already.
+        if row.state == State.PENDING and tier is not Tier.REQUESTED and not (event and event.is_test):
+            job.send_by = job.due_at + grouping.max_wait
+    return job
 
 
 def _wanted(read: WorkerRead, tier: Tier) -> dict[str, object]:
@@ -77,8 +82,9 @@ def _read_followers(rows: Sequence[DueRow], reads: dict[int, WorkerRead]) -> dic
         if row.is_one_of_several and row.is_in_turn and row.late_by >= 0 and row.id not in reads[row.lane].known
     ]
     sharing = Counter(head.lane for head in heads)
+    limits = {lane_id: max(_MAX_FOLLOWERS, reads[lane_id].lane.lease.limits.group_size) for lane_id in sharing}
     wanted = [
-        {"lane": head.lane, "tier": head.tier, "order_key": head.order_key, "max_rows": min(share, _MAX_FOLLOWERS)}
+        {"lane": head.lane, "tier": head.tier, "order_key": head.order_key, "max_rows": min(share, limits[head.lane])}
         for head in heads
         if (share := reads[head.lane].plan[Tier(head.tier)][1] // sharing[head.lane]) > 1
     ]
@@ -161,7 +167,8 @@ class Reader:
                 self._scheduler.wake(WakeUp(lane.id, has_changed=True), now)
                 break
             if not row.is_in_turn:
-                found.has_more = True  # The cursor stops here, since this delivery's turn may have come.
+                # The cursor stops here, since this delivery's turn may have come.
+                found.has_more = found.has_parked = True
             elif row.id not in read.known:
                 job = _as_job(lane, tier, row, events, now)
                 if row.id in followers:

@@ -5,6 +5,7 @@ from datetime import datetime
 import msgspec
 
 from app.foundation.stored_phrases import PhraseJson, json_of, quote_of
+from app.wire.destinations.outcomes import Outcome
 from app.wire.destinations.webhook.exchanges import Exchange
 
 
@@ -24,20 +25,21 @@ class LoggedSend(msgspec.Struct, omit_defaults=True, kw_only=True, gc=False):
     send_error_quote: str | None = None
     send_error_kind: str | None = None
 
-    def fill(self, exchange: Exchange, started_at: float) -> None:
-        self.duration_ms = round((exchange.ended_at - started_at) * 1000)
-        self.query = exchange.query or None
-        self.has_usual_headers = exchange.has_usual_headers
-        self.signed_at = exchange.signed_at
-        self.signature = exchange.signature
-        self.request_headers = exchange.request_headers
-        self.response_status = exchange.response_status
-        self.response_headers = exchange.response_headers
-        self.body_base64 = exchange.response_body
-        if exchange.failure:
-            self.send_error = json_of(exchange.failure.phrase)
-            self.send_error_quote = quote_of(exchange.failure.phrase)
-            self.send_error_kind = exchange.failure.kind
+    def fill(self, outcome: Outcome, seconds: float) -> None:
+        self.duration_ms = round(seconds * 1000)
+        self.request_headers = outcome.headers
+        self.response_headers = outcome.receipt
+        if outcome.failure:
+            self.send_error = json_of(outcome.failure.phrase)
+            self.send_error_quote = quote_of(outcome.failure.phrase)
+            self.send_error_kind = outcome.failure.kind
+        if isinstance(outcome, Exchange):
+            self.query = outcome.query or None
+            self.has_usual_headers = outcome.has_usual_headers
+            self.signed_at = outcome.signed_at
+            self.signature = outcome.signature
+            self.response_status = outcome.response_status
+            self.body_base64 = outcome.response_body
 
 
 class EarlierSend(LoggedSend, omit_defaults=True, kw_only=True, gc=False):
@@ -66,15 +68,15 @@ class Result(LoggedSend, omit_defaults=True, kw_only=True, gc=False):
     hidden_fields: list[str] | None = None
     earlier_sends: list[EarlierSend] | None = None
 
-    def fill_all(self, exchanges: list[Exchange], started_at: float) -> None:
-        *earlier, last = exchanges
+    def fill_all(self, outcome: Outcome, started_at: float, ended_at: float) -> None:
+        earlier = outcome.earlier if isinstance(outcome, Exchange) else ()
         for position, exchange in enumerate(earlier):
             send = EarlierSend(
                 has_usual_headers=False,
                 sends_after=len(earlier) - position,
-                seconds_before_end=last.ended_at - exchange.ended_at,
+                seconds_before_end=ended_at - exchange.ended_at,
             )
-            send.fill(exchange, started_at)
+            send.fill(exchange, exchange.ended_at - started_at)
             self.earlier_sends = [*(self.earlier_sends or ()), send]
             started_at = exchange.ended_at
-        self.fill(last, started_at)
+        self.fill(outcome, ended_at - started_at)

@@ -42,6 +42,7 @@ class EventRow(Protocol):
     erased_at: datetime | None
     traceparent: str | None
     fingerprint: memoryview | None
+    is_test: bool
     content: memoryview | None
     """Null if the content is too large to be read ahead."""
 

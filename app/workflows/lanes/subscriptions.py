@@ -1,31 +1,56 @@
 """A leased subscription, opened for sending."""
 
-from collections.abc import Sequence
+import hmac
+from collections.abc import Hashable, Sequence
+from typing import Any
 
 from app.domain.deliveries.messages import Route
 from app.domain.deliveries.retry_rules import probe_wait
 from app.domain.grants.hidden_fields import HiddenFields, hidden_fields
 from app.domain.subscriptions.decryption import OpenVersion, Unreadable, open_secrets
+from app.domain.subscriptions.snapshot import Snapshot
 from app.foundation.phrases import Phrase
 from app.foundation.statements import run_alone
+from app.wire.destinations import WEBHOOK
+from app.wire.destinations.base import Target
 from app.wire.destinations.webhook.authentication import Authentication
 from app.wire.destinations.webhook.judging import SuccessRule
 from app.wire.destinations.webhook.sending import Endpoint
+from app.wire.outbound.echoes import spellings
 from app.wire.outbound.urls import locate, origin_of
 from app.wire.protocols.base import Secret
 from app.workflows.lanes.authentication import authentication_for
 from app.workflows.lanes.rows import LeaseRow
-from app.workflows.lanes.scheduling.values import Limits
+from app.workflows.lanes.scheduling.values import Grouping, Limits
 from app.workflows.lanes.statements import SQL
 
+_MAX_SHIPMENT_BYTES = 2**20
+_MAX_NOTIFY_URLS = 256
 
-class Destination:
-    """A route, with the values that every send on it would otherwise compute again."""
 
-    def __init__(self, route: Route) -> None:
-        self.route, self.url = route, route.version.snapshot.webhook_url
-        self.origin, self.is_exempt = locate(self.url)[0], route.version.snapshot.is_exempt
-        self.endpoint: Endpoint | None = None
+def _grouping_of(snapshot: Snapshot, rate_limit: float | None) -> Grouping | None:
+    """A rate limit counts a batch as one request. Outside a batch it counts each message, so these then go singly."""
+    if batch := snapshot.batch:
+        return Grouping(int(batch["max_events"]), int(batch["max_bytes"]), batch["max_wait_seconds"], is_batch=True)
+    max_parcels = snapshot.destination_type.max_parcels
+    return Grouping(max_parcels, _MAX_SHIPMENT_BYTES) if max_parcels > 1 and rate_limit is None else None
+
+
+class OpenDestination:
+    """One address of one version, with the values that every send to it would otherwise compute again."""
+
+    def __init__(self, route: Route, target: Target, grouping: Grouping | None) -> None:
+        self.route, self.target, self.grouping = route, target, grouping
+        self.kind = route.version.snapshot.destination_type
+        self.usual_address = route.version.snapshot.address
+        self.address: str | None
+        self.origin: Hashable
+        if isinstance(target, Endpoint):
+            self.address, self.origin = target.url, locate(target.url)[0]
+            self.uses_tls = target.url.startswith("https:")
+        else:
+            self.address, self.origin = self.kind.address(target.options), self.kind.origin(target.options)
+            self.uses_tls = False  # Only our own transport opens a connection for each send in flight.
 
 
 class OpenSubscription:
@@ -38,17 +63,22 @@ class OpenSubscription:
         self._secrets = open_secrets(lease.secret_encrypted)
         self._overlap_until = now + (lease.overlap_left or 0)
         self._rotated_version_id: int = lease.rotated_version_id or 0
-        self._destinations: dict[int, Destination] = {}
+        self._destinations: dict[int, OpenDestination] = {}
+        self._callback_destinations: dict[tuple[int, str], OpenDestination] = {}
         self._authentications: dict[str, Authentication] = {}
         self._hidden_paths = lease.hidden_fields or []
+        self._hash_key = b""
         self.id: int = lease.id
         self.snapshot = self._current.snapshot
+        self.address = self.snapshot.address
         self.retargeted_version_id: int = lease.retargeted_version_id or 0
 
     def limits(self) -> Limits:
         snapshot = self.snapshot
         between_probes = probe_wait(snapshot) if snapshot.circuit_breaker else None
-        return Limits(snapshot.max_concurrency, snapshot.rate_limit, snapshot.ordered, between_probes)
+        grouping = _grouping_of(snapshot, snapshot.rate_limit)
+        group_size = grouping.max_jobs if grouping else 1
+        return Limits(snapshot.max_concurrency, snapshot.rate_limit, snapshot.ordered, between_probes, group_size)
 
     def hidden_in_send(self, also_hidden: list[str] | None) -> HiddenFields | None:
         """Return what a send must leave out of its event, or None if it sends the whole event."""
@@ -59,44 +89,79 @@ class OpenSubscription:
     def secrets(self, now: float) -> Sequence[Secret]:
         return self._secrets if now < self._overlap_until else self._secrets[:1]
 
-    def endpoint(self, destination: Destination, notify_url: str | None) -> Endpoint:
-        """Return where and how a delivery's webhook goes. A callback may have a `notify_url` of its own."""
-        if notify_url:
-            return self._build_endpoint(destination.route, notify_url, is_exempt=True)
-        if destination.endpoint is None:
-            destination.endpoint = self._build_endpoint(destination.route, destination.url, destination.is_exempt)
-        return destination.endpoint
+    def disguise(self, ordering_key: str) -> str | None:
+        """Return a lasting stand-in for a hidden ordering key, by which a queue can still keep the key's order."""
+        if not self._hash_key:
+            return None
+        return hmac.digest(self._hash_key, f"ordering key:{self.id}:{ordering_key}".encode(), "sha256")[:16].hex()
+
+    def destination(self, version_id: int, notify_url: str | None = None) -> OpenDestination:
+        """Return where a delivery of this version goes. A callback to a webhook may have a `notify_url` of its own.
+
+        An earlier version is read from the database when it is first needed.
+        """
+        if version_id not in self._destinations:
+            self._destinations[version_id] = self._open_destination(version_id)
+        usual = self._destinations[version_id]
+        if not notify_url or usual.kind is not WEBHOOK:
+            return usual
+        if (version_id, notify_url) not in self._callback_destinations:
+            if len(self._callback_destinations) >= _MAX_NOTIFY_URLS:
+                self._callback_destinations.clear()
+            endpoint = self._build_endpoint(usual.route, notify_url, is_exempt=True)
+            grouping = _grouping_of(usual.route.version.snapshot, self.snapshot.rate_limit)
+            self._callback_destinations[version_id, notify_url] = OpenDestination(usual.route, endpoint, grouping)
+        return self._callback_destinations[version_id, notify_url]
+
+    def _open_destination(self, version_id: int) -> OpenDestination:
+        version = self._open(version_id)
+        kept = version.snapshot
+        if kept.destination_type is not self.snapshot.destination_type:  # Nothing goes to a type that was left.
+            return self.destination(self._current.id)
+        takes_later_keys = self._rotated_version_id > version_id and version.credentials.keys
+        route = Route.of(version, self._open(self._rotated_version_id) if takes_later_keys else None)
+        if kept.destination_type is WEBHOOK:
+            target: Target = self._build_endpoint(route, kept.webhook_url, kept.is_exempt)
+        else:
+            self._hash_key = self._hash_key or bytes(run_alone(SQL["read_hash_key"])[0].fingerprint_key)
+            target = self._build_target(route)
+        return OpenDestination(route, target, _grouping_of(kept, self.snapshot.rate_limit))
+
+    def _build_target(self, route: Route) -> Target:
+        """Corrected credentials apply to waiting deliveries too, unless those go to another server."""
+        kind = self.snapshot.destination_type
+        options: dict[str, Any] = route.version.destination_options()
+        current = self._current.destination_options()
+        if kind.origin(options) == kind.origin(current):
+            options = current | {name: options[name] for name in kind.address_names}
+        secrets = [str(options[name]) for name in kind.secret_names if options[name]]
+        return Target(options, route.protocol, self._timeout_seconds(route), spellings(*secrets))
 
     def _build_endpoint(self, route: Route, url: str, is_exempt: bool) -> Endpoint:
         origin = origin_of(url)
         if origin not in self._authentications:
             self._authentications[origin] = authentication_for(origin, self.id, self._current.credentials)
+        keys = [secret.shared for secret in self._secrets] + [route.options[name] for name in route.protocol.key_names]
         return Endpoint(
+            options={},
+            protocol=route.protocol,
+            timeout_seconds=self._timeout_seconds(route),
+            secret_spellings=keys,
             url=url,
             is_exempt=is_exempt,
-            protocol=route.protocol,
             success_rule=self._success_rule(route),
             custom_headers=route.version.credentials.headers_for(origin),
             authentication=self._authentications[origin],
-            timeout_seconds=self.snapshot.timeout(route.protocol.name) / 1000,
-            signing_keys=[secret.shared for secret in self._secrets]
-            + [route.options[name] for name in route.protocol.key_names],
         )
+
+    def _timeout_seconds(self, route: Route) -> float:
+        return self.snapshot.timeout(route.protocol.name) / 1000
 
     def _success_rule(self, route: Route) -> SuccessRule:
         """A corrected rule applies to waiting deliveries too. But it describes the current URL, not an earlier one."""
         kept = route.version.snapshot
         settings = self.snapshot if kept.webhook_url == self.snapshot.webhook_url else kept
         return SuccessRule(settings.success_statuses, settings.success_when)
-
-    def destination(self, version_id: int) -> Destination:
-        """An earlier version is read from the database when it is first needed."""
-        if version_id not in self._destinations:
-            version = self._open(version_id)
-            takes_later_keys = self._rotated_version_id > version_id and version.credentials.keys
-            rotated = self._open(self._rotated_version_id) if takes_later_keys else None
-            self._destinations[version_id] = Destination(Route.of(version, rotated))
-        return self._destinations[version_id]
 
     def _open(self, version_id: int) -> OpenVersion:
         if version_id == self._current.id:

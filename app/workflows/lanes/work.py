@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from app.domain.events.content import unpack
 from app.domain.grants.hidden_fields import HiddenFields
+from app.wire.destinations import WEBHOOK
 from app.wire.protocols.envelope import Envelope
 from app.workflows.lanes.rows import DeliveryRow, EventRow
 from app.workflows.lanes.scheduling.lane import HeldLane
@@ -11,7 +12,7 @@ from app.workflows.lanes.scheduling.reads import Read
 from app.workflows.lanes.scheduling.scheduler import Scheduler
 from app.workflows.lanes.scheduling.starts import Start
 from app.workflows.lanes.scheduling.values import Job
-from app.workflows.lanes.subscriptions import Destination, OpenSubscription
+from app.workflows.lanes.subscriptions import OpenDestination, OpenSubscription
 
 
 @dataclass(slots=True)
@@ -21,8 +22,12 @@ class DueDelivery:
     row: DeliveryRow
     event: EventRow | None
     """Null if the cleanup was moving the event when it was read."""
-    destination: Destination
+    destination: OpenDestination
     epoch: int
+
+    def is_misdirected(self) -> bool:
+        notify_url = self.event.notify_url if self.event and not self.event.erased_at else None
+        return bool(notify_url) and self.destination.kind is WEBHOOK and notify_url != self.destination.address
 
     def take_envelope(self, hidden: HiddenFields | None) -> Envelope:
         """Unpack the event without its hidden fields. This is the only way by which content reaches a destination.

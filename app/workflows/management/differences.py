@@ -53,6 +53,7 @@ def changed_fields(old: Revision, new: Revision) -> list[str]:
     before, after = show_settings(old.snapshot), show_settings(new.snapshot)
     for settings, credentials in ((before, old.credentials), (after, new.credentials)):
         settings |= {"headers": credentials.headers, "auth": credentials.auth, "tls": credentials.tls}
+        settings["destination"] = settings["destination"], credentials.destination
         settings["protocol_options"] |= credentials.keys
     return [name for name in after if after[name] != before[name]]
 

@@ -12,6 +12,7 @@ from app.domain.partners.models import Partner
 from app.domain.partners.queries import get_partner, select_subscriptions, subscriptions_of
 from app.domain.subscriptions.choices import PARTNER_FIELDS, SUBSCRIBER_FIELDS, check_choices, check_fields
 from app.domain.subscriptions.credentials import Credentials, new_secret
+from app.domain.subscriptions.destinations import check_partner_may_touch, check_partners_type
 from app.domain.subscriptions.inputs import NewSubscription, SubscriptionChange
 from app.domain.subscriptions.models import Subscription, SubscriptionVersion
 from app.domain.subscriptions.queries import get_subscription
@@ -48,8 +49,10 @@ def count_own_endpoints(partner_id: int) -> int:
 def add_endpoint(partner_id: int, fields: NewSubscription) -> Saved:
     sent = fields.sent()
     check_fields(sent, PARTNER_FIELDS)
+    check_partners_type(None, sent)
     db.session.commit()
-    check_address(fields.webhook_url, "webhook_url", exempt=False)
+    if fields.webhook_url:
+        check_address(fields.webhook_url, "webhook_url", exempt=False)
     check_token_url(fields.auth, Actor.PORTAL)
     partner = _lock_partner(partner_id)
     if count_own_endpoints(partner_id) >= partner.max_subscriptions:
@@ -65,6 +68,7 @@ def add_endpoint(partner_id: int, fields: NewSubscription) -> Saved:
 def delete_endpoint(partner_id: int, subscription_id: int) -> None:
     partner = _lock_partner(partner_id)
     row = get_subscription(subscription_id, lock=True)
+    check_partner_may_touch(row.snapshot)
     check_may_delete(row, partner, subscriptions_of(partner_id))
     subscriptions.delete_subscription(subscription_id, Actor.PORTAL)
 
@@ -75,6 +79,8 @@ def _check_url(row: Subscription, operator_url: str, sent: dict[str, Any]) -> bo
     The check resolves host names, so it must run before any lock is taken.
     """
     url = sent.get("webhook_url", row.webhook_url)
+    if not url or not row.webhook_url:  # If a URL is missing or out of place, `revise` says so.
+        return False
     is_moved = url not in (row.webhook_url, operator_url)
     db.session.commit()
     if is_moved:
@@ -109,6 +115,7 @@ def change_endpoint(subscription_id: int, fields: SubscriptionChange, *, is_by_p
     sent = fields.sent()
     check_fields(sent, PARTNER_FIELDS if is_by_partner else SUBSCRIBER_FIELDS)
     row = get_subscription(subscription_id)
+    check_partners_type(row.snapshot, sent)
     checked_version_id, operator_url = row.version_id, row.snapshot.operator_url
     is_internal_path = _check_url(row, operator_url, sent)
     check_token_url(fields.auth, Actor.PORTAL, subscription_id)

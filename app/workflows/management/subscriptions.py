@@ -20,6 +20,7 @@ from app.domain.partners.queries import get_partner
 from app.domain.subscriptions.authentication import unsent_warnings
 from app.domain.subscriptions.credentials import MASK, Credentials, new_secret, seal_secrets
 from app.domain.subscriptions.decryption import find_damage
+from app.domain.subscriptions.destinations import list_new_urls, revise_destination
 from app.domain.subscriptions.inputs import NewSubscription, Rotation, SubscriptionChange
 from app.domain.subscriptions.models import Subscription
 from app.domain.subscriptions.queries import get_subscription
@@ -49,7 +50,7 @@ from app.workflows.management.versions import (
     saving,
 )
 
-UNIQUE_TOGETHER = ("franchise_id", "store_id", "partner_id", "webhook_url")
+UNIQUE_TOGETHER = ("franchise_id", "store_id", "partner_id", "destination_key")
 
 
 @dataclass
@@ -95,8 +96,18 @@ def _lock_partner(partner_id: int | None) -> Partner | None:
         raise Invalid(missing.phrase, "partner_id") from None
 
 
+def _check_addresses(old: Revision, sent: dict[str, Any]) -> None:
+    """This resolves host names, so it must run before any lock is taken."""
+    if sent.get("webhook_url") not in (None, old.snapshot.webhook_url):
+        check_address(sent["webhook_url"], "webhook_url", exempt=True)
+    if "destination" in sent:
+        new, _ = revise_destination(old.snapshot, old.credentials, {"destination": sent["destination"]})
+        for name, url in list_new_urls(old.snapshot, new).items():
+            check_address(url, name, exempt=True)
+
+
 def create_subscription(fields: NewSubscription, actor: Actor) -> Saved:
-    check_address(fields.webhook_url, "webhook_url", exempt=True)
+    _check_addresses(Revision(BLANK, Credentials()), fields.sent())
     check_token_url(fields.auth, actor)
     revision = revise(BLANK, Credentials(), fields.sent(), actor)
     return save_new(revision, new_secret(None if fields.secret == MASK else fields.secret), actor)
@@ -108,7 +119,7 @@ def save_new(revision: Revision, secret: Secret, actor: Actor) -> Saved:
         row.is_partner_suspended = partner.is_suspended
     _set_secrets(row, revision.snapshot, [secret])
     changed = changed_fields(Revision(BLANK, Credentials()), revision)
-    with saving(row, actor):
+    with saving(row, actor, is_webhook=bool(revision.snapshot.webhook_url)):
         add_version(row, revision, actor, "created", changed)
         change_lanes([row.id], "create_lanes")
     saved = _with_secret(row, revision, secret)
@@ -118,10 +129,9 @@ def save_new(revision: Revision, secret: Secret, actor: Actor) -> Saved:
 
 def change_subscription(subscription_id: int, fields: SubscriptionChange, actor: Actor) -> Saved:
     """Apply the operator's change. A change from the portal comes through `endpoints`."""
-    sent, stored_url = fields.sent(), get_subscription(subscription_id).webhook_url
+    sent, old = fields.sent(), salvage(get_subscription(subscription_id))
     db.session.commit()
-    if sent.get("webhook_url", stored_url) != stored_url:
-        check_address(fields.webhook_url, "webhook_url", exempt=True)  # This resolves a name, so it precedes any lock.
+    _check_addresses(old, sent)
     check_token_url(fields.auth, actor, subscription_id)
     return change_without_lookup(subscription_id, sent, actor)
 
@@ -190,21 +200,23 @@ def save_change(row: Subscription, new: Revision, sent: dict[str, Any], actor: A
         _set_secrets(row, new.snapshot, secrets)
     is_unparking = old.snapshot.ordered and not new.snapshot.ordered
     is_narrowed = _is_narrowed(old.snapshot, new.snapshot)
-    with saving(row, actor):
+    # The waiting deliveries point at a damaged version, or at a type of destination that the lane no longer serves.
+    is_retargeted = is_repair or old.snapshot.destination_type is not new.snapshot.destination_type
+    with saving(row, actor, is_webhook=bool(new.snapshot.webhook_url)):
         row.shares_url = shares_url
         add_version(row, new, actor, "changed", changed)
-        if "webhook_url" in changed or _is_switched_on(old.snapshot, new.snapshot):
+        if {"webhook_url", "destination"}.intersection(changed) or _is_switched_on(old.snapshot, new.snapshot):
             change_lanes([row.id], "reset_health")
         elif old.snapshot.circuit_breaker and not new.snapshot.circuit_breaker:
             change_lanes([row.id], "lift_hold")
         change_lanes([row.id], "clear_problem")
         if is_unparking:
             change_lanes([row.id], "start_unparking")
-        if is_repair:  # The waiting deliveries point at the damaged version.
+        if is_retargeted:
             change_lanes([row.id], "start_retargeting", version=row.version_id)
         if is_narrowed:
             start_narrowing([row.id])
-    if is_unparking or is_repair or is_narrowed:
+    if is_unparking or is_retargeted or is_narrowed:
         settle_soon(row.id)
     queue.wake([row.id])
     is_newly_used = bool(secrets and {"secret", "protocol", "protocol_options"}.intersection(changed))
@@ -263,7 +275,7 @@ def rotate_secret(subscription_id: int, rotation: Rotation, actor: Actor) -> Sav
     return _with_secret(row, revision, secret) if secret else Saved(row, keys=revision.generated_keys)
 
 
-def disable_subscription(subscription_id: int, url: str, reason: Phrase) -> None:
+def disable_subscription(subscription_id: int, url: str | None, reason: Phrase) -> None:
     """Switch a subscription off because of a reply from `url`, unless its URL has changed since."""
     attribute_to(HOOKLANE)
     row = get_subscription(subscription_id, deleted_too=True, lock=True)

@@ -34,7 +34,8 @@ _REPEATED_IN_COLUMNS = [name for name in Snapshot.__struct_fields__ if name in S
 
 
 @contextmanager
-def saving(row: Subscription, actor: Actor) -> Iterator[None]:
+def saving(row: Subscription, actor: Actor, *, is_webhook: bool = True) -> Iterator[None]:
+    """`is_webhook` decides how a duplicate is described."""
     has_partner = row.partner_id is not None
     try:
         yield
@@ -48,6 +49,8 @@ def saving(row: Subscription, actor: Actor) -> Iterator[None]:
             raise Conflict(Phrase("external_id_taken"), "external_id") from None
         if actor == Actor.PORTAL and not has_partner:
             raise Conflict(Phrase("cannot_be_saved")) from None
+        if not is_webhook:
+            raise Conflict(Phrase("destination_taken"), "destination") from None
         whose = " of this partner" if has_partner else ""
         raise Conflict(Phrase("url_taken", whose=whose), "webhook_url") from None
     db.session.expire(row)
@@ -73,6 +76,7 @@ def add_version(row: Subscription, revision: Revision, actor: Actor, action: str
         db.session.execute(renaming, execution_options={"autoflush": False})
     for name in _REPEATED_IN_COLUMNS:
         setattr(row, name, getattr(snapshot, name))
+    row.webhook_url, row.destination_key = snapshot.webhook_url or None, snapshot.destination_key
     is_on = why_off(snapshot, is_partner_suspended=row.is_partner_suspended) is None
     row.switched_off_at = None if is_on else row.switched_off_at or func.now()
     db.session.add(row)

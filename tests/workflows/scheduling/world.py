@@ -15,7 +15,7 @@ from itertools import count, takewhile
 
 from app.workflows.lanes.scheduling.budgets import UNCOUNTED_BYTES, Budgets
 from app.workflows.lanes.scheduling.scheduler import Scheduler
-from app.workflows.lanes.scheduling.values import Found, Job, Lease, Limits, Sent, Tier, WakeUp
+from app.workflows.lanes.scheduling.values import Found, Grouping, Job, Lease, Limits, Sent, Tier, WakeUp
 
 _SECONDS_OF_A_SEND = 0.0002
 """Of the worker's own time."""
@@ -34,6 +34,9 @@ class Subscriber:
     uses_tls: bool = False
     retry_seconds: float = 1
     version: int = 1
+    grouping: Grouping | None = None
+    refused_ids: set = field(default_factory=set)
+    """A batch that holds one of these deliveries is refused. Sent alone, each fails once."""
 
 
 @dataclass
@@ -65,6 +68,8 @@ class World:
         self.subscribers, self.queue = {}, defaultdict(dict)
         self.starts = defaultdict(list)
         """By lane: the time and the row of each."""
+        self.sends = defaultdict(list)
+        """By lane: the time and the ids of each."""
         self.delivered, self.peaks = Counter(), Counter()
         self._in_flight, self._busy_keys, self._leased = Counter(), set(), set()
         self._held_until, self._sent_at, self._streaks = Counter(), defaultdict(list), {}
@@ -171,7 +176,11 @@ class World:
         return next(iter(self._queue_of(lane_id, key)), None)
 
     def _followers(self, head, read):
-        behind = self._queue_of(head.lane_id, head.key)[1 : self.dice.randint(1, 8)] if head.key else []
+        behind = (
+            self._queue_of(head.lane_id, head.key)[1 : self.dice.randint(1, 8) * read.lane.lease.limits.group_size]
+            if head.key
+            else []
+        )
         return takewhile(
             lambda row: row.tier == head.tier and row.due_at <= self.now and row.id not in read.known, behind
         )
@@ -179,7 +188,10 @@ class World:
     def _as_job(self, row):
         subscriber = self.subscribers[row.lane_id]
         about = row.key, subscriber.origin or row.lane_id, subscriber.uses_tls, subscriber.size, row
-        return Job(row.id, row.tier, row.position, row.due_at, *about)
+        job = Job(row.id, row.tier, row.position, row.due_at, *about, grouping=subscriber.grouping)
+        if subscriber.grouping:
+            job.send_by = row.due_at + subscriber.grouping.max_wait
+        return job
 
     def _read(self, reads):
         return [
@@ -196,7 +208,7 @@ class World:
         found = Found(next_due_at=min((row.due_at for row in rows if row.due_at > self.now), default=math.inf))
         for row in due:
             if row.key and row is not self._head(row.lane_id, row.key):
-                row.is_parked = found.has_more = True
+                row.is_parked = found.has_more = found.has_parked = True
             elif row.id not in read.known:
                 found.jobs.append(self._as_job(row))
                 found.jobs[-1].followers = [self._as_job(follower) for follower in self._followers(row, read)]
@@ -204,8 +216,8 @@ class World:
         found.has_more |= len(due) == most
         return found
 
-    def _record(self, start, has_failed):
-        row, lane = start.job.delivery, start.lane
+    def _record(self, lane, job, has_failed):
+        row = job.delivery
         self._held_until[lane.id] = lane.health.held_until
         self._streaks[lane.id] = lane.health.streak, lane.health.is_slow
         following = row
@@ -221,48 +233,63 @@ class World:
         def hear():
             if following:
                 self.wake(WakeUp(lane.id, following.tier, following.position[0], following.due_at - self.now))
-            self.scheduler.finish_record(lane, [start.job], self.now)
+            self.scheduler.finish_record(lane, [job], self.now)
 
         self._soon(hear)
 
     # The receivers
 
     def _count(self, start, is_slow, sign):
-        size = start.job.size if start.job.size > UNCOUNTED_BYTES else 0
-        amounts = {"sockets": 1, "slow sockets": is_slow, "bytes": size, ("origin", start.job.origin): 1}
+        size = sum(job.size for job in start.jobs)
+        size = size if size > UNCOUNTED_BYTES else 0
+        amounts = {"sockets": 1, "slow sockets": is_slow, "bytes": size, ("origin", start.jobs[0].origin): 1}
         for name, amount in {**amounts, ("lane", start.lane.id): 1}.items():
             self._in_flight[name] += sign * amount
             self.peaks[name] = max(self.peaks[name], self._in_flight[name])
 
     def _send(self, start):
-        lane, row, subscriber = start.lane, start.job.delivery, self.subscribers[start.lane.id]
+        lane, subscriber = start.lane, self.subscribers[start.lane.id]
+        rows, grouping = [job.delivery for job in start.jobs], subscriber.grouping
         assert start.may_go_out(self.now)
         assert lane.id in self._leased
-        assert row.id in self.queue[lane.id], "sent after it was delivered"
-        assert row.due_at <= self.now, "sent before it was due"
         assert self.now >= lane.health.held_until, "sent during a hold"
         assert self._in_flight["lane", lane.id] < subscriber.limits.concurrency
-        if row.key:
-            undelivered = (row for row in self._queue_of(lane.id, row.key) if not self.delivered[row.id])
-            assert row is next(undelivered), "sent out of order"
-            assert (lane.id, row.key) not in self._busy_keys, "two of one key at once"
-            self._busy_keys.add((lane.id, row.key))
-        self.starts[lane.id].append((self.now, row))
+        assert len(rows) == 1 or (len(rows) <= grouping.max_jobs and len(rows) * subscriber.size <= grouping.max_bytes)
+        for row in rows:
+            assert row.id in self.queue[lane.id], "sent after it was delivered"
+            assert row.due_at <= self.now, "sent before it was due"
+            self.starts[lane.id].append((self.now, row))
+        for key in {row.key for row in rows} - {None}:
+            of_key = [row for row in rows if row.key == key]
+            undelivered = [row for row in self._queue_of(lane.id, key) if not self.delivered[row.id]]
+            assert of_key == undelivered[: len(of_key)], "sent out of order"
+            assert len(of_key) == 1 or grouping.is_batch, "two of one key that can fail separately"
+            assert (lane.id, key) not in self._busy_keys, "two of one key at once"
+            self._busy_keys.add((lane.id, key))
+        self.sends[lane.id].append((self.now, [row.id for row in rows]))
         start.written_at.append(self.now)
         self._count(start, lane.health.is_slow, 1)
         seconds = min(5, subscriber.seconds * self.dice.uniform(1, 1.2))
         self.after(seconds, partial(self._answer, start, lane.health.is_slow, seconds))
 
     def _answer(self, start, was_slow, seconds):
-        subscriber = self.subscribers[start.lane.id]
-        has_failed = seconds >= 5 or self.dice.random() < subscriber.failures
+        subscriber, ids = self.subscribers[start.lane.id], {job.id for job in start.jobs}
         self._count(start, was_slow, -1)
-        self._busy_keys.discard((start.lane.id, start.job.key))
-        self.delivered[start.job.id] += not has_failed
-        error, timed_out_after = "failed" if has_failed else None, seconds if seconds >= 5 else None
-        sent = Sent(seconds >= 2.5, True, error, subscriber.retry_after, timed_out_after)
+        self._busy_keys -= {(start.lane.id, job.key) for job in start.jobs}
+        is_batch = subscriber.grouping and subscriber.grouping.is_batch
+        if is_batch and len(ids) > 1 and ids & subscriber.refused_ids:
+            self.scheduler.finish_send(start, Sent(to_split=ids), self.now)
+            return
+        failed = ids & subscriber.refused_ids
+        subscriber.refused_ids -= failed
+        for together in [ids] if is_batch else [{each} for each in sorted(ids)]:
+            if seconds >= 5 or self.dice.random() < subscriber.failures:
+                failed |= together
+        self.delivered.update(ids - failed)
+        error, timed_out_after = "failed" if failed == ids else None, seconds if seconds >= 5 else None
+        sent = Sent(seconds >= 2.5, True, error, subscriber.retry_after, timed_out_after, failed)
         self.scheduler.finish_send(start, sent, self.now)
-        self._soon(partial(self._record, start, has_failed))
+        self._soon(lambda: [self._record(start.lane, job, job.id in failed) for job in start.jobs])
 
     # What a test looks at
 

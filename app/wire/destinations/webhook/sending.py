@@ -1,10 +1,11 @@
 """Building one webhook's request and sending it."""
 
 import time
-from dataclasses import InitVar, dataclass, field
+from dataclasses import dataclass
 from http import HTTPStatus
 
 from app.foundation import tracing
+from app.wire.destinations.base import Target
 from app.wire.destinations.idempotency import IDEMPOTENCY_HEADER
 from app.wire.destinations.webhook.authentication import Authentication
 from app.wire.destinations.webhook.exchanges import Exchange
@@ -17,31 +18,25 @@ from app.wire.outbound.request_head import USER_AGENT
 from app.wire.outbound.tokens import SharedToken, Tokens
 from app.wire.outbound.transport import Request
 from app.wire.outbound.urls import with_query
-from app.wire.protocols.base import Message, Protocol, common_headers
+from app.wire.protocols.base import Message, common_headers
 
 _ATTEMPT_HEADER = "webhook-attempt"
 
 
-@dataclass(slots=True, repr=False)
-class Endpoint:
-    """Where a webhook goes, and how."""
+@dataclass(slots=True, repr=False, eq=False)
+class Endpoint(Target):
+    """Where a webhook goes, and how. It is given the signing keys as `secret_spellings`, and adds its other secrets."""
 
     url: str
     is_exempt: bool
-    protocol: Protocol
     success_rule: SuccessRule
     custom_headers: dict[str, str]
     authentication: Authentication
-    timeout_seconds: float
-    """This one timeout covers getting a token and every send of the webhook."""
-    signing_keys: InitVar[list[str]]
-    secret_spellings: list[str] = field(init=False)
-    """Every form in which the receiver might echo a secret, which the log must not keep."""
 
-    def __post_init__(self, signing_keys: list[str]) -> None:
-        values = self.custom_headers.values()
+    def __post_init__(self) -> None:
+        keys, values = self.secret_spellings, self.custom_headers.values()
         without_schemes = (value.rpartition(" ")[2] for value in values)  # A bearer token may be echoed alone.
-        self.secret_spellings = spellings(*signing_keys, *values, *without_schemes, *self.authentication.secrets)
+        self.secret_spellings = spellings(*keys, *values, *without_schemes, *self.authentication.secrets)
 
 
 class Webhook:
@@ -51,7 +46,7 @@ class Webhook:
         self._endpoint = endpoint
         self._body, self._headers, query = endpoint.protocol.build(message, int(time.time()))
         self._url = with_query(endpoint.url, query)
-        self._usual_headers = common_headers(message)
+        self._usual_headers: dict[str, str] | None = common_headers(message)
         self._usual_headers["User-Agent"] = USER_AGENT
         taken_names = [name.lower() for name in (*endpoint.custom_headers, *self._headers)]
         if "user-agent" not in taken_names:
@@ -65,8 +60,13 @@ class Webhook:
         self._started_at = time.monotonic()
         self._exchanges: list[Exchange] = []
 
-    def send(self, client: Client, tokens: Tokens, written_at: list[float]) -> list[Exchange]:
-        """Return an exchange for each send. The last one decides whether the webhook was delivered.
+    def mark_as_batch(self, headers: dict[str, str]) -> None:
+        """Add these headers. The log then keeps every header, since no one member gives them again."""
+        self._headers |= headers | self._unlogged_headers
+        self._usual_headers = None
+
+    def send(self, client: Client, tokens: Tokens, written_at: list[float]) -> Exchange:
+        """Return the last send's exchange, which decides whether the webhook was delivered.
 
         The request is sent again at once if a kept connection closed, or if the receiver refused an OAuth2 token.
         """
@@ -75,7 +75,9 @@ class Webhook:
             self._send_with_token(client, tokens.shared_by(authentication.oauth2), written_at)
         else:
             self._send(client, authentication.basic_header, written_at)
-        return self._exchanges
+        last = self._exchanges.pop()
+        last.earlier = self._exchanges
+        return last
 
     def _send_with_token(self, client: Client, shared: SharedToken, written_at: list[float]) -> None:
         token = self._get_token(shared)
@@ -137,5 +139,5 @@ class Webhook:
         """Give the next send, if there is one, the next number. No protocol signs this header."""
         self._attempt_number += 1
         for headers in (self._headers, self._usual_headers):
-            if _ATTEMPT_HEADER in headers:
+            if headers and _ATTEMPT_HEADER in headers:
                 headers[_ATTEMPT_HEADER] = str(self._attempt_number)

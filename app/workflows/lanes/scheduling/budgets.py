@@ -65,14 +65,15 @@ class Budgets:
         from more connections.
         """
 
-    def claims(self, lane: AnyLane, job: Job[D]) -> Claims:
+    def claims(self, lane: AnyLane, job: Job[D], size: int) -> Claims:
+        """`job` is the first of a send, and `size` counts all of its jobs."""
         origin = self._origins.get(job.origin)
         if origin is None:
             origin = _Origin(_Budget(self._sockets_per_origin, 0.6), _Budget(self._bytes_per_origin, 0.6))
             self._origins[job.origin] = origin
         claims = origin.sockets.claims(lane, 1) + self._sockets.claims(lane, 1)
-        if job.size > UNCOUNTED_BYTES:
-            claims += origin.bytes.claims(lane, job.size) + self._bytes.claims(lane, job.size)
+        if size > UNCOUNTED_BYTES:
+            claims += origin.bytes.claims(lane, size) + self._bytes.claims(lane, size)
         return claims
 
     def needs_handshake(self, job: Job[D]) -> bool:

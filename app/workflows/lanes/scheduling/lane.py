@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from enum import IntEnum
 from typing import Any, Generic
 
+from app.workflows.lanes.scheduling.groups import Group, gather
 from app.workflows.lanes.scheduling.health import ReceiverHealth
 from app.workflows.lanes.scheduling.pacing import Pacer
 from app.workflows.lanes.scheduling.read_ahead import ReadAhead
 from app.workflows.lanes.scheduling.states import State
-from app.workflows.lanes.scheduling.values import D, Found, Lease, Limits, Report, S, Tier
+from app.workflows.lanes.scheduling.values import D, Found, Job, Lease, Limits, Report, S, Tier
 
 NO_LEASE: Lease[Any] = Lease(epoch=0, version_id=0, valid_until=0, limits=Limits(), subscription=None)
 """What a lane has before its first lease. Nothing is read or sent under it."""
@@ -77,6 +78,8 @@ class HeldLane(Generic[S, D]):
 
     def add(self, found: Mapping[Tier, Found[D]], now: float) -> None:
         self.ahead.add(found)
+        if any(more.has_parked for more in found.values()) and self.ahead.waiting and now < self._filled_at():
+            self.ahead.drop()  # Reading the batch again brings in the new deliveries of its ordering keys.
         if not self.ahead.has_left_some():
             self._load = Rank.LIGHT if self.ahead.waiting <= _LIGHT_JOBS else Rank.BUSY
         elif self.ahead.waiting:
@@ -92,10 +95,40 @@ class HeldLane(Generic[S, D]):
             if self.pacer and (wait := self.pacer.wait(now)) > 0:
                 self._stall_grace_until = now + wait
                 return State.PACED, now + wait
+            if self.ahead.first().grouping and (unready := self._wait_for_group(now)):
+                return unready
             return State.READY, math.inf
         if self.ahead.known or self.is_reading or self.next_read_at() <= now:
             return State.WAITING, math.inf
         return State.IDLE, self.keep_until
+
+    def next_group(self, first: Job[D]) -> Group[D] | None:
+        """Returns the jobs that would go with `first`. The probe of an open circuit breaker goes alone."""
+        if first.grouping is None:
+            return None
+        max_jobs = 1 if self.health.is_breaker_open() else first.grouping.max_jobs
+        return gather(self.ahead.line_of(first), first.grouping, max_jobs)
+
+    def _filled_at(self) -> float:
+        """When the next batch stops waiting for more members."""
+        group = self.next_group(self.ahead.first())
+        return 0 if group is None or group.is_full else group.send_by
+
+    def _wait_for_group(self, now: float) -> tuple[State, float] | None:
+        first = self.ahead.first()
+        group = self.next_group(first)
+        if group is None or group.is_full:
+            return None
+        if now < group.send_by:
+            self._stall_grace_until = group.send_by
+            return State.PACED, group.send_by
+        # A backlog is late already, but its groups are still filled from what the next read will bring.
+        is_read_coming = self.is_reading or self.next_read_at() <= now
+        return (State.WAITING, math.inf) if is_read_coming and self.ahead.is_filling(first.tier) else None
+
+    def is_splitting(self) -> bool:
+        """Whether a refused batch is being narrowed down. A new lease would have to begin that work again."""
+        return self.ahead.waiting > 0 and self.ahead.first().max_company is not None
 
     def note_progress(self) -> None:
         self._has_progressed = True

@@ -8,6 +8,8 @@ from app.workflows.lanes.scheduling.values import D, Position, S, Tier
 
 _ROWS_READ_AHEAD = 8000
 """The number of rows that all lanes together may read ahead."""
+_ROWS_READ_AHEAD_FOR_GROUPS = 40_000
+"""A lane may exceed its share to fill one batch, within its share of this number."""
 _ROWS_AT_ONCE = 1000
 _ROWS_BESIDE_LIVE_TRAFFIC = 100
 
@@ -39,10 +41,12 @@ class ReadLines(Generic[S, D]):
         line = self._bulk if in_bulk else self._prompt
         room = _ROWS_BESIDE_LIVE_TRAFFIC if in_bulk and is_brief else _ROWS_AT_ONCE
         fair_share = min(room, max(1, _ROWS_READ_AHEAD // max(1, lanes_held)))
+        max_group_size = max(1, _ROWS_READ_AHEAD_FOR_GROUPS // max(1, lanes_held))
         reads = []
         while line and room > 0:
             lane, _ = line.popitem(last=False)
-            plan = lane.ahead.plan(now, lane.health.held_until, lane.concurrency(), fair_share)
+            group_size = min(lane.lease.limits.group_size, max_group_size)
+            plan = lane.ahead.plan(now, lane.health.held_until, lane.concurrency(), fair_share, group_size)
             lane.is_reading = True
             reads.append(Read(lane, lane.generation, plan, frozenset(lane.ahead.known)))
             room -= max((count for _, count in plan.values()), default=0)

@@ -112,14 +112,9 @@ class Scheduler(Generic[S, D]):
         lane.sending -= 1
         if not start.written_at:
             start.written_at.append(now)
-        if sent is None:
-            lane.ahead.put_back(start.job)
-        else:
+        if sent is not None:
             self._learn(lane, sent, now)
-        if sent is None or sent.error is not None or start.generation != lane.generation:
-            lane.ahead.put_back(*start.job.followers)
-        elif start.job.followers:
-            lane.ahead.go_on_after(start.job)
+        lane.ahead.settle(start.jobs, sent, is_current=start.generation == lane.generation)
         if sent is not None and sent.timed_out_after is not None:
             self._starter.give_back_in_turn(start.claims, sent.timed_out_after, now)
         else:
@@ -133,9 +128,9 @@ class Scheduler(Generic[S, D]):
             lane.health.note_speed(sent.is_slow)
         if sent.error is None:
             lane.keep_until = now + KEEP_SECONDS
-        if sent.is_to_current_url and sent.error is None:
+        if sent.is_to_current_address and sent.error is None:
             lane.health.note_success()
-        elif sent.is_to_current_url and sent.error is not None:
+        elif sent.is_to_current_address and sent.error is not None:
             lane.health.note_failure(sent.error, sent.hold_seconds, now)
             if now < lane.health.held_until:
                 lane.drop_read_ahead()
@@ -172,7 +167,7 @@ class Scheduler(Generic[S, D]):
     def end_time_slices(self, now: float, *, is_saturated: bool) -> None:
         """Closes lanes whose time is up, so that a less busy worker may take them. Call this about twice a second."""
         is_crowded = bool(self._in_state[State.WOKEN]) and not self._room()
-        serving = [lane for lane in self._lanes.values() if lane.state in SERVING]
+        serving = [lane for lane in self._lanes.values() if lane.state in SERVING and not lane.is_splitting()]
         if is_crowded:
             for lane in serving:
                 if now - lane.leased_at > _CROWDED_SLICE_SECONDS:
@@ -288,7 +283,7 @@ class Scheduler(Generic[S, D]):
         if start is None:
             return False
         starts.append(start)
-        if lane.rank() is Rank.LIGHT and now - start.job.due_at < LATE_SECONDS:
+        if lane.rank() is Rank.LIGHT and now - start.jobs[0].due_at < LATE_SECONDS:
             self._turns.note_live_traffic(now)
         self._review(lane, now)
         return True

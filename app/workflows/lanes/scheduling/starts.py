@@ -1,6 +1,6 @@
 """Starting sends within the budgets, and queueing the lanes that a budget holds back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Generic
@@ -19,7 +19,7 @@ class Start(Generic[S, D]):
     """A send to make."""
 
     lane: HeldLane[S, D]
-    job: Job[D]
+    jobs: Sequence[Job[D]]
     generation: int
     claims: Claims
     written_at: list[float]
@@ -43,7 +43,9 @@ class Starter(Generic[S, D]):
     def try_to_start(self, lane: HeldLane[S, D], now: float) -> Start[S, D] | None:
         """Returns None if the lane must wait for a share."""
         budgets, job = self._budgets, lane.ahead.first()
-        claims = budgets.claims(lane, job)
+        group = lane.next_group(job)
+        jobs = group.jobs if group else (job,)
+        claims = budgets.claims(lane, job, sum(each.size for each in jobs) if group else job.size)
         needs_handshake = budgets.needs_handshake(job)
         is_widening = needs_handshake and lane.sending > 0 and not lane.health.is_slow
         for share, _ in [*claims, (budgets.handshake, 1)] if is_widening else claims:
@@ -57,10 +59,10 @@ class Starter(Generic[S, D]):
             self._timers.call_at(now + _HANDSHAKE_SECONDS, partial(self.give_back, [(budgets.handshake, 1)]))
         for share, amount in claims:
             share.used += amount
-        start = Start(lane, job, lane.generation, claims, [])
+        start = Start(lane, jobs, lane.generation, claims, [])
         if lane.pacer:
             lane.pacer.start(now, start.written_at)
-        lane.ahead.take(job)
+        lane.ahead.take(jobs, group.heads if group else 1)
         lane.sending += 1
         return start
 

@@ -14,7 +14,7 @@ class State(Enum):
     BLOCKED = auto()
     """The lane waits for a share of a budget."""
     PACED = auto()
-    """The lane waits for its own rate limit."""
+    """The lane waits for its own rate limit, or for a batch to fill."""
     WAITING = auto()
     """The lane waits for its own reads, sends or records, or for its lease to be renewed."""
     IDLE = auto()

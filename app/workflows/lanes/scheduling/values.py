@@ -1,6 +1,6 @@
 """What the scheduler is told, and what it answers."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from enum import IntEnum
@@ -44,6 +44,19 @@ class Limits(NamedTuple):
     is_ordered: bool = False
     probe_wait: float | None = None
     """Seconds between probes while the circuit breaker is open. Null without a breaker."""
+    group_size: int = 1
+    """The most jobs that one send takes, by the current settings. A lane reads at least so many ahead."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Grouping:
+    """How jobs may share a send. Only jobs that have the very same object do so."""
+
+    max_jobs: int
+    max_bytes: int
+    max_wait: float = 0
+    is_batch: bool = False
+    """A batch succeeds or fails as a whole. In any other group, each job has its own outcome."""
 
 
 class Lease(NamedTuple, Generic[S]):
@@ -77,6 +90,11 @@ class Job(Generic[D]):
 
     Each may be sent once the one before it has succeeded, even unrecorded.
     """
+    grouping: Grouping | None = None
+    send_by: float = 0
+    """Until this time the job may wait for its batch to fill."""
+    max_company: int | None = None
+    """After its batch was split, the job goes only in a batch of at most this size."""
 
 
 @dataclass(slots=True)
@@ -88,6 +106,8 @@ class Found(Generic[D]):
     reached: Position | None = None
     """The position up to which every row has been handled."""
     has_more: bool = False
+    has_parked: bool = False
+    """Whether a delivery was found waiting behind another of its ordering key."""
     next_due_at: float = float("inf")
 
 
@@ -96,11 +116,17 @@ class Sent(NamedTuple):
 
     is_slow: bool | None = None
     """Null if no request went out."""
-    is_to_current_url: bool = False
+    is_to_current_address: bool = False
     error: dict[str, object] | None = None
     """The columns in which the lane stores its last error. The scheduler does not read them."""
     hold_seconds: float = 0
     timed_out_after: float | None = None
+    failed: Collection[int] = ()
+    """The jobs whose attempts failed. `error` is set only if none succeeded."""
+    unsent: Collection[int] = ()
+    """The jobs that were left out, and must be read again."""
+    to_split: Collection[int] = ()
+    """The members of a batch that was refused, and used no attempt."""
 
 
 class Report(NamedTuple):
