@@ -1,14 +1,15 @@
 """The ways into the console, and out of it."""
 
-from flask import g, redirect, request, session, url_for
+from flask import flash, g, redirect, request, session, url_for
 from flask.typing import ResponseReturnValue
+from flask_babel import gettext
 from werkzeug.exceptions import Unauthorized
 
 from app.domain.access.rights import Right
 from app.edges.console import oidc
 from app.edges.console.access import blueprint
 from app.edges.pages.areas import local_path
-from app.edges.pages.drafts import DRAFT
+from app.edges.pages.drafts import renew_session
 from app.edges.pages.forms import Form
 from app.edges.pages.sign_ins import try_link, try_sign_in
 from app.edges.proxies import own_url
@@ -26,9 +27,10 @@ _NO_INVITATION = "This invitation has been used, has expired, or was not copied 
 
 
 def _enter(token: str, wanted: str | None) -> ResponseReturnValue:
-    draft = {DRAFT: session[DRAFT]} if DRAFT in session else {}
-    session.clear()
-    session.update(draft, token=token)
+    renew_session(keeps_draft=True)
+    session["token"] = token
+    if "undone" in request.args:
+        flash(gettext("Your sign-in had run out, so nothing was done. Try again."), "warning")
     return redirect(local_path(wanted) or url_for(".overview"), 303)
 
 
@@ -94,5 +96,5 @@ def invitation() -> ResponseReturnValue:
 @needs(Right.READ)
 def sign_out() -> ResponseReturnValue:
     sessions.sign_out(session["token"])
-    session.clear()
+    renew_session(keeps_draft=False)
     return redirect(url_for(".sign_in"), 303)
