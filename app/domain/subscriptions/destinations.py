@@ -125,3 +125,10 @@ def list_new_urls(old: Snapshot, new: Snapshot) -> dict[str, str]:
     known = old.destination_type.urls(old.destination).values()
     urls = new.destination_type.urls(new.destination)
     return {f"destination.{name}": url for name, url in urls.items() if url not in known}
+
+
+def labelled_options(snapshot: Snapshot) -> list[tuple[str, Any]]:
+    """Return the label and the value of each of the destination's options that is set. Secrets are masked."""
+    declared = snapshot.destination_type.options.model_fields
+    shown = [(field.title or name, snapshot.destination.get(name)) for name, field in declared.items()]
+    return [(label, value) for label, value in shown if value not in (None, "")]

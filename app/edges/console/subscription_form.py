@@ -7,6 +7,7 @@ from app.domain.subscriptions.metadata import as_typed
 from app.domain.subscriptions.queries import show_settings
 from app.domain.subscriptions.snapshot import BLANK, FIELDS, Snapshot, editable_by
 from app.edges.pages.authentication import authentication_values, read_authentication
+from app.edges.pages.destinations import DestinationForm, with_destination
 from app.edges.pages.durations import check_waits, show_waits
 from app.edges.pages.formatting import plain
 from app.edges.pages.forms import Form
@@ -15,7 +16,7 @@ from app.errors import Invalid
 from app.foundation.phrases import Phrase
 from app.wire.protocols import PROTOCOLS
 
-_NOT_TYPED = ("is_active", "is_suspended", "protocol_options", "auth", "tls")
+_NOT_TYPED = ("is_active", "is_suspended", "protocol_options", "auth", "tls", "destination", "batch")
 _FIELDS = {name: setting for name, setting in editable_by(Editor.OPERATOR).items() if name not in _NOT_TYPED}
 _NULL_IF_BLANK = [name for name, setting in _FIELDS.items() if setting.default is None]
 
@@ -68,7 +69,7 @@ def form_for(snapshot: Snapshot) -> Form:
     }
     for options in protocol_options().values():
         values |= {option.field: snapshot.protocol_options.get(option.name, option.default) for option in options}
-    return Form(values | authentication_values(snapshot))
+    return DestinationForm(values | authentication_values(snapshot), snapshot, is_operator=True)
 
 
 def read_fields(form: Form, *, is_new: bool) -> dict[str, Any]:
@@ -94,4 +95,5 @@ def read_fields(form: Form, *, is_new: bool) -> dict[str, Any]:
         for option in protocol_options().get(form["protocol"], [])
         if option.field in option_texts and (option_texts[option.field].strip() or not option.is_key)
     }
-    return fields | read_authentication(form) | ({"protocol_options": options} if options else {})
+    fields |= read_authentication(form) | ({"protocol_options": options} if options else {})
+    return with_destination(fields, form, is_new=is_new)

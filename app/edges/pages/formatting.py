@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from app.domain.events.models import Reason
 from app.domain.subscriptions.authentication import unsent_warnings
+from app.domain.subscriptions.destinations import labelled_options
 from app.edges.pages.highlighting import highlighted, indented
 from app.edges.presenting.times import local_time
 from app.foundation.paging import MAX_COUNTED
@@ -74,6 +75,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "indented": indented,
     "highlighted": highlighted,
     "unsent_warnings": unsent_warnings,
+    "labelled_options": labelled_options,
     "reason_words": lambda reason: str(Reason(reason).phrase),
     "number": "{:,}".format,
     "words": lambda name: str(name).replace("_", " "),
