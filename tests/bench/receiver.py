@@ -25,6 +25,7 @@ _REPLY = b"HTTP/1.1 200 OK\r\nContent-Type: text/plain\r\nContent-Length: 2\r\n\
 _REFUSAL = b"HTTP/1.1 503 Service Unavailable\r\nContent-Length: 0\r\n\r\n"
 _UNTIMED_REPLIES = {b"untimed": _REPLY, b"fail": _REFUSAL, b"hang": b""}
 _LENGTH = re.compile(rb"content-length: *(\d+)", re.IGNORECASE)
+_MEMBER_START = b'{"id":"dlv_'
 _NUMBER, _SENT_AT = re.compile(rb'"number": ?(\d+)'), re.compile(rb'"sent_at": ?([\d.]+)')
 
 
@@ -50,6 +51,10 @@ class _Book:
     def note(self, path, head, body):
         self._last_at, self._last = time.time(), (head, body)
         self._first_at = self._first_at or self._last_at
+        for event in body.split(_MEMBER_START)[1:] if body.startswith(b'{"deliveries"') else (body,):
+            self._note_event(path, event)
+
+    def _note_event(self, path, body):
         number = int(_NUMBER.search(body)[1])
         self._seen.add(hash((path, number)))
         self._out_of_order += number < self._last_number

@@ -55,6 +55,8 @@ def find_refusal(delivery: Delivery, subscription: Subscription, grant: Grant | 
     """Why a partner may not have this delivery sent again, if they may not."""
     if delivery.event.erased_at:
         return Phrase("resend_erased")
+    if not (kind := subscription.snapshot.destination_type).is_for_partners:
+        return Phrase("destination_is_operators", type=kind.name)
     if subscription.is_suspended or subscription.is_partner_suspended:
         return Phrase("resend_suspended")
     if is_withheld(delivery.event, subscription, grant):

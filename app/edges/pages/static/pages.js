@@ -19,6 +19,9 @@ addEventListener("keydown", (event) => {
 
 function reflectChoices() {
   for (const group of all("[data-protocol]")) group.hidden = !group.dataset.protocol.split(" ").includes(one("#protocol").value);
+  const hasType = (names) => names.split(" ").includes(one("[name='destination.type']").value);
+  for (const group of all("[data-destination]")) group.hidden = !hasType(group.dataset.destination);
+  for (const group of all("[data-batch]")) group.hidden = !one("#is_batched").checked && !hasType(group.dataset.batch);
   for (const group of all("[data-auth-type]")) group.hidden = group.dataset.authType !== one("[name='auth.type']").value;
 }
 addEventListener("change", reflectChoices);
