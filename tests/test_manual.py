@@ -68,7 +68,27 @@ def test_the_quickstart_ends_with_a_verified_webhook_and_its_explanation(new_sit
     assert re.search(r"verified.*12\.50", output, re.DOTALL), output
 
 
-@pytest.mark.parametrize("page", [page for page in GUIDES if blocks(page, "sh")], ids=lambda page: page.stem)
+def test_the_guide_to_testing_in_ci_ends_with_a_delivered_webhook(tmp_path_factory):
+    port = str(claim_free_port().number)
+    commands = [block.replace("9000", port) for block in blocks("how-to/testing.md", "sh")]
+    assert "verified" in run_shell(commands, tmp_path_factory.mktemp("ci"), child_environment({}))
+
+
+def test_the_guide_to_staging_brings_its_event_types_and_no_partner_to_production(site, new_site):
+    export, apply = blocks("how-to/staging.md", "sh")
+    code, production = site.post("/internal/event-types", {"code": unique("staged")})["code"], new_site()
+    site.add_partner()
+    run_shell([export], production.folder, site.env())
+    run_shell([apply], production.folder, production.env())
+    assert production.sql("SELECT 1 FROM webhook_event_types WHERE code = %s", [code])
+    assert not production.sql("SELECT 1 FROM webhook_partners")
+
+
+_GUIDES_TO_RUN = [page for page in GUIDES if blocks(page, "sh") and page.stem not in ("testing", "staging")]
+"""The other two have tests of their own."""
+
+
+@pytest.mark.parametrize("page", _GUIDES_TO_RUN, ids=lambda page: page.stem)
 def test_each_command_of_a_guide_succeeds(new_site, tmp_path, authority, page):
     site = new_site(**Names(tmp_path).settings)  # No name is looked up, and no worker sends.
     site.start("web")
