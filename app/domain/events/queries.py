@@ -83,6 +83,7 @@ class RejectedEventView(_PublishedEventView):
 class EventQuery(PageQuery, Period):
     type: Name | None = None
     franchise_id: ScopeId | None = None
+    store_id: ScopeId | None = None
     source_event_id: ProducerId | None = None
     ordering_key: ProducerId | None = None
 
@@ -216,7 +217,7 @@ def _narrow_to_ids_if_few(event_type: str | None, franchise_id: str) -> ColumnEl
 
 
 def list_events(query: EventQuery) -> Page[EventView]:
-    statement = query.narrow(select(Event), Event.created_at)
+    statement = query.match(query.narrow(select(Event), Event.created_at), store_id=Event.store_id)
     if query.type:
         statement = statement.where(Event.type == registered_spelling(query.type))
     if query.franchise_id:
@@ -237,6 +238,7 @@ def select_rejected_events(query: RejectedEventQuery) -> Select[RejectedEvent]:
         query.narrow(select(table), table.created_at),
         type=table.type,
         franchise_id=table.franchise_id,
+        store_id=table.store_id,
         reason=table.reason,
     ).where(table.reprocessed_at.is_not(None) if query.reprocessed else table.reprocessed_at.is_(None))
     for column, wanted in ((table.source_event_id, query.source_event_id), (table.ordering_key, query.ordering_key)):

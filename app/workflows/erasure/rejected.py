@@ -1,4 +1,4 @@
-"""Whether an erasure by ordering key or by filter covers a rejected event."""
+"""Whether an erasure by ordering key, by filter or of a whole franchise covers a rejected event."""
 
 import json
 from dataclasses import replace
@@ -56,7 +56,9 @@ def covers(erasure: Erasure, holdings: Holdings) -> bool:
         return False
     if key := erasure.ordering_key:
         return key in holdings.ordering_keys() or (not holdings.is_understood and mentions(holdings.raw, key))
-    condition = erasure.filter or ""
+    condition = erasure.filter
+    if condition is None:  # The whole franchise is erased. An event of no known franchise may be another's.
+        return franchise_id in franchises
     if not holdings.is_understood and _names_the_person(condition, holdings, franchise_id):
         return True
     # An event of no known franchise may belong to any, so within one franchise it must name the person.

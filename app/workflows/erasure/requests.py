@@ -12,6 +12,7 @@ from app.domain.access.rights import Actor
 from app.domain.erasures.models import Erasure
 from app.domain.events.expressions import Filter
 from app.domain.events.models import Event
+from app.domain.grants.grant import ALL_FRANCHISES
 from app.errors import Invalid
 from app.foundation.database import db
 from app.foundation.fields import BlankIsNone, CommaSeparated, ProducerId, ScopeId
@@ -32,12 +33,15 @@ class NewErasure(Period):
     ordering_key: Annotated[ProducerId | None, BlankIsNone] = None
     filter: Annotated[Filter | None, BlankIsNone] = Field(default=None, description="JMESPath over the envelope.")
     franchise_id: Annotated[ScopeId | None, BlankIsNone] = None
+    all: bool = Field(default=False, description="Erase every event of `franchise_id`.")
     dry_run: bool = Field(default=False, description="Only count, and show a sample.")
 
     @model_validator(mode="after")
     def _chooses_in_one_way(self) -> Self:
-        if sum(way is not None for way in (self.event_ids, self.ordering_key, self.filter)) != 1:
+        if sum(way is not None for way in (self.event_ids, self.ordering_key, self.filter)) + self.all != 1:
             raise Invalid(Phrase("erasure_needs_one_way"))
+        if self.all and self.franchise_id in (None, ALL_FRANCHISES):
+            raise Invalid(Phrase("erasure_of_all_needs_franchise"), "franchise_id")
         return self
 
 
@@ -88,7 +92,7 @@ def list_erasures(query: PageQuery) -> Page[ErasureView]:
 
 def start_erasure(fields: NewErasure) -> Erasure:
     """A small erasure is finished on return. A worker continues a larger one."""
-    row = Erasure(**fields.model_dump(), actor=current_author().actor)
+    row = Erasure(**fields.model_dump(exclude={"all"}), actor=current_author().actor)
     db.session.add(row)
     db.session.flush()
     audit("erasure.counted" if fields.dry_run else "erasure.started", Kind.ERASURE.show(row.id))

@@ -6,9 +6,10 @@ from datetime import UTC, datetime, time, timedelta
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
-from sqlalchemy import BigInteger, Select, cast, func, select, union_all
+from sqlalchemy import BigInteger, Select, Subquery, cast, func, select, union_all
 
 from app.domain.deliveries.models import Delivery, State
+from app.domain.partners.models import Partner
 from app.domain.subscriptions.models import Subscription
 from app.domain.sums.queries import delivery_sums
 from app.foundation.database import db
@@ -16,12 +17,17 @@ from app.foundation.fields import AnyCase
 from app.foundation.ids import Kind
 from app.foundation.paging import Period, Query, SubscriptionId
 
-_GROUPED_BY = {"day": "at", "subscription": "subscription_id", "event_type": "event_type"}
+_GROUP_COLUMNS = {
+    "day": ("day",),
+    "subscription": ("subscription_id", "subscriber_name"),
+    "partner": ("partner_id", "partner_name", "partner_external_id"),
+    "event_type": ("event_type",),
+}
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
 class ReportQuery(Query, Period):
-    group_by: Annotated[Literal["day", "subscription", "event_type"], AnyCase] = "day"
+    group_by: Annotated[Literal["day", "subscription", "partner", "event_type"], AnyCase] = "day"
     subscription_id: SubscriptionId | None = None
     format: Annotated[Literal["json", "csv"], AnyCase] = "json"
 
@@ -30,6 +36,9 @@ class ReportRow(BaseModel):
     day: str | None = Field(default=None, description="The UTC day of acceptance.")
     subscription_id: str | None = None
     subscriber_name: str | None = None
+    partner_id: str | None = Field(default=None, description="Null for the subscriptions that have no partner.")
+    partner_name: str | None = None
+    partner_external_id: str | None = None
     event_type: str | None = None
     total: int
     pending: int
@@ -87,26 +96,40 @@ def _sources(query: ReportQuery) -> list[Select[*tuple[Any, ...]]]:
     ]
 
 
+def _select_groups(group_by: str, counts: Subquery) -> Select[*tuple[Any, ...]]:
+    """Select each group's `_GROUP_COLUMNS`, in the report's order."""
+    if group_by == "day":
+        return select(counts.c.at).group_by(counts.c.at).order_by(counts.c.at.desc())
+    if group_by == "event_type":
+        return select(counts.c.event_type).group_by(counts.c.event_type).order_by(counts.c.event_type)
+    joined = counts.outerjoin(Subscription, Subscription.id == counts.c.subscription_id)
+    if group_by == "subscription":
+        names = counts.c.subscription_id, Subscription.subscriber_name
+        return select(*names).select_from(joined).group_by(*names).order_by(counts.c.subscription_id)
+    partners = select(Partner.id, Partner.name, Partner.external_id).select_from(joined.outerjoin(Partner))
+    return partners.group_by(Partner.id).order_by(Partner.id)
+
+
+def _show_key(group_by: str, key: Any) -> str | None:
+    if group_by == "subscription":
+        return Kind.SUBSCRIPTION.show(key)
+    if group_by == "partner":
+        return None if key is None else Kind.PARTNER.show(key)
+    return str(key.date() if group_by == "day" else key)
+
+
 def build_report(query: ReportQuery) -> Report:
-    counts = union_all(*_sources(query)).subquery().c
-    key = counts[_GROUPED_BY[query.group_by]]
+    source = union_all(*_sources(query)).subquery()
+    counts = source.c
     sums: dict[str, Any] = {str(state): func.sum(counts["count"]).filter(counts.label == state) for state in State}
     sums["attempts"] = func.sum(counts.attempts)
     columns = (cast(func.coalesce(total, 0), BigInteger).label(name) for name, total in sums.items())
-    statement = select(key.label("key"), *columns, func.sum(counts.seconds).label("seconds")).group_by(key)
-    if query.group_by == "subscription":
-        statement = statement.add_columns(
-            select(Subscription.subscriber_name).where(Subscription.id == key).scalar_subquery().label("name")
-        )
+    statement = _select_groups(query.group_by, source).add_columns(*columns, func.sum(counts.seconds).label("seconds"))
     rows = []
-    for row in db.session.execute(statement.order_by(key.desc() if query.group_by == "day" else key)).mappings():
+    for row in db.session.execute(statement).mappings():
         if total := sum(row[state] for state in State):
-            group: dict[str, Any] = {query.group_by: str(row["key"].date() if key.name == "at" else row["key"])}
-            if query.group_by == "subscription":
-                group = {
-                    "subscription_id": Kind.SUBSCRIPTION.show(row["key"]),
-                    "subscriber_name": row["name"],
-                }
+            key, *others = row.values()
+            group = dict(zip(_GROUP_COLUMNS[query.group_by], (_show_key(query.group_by, key), *others), strict=False))
             latency = round(1000 * row["seconds"] / row["delivered"]) if row["delivered"] else None
             rate = round(row["delivered"] / total, 4)
             counted = {name: row[name] for name in sums}
@@ -121,8 +144,8 @@ def _inert(value: object) -> object:
 
 def as_csv(report: Report) -> bytes:
     """The file has a byte order mark, so that a spreadsheet reads it as UTF-8, and no cell that is a formula."""
-    groups = ["subscription_id", "subscriber_name"] if report.group_by == "subscription" else [report.group_by]
-    columns = groups + [name for name, field in ReportRow.model_fields.items() if field.is_required()]
+    counts = [name for name, field in ReportRow.model_fields.items() if field.is_required()]
+    columns = [*_GROUP_COLUMNS[report.group_by], *counts]
     output = io.StringIO()
     writer = csv.writer(output, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(columns)
