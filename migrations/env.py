@@ -6,6 +6,7 @@ from alembic import context
 from sqlalchemy import Connection, NullPool, create_engine, text
 
 from app.foundation.database import db, open_session
+from app.workflows.maintenance.operational_types import describe_operational_types
 from app.workflows.migrations import MIGRATION_OPTIONS
 from app.workflows.rolling_upgrades import require_stopped_processes
 from app.workflows.sql_wording import install_catalogue
@@ -54,4 +55,5 @@ with _engine.connect() as connection:
         if connection.scalar(text("SELECT to_regclass('webhook_ids_server')")):
             connection.execute(text(_ADVANCE_IDS))
     install_catalogue(connection)
+    describe_operational_types(connection)
     connection.commit()

@@ -86,6 +86,16 @@ def drop_copied_limits(release, answers):
             changes["data"] = [change for change in changes["data"] if change["actor"] != "system"]
 
 
+def restore_operational_types(release, answers):
+    """The upgrade gives the operational event types schemas, with examples that fit them."""
+    path = "/internal/event-types"
+    if path in answers:
+        old = {row["code"]: row for row in release.answers[path]["data"]}
+        for row in answers[path]["data"]:
+            if row["is_system"]:
+                row |= {name: old[row["code"]][name] for name in ("schema", "example", "updated_at")}
+
+
 def changed_answers(site, release, paths):
     answers = {path: read_route(site, path) for path in paths}
     # An upgrade may register event types, and work that has waited since the release raises alerts.
@@ -94,6 +104,7 @@ def changed_answers(site, release, paths):
             known = {row[key] for row in release.answers[path]["data"]}
             answers[path]["data"] = [row for row in answers[path]["data"] if row[key] in known]
     drop_copied_limits(release, answers)
+    restore_operational_types(release, answers)
     return differences({path: without_other_partners(release.answers[path]) for path in paths}, answers)
 
 

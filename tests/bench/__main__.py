@@ -10,7 +10,7 @@ import traceback
 from functools import partial
 from pathlib import Path
 
-from tests.bench import ceilings, chores, erasure, footprint, latency, live, neighbours, storage, throughput
+from tests.bench import ceilings, chores, erasure, footprint, latency, live, neighbours, storage, tenants, throughput
 from tests.bench.contenders import Hooklane
 from tests.bench.figures import RELEASE, Figures
 from tests.bench.ground import Ground
@@ -49,6 +49,7 @@ _PARTS = {
     "cleanup": chores.cleanup,
     "erasure": erasure.measure,
     "apply": chores.apply,
+    "tenants": tenants.measure,
 }
 
 

@@ -11,6 +11,7 @@ from tests.bench.footprint import IDLE_PARTS
 from tests.bench.neighbours import DISTURBANCES
 from tests.bench.peers.outpost import Outpost
 from tests.bench.peers.svix import Svix
+from tests.bench.tenants import ACTIONS, FEW, MANY
 from tests.bench.throughput import AVRO, CLOUDEVENTS, COMPARED, PLAIN_JSON, WITH_PARTNERS, WITHOUT_PARTNERS
 
 _SPEED, _MEDIAN, _P99 = "per second", "median ms", "p99 ms"
@@ -97,4 +98,6 @@ TARGETS = [
     _ours("storage", "MB after the cleanup", against=("storage", US, "MB before the cleanup"), most=0.1),
     # Commands
     *(_ours(f"apply, {outcome}", "seconds", most=60) for outcome in APPLY_RUNS),
+    # Many tenants
+    *(_ours(MANY, action, against=(FEW, US, action), most=2) for action in ACTIONS),
 ]

@@ -48,7 +48,7 @@ def test_an_event_type_is_managed_at_run_time_and_its_schema_enforced(site, rece
     assert receiver.wait()[0].data == {"n": 1}
     site.call("DELETE", f"{TYPES}/{code}", expect=409)
     site.change(subscription, events=["*"])
-    site.call("DELETE", f"{TYPES}/{code}", expect=204)
+    site.call("DELETE", f"{TYPES}/{code}", expect=200)
     site.call("GET", f"{TYPES}/{code}", expect=404)
 
 

@@ -21,7 +21,15 @@ WORK_STALLED = "webhook.work.stalled"
 RECORDS_MISSED = "webhook.records.missed"
 CERTIFICATE_EXPIRING = "webhook.certificate.expiring"
 FAULTY_EXPRESSION = "webhook.expression.faulty"
+SUBSCRIPTION_CREATED = "webhook.subscription.created"
+SUBSCRIPTION_UPDATED = "webhook.subscription.updated"
+SUBSCRIPTION_DELETED = "webhook.subscription.deleted"
+SUBSCRIPTION_RECOVERED = "webhook.subscription.recovered"
 SYSTEM_CODES = (
+    SUBSCRIPTION_CREATED,
+    SUBSCRIPTION_UPDATED,
+    SUBSCRIPTION_DELETED,
+    SUBSCRIPTION_RECOVERED,
     DELIVERY_DEAD,
     SUBSCRIPTION_DISABLED,
     EVENT_REJECTED,
@@ -53,3 +61,14 @@ def covers(entries: Iterable[str], code: str) -> bool:
         if entry == code or (entry[-1] == "*" and code.startswith(entry[:-1]) and code not in SYSTEM_CODES):
             return True
     return False
+
+
+def subscribes_to(events: Iterable[str], code: str, *, is_opt_in: bool) -> bool:
+    """Return whether a subscription's `events` take this type. No pattern there takes a type that is opt-in."""
+    return code.lower() in map(str.lower, events) if is_opt_in else covers(events, code)
+
+
+def patterns_covering(code: str) -> list[str]:
+    """Return every pattern that covers `code`, from `*` to the longest."""
+    patterns = ["*", *(f"{code[: found.end()].lower()}*" for found in re.finditer("[.:/]", code))]
+    return [pattern for pattern in patterns if covers([pattern], code)]

@@ -15,6 +15,10 @@ class EventType(Base):
     example: Mapped[str | None]
     max_content_length: Mapped[int | None]
     is_active: Mapped[bool] = mapped_column(server_default="true")
+    is_opt_in: Mapped[Flag]
+    is_deprecated: Mapped[Flag]
+    replaced_by: Mapped[str | None]
+    """The code of another type. It has no foreign key, because a file may register that type after this one."""
     is_system: Mapped[Flag]
     """Hooklane itself publishes the events of a system type. Nobody else may publish them, or delete the type."""
     created_at: Mapped[Now]

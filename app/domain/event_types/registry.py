@@ -11,7 +11,7 @@ import msgspec
 from pydantic import BaseModel
 from sqlalchemy import func, select
 
-from app.domain.event_types.codes import MAX_CODE_LENGTH, covers, is_pattern
+from app.domain.event_types.codes import MAX_CODE_LENGTH, covers, is_pattern, subscribes_to
 from app.domain.event_types.models import EventType
 from app.errors import Invalid, NotFound
 from app.foundation.database import db
@@ -29,6 +29,9 @@ class EventTypeView(BaseModel):
     example: Any
     max_content_length: int | None
     is_active: bool
+    is_opt_in: bool
+    is_deprecated: bool
+    replaced_by: str | None
     is_system: bool
     created_at: datetime
     updated_at: datetime
@@ -62,6 +65,15 @@ def assuming_codes(codes: Sequence[str]) -> Iterator[None]:
 
 def event_types_in(entries: Sequence[str]) -> list[EventType]:
     return [row for row in all_event_types() if covers(entries, row.code)]
+
+
+def subscribed_types(events: Sequence[str]) -> list[EventType]:
+    """Return the types that a subscription with these `events` takes."""
+    return [row for row in all_event_types() if subscribes_to(events, row.code, is_opt_in=row.is_opt_in)]
+
+
+def opt_in_codes() -> frozenset[str]:
+    return frozenset(db.session.scalars(select(EventType.code).where(EventType.is_opt_in)))
 
 
 def list_event_types(query: PageQuery) -> Page[EventTypeView]:
@@ -98,6 +110,14 @@ def describe_unregistered(code: str, codes: Sequence[str]) -> Phrase:
     if nearest:
         return Phrase("type_misspelt", type=code, nearest=by_spelling[nearest[0]])
     return Phrase("type_unregistered", type=code)
+
+
+def resolve_code(code: str, field: str) -> str:
+    """Return the code as it is registered."""
+    codes = {known.lower(): known for known in all_codes()}
+    if code.lower() not in codes:
+        raise Invalid(describe_unregistered(code, list(codes.values())), field)
+    return codes[code.lower()]
 
 
 def resolve_entries(entries: Sequence[str], field: str) -> list[str]:

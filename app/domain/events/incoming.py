@@ -49,6 +49,7 @@ class TypeRules(NamedTuple):
     max_content_length: int | None
     is_system: bool
     is_active: bool = True
+    is_opt_in: bool = False
 
 
 @dataclass(slots=True)

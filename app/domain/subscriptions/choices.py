@@ -1,9 +1,10 @@
 """The fields, events and franchises that a portal user may choose."""
 
+from collections.abc import Iterable
 from typing import Any
 
-from app.domain.event_types.codes import covers
-from app.domain.event_types.registry import resolve_entries
+from app.domain.event_types.codes import covers, subscribes_to
+from app.domain.event_types.registry import all_event_types, resolve_entries
 from app.domain.grants.grant import ALL_FRANCHISES, Grant
 from app.domain.subscriptions.declaration import Editor
 from app.domain.subscriptions.matching import find_type_ban
@@ -22,6 +23,17 @@ def may_choose(entry: str, snapshot: Snapshot, grant: Grant | None) -> bool:
 def may_receive(code: str, snapshot: Snapshot, grant: Grant | None) -> bool:
     """The operator may have set `events` beyond what the portal could choose."""
     return covers([*snapshot.allowed_events, *snapshot.events], code) and not find_type_ban(code, snapshot, grant)
+
+
+def offered_entries(entries: Iterable[str], snapshot: Snapshot, grant: Grant | None) -> list[str]:
+    """Return those of the codes and patterns that may be chosen, and that take a type which is switched on."""
+    types = [found for found in all_event_types() if found.is_active]
+    return [
+        entry
+        for entry in dict.fromkeys(entries)
+        if may_choose(entry, snapshot, grant)
+        and any(subscribes_to([entry], found.code, is_opt_in=found.is_opt_in) for found in types)
+    ]
 
 
 def check_fields(sent: dict[str, Any], permitted: frozenset[str]) -> None:

@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Any, NamedTuple, Protocol
 
-from app.domain.event_types.codes import covers
+from app.domain.event_types.codes import covers, subscribes_to
 from app.domain.grants.grant import ALL_FRANCHISES, Grant
 from app.domain.grants.sharing import Addressed, is_callback, share_of
 from app.domain.subscriptions.snapshot import Snapshot
@@ -113,16 +113,19 @@ def is_forbidden(event: Stored, wanted: Interests, grant: Grant | None, filters:
 
 
 def find_content_miss(
-    event: Addressed, subscription_id: int, wanted: Interests, grant: Grant | None, filters: Filters
+    event: Addressed, subscription_id: int, wanted: Interests, grant: Grant | None, filters: Filters, is_opt_in: bool
 ) -> Miss | None:
-    """Judge the event by what the subscription asks for and may have, whether or not it is switched on."""
+    """Judge the event by what the subscription asks for and may have, whether or not it is switched on.
+
+    `is_opt_in` is that of the event's type.
+    """
     if event.target_subscription_id is not None:
         return None if event.target_subscription_id == subscription_id else Miss.NOT_SUBSCRIBED
     if wanted.franchise_id not in (ALL_FRANCHISES, event.franchise_id):
         return Miss.OTHER_FRANCHISE
     if wanted.store_id not in (None, event.store_id):
         return Miss.OTHER_STORE
-    if not covers(wanted.events, event.type):
+    if not subscribes_to(wanted.events, event.type, is_opt_in=is_opt_in):
         return Miss.NOT_SUBSCRIBED
     if ban := _find_ban(event, wanted, grant, filters):
         return ban
@@ -132,11 +135,11 @@ def find_content_miss(
 
 
 def find_miss(
-    event: Addressed, subscription_id: int, snapshot: Snapshot, grant: Grant | None, filters: Filters
+    event: Addressed, subscription_id: int, snapshot: Snapshot, grant: Grant | None, filters: Filters, is_opt_in: bool
 ) -> Miss | None:
     if snapshot.is_deleted:
         return Miss.DELETED
-    if miss := find_content_miss(event, subscription_id, snapshot, grant, filters):
+    if miss := find_content_miss(event, subscription_id, snapshot, grant, filters, is_opt_in):
         return miss
     if snapshot.is_suspended or (grant is not None and grant.is_suspended):
         return Miss.SUSPENDED

@@ -1,6 +1,6 @@
 """The routes for event types."""
 
-from flask import Blueprint
+from flask import Blueprint, Response
 
 from app.domain.access.rights import Right
 from app.domain.event_types import registry
@@ -41,8 +41,9 @@ def change_event_type(code: str, body: workflows.EventTypeChange) -> EventTypeVi
     return show_event_type(workflows.change_event_type(code, body, raw_members()))
 
 
-@route(blueprint, "DELETE /<path:code>", None, 204)
+@route(blueprint, "DELETE /<path:code>", workflows.DeletedEventType, 200, 204)
 @needs(Right.MANAGE)
-def delete_event_type(code: str) -> None:
-    """Delete an event type that no subscription names."""
-    workflows.delete_event_type(code)
+def delete_event_type(code: str) -> workflows.DeletedEventType | Response:
+    """Delete an event type that no subscription names. If some received it by a pattern, a 200 says how many."""
+    deleted = workflows.delete_event_type(code)
+    return deleted if deleted.subscriptions_by_pattern else Response(status=204)

@@ -89,6 +89,8 @@ def _responses(path: str, signature: Signature, schemas: _Schemas, failures: tup
     if path.startswith(MDP_PREFIXES):
         failure = {"application/json": {"schema": schemas[MdpAnswer, "serialization"]}}
     contents = dict.fromkeys(signature.statuses, success) | dict.fromkeys(failures, failure)
+    if 204 in contents:
+        contents[204] = {}
     if signature.query or "{" in path:
         contents[414] = {}  # The web server gives this answer before the request reaches Flask.
     return {
@@ -128,7 +130,7 @@ def describe(app: Flask, audience: Audience) -> dict[str, Any]:
             is_required = any(field.is_required() for field in signature.body.model_fields.values())
             content = {"application/json": {"schema": schemas[signature.body, "validation"]}}
             operation["requestBody"] = {"required": is_required, "content": content}
-            if method == "PATCH":
+            if method in ("PATCH", "PUT"):
                 changes.add(signature.body.__name__)
         paths[path][method.lower()] = operation
     for name, schema in components.items():

@@ -4,15 +4,17 @@ from typing import Any
 
 from flask import render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from flask_babel import gettext, ngettext
 
 from app.domain.access.rights import Right
 from app.domain.event_types.models import EventType
 from app.domain.event_types.registry import all_event_types, get_event_type
 from app.domain.events.models import Reason
+from app.domain.subscriptions.receivers import count_receivers, list_receivers
 from app.edges.console.access import blueprint
 from app.edges.console.events import reprocess_and_report
 from app.edges.pages.areas import done
-from app.edges.pages.forms import Form
+from app.edges.pages.forms import Form, read_page_query
 from app.edges.rights import needs
 from app.errors import Invalid, phrase_of
 from app.foundation import jsontext
@@ -21,7 +23,7 @@ from app.foundation.phrases import Phrase
 from app.workflows.management import event_types as workflows
 
 _DOCUMENTS = ("schema", "example")
-_FIELDS = ("description", "max_content_length", "is_active")
+_FIELDS = ("description", "max_content_length", "is_active", "is_opt_in", "is_deprecated", "replaced_by")
 
 
 def _read(texts: dict[str, str]) -> tuple[dict[str, Any], dict[str, bytes]]:
@@ -40,7 +42,24 @@ def _form_for(row: EventType) -> Form:
 
 
 def _show(form: Form, row: EventType) -> ResponseReturnValue:
-    return form.render("console/event_type.html", type=row, references=workflows.find_references(row.code))
+    return form.render(
+        "console/event_type.html",
+        type=row,
+        references=workflows.find_references(row.code),
+        counts=count_receivers(row),
+        receivers=list_receivers(row, read_page_query()) if row.is_deprecated else None,
+    )
+
+
+def _describe_deletion(deleted: workflows.DeletedEventType) -> str:
+    if not deleted.subscriptions_by_pattern:
+        return gettext("Deleted %(code)s.", code=deleted.code)
+    return ngettext(
+        "Deleted %(code)s, which %(num)s subscription received by a pattern.",
+        "Deleted %(code)s, which %(num)s subscriptions received by a pattern.",
+        deleted.subscriptions_by_pattern,
+        code=deleted.code,
+    )
 
 
 @blueprint.get("/event-types")
@@ -86,6 +105,5 @@ def delete_event_type(code: str) -> ResponseReturnValue:
     row = get_event_type(code)
     form = _form_for(row)
     with form.catching():
-        workflows.delete_event_type(code)
-        return done(f"Deleted {code}.", url_for(".event_types"))
+        return done(_describe_deletion(workflows.delete_event_type(code)), url_for(".event_types"))
     return _show(form, row)

@@ -7,7 +7,7 @@ from app.domain.access.rights import Actor, Right
 from app.domain.deliveries.queries import LaneDeliveryQuery, list_deliveries
 from app.domain.deliveries.resending import count_outdated
 from app.domain.event_types.codes import SYSTEM_CODES
-from app.domain.event_types.registry import all_codes, event_types_in
+from app.domain.event_types.registry import all_codes, subscribed_types
 from app.domain.partners.limits import Limit, find_limits
 from app.domain.partners.queries import get_partner, subscriptions_of
 from app.domain.subscriptions import queries
@@ -60,7 +60,7 @@ def _preview(form: Form) -> previews.Preview:
     fields = {name: form[name] for name in ("filter", "transform", "partner_id")}
     if form["event_id"].strip():
         fields["event_id"] = form["event_id"]
-    elif types := event_types_in(form.entries("events")):
+    elif types := subscribed_types(form.entries("events")):
         franchise = "" if form["no_franchise"] == "true" else form["franchise_id"].strip() or "*"
         fields |= {"event_type": types[0].code, "franchise_id": franchise, "store_id": form["store_id"]}
     else:
@@ -141,7 +141,7 @@ def subscription(id: str) -> str:
         outdated=count_outdated(row),
         missed=actions.find_missed(row),
         latest=list_deliveries(LaneDeliveryQuery(limit=10), row.id),
-        codes=[found.code for found in event_types_in(row.events)],
+        codes=[found.code for found in subscribed_types(row.events)],
     )
 
 

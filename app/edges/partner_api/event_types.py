@@ -11,7 +11,7 @@ from app.edges.partner_api.access import blueprint, current_owner
 from app.edges.partner_api.models import EventType, narrow
 from app.edges.rights import needs
 from app.foundation.paging import Page
-from app.workflows.management.owned import own_event_types, own_grant
+from app.workflows.management.owned import own_event_types, own_grant, replacement_of
 
 
 def _as_json(text: str | None) -> msgspec.Raw | None:
@@ -24,8 +24,10 @@ def list_event_types() -> Page[EventType]:
     """List all the event types that you may receive, each with its schema and an example."""
     grant, shown = own_grant(current_owner()), []
     hidden = hidden_fields(grant.hidden_fields if grant else ())
-    for row in own_event_types(current_owner()):
+    types = own_event_types(current_owner())
+    for row in types:
         view = show_event_type(row)
+        view.replaced_by = replacement_of(row, types)
         view.schema_ = _as_json(schema_without(hidden, row.schema))
         view.example = _as_json(example_without(hidden, row.example))
         shown.append(narrow(EventType, view))

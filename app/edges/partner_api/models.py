@@ -113,5 +113,8 @@ class Replay(
     pass
 
 
-class EventType(_part_of(EventTypeView, "code", "description", "schema_", "example")):  # type: ignore[misc]
+_EVENT_TYPE_FIELDS = ("code", "description", "schema_", "example", "is_opt_in", "is_deprecated", "replaced_by")
+
+
+class EventType(_part_of(EventTypeView, *_EVENT_TYPE_FIELDS)):  # type: ignore[misc]
     pass

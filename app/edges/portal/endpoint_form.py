@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from app.domain.event_types.registry import all_codes
 from app.domain.grants.grant import Grant
-from app.domain.subscriptions.choices import may_choose
+from app.domain.subscriptions.choices import offered_entries
 from app.domain.subscriptions.snapshot import Snapshot
 from app.domain.subscriptions.warnings import looks_like_a_list
 from app.edges.pages.authentication import authentication_values, read_authentication
@@ -42,5 +42,5 @@ def read_fields(form: Form, *, is_new: bool) -> dict[str, Any]:
 
 def render_form(form: Form, snapshot: Snapshot, grant: Grant | None) -> ResponseReturnValue:
     entries = [*event_choices(all_codes()), *snapshot.allowed_events, *(grant.allowed_events if grant else ())]
-    choices = [entry for entry in dict.fromkeys(entries) if may_choose(entry, snapshot, grant)]
+    choices = offered_entries(entries, snapshot, grant)
     return form.render("portal/settings.html", choices=choices, snapshot=snapshot)

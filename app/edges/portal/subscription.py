@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from app.domain.access.rights import Actor, Right
 from app.domain.deliveries.queries import LaneDeliveryQuery, list_deliveries
 from app.domain.deliveries.resending import count_outdated
-from app.domain.event_types.codes import covers
+from app.domain.event_types.codes import subscribes_to
 from app.domain.partners.queries import current_grant
 from app.domain.subscriptions.inputs import SubscriptionChange
 from app.domain.subscriptions.models import Subscription
@@ -46,7 +46,11 @@ def overview() -> str:
         outdated=count_outdated(own()),
         missed=actions.find_missed(own()),
         latest=list_deliveries(LaneDeliveryQuery(limit=10), own().id),
-        codes=[found.code for found in own_event_types() if covers(own().events, found.code)],
+        codes=[
+            found.code
+            for found in own_event_types()
+            if subscribes_to(own().events, found.code, is_opt_in=found.is_opt_in)
+        ],
     )
 
 

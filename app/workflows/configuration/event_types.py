@@ -1,9 +1,11 @@
 """The file's `event_types`."""
 
+from typing import Any
+
 import msgspec
 
 from app.domain.event_types.models import EventType
-from app.domain.event_types.registry import all_event_types
+from app.domain.event_types.registry import all_event_types, assuming_codes
 from app.foundation.fields import validate
 from app.workflows.configuration.documents import as_text, from_json, to_json
 from app.workflows.configuration.steps import Entry, MadeSecrets, Section, Step, compare
@@ -34,11 +36,16 @@ class EventTypes(Section):
         self.codes = [row.code for row in self._rows.values()]
         """The codes that are registered, and the codes that the file will register."""
 
+    def expect(self, entries: list[Any]) -> None:
+        """Note the file's codes before any entry is checked. An entry may name one that is faulty, or comes later."""
+        listed = (
+            str(entry.get(self.key)).strip() for entry in entries if isinstance(entry, dict) and self.key in entry
+        )
+        self.codes += [code for code in listed if code.lower() not in self._rows]
+
     def plan(self, key: str, entry: Entry) -> Step:
         row = self._rows.get(key.lower())
-        if row is None:
-            self.codes.append(key)  # If this entry is faulty, those that name it are still valid.
-        else:
+        if row is not None:
             workflows.refuse_system_type(row)
         fields = validate(NewEventType, as_text(entry))
         old = _describe(row) if row else {}
@@ -48,10 +55,11 @@ class EventTypes(Section):
         workflows.revise_event_type(draft, fields, documents)
 
         def save() -> MadeSecrets:
-            if row:
-                workflows.change_event_type(key, fields, documents)
-            else:
-                workflows.create_event_type(fields, documents)
+            with assuming_codes(self.codes):
+                if row:
+                    workflows.change_event_type(key, fields, documents)
+                else:
+                    workflows.create_event_type(fields, documents)
             return {}
 
         return Step(row is None, compare(_comparable(row) if row else {}, _comparable(draft), _FIELDS), save)

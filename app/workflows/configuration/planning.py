@@ -131,10 +131,11 @@ def _check_addresses(plan: Plan, progress: Progress) -> list[str]:
 def plan_file(content: bytes, progress: Progress) -> Plan:
     """Raises FaultyFile, with every entry that is at fault."""
     lists, plan = _read_lists(content), Plan()
-    event_types, *others = read_sections()
-    faults = _plan_section(event_types, lists[event_types.name], plan, progress)
+    sections, faults = read_sections(), []
+    event_types = sections[0]
+    event_types.expect(lists[event_types.name])
     with assuming_codes(event_types.codes):
-        for section in others:
+        for section in sections:
             faults += _plan_section(section, lists[section.name], plan, progress)
     faults += _check_addresses(plan, progress)
     if faults:

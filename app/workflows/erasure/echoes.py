@@ -21,7 +21,7 @@ def _may_quote(announcement: bytes, subjects: Collection[str]) -> bool:
     alert = jsontext.loads(announcement)
     if not isinstance(alert, dict):
         return False
-    subject = alert.get("reason") or str(Kind.SUBSCRIPTION.read(alert.get("subscription_id") or ""))
+    subject = str(Kind.SUBSCRIPTION.read(alert.get("subscription_id") or "") or alert.get("reason"))
     return subject in subjects and bool(alert.get("has_quote", True))  # An announcement that does not say may quote.
 
 

@@ -2,6 +2,8 @@
 
 from datetime import timedelta
 
+from app.domain.event_types.codes import covers
+from app.domain.event_types.registry import opt_in_codes
 from app.domain.events.models import Event
 from app.domain.grants.grant import Grant
 from app.domain.grants.sharing import Refusal, share_of
@@ -33,6 +35,11 @@ class _FiltersWithoutContent(Filters):
         return Filtered(False)
 
 
+def _is_opt_in(event: Event) -> bool:
+    """Event types keep no history, so this is the type's present setting."""
+    return event.type in opt_in_codes()
+
+
 def _franchise(franchise_id: str | None) -> Phrase:
     return Phrase("without_franchise" if franchise_id is None else "with_franchise", franchise=franchise_id)
 
@@ -62,6 +69,8 @@ def _cause(miss: Miss, event: Event, then: Snapshot, grant: Grant | None, filter
     match miss:
         case Miss.NOT_SUBSCRIBED if event.target_subscription_id:
             return Phrase("addressed_to_another", subscription=Kind.SUBSCRIPTION.show(event.target_subscription_id))
+        case Miss.NOT_SUBSCRIBED if covers(then.events, event.type):
+            return Phrase("type_is_opt_in", taken=", ".join(then.events), type=event.type)
         case Miss.NOT_SUBSCRIBED:
             return Phrase("type_not_subscribed", taken=", ".join(then.events), type=event.type)
         case Miss.OTHER_FRANCHISE:
@@ -98,7 +107,7 @@ def _advise(detail: Phrase, event: Event, subscription: Subscription, filters: F
     replay_hint = api_hint(subscription_route(subscription.id, "replay"), '"include": ["missing"]')
     replay = Phrase("replay_missing", hint=replay_hint)
     partner_hint, own_hint = api_hint(partner_route(now.partner_id)), api_hint(subscription_route(subscription.id))
-    miss = find_content_miss(event, subscription.id, now, current_grant(subscription), filters)
+    miss = find_content_miss(event, subscription.id, now, current_grant(subscription), filters, _is_opt_in(event))
     if miss == Miss.NOT_GRANTED:
         return Finding(detail, Phrase("widen_grant", hint=partner_hint, then=replay), Action.EDIT_PARTNER)
     if miss:
@@ -125,7 +134,7 @@ def _judge(event: Event, version: SubscriptionVersion, filters: Filters) -> tupl
     if granted and event.created_at - granted.created_at < _COMMIT_TIME:
         grants.append(grant_at(then, granted.created_at))
     for grant in grants:
-        if miss := find_miss(event, version.subscription_id, then, grant, filters):
+        if miss := find_miss(event, version.subscription_id, then, grant, filters, _is_opt_in(event)):
             return miss, _cause(miss, event, then, grant, filters)
     return None
 

@@ -46,7 +46,7 @@ WITH scopes AS (
 )
 SELECT (SELECT version FROM webhook_catalog),
     (SELECT json_agg(t)::text FROM (
-        SELECT code, schema, max_content_length, is_system, is_active FROM webhook_event_types
+        SELECT code, schema, max_content_length, is_system, is_active, is_opt_in FROM webhook_event_types
         WHERE lower(code) = ANY (%(codes)s::text[])) t) AS event_types,
     ARRAY(
         SELECT row_to_json(s)::text FROM (

@@ -97,10 +97,11 @@ def _parse(candidate: Candidate) -> None:
         candidate.rejection = as_rejection(error)
 
 
-def _check(candidate: Candidate, format: Format, catalog: Catalog) -> None:
+def _check(candidate: Candidate, format: Format, catalog: Catalog) -> TypeRules | None:
+    """Return the rules of the event's type, which the event has passed."""
     item = candidate.item
     if item.target_subscription_id is not None:
-        return  # A callback's method is not an event type, and a test event is the type's own example.
+        return None  # A callback's method is not an event type, and a test event is the type's own example.
     rules = catalog.rules_for(item)
     item.type = rules.code
     if candidate.rejection_if_registered:
@@ -108,6 +109,7 @@ def _check(candidate: Candidate, format: Format, catalog: Catalog) -> None:
     if item.source != Source.ALERT and rules != candidate.passed_rules:
         check_against(rules, item.data, format)
         candidate.passed_rules = rules
+    return rules
 
 
 def _match(candidate: Candidate, format: Format, catalog: Catalog, items: Sequence[Incoming]) -> None:
@@ -121,12 +123,13 @@ def _match(candidate: Candidate, format: Format, catalog: Catalog, items: Sequen
     candidate.rejection, candidate.subscribers = None, ()
     filters = Filters(read_envelope, candidate.filter_results)
     try:
-        _check(candidate, format, catalog)
+        rules = _check(candidate, format, catalog)
+        is_opt_in = rules is not None and rules.is_opt_in
         candidate.subscribers = [
             subscriber
             for subscriber in catalog.candidates(item)
             if not is_too_old(item.produced_at, subscriber.created_at)
-            and not find_content_miss(item, subscriber.id, subscriber, subscriber.grant, filters)
+            and not find_content_miss(item, subscriber.id, subscriber, subscriber.grant, filters, is_opt_in)
         ]
     except DATABASE_UNAVAILABLE:
         raise

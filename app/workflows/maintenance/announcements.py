@@ -14,17 +14,18 @@ from app.domain.alerts.models import Alert, AlertKind, Email
 from app.domain.alerts.queries import AlertView, show_alert
 from app.domain.event_types import codes
 from app.domain.events.models import OutboxEntry, Source
+from app.domain.operational_events.payloads import AlertPayload, identify
 from app.domain.partners.models import Partner
 from app.domain.partners.queries import has_had_hidden_fields
 from app.domain.subscriptions.models import Subscription
-from app.foundation import jsontext
 from app.foundation.content import PrivateUrl
 from app.foundation.database import db, try_lock
 from app.foundation.phrases import Wording
 from app.foundation.settings import get_settings
+from app.workflows.maintenance.subscription_events import note_outages
 
 _BATCH = 500
-_CODES = {
+CODES_OF_ALERTS = {
     AlertKind.DELIVERY_DEAD: codes.DELIVERY_DEAD,
     AlertKind.SUBSCRIPTION_DISABLED: codes.SUBSCRIPTION_DISABLED,
     AlertKind.EVENT_REJECTED: codes.EVENT_REJECTED,
@@ -97,6 +98,16 @@ def _email_operators(views: list[AlertView]) -> None:
         _add_email(recipient, subject, views, link, Wording(shows_content=True))
 
 
+def _as_payload(alert: Alert, view: AlertView) -> AlertPayload:
+    fields = {}
+    if subscription := db.session.get(Subscription, alert.subscription_id) if alert.subscription_id else None:
+        partner = db.session.get(Partner, subscription.partner_id) if subscription.partner_id else None
+        fields = identify(subscription.id, subscription.snapshot, partner)
+    fields |= view.model_dump(exclude={"acknowledged_at", "acknowledged_by"})
+    in_words = {"summary": str(view.summary), "webhook_url": _url_of(view), "last_error": view.last_error.in_full()}
+    return AlertPayload.model_validate(fields | in_words | {"reason": view.reason or view.last_error_code})
+
+
 def announce_alerts() -> int:
     if not try_lock("webhook_alerts"):
         return 0
@@ -116,10 +127,9 @@ def announce_alerts() -> int:
             _email_subscriber(alert, view)
     for alert in alerts:
         alert.announced_at = func.now()
-    private = {"acknowledged_at", "acknowledged_by"}
-    for view in views:
-        in_full = {"webhook_url": _url_of(view), "last_error": view.last_error.in_full()}
-        data = jsontext.dumps(view.model_dump(exclude=private) | in_full)
-        db.session.add(OutboxEntry(type=_CODES[view.kind], data=data, source=Source.ALERT))
+    for alert, view in zip(alerts, views, strict=True):
+        data = _as_payload(alert, view).model_dump_json().encode()
+        db.session.add(OutboxEntry(type=CODES_OF_ALERTS[view.kind], data=data, source=Source.ALERT))
+    note_outages([alert.id for alert in alerts])
     db.session.commit()
     return len(alerts)

@@ -30,6 +30,7 @@ from app.workflows.maintenance.faulty_expressions import alert_of_faulty_express
 from app.workflows.maintenance.partitions import add_partitions
 from app.workflows.maintenance.resolved_alerts import close_resolved_alerts
 from app.workflows.maintenance.statements import SWEEP_SQL
+from app.workflows.maintenance.subscription_events import announce_changes, announce_recoveries
 from app.workflows.management.subscriptions import disable_subscription
 from app.workflows.wake_ups import wake_lanes
 
@@ -127,6 +128,8 @@ _STEPS: dict[str, Callable[[], int]] = {
     "lanes brought forward": bring_deliveries_forward,
     "certificates expiring": _alert_of_certificates,
     "faulty expressions": alert_of_faulty_expressions,
+    "changes announced": announce_changes,
+    "recoveries announced": announce_recoveries,
     "alerts announced": announce_alerts,
     "alerts closed": close_resolved_alerts,
     "emails due": request_mailing,

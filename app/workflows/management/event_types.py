@@ -3,22 +3,23 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, NamedTuple
 
-from pydantic import Field
-from sqlalchemy import func, inspect, or_, select
+from pydantic import BaseModel, Field
+from sqlalchemy import func, inspect, or_, select, update
 from sqlalchemy.exc import IntegrityError
 
 from app.domain.access.audit import audit
 from app.domain.event_types.codes import Code
 from app.domain.event_types.models import EventType
-from app.domain.event_types.registry import get_event_type
+from app.domain.event_types.registry import get_event_type, resolve_code
 from app.domain.event_types.schemas import MAX_SCHEMA_BYTES, compile_schema
 from app.domain.events.incoming import Incoming, Rejection, TypeRules, check_against, parse
 from app.domain.events.models import Source
 from app.domain.partners.models import Partner
 from app.domain.subscriptions.models import Subscription, SubscriptionVersion
+from app.domain.subscriptions.receivers import count_receivers
 from app.errors import Conflict, Invalid, TooLarge, phrase_of
 from app.foundation.database import db
-from app.foundation.fields import Storable, Trimmed
+from app.foundation.fields import BlankIsNone, Storable, Trimmed
 from app.foundation.ids import Kind
 from app.foundation.paging import Input
 from app.foundation.phrases import Phrase
@@ -33,19 +34,58 @@ class EventTypeChange(Input):
     example: Any = Field(default=None, description="What a test event carries.")
     max_content_length: int | None = Field(default=None, ge=1, le=2**31 - 1, description="In characters.")
     is_active: bool = Field(default=True, description="While it is off, its events are rejected.")
+    is_opt_in: bool = Field(default=False, description="No pattern in a subscription's `events` matches it.")
+    is_deprecated: bool = Field(default=False, description="It is still delivered, and the catalogue marks it.")
+    replaced_by: Annotated[Code | None, BlankIsNone] = Field(
+        default=None, description="The type to use instead. Setting it deprecates this one."
+    )
 
 
 class NewEventType(EventTypeChange):
     code: Code
 
 
+class DeletedEventType(BaseModel):
+    code: str
+    subscriptions_by_pattern: int = Field(description="How many subscriptions received it by a pattern until now.")
+
+
+def _revise_deprecation(row: EventType, fields: EventTypeChange) -> None:
+    sent = fields.model_fields_set
+    if "replaced_by" in sent:
+        if (fields.replaced_by or "").lower() == row.code.lower():
+            raise Invalid(Phrase("replaced_by_itself"), "replaced_by")
+        row.replaced_by = fields.replaced_by and resolve_code(fields.replaced_by, "replaced_by")
+    row.is_deprecated = fields.is_deprecated if "is_deprecated" in sent else bool(row.is_deprecated or row.replaced_by)
+    if not row.is_deprecated:
+        if fields.replaced_by:
+            raise Invalid(Phrase("replacement_needs_deprecation"), "replaced_by")
+        row.replaced_by = None
+
+
+def _check_example(row: EventType, example: str, *, changed_rule: str | None) -> None:
+    """If the example itself is not new, the fault is with `changed_rule`."""
+    item = Incoming(row.code, example.encode(), Source.HTTP)
+    try:
+        format = parse(item, get_settings().webhook_max_event_bytes)
+        check_against(TypeRules(row.code, row.schema, row.max_content_length, False), item.data, format)
+    except Rejection as rejection:
+        if changed_rule is None:
+            raise Invalid(rejection.detail, "example") from None
+        raise Invalid(Phrase("example_no_longer_fits", cause=rejection.detail), changed_rule) from None
+
+
 def revise_event_type(row: EventType, fields: EventTypeChange, documents: Mapping[str, bytes]) -> None:
+    old_schema, old_length = row.schema, row.max_content_length
     if "description" in fields.model_fields_set:
         row.description = fields.description or ""
     if "max_content_length" in fields.model_fields_set:
         row.max_content_length = fields.max_content_length
     if "is_active" in fields.model_fields_set or row.is_active is None:
         row.is_active = fields.is_active
+    if "is_opt_in" in fields.model_fields_set or row.is_opt_in is None:
+        row.is_opt_in = fields.is_opt_in
+    _revise_deprecation(row, fields)
     for name in documents.keys() & {"schema", "example"}:
         text = documents[name].decode().strip()
         setattr(row, name, None if text in ("null", "") else text)
@@ -56,14 +96,12 @@ def revise_event_type(row: EventType, fields: EventTypeChange, documents: Mappin
             compile_schema(row.schema)
         except ValueError as error:
             raise Invalid(Phrase("unusable_schema", cause=phrase_of(error)), "schema") from None
-    # An example that was not sent again is not checked, so it cannot block new rules.
-    if row.example is not None and "example" in documents:
-        item = Incoming(row.code, row.example.encode(), Source.HTTP)
-        try:
-            format = parse(item, get_settings().webhook_max_event_bytes)
-            check_against(TypeRules(row.code, row.schema, row.max_content_length, False), item.data, format)
-        except Rejection as rejection:
-            raise Invalid(rejection.detail, "example") from None
+    if row.example is None:
+        return
+    if "example" in documents:
+        _check_example(row, row.example, changed_rule=None)
+    elif (row.schema, row.max_content_length) != (old_schema, old_length):
+        _check_example(row, row.example, changed_rule="max_content_length" if row.schema == old_schema else "schema")
 
 
 def create_event_type(fields: NewEventType, documents: Mapping[str, bytes]) -> EventType:
@@ -94,7 +132,8 @@ def _get_own(code: str) -> EventType:
 def change_event_type(code: str, fields: EventTypeChange, documents: Mapping[str, bytes]) -> EventType:
     row = _get_own(code)
     try:
-        revise_event_type(row, fields, documents)
+        with db.session.no_autoflush:
+            revise_event_type(row, fields, documents)
     except (Invalid, TooLarge):
         db.session.rollback()
         raise
@@ -125,12 +164,15 @@ def find_references(code: str) -> list[Reference]:
     ]
 
 
-def delete_event_type(code: str) -> None:
+def delete_event_type(code: str) -> DeletedEventType:
     row = _get_own(code)
     if references := find_references(row.code):
         named = ", ".join(f"{reference.name} ({reference.id})" for reference in references)
         more = ", and perhaps others" if len(references) >= MAX_REFERENCES else ""
         raise Conflict(Phrase("type_in_use", code=row.code, named=named, more=more))
+    deleted = DeletedEventType(code=row.code, subscriptions_by_pattern=count_receivers(row).by_pattern)
     db.session.delete(row)
+    db.session.execute(update(EventType).filter_by(replaced_by=row.code).values(replaced_by=None))
     audit("event_type.deleted", row.code)
     db.session.commit()
+    return deleted

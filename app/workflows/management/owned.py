@@ -62,3 +62,8 @@ def own_event_types(owner: Owner) -> list[EventType]:
         snapshot, grant = get_subscription(owner.subscription_id or 0).snapshot, own_grant(owner)
         types = [found for found in all_event_types() if may_receive(found.code, snapshot, grant)]
     return [found for found in types if found.is_active]
+
+
+def replacement_of(event_type: EventType, own_types: list[EventType]) -> str | None:
+    """A replacement is named only to an owner that may receive it."""
+    return next((found.code for found in own_types if found.code == event_type.replaced_by), None)

@@ -8,10 +8,12 @@ from sqlalchemy.exc import IntegrityError
 
 from app.domain.access.audit import audit
 from app.domain.access.rights import Actor
+from app.domain.event_types.codes import SYSTEM_CODES
 from app.domain.event_types.registry import resolve_entries
 from app.domain.events.expressions import check_expressions
 from app.domain.grants.grant import ALL_FRANCHISES
 from app.domain.lanes.changes import change_lanes
+from app.domain.operational_events.payloads import METADATA_PATHS
 from app.domain.partners.endpoint_defaults import as_stored, check_default_transform
 from app.domain.partners.inputs import NewPartner, PartnerChange
 from app.domain.partners.limits import LimitKind, find_limits
@@ -29,13 +31,16 @@ from app.workflows.management.narrowing import start_narrowing
 from app.workflows.management.versions import mark_deleted, repeat_versions
 
 
-def _read_values(fields: NewPartner | PartnerChange, names: Collection[str]) -> dict[str, Any]:
+def _read_values(row: Partner, fields: NewPartner | PartnerChange, names: Collection[str]) -> dict[str, Any]:
     """Return these fields as they are stored."""
     values = fields.model_dump(include=set(names))
     if "allowed_events" in values:
         values["allowed_events"] = resolve_entries(fields.allowed_events, "allowed_events")
     if "endpoint_defaults" in values:
         values["endpoint_defaults"] = as_stored(fields.endpoint_defaults)
+    if any(code in SYSTEM_CODES for code in values.get("allowed_events", row.allowed_events or ())):
+        hidden = values.get("hidden_fields", row.hidden_fields or ())
+        values["hidden_fields"] = list(dict.fromkeys([*hidden, *METADATA_PATHS]))
     return values
 
 
@@ -99,7 +104,8 @@ def _pass_on_suspension(ids: list[int], is_suspended: bool) -> None:
 
 
 def create_partner(fields: NewPartner, actor: Actor) -> Partner:
-    row, values = Partner(), _read_values(fields, NewPartner.model_fields)
+    row = Partner()
+    values = _read_values(row, fields, NewPartner.model_fields)
     _check_values(row, values)
     _add_version(row, values, actor, "created")
     _index_franchises(row.id, set(), set(row.franchise_ids))
@@ -109,7 +115,7 @@ def create_partner(fields: NewPartner, actor: Actor) -> Partner:
 
 def find_partner_changes(row: Partner, fields: NewPartner | PartnerChange) -> dict[str, Any]:
     """Return the fields that were sent and that differ from what is stored."""
-    sent = _read_values(fields, fields.model_fields_set)
+    sent = _read_values(row, fields, fields.model_fields_set)
     _check_values(row, sent)
     return {name: value for name, value in sent.items() if value != row.get_field(name)}
 

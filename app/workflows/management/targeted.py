@@ -7,7 +7,7 @@ from app.domain.access.rights import Actor
 from app.domain.deliveries.models import Delivery
 from app.domain.deliveries.queries import is_of_event
 from app.domain.event_types.models import EventType
-from app.domain.event_types.registry import event_types_in, resolve_entries
+from app.domain.event_types.registry import resolve_entries, subscribed_types
 from app.domain.events.incoming import Incoming
 from app.domain.events.inputs import CallbackInput
 from app.domain.events.models import Source
@@ -86,9 +86,9 @@ def send_test_event(subscription_id: int, code: str | None, actor: Actor) -> Del
     if code and actor == Actor.PORTAL and not may_receive(code, snapshot, grant):
         raise Forbidden(Phrase("type_not_allowed"), "event_type")
     entries = resolve_entries([code], "event_type") if code else snapshot.events
-    types = [found for entry in entries for found in event_types_in([entry])]
+    types = [found for entry in entries for found in subscribed_types([entry])]
     if not code or actor == Actor.PORTAL:
-        types = [found for found in types if not find_type_ban(found.code, snapshot, grant)]
+        types = [found for found in types if found.is_active and not find_type_ban(found.code, snapshot, grant)]
     if not types:
         raise Invalid(Phrase("no_type_to_test"), "event_type")
     audit("subscription.tested", Kind.SUBSCRIPTION.show(subscription_id))

@@ -13,6 +13,7 @@ from app.domain.access.authors import current_author
 from app.domain.access.rights import Actor
 from app.domain.deliveries.sharing import set_also_hidden
 from app.domain.deliveries.statements import TRANSITIONS
+from app.domain.event_types.registry import opt_in_codes
 from app.domain.events.models import Event
 from app.domain.events.queries import get_event
 from app.domain.grants.grant import Grant
@@ -63,7 +64,7 @@ def replay_event(event_id: int, subscription_id: int, actor: Actor) -> None:
     grant = current_grant(subscription)
     if event.erased_at:
         raise Conflict(Phrase("event_erased"))
-    choice = choose_missing(event, subscription, grant, actor)
+    choice = choose_missing(event, subscription, grant, actor, opt_in_codes())
     if choice is None or not _lock_if_unchanged([choice], subscription, grant):
         raise Conflict(Phrase("not_missing"))
     _queue([choice], subscription, Replay(actor=actor, actor_name=current_author().name, include=[]))
@@ -134,13 +135,13 @@ def _choose(
     positions: list[Position], replay: Replay, subscription: Subscription, grant: Grant | None
 ) -> tuple[Chosen, Counter[str], list[Position]]:
     """Return the events to queue, the counts of those skipped, and the positions that there was time to examine."""
-    found = read_with_deliveries(positions, subscription.id)
+    found, opt_in = read_with_deliveries(positions, subscription.id), opt_in_codes()
     db.session.commit()
     chosen: Chosen = []
     skipped = Counter[str]()
     deadline = time.monotonic() + _CHOOSING_SECONDS
     for event, delivery in found:
-        match choose(event, delivery, replay, subscription, grant):
+        match choose(event, delivery, replay, subscription, grant, opt_in):
             case Choice() as choice:
                 chosen.append(choice)
             case Skip() as reason:

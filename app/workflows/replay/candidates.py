@@ -1,6 +1,6 @@
 """Finding the events that a replay must examine, and choosing among them. No filter runs in a transaction."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -79,12 +79,17 @@ def read_with_deliveries(positions: Sequence[Position], subscription_id: int) ->
 
 
 def choose(
-    event: Event, delivery: Delivery | None, replay: Replay, subscription: Subscription, grant: Grant | None
+    event: Event,
+    delivery: Delivery | None,
+    replay: Replay,
+    subscription: Subscription,
+    grant: Grant | None,
+    opt_in: Collection[str],
 ) -> Choice | Skip | None:
-    """Return None for an event that the replay was not asked to send."""
+    """Return None for an event that the replay was not asked to send. `opt_in` holds the codes of such types."""
     if delivery is None:
         is_wanted = Include.MISSING in replay.include and not event.erased_at
-        return choose_missing(event, subscription, grant, replay.actor) if is_wanted else None
+        return choose_missing(event, subscription, grant, replay.actor, opt_in) if is_wanted else None
     if delivery.state not in replay.include:
         return None
     return Skip.ERASED if event.erased_at else _choose_again(event, delivery, subscription, grant, replay.actor)
@@ -105,12 +110,14 @@ def _choose_again(
     return Choice(event, delivery, version_id, hidden_at_first_send(delivery, subscription))
 
 
-def choose_missing(event: Event, subscription: Subscription, grant: Grant | None, actor: str) -> Choice | None:
+def choose_missing(
+    event: Event, subscription: Subscription, grant: Grant | None, actor: str, opt_in: Collection[str]
+) -> Choice | None:
     """Choose an event that has no delivery to the subscription, if it matches now and never had one."""
     if subscription.id in (event.expired_for or ()):
         return None
     filters = filters_outside_transaction(event)
-    if find_content_miss(event, subscription.id, subscription.snapshot, grant, filters):
+    if find_content_miss(event, subscription.id, subscription.snapshot, grant, filters, event.type in opt_in):
         return None
     if actor != Actor.PORTAL:
         return Choice(event, None, subscription.version_id)
@@ -130,4 +137,4 @@ def _was_allowed(event: Event, subscription: Subscription, then: SubscriptionVer
     db.session.commit()
     events = [*then.snapshot.allowed_events, *then.snapshot.events]
     at_most = msgspec.structs.replace(then.snapshot, events=events, is_active=True)
-    return find_miss(event, subscription.id, at_most, grant, filters) is None
+    return find_miss(event, subscription.id, at_most, grant, filters, is_opt_in=False) is None

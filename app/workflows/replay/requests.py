@@ -12,6 +12,7 @@ from sqlalchemy import func, select
 from app.domain.access.audit import audit
 from app.domain.access.rights import Actor
 from app.domain.deliveries.models import Delivery, DeliveryAction, State
+from app.domain.event_types.registry import opt_in_codes
 from app.domain.events.queries import registered_spelling
 from app.domain.partners.queries import current_grant
 from app.domain.replays.models import Include, Replay, ReplayState, Skip
@@ -123,13 +124,14 @@ def count_replay(
     """Count the events that such a replay would queue now."""
     subscription = get_subscription(subscription_id)
     replay, grant = _draft(subscription, fields, actor), current_grant(subscription)
+    opt_in = opt_in_codes()
     count, cursor, deadline = ReplayCount(), Position(None, 0), time.monotonic() + seconds
     while rows := db.session.execute(candidates_after(cursor, replay, subscription, _COUNTED_AT_ONCE)).all():
         positions = [Position(*row) for row in rows]
         for event, delivery in read_with_deliveries(positions, subscription_id):
             if time.monotonic() > deadline:
                 return count
-            if isinstance(choose(event, delivery, replay, subscription, grant), Choice):
+            if isinstance(choose(event, delivery, replay, subscription, grant, opt_in), Choice):
                 count.again += delivery is not None
                 count.delivered += delivery is not None and delivery.state == State.DELIVERED
                 count.missing += delivery is None

@@ -1,0 +1,1 @@
+"""The events that Hooklane publishes about itself, for the operator's backend."""
