@@ -20,7 +20,8 @@ class ReceiverCounts(NamedTuple):
 
 
 def _names(event_type: EventType) -> ColumnElement[bool]:
-    return Subscription.events.has_key(event_type.code)
+    names: ColumnElement[bool] = Subscription.events.has_key(event_type.code)
+    return names
 
 
 def _select_receivers(event_type: EventType) -> Select[Subscription]:
