@@ -48,8 +48,9 @@ def _check_logo(path: FilePath) -> FilePath:
 
 
 def _check_name(text: str) -> str:
-    if not text.isprintable() or len(text) > 60:
-        raise ValueError("must be one line of at most 60 characters")
+    """The name is written into templates and markup as it is."""
+    if not text.isprintable() or len(text) > 60 or re.search(r'[<>{}%"]', text):
+        raise ValueError('must be one line of at most 60 characters, without any of < > { } % "')
     return text
 
 

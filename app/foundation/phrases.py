@@ -17,6 +17,7 @@ from babel.numbers import format_decimal
 from pydantic_core import CoreSchema, core_schema
 
 from app.foundation.content import ERASED, HIDDEN, PrivateUrl
+from app.foundation.labels import USUAL_VOCABULARY, Vocabulary
 from app.foundation.languages import ENGLISH, load_translations
 
 
@@ -157,13 +158,14 @@ class Wording:
     """The variants of a template that suit this reader, best first, such as `partner` and `page`."""
     write_time: Callable[[datetime], str] = in_utc
     language: str = ENGLISH
+    vocabulary: Vocabulary = USUAL_VOCABULARY
 
     def say(self, phrase: Phrase, outer_quote: str | None = None) -> str:
         """A stored phrase keeps its quote on the outside, so the phrases inside it are given `outer_quote`."""
         entry = read_catalogue().get(phrase.code)
         if entry is None:  # During an upgrade, a newer process may have stored a code that this one lacks.
             return phrase.code
-        template = self._choose_template(entry, phrase.params.get("count"))
+        template = self.vocabulary.apply(self._choose_template(entry, phrase.params.get("count")), self.language)
         quote = outer_quote if phrase.quote is None else phrase.quote
         values = {name: self._write(value, quote) for name, value in phrase.params.items()}
         if "page" in self.variants and isinstance(field := phrase.params.get("field"), str):

@@ -28,7 +28,7 @@ from app.foundation.fields import (
     split_mailboxes,
     zone_names,
 )
-from app.foundation.labels import Labels
+from app.foundation.labels import Labels, Vocabulary
 from app.foundation.server_urls import move_hosts_to_query, read_redis_url
 
 
@@ -231,6 +231,10 @@ class Settings(BaseSettings):
 
     def __repr_args__(self) -> list[tuple[str, object]]:
         return []  # Many settings are secrets, so none is shown.
+
+    def vocabulary(self, *, for_partner: bool) -> Vocabulary:
+        """Return the words for a page or an email. The operator's own staff still read the name Hooklane."""
+        return Vocabulary(self.franchise_label, self.store_label, self.portal_name if for_partner else None)
 
     def require(self, name: str, purpose: str) -> None:
         """Stop unless the setting `name`, which only some parts need, has a value."""

@@ -12,7 +12,7 @@ from werkzeug.datastructures import MultiDict
 
 from app.domain.subscriptions.credentials import MASK
 from app.edges.pages.drafts import take_draft
-from app.edges.presenting import current_language
+from app.edges.presenting import current_language, current_vocabulary
 from app.errors import Conflict, FieldFault, NotFound, Problem
 from app.foundation.database import db
 from app.foundation.fields import Model, split_list, storable, validate
@@ -31,7 +31,8 @@ OWN_FIELDS = frozenset(("csrf_token", "once", "confirmed", "next", "shown"))
 
 def say(phrase: Phrase) -> str:
     """A refusal quotes only what the user has typed, so the quote is always shown."""
-    return Wording(shows_content=True, variants=("form", "page"), language=current_language()).say(phrase)
+    wording = Wording(True, ("form", "page"), language=current_language(), vocabulary=current_vocabulary())
+    return wording.say(phrase)
 
 
 def as_text(value: object) -> str:

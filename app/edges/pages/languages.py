@@ -4,16 +4,17 @@ from datetime import timedelta
 from functools import cached_property
 
 from babel.support import NullTranslations
-from flask import Flask, g, redirect, request
+from flask import Flask, current_app, g, redirect, request
 from flask.typing import ResponseReturnValue
 from flask_babel import Babel, Domain, gettext, refresh
 
 from app.edges.pages.formatting import here
-from app.edges.presenting import current_language
+from app.edges.pages.security import cookie_options
+from app.edges.presenting import current_language, current_vocabulary
 from app.foundation.languages import ENGLISH, LANGUAGE_NAMES, load_translations
 
 _AREAS = ("console", "portal")
-_COOKIE = "hooklane_language"
+_COOKIE = "pages_language"
 _MAX_COOKIE_AGE = timedelta(days=365)
 
 
@@ -41,13 +42,27 @@ def remember_choice() -> ResponseReturnValue | None:
         return None
     response = redirect(here(language=None))
     path = f"{request.script_root}/{request.blueprint}"
-    response.set_cookie(_COOKIE, language, max_age=_MAX_COOKIE_AGE, path=path, httponly=True, samesite="Lax")
+    response.set_cookie(_COOKIE, language, max_age=_MAX_COOKIE_AGE, path=path, **cookie_options(current_app))
     return response
+
+
+class _InOperatorsWords(NullTranslations):
+    """Translates into the page's language, and then puts in the operator's labels and name."""
+
+    def gettext(self, message: str) -> str:
+        language = current_language()
+        return current_vocabulary().apply(load_translations(language).gettext(message), language)
+
+    def ngettext(self, msgid1: str, msgid2: str, n: int) -> str:
+        language = current_language()
+        return current_vocabulary().apply(load_translations(language).ngettext(msgid1, msgid2, n), language)
+
+    ugettext, ungettext = gettext, ngettext  # Flask-Babel calls them by these names.
 
 
 class _Catalogues(Domain):
     def get_translations(self) -> NullTranslations:
-        return load_translations(current_language())
+        return _InOperatorsWords()
 
 
 class _Babel(Babel):

@@ -10,6 +10,7 @@ from app.edges.api.docs import reply_with_document
 from app.edges.api.openapi import Audience, describe
 from app.edges.partner_api.access import blueprint
 from app.edges.rights import needs
+from app.foundation.settings import get_settings
 
 
 def _describe_access(right: Right | None) -> dict[str, Any]:
@@ -20,7 +21,7 @@ def _describe_access(right: Right | None) -> dict[str, Any]:
 @cache
 def _document() -> dict[str, Any]:
     partners = Audience(
-        title="Webhooks",
+        title=get_settings().portal_name or "Webhooks",
         has_endpoint=lambda endpoint: endpoint.startswith(f"{blueprint.name}."),
         tag_of=lambda _endpoint, path: path.split("/")[2].replace("-", " "),
         describe_access=_describe_access,

@@ -2,7 +2,7 @@
 
 from flask import Flask
 
-from app.edges.portal import access, deliveries, entering, guides, partner, subscription
+from app.edges.portal import access, brand, deliveries, entering, guides, partner, subscription
 
 __all__ = ["deliveries", "entering", "guides", "partner", "register", "subscription"]
 
@@ -10,3 +10,4 @@ __all__ = ["deliveries", "entering", "guides", "partner", "register", "subscript
 def register(app: Flask) -> None:
     app.url_map.converters["link"] = access.LinkConverter
     app.register_blueprint(access.blueprint)
+    app.register_blueprint(brand.blueprint)

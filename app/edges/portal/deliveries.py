@@ -6,42 +6,41 @@ from flask.typing import ResponseReturnValue
 from app.domain.access.rights import Actor, Right
 from app.domain.deliveries.models import Delivery
 from app.domain.deliveries.queries import (
-    DeliveryQuery,
     LaneDeliveryQuery,
     find_by_sent_id,
-    get_delivery,
-    list_deliveries,
     show_delivery_detail,
 )
 from app.domain.deliveries.resending import find_refusal, is_withheld
-from app.domain.partners.queries import current_grant, subscriptions_of
-from app.domain.subscriptions.queries import get_subscription
+from app.domain.partners.queries import current_grant
 from app.edges.pages import actions
 from app.edges.pages.forms import Form
 from app.edges.portal.access import own, own_partner, partner_route, subscription_route
 from app.edges.portal.guides import own_event_types
 from app.edges.rights import needs
 from app.foundation.fields import validate
-from app.foundation.ids import Kind
+from app.foundation.ids import Kind, read_any_id
+from app.foundation.paging import EventId
 from app.workflows.management.deliveries import retry_delivery
+from app.workflows.management.owned import get_own_delivery, list_own_deliveries, own_subscription_ids
+from app.workflows.management.portal_links import Owner
 
 
-def _get_own(delivery_id: int) -> Delivery:
-    if g.subscription:
-        return get_delivery(delivery_id, subscription_id=own().id)
-    row = get_delivery(delivery_id)
-    subscription = get_subscription(row.subscription_id, deleted_too=True)
-    if subscription.partner_id != own_partner().id or subscription.deleted_at:
-        raise Kind.DELIVERY.missing()
-    return row
+class _Filters(LaneDeliveryQuery):
+    event_id: EventId | None = None
+
+
+def _owner() -> Owner:
+    """Return what the current page is about."""
+    return Owner(own().id) if g.subscription else Owner(partner_id=own_partner().id)
 
 
 def _own_ids() -> list[int]:
-    return [own().id] if g.subscription else [row.id for row in subscriptions_of(own_partner().id)]
+    return own_subscription_ids(_owner())
 
 
 def _retry(delivery_id: int) -> Delivery:
-    return retry_delivery(delivery_id, Actor.PORTAL, subscription_id=_get_own(delivery_id).subscription_id)
+    row = get_own_delivery(_owner(), delivery_id)
+    return retry_delivery(delivery_id, Actor.PORTAL, subscription_id=row.subscription_id)
 
 
 @partner_route("/deliveries", "GET")
@@ -50,11 +49,7 @@ def _retry(delivery_id: int) -> Delivery:
 def deliveries() -> ResponseReturnValue:
     form, page = Form.of_query(), None
     with form.catching():
-        query = validate(LaneDeliveryQuery, form.values)
-        if g.subscription:
-            page = list_deliveries(query, own().id)
-        else:
-            page = list_deliveries(DeliveryQuery.model_construct(**dict(query), partner_id=own_partner().id))
+        page = list_own_deliveries(_owner(), validate(_Filters, form.values))
     return form.render("portal/deliveries.html", page=page, codes=[found.code for found in own_event_types()])
 
 
@@ -63,7 +58,12 @@ def deliveries() -> ResponseReturnValue:
 @needs(Right.READ_OWN)
 def find() -> ResponseReturnValue:
     """Search only by Hooklane's own ids. A search by any other id could reveal data that is hidden from the partner."""
-    row = find_by_sent_id(request.args.get("id", ""), _own_ids())
+    text, owner = request.args.get("id", ""), Owner(g.link.subscription_id, g.link.partner_id)
+    row = find_by_sent_id(text, own_subscription_ids(owner))
+    if g.partner and read_any_id(text) != row.id:
+        event_id = Kind.EVENT.show(row.event_id)
+        if len(list_own_deliveries(owner, validate(_Filters, {"event_id": event_id, "limit": 2})).data) > 1:
+            return redirect(url_for(".deliveries", partner=g.scope["partner"], event_id=event_id))
     return redirect(
         url_for(".delivery", sub=Kind.SUBSCRIPTION.show(row.subscription_id), id=Kind.DELIVERY.show(row.id))
     )
@@ -72,7 +72,7 @@ def find() -> ResponseReturnValue:
 @subscription_route("/deliveries/<id>", "GET")
 @needs(Right.READ_OWN)
 def delivery(id: str) -> str:
-    row, grant = _get_own(Kind.DELIVERY.require(id)), current_grant(own())
+    row, grant = get_own_delivery(_owner(), Kind.DELIVERY.require(id)), current_grant(own())
     return render_template(
         "portal/delivery.html",
         delivery=show_delivery_detail(row),

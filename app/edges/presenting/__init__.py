@@ -4,6 +4,6 @@ Views carry content sealed, and failures as phrases. Every reply of the API and 
 `present`, which reveals what the caller may see, puts the phrases into words, and writes the audit entry.
 """
 
-from app.edges.presenting.presenter import Medium, current_language, present
+from app.edges.presenting.presenter import Medium, current_language, current_vocabulary, present
 
-__all__ = ["Medium", "current_language", "present"]
+__all__ = ["Medium", "current_language", "current_vocabulary", "present"]

@@ -5,6 +5,7 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import Any
 
+from flask import request
 from flask_babel import get_locale
 from pydantic import BaseModel
 
@@ -18,8 +19,10 @@ from app.domain.partners.queries import PartnerView
 from app.domain.subscriptions.queries import SubscriptionView
 from app.edges.presenting.times import local_time
 from app.foundation.content import Content, PrivateUrl
+from app.foundation.labels import Vocabulary
 from app.foundation.languages import ENGLISH
 from app.foundation.phrases import Phrase, Wording, in_utc
+from app.foundation.settings import get_settings
 from app.wire.protocols.envelope import Envelope
 from app.workflows.access.readings import note_content_opened
 
@@ -36,6 +39,11 @@ def current_language() -> str:
     """Return the language of the page that is being made."""
     locale = get_locale()
     return locale.language if locale else ENGLISH
+
+
+def current_vocabulary() -> Vocabulary:
+    """Return the operator's words for the page that is being made."""
+    return get_settings().vocabulary(for_partner=request.blueprint == "portal")
 
 
 def present(value: Any, caller: Caller, medium: Medium) -> Any:
@@ -60,8 +68,10 @@ class _Presenter:
         variants = ("partner",) if self._is_partner else ()
         shows_quotes = self._may_read_content and not self._caller.has_hidden_fields
         if self._medium == Medium.PAGE:
-            return Wording(shows_quotes, (*variants, "page"), local_time, current_language())
-        return Wording(shows_quotes, variants, in_utc)
+            return Wording(shows_quotes, (*variants, "page"), local_time, current_language(), current_vocabulary())
+        # The API's fields are named after franchises and stores, so its sentences keep those words.
+        product = get_settings().portal_name if self._is_partner else None
+        return Wording(shows_quotes, variants, in_utc, vocabulary=Vocabulary(product=product))
 
     def show(self, value: Any) -> Any:
         """Whatever holds nothing to reveal or to word is returned as it is, and not copied."""

@@ -3,7 +3,7 @@
 import logging
 from datetime import timedelta
 from email.message import EmailMessage
-from email.utils import format_datetime
+from email.utils import format_datetime, formataddr, parseaddr
 
 from sqlalchemy import delete, func, select, update
 
@@ -32,13 +32,21 @@ def request_mailing() -> int:
     return due
 
 
+def _sender_named(name: str) -> str:
+    """The default address has our name in it, so it is used only for the operator's own mail."""
+    settings = get_settings()
+    is_chosen = "alert_email_from" in settings.model_fields_set
+    return formataddr((name, parseaddr(settings.alert_email_from)[1] if is_chosen else "webhooks@localhost"))
+
+
 def _compose(email: Email) -> EmailMessage:
-    message = EmailMessage()
-    message["From"] = get_settings().alert_email_from
+    message, settings = EmailMessage(), get_settings()
+    brand = None if email.recipient in settings.alert_email_to else settings.portal_name
+    message["From"] = _sender_named(brand) if brand else settings.alert_email_from
     message["To"] = email.recipient
-    message["Subject"] = "[Hooklane] " + " ".join(email.subject.split())
+    message["Subject"] = f"[{brand or 'Hooklane'}] " + " ".join(email.subject.split())
     message["Date"] = format_datetime(email.created_at)
-    message["Message-ID"] = f"<{email.id:x}@hooklane.invalid>"
+    message["Message-ID"] = f"<{email.id:x}@webhooks.invalid>"
     body = email.body_with_quotes or email.body
     message.set_content(body, cte="quoted-printable" if not body.isascii() else None)
     return message

@@ -87,3 +87,17 @@ def test_a_links_options_are_read_as_typed_or_refused_by_name(site, receiver):
     for field, value in (("locale", "tlh"), ("return_url", "javascript:alert(1)"), ("return_url", "/settings")):
         assert field in site.request("POST", path, {field: value}).text
     assert len(site.get(path)["data"]) == 1
+
+
+def test_an_event_that_went_to_two_endpoints_is_found_with_both_deliveries(site, receiver, partner_of):
+    partner = site.add_partner()
+    scope = {"franchise_id": partner["franchise_ids"][0]}
+    first, second = (site.subscribe(f"{receiver.url}/{n}", partner_id=partner["id"], **scope) for n in (1, 2))
+    rival, event = site.subscribe(receiver, **scope), site.publish(scope)
+    site.publish(scope)
+    ids = [site.deliveries(each)[-1]["id"] for each in (first, second, rival)]
+    portal = partner_of(partner)
+    for path in ("/find", f"/subscriptions/{first['id']}/find"):
+        assert set(re.findall(r"dlv_\w+", portal.read(path, id=event))) == set(ids[:2])
+    assert portal.get("/find", id=ids[1]).url.endswith(ids[1])
+    assert partner_of(first).get("/find", id=event).url.endswith(ids[0])
