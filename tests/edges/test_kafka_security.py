@@ -1,15 +1,22 @@
-"""Signing in to a real broker with OAUTHBEARER, SCRAM and a client certificate, each over TLS."""
+"""The bridge and a destination sign in to a real broker with OAUTHBEARER, SCRAM and a client certificate, over TLS."""
 
 import base64
 import json
 import time
 from contextlib import closing
+from pathlib import Path
 from types import SimpleNamespace
 from urllib.parse import parse_qsl
 
 import pytest
 import trustme
-from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat, load_pem_private_key
+from cryptography.hazmat.primitives.serialization import (
+    BestAvailableEncryption,
+    Encoding,
+    NoEncryption,
+    PrivateFormat,
+    load_pem_private_key,
+)
 from joserfc import jwt
 from joserfc.jwk import RSAKey
 from kafka import KafkaProducer
@@ -124,6 +131,49 @@ def test_the_bridge_and_doctor_sign_in_and_log_no_secret(secured, new_site, mann
     wait_until_read()
     assert doctors_verdict(site).startswith("ok   kafka    1 topics")
     assert not [secret for secret in (SECRET, *secured.token_server.tokens) if secret in site.logs()]
+
+
+def send_test_event(site, secured, manner, **members):
+    """The destination has the bridge's settings in lower case, with each file's text in place of its name."""
+    settings = {name: value for name, value in secured.settings[manner].items() if name.startswith("KAFKA_")}
+    destination = {
+        name.removeprefix("KAFKA_").lower(): Path(value).read_text() if name.endswith("FILE") else value
+        for name, value in settings.items()
+    }
+    if certificate := destination.get("ssl_certfile"):
+        key = load_pem_private_key(certificate.encode(), password=None)
+        locked = key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, BestAvailableEncryption(SECRET.encode()))
+        destination |= {"ssl_keyfile": locked.decode(), "ssl_password": SECRET}
+    secured.producer.send("partner", b"This makes the topic.").get(30)
+    destination |= {"type": "kafka", "topic": "partner", **members}
+    subscription = site.subscribe(None, destination=destination, max_attempts=1)
+    delivery = site.delivery(site.act(subscription, "test"), attempt_number=1)
+    shown = json.dumps([subscription, delivery]) + site.logs()
+    assert not [secret for secret in (SECRET, "PRIVATE KEY", *secured.token_server.tokens) if secret in shown]
+    return delivery
+
+
+@pytest.mark.parametrize("manner", ["oauth", "scram", "certificate"])
+def test_a_destination_signs_in_and_shows_no_secret(secured, site, manner):
+    delivery = send_test_event(site, secured, manner)
+    assert (delivery["state"], delivery["attempts"][0]["error"]) == ("delivered", None)
+
+
+@pytest.mark.parametrize(
+    ("manner", "members", "words"),
+    [
+        ("oauth", {"oauth_client_secret": f"{SECRET}3"}, "The token server answered HTTP 401"),
+        ("oauth", {"oauth_audience": "billing"}, "Kafka refused the OAuth token"),
+        ("scram", {"sasl_password": f"{SECRET}3"}, "Kafka refused the user name or password"),
+        ("scram", {"sasl_mechanism": "PLAIN"}, "does not offer PLAIN"),
+        ("scram", {"ssl_cafile": None}, "The certificate was not accepted"),
+        ("scram", {"security_protocol": "SASL_PLAINTEXT", "ssl_cafile": None}, "whether it needs SSL"),
+        ("scram", {"security_protocol": "SSL", "sasl_username": None, "sasl_password": None}, "security protocol"),
+        ("certificate", dict.fromkeys(["ssl_certfile", "ssl_keyfile", "ssl_password"]), "wants a client certificate"),
+    ],
+)
+def test_a_destination_that_is_kept_out_says_why(secured, site, manner, members, words):
+    assert words in send_test_event(site, secured, manner, **members)["attempts"][0]["error"]
 
 
 @pytest.mark.long

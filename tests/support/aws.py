@@ -1,5 +1,6 @@
 """MinIO for S3 and moto for SQS, on loopback, and clients that read back what they hold."""
 
+import json
 import os
 import secrets
 import sys
@@ -7,6 +8,7 @@ from functools import cached_property
 
 import boto3
 import botocore.session
+import requests
 from botocore.config import Config
 
 from app.edges.embedded.ports import LOOPBACK, claim_free_port
@@ -35,12 +37,15 @@ class _AwsServer(Server):
 
     @cached_property
     def client(self):
+        return self._new_client(self.service)
+
+    def _new_client(self, service):
         """It ignores the machine's own AWS settings, and is made without any code of the product."""
         ignored = ("profile", "config_file", "credentials_file", "csm_enabled")
         core = botocore.session.Session(dict.fromkeys(ignored, (None, None, None, None)))
         session = boto3.Session(self.access_key_id, self.secret_access_key, None, REGION, core)
         config = Config(proxies={}, defaults_mode="legacy", retries={"total_max_attempts": 1})
-        return session.client(self.service, endpoint_url=self.url, config=config)
+        return session.client(service, endpoint_url=self.url, config=config)
 
 
 class Minio(_AwsServer):
@@ -76,8 +81,6 @@ class Minio(_AwsServer):
 
 
 class Moto(_AwsServer):
-    """It accepts any keys."""
-
     name, service = "moto", "sqs"
 
     def _prepare(self):
@@ -88,3 +91,18 @@ class Moto(_AwsServer):
 
     def _is_ready(self):
         return is_listening(self.port)
+
+    def demand_keys(self):
+        """Make a user, and from then on check each request's signature as AWS does."""
+        iam = self._new_client("iam")
+        iam.create_user(UserName="hooklane")
+        policy = {"Version": "2012-10-17", "Statement": [{"Effect": "Allow", "Action": "sqs:*", "Resource": "*"}]}
+        iam.put_user_policy(UserName="hooklane", PolicyName="queues", PolicyDocument=json.dumps(policy))
+        key = iam.create_access_key(UserName="hooklane")["AccessKey"]
+        self.access_key_id, self.secret_access_key = key["AccessKeyId"], key["SecretAccessKey"]
+        with requests.Session() as http:
+            http.trust_env = False
+            http.post(
+                f"{self.url}/moto-api/reset-auth", b"0", headers={"Content-Type": "text/plain"}
+            ).raise_for_status()
+        self.client.list_queues()

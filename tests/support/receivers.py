@@ -70,6 +70,9 @@ class Receiver:
             def do_POST(self):
                 receiver._handle(self)
 
+            def do_PUT(self):
+                receiver._handle(self)
+
             def log_message(self, *_):
                 pass
 

@@ -32,3 +32,11 @@ class Outcome:
 def too_large(size: int, limit: int) -> Failure:
     """Return the failure that makes a delivery a dead letter at once, and names the limit."""
     return Failure(ErrorKind.TOO_LARGE, Phrase("message_too_large", size=size, limit=limit))
+
+
+class Failed(Exception):
+    """Carries a failure out of a library's callback, or out of several steps that end at the first one."""
+
+    def __init__(self, failure: Failure) -> None:
+        super().__init__(failure.phrase)
+        self.failure = failure

@@ -1,0 +1,51 @@
+"""A topic in a partner's Kafka.
+
+options   the members of the destination
+sending   turning deliveries into records, and Kafka's answers into outcomes
+producer  finding each partition's leader, and writing to it
+brokers   the connections, and signing in
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+from app.foundation.languages import translatable
+from app.wire.destinations.base import Destination, Network, Sender
+from app.wire.destinations.kafka.options import KafkaOptions
+from app.wire.outbound.urls import origin_of
+
+
+def _name_cluster(options: Mapping[str, Any]) -> str:
+    return f"kafka://{','.join(sorted(options['bootstrap_servers'].split(',')))}"
+
+
+class Kafka(Destination):
+    name = "kafka"
+    title = translatable("Kafka")
+    options = KafkaOptions
+    secret_names = ("sasl_password", "oauth_client_secret", "ssl_keyfile", "ssl_password")
+    address_names = ("bootstrap_servers", "topic")
+    multiline_names = ("ssl_cafile", "ssl_certfile", "ssl_keyfile")
+    max_parcels = 500
+
+    def address(self, options: Mapping[str, Any]) -> str:
+        return f"{_name_cluster(options)}/{options['topic']}"
+
+    def origin(self, options: Mapping[str, Any]) -> str:
+        """The token server is part of it, so that a stored client secret cannot be pointed at another one."""
+        token_url = options.get("oauth_token_url")
+        return f"{_name_cluster(options)} ({origin_of(token_url)})" if token_url else _name_cluster(options)
+
+    def urls(self, options: Mapping[str, Any]) -> dict[str, str]:
+        """The guard checks every broker when a send connects, so the first one is enough for an early warning."""
+        scheme = "https" if options["security_protocol"].endswith("SSL") else "http"
+        urls = {"bootstrap_servers": f"{scheme}://{options['bootstrap_servers'].partition(',')[0]}"}
+        return urls | ({"oauth_token_url": options["oauth_token_url"]} if options.get("oauth_token_url") else {})
+
+    def open_sender(self, network: Network) -> Sender[Any]:
+        from app.wire.destinations.kafka.sending import KafkaSender
+
+        return KafkaSender(network.client)
+
+
+DESTINATION = Kafka()
