@@ -10,7 +10,19 @@ import traceback
 from functools import partial
 from pathlib import Path
 
-from tests.bench import ceilings, chores, erasure, footprint, latency, live, neighbours, storage, tenants, throughput
+from tests.bench import (
+    batches,
+    ceilings,
+    chores,
+    erasure,
+    footprint,
+    latency,
+    live,
+    neighbours,
+    storage,
+    tenants,
+    throughput,
+)
 from tests.bench.contenders import Hooklane
 from tests.bench.figures import RELEASE, Figures
 from tests.bench.ground import Ground
@@ -30,6 +42,7 @@ _PARTS = {
     **{name: partial(throughput.compare, name) for name in throughput.COMPARED},
     "partners": throughput.spread_among_partners,
     "one-key": throughput.one_key,
+    "batches": batches.compare,
     "formats": throughput.formats,
     "kafka-50": partial(latency.compare, 50, with_baseline=True),
     "kafka-500": partial(latency.compare, 500, with_baseline=False),

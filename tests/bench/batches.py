@@ -1,7 +1,7 @@
 """Draining one subscription's waiting deliveries, singly and in batches of 100."""
 
 from tests.bench.figures import US
-from tests.bench.meters import check_work, measure_drain
+from tests.bench.meters import CpuMeter, arrivals, check_work
 from tests.support.backlogs import store_pending
 
 SINGLY, IN_BATCHES = "backlog, singly", "backlog, in batches"
@@ -17,9 +17,10 @@ def _drain(ground, count, manner, **settings):
     store_pending(database.url, count)
     with ground.site(database) as site:
         pids = [process.pid for process in site.start("worker", "beat")]
-        measured = measure_drain(ground, site, pids, count)
+        meter = CpuMeter(own=pids, postgres=[ground.postgres.pid], receiver=[ground.receivers.pid])
+        *_, tally = arrivals(ground.receivers, count)
         check_work(ground, site, count)
-        return measured
+        return {"per second": count / (tally.last_at - tally.first_at), **meter.ms_for_each(count)}
 
 
 def compare(ground, figures, options):

@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from tests.bench.batches import IN_BATCHES, SINGLY, SLOW_IN_BATCHES, SLOW_SINGLY
 from tests.bench.ceilings import OUR_LOOP, RELEASE_LOOP
 from tests.bench.chores import APPLY_RUNS
 from tests.bench.erasure import FILTERS, UNDISTURBED
@@ -68,6 +69,8 @@ TARGETS = [
     _against_contender(PLAIN, "receivers", _SPEED, least=3),
     *(_against_contender(RELEASE, row, _SPEED, least=0.95) for row in COMPARED),
     _against_contender(RELEASE, "one-key", _SPEED, least=3),
+    _against_row(SINGLY, IN_BATCHES, _SPEED, least=3),
+    _against_row(SLOW_SINGLY, SLOW_IN_BATCHES, _SPEED, least=80),
     _ours("busy", _SPEED, against=("ceiling", OUR_LOOP, _SPEED), least=0.55),
     _ours("busy", _SPEED, against=("ceiling", RELEASE_LOOP, _SPEED)),
     *(_against_row(base, row, _SPEED, least=0.8) for row, base in _GROWN_FROM.items()),

@@ -22,7 +22,7 @@ from app.foundation.validation import is_about_type_or_size
 
 _LISTS = ("events", "include")
 """Fields that are a group of checkboxes."""
-_NESTED = ("protocol_options", "auth", "tls", "endpoint_defaults")
+_NESTED = ("destination", "batch", "protocol_options", "auth", "tls", "endpoint_defaults")
 """Objects whose members each have a field of their own."""
 _VERSION_OF = "version of "
 """In `shown`, this and the name of a secret field is the key of the version in which that field last changed."""

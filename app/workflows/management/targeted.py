@@ -14,6 +14,7 @@ from app.domain.events.models import Source
 from app.domain.grants.grant import ALL_FRANCHISES
 from app.domain.partners.queries import current_grant
 from app.domain.subscriptions.choices import may_receive
+from app.domain.subscriptions.destinations import check_partner_may_touch
 from app.domain.subscriptions.matching import find_type_ban
 from app.domain.subscriptions.models import Subscription
 from app.domain.subscriptions.queries import get_subscription
@@ -55,6 +56,8 @@ def send_callback(fields: CallbackInput, data: bytes, traceparent: str | None) -
     if fields.notify_url:
         check_address(fields.notify_url, "notify_url", exempt=True)
     subscription = get_subscription(fields.subscription_id)
+    if fields.notify_url and not subscription.webhook_url:
+        raise Invalid(Phrase("only_for_webhooks", type=subscription.snapshot.destination_type.name), "notify_url")
     if subscription.snapshot.protocol == "mdp" and not isinstance(fields.data, dict):
         raise Invalid(Phrase("callback_not_object"), "data")
     grant = current_grant(subscription)
@@ -79,6 +82,8 @@ def send_test_event(subscription_id: int, code: str | None, actor: Actor) -> Del
     """Send the example of the type `code`, or else of the first type that the subscription takes."""
     subscription = get_subscription(subscription_id)
     snapshot, grant = subscription.snapshot, current_grant(subscription)
+    if actor == Actor.PORTAL:
+        check_partner_may_touch(snapshot)
     if grant and not grant.has_any_of_scope(snapshot.franchise_id, snapshot.store_id):
         raise Conflict(Phrase("scope_outside_grant"))
     if not code and subscription.receives_nothing:

@@ -16,6 +16,7 @@ from app.domain.event_types.registry import opt_in_codes
 from app.domain.events.queries import registered_spelling
 from app.domain.partners.queries import current_grant
 from app.domain.replays.models import Include, Replay, ReplayState, Skip
+from app.domain.subscriptions.destinations import check_partner_may_touch
 from app.domain.subscriptions.models import Subscription
 from app.domain.subscriptions.queries import get_subscription
 from app.errors import Forbidden
@@ -92,6 +93,7 @@ def show_replay(replay: Replay) -> ReplayView:
 def _draft(subscription: Subscription, fields: NewReplay, actor: Actor) -> Replay:
     since = fields.since
     if actor == Actor.PORTAL:
+        check_partner_may_touch(subscription.snapshot)
         if Include.ENDED in fields.include:
             raise Forbidden(Phrase("ended_by_operator"), "include")
         since = max(since or subscription.created_at, subscription.created_at)
