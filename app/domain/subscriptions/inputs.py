@@ -48,7 +48,20 @@ class NewSubscription(input_model(_EDITABLE, is_change=False)):  # type: ignore[
     pass
 
 
-class SubscriptionChange(input_model(_EDITABLE, is_change=True)):  # type: ignore[misc]
+class Retargeting(SettingsInput):
+    retarget: bool = Field(
+        default=False, description="Also move the waiting deliveries, which otherwise keep the URL that they had."
+    )
+
+    def sent(self) -> dict[str, Any]:
+        return {name: value for name, value in super().sent().items() if name != "retarget"}
+
+
+class SettingsChange(input_model(_EDITABLE, is_change=True)):  # type: ignore[misc]
+    """A change as a file states it, which holds settings and no action."""
+
+
+class SubscriptionChange(SettingsChange, Retargeting):
     """Only the fields that are sent change."""
 
 

@@ -11,6 +11,7 @@ from app.domain.event_types.codes import covers
 from app.domain.event_types.registry import resolve_entries
 from app.domain.events.expressions import check_expressions
 from app.domain.subscriptions.authentication import revise_authentication
+from app.domain.subscriptions.chats import chat_digest, check_chat, prepare_chat
 from app.domain.subscriptions.credentials import MASK, Credentials, Header
 from app.domain.subscriptions.destinations import fit_to_type, revise_destination
 from app.domain.subscriptions.snapshot import FIELDS, Snapshot
@@ -55,6 +56,7 @@ def revise(old: Snapshot, credentials: Credentials, sent: dict[str, Any], actor:
         raise Invalid(Phrase("set_already"), "partner_id")
     check_expressions(sent, stored=old)
     old, credentials, sent = fit_to_type(old, credentials, sent)
+    sent = prepare_chat(old, sent, actor)
     values = {name: value for name, value in sent.items() if not FIELDS[name].is_secret}
     values |= _revise_events(old, sent, actor)
     if sent.get("is_active", old.is_active) != old.is_active:
@@ -81,8 +83,8 @@ def revise(old: Snapshot, credentials: Credentials, sent: dict[str, Any], actor:
         options = protocol.options.model_validate(given).model_dump()
     except ValidationError as error:
         name, message = describe_errors(error)[0]
-        raise Invalid(message, f"protocol_options.{name}") from None
-    keys = {name: options.pop(name) for name in protocol.key_names}
+        raise Invalid(message, f"protocol_options.{name}" if name else "protocol_options") from None
+    keys = {name: options.pop(name) for name in protocol.key_names if options[name] is not None}
     for name in protocol.own_headers(options):
         if name.lower() in map(str.lower, headers):
             raise Invalid(Phrase("header_carries_signature", name=name), "headers")
@@ -94,7 +96,8 @@ def revise(old: Snapshot, credentials: Credentials, sent: dict[str, Any], actor:
     snapshot, credentials = revise_destination(msgspec.structs.replace(old, **values), credentials, sent)
     if snapshot.destination_type is WEBHOOK:
         snapshot, credentials = revise_authentication(snapshot, credentials, sent, actor)
-    return Revision(snapshot, credentials, generated)
+    check_chat(snapshot, keys)
+    return Revision(msgspec.structs.replace(snapshot, chat_digest=chat_digest(snapshot, keys)), credentials, generated)
 
 
 def _revise_events(old: Snapshot, sent: dict[str, Any], actor: Actor) -> dict[str, Any]:

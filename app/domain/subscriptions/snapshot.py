@@ -27,6 +27,7 @@ from app.wire.destinations import DESTINATIONS, WEBHOOK
 from app.wire.destinations.base import Destination
 from app.wire.protocols import PROTOCOLS
 from app.wire.protocols.base import Protocol
+from app.wire.protocols.chat import Chat
 
 _SENDING, _PAYLOAD = FormSection.SENDING, FormSection.PAYLOAD
 
@@ -115,6 +116,10 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
         dict[str, Any], Setting(is_secret=True, is_kept_by_delivery=True, is_endpoint_default=True)
     ] = {}
     """The options without the protocol's keys, which are secret."""
+    chat_digest: str = ""
+    """A hash of a chat's token and id, which tells apart the chats that share one URL."""
+    moved_version_ids: list[int] = []
+    """For a version that a partner's move added, the versions whose waiting deliveries it takes over."""
     payload_format: Annotated[
         str,
         Setting(
@@ -315,7 +320,7 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def destination_key(self) -> str | None:
         """Two active subscriptions with the same key, partner, franchise and store are duplicates."""
-        return self.address
+        return f"{self.address}#{self.chat_digest}" if self.chat_digest else self.address
 
     @property
     def is_exempt(self) -> bool:
@@ -334,12 +339,22 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def key_names(self) -> tuple[str, ...]:
-        return _defaults_of(self.protocol).key_names
+        """The protocol's keys that are set. A key that is not set is null among the options."""
+        return tuple(name for name in _defaults_of(self.protocol).key_names if name not in self.protocol_options)
+
+    @property
+    def is_chat(self) -> bool:
+        return isinstance(_defaults_of(self.protocol), Chat)
+
+    @property
+    def rate(self) -> float | None:
+        """The rate limit that applies: the subscription's own, or else its protocol's."""
+        return self.rate_limit or _defaults_of(self.protocol).rate_limit(self.protocol_options)
 
     @property
     def signs_with_secret(self) -> bool:
         """False if the protocol signs with its own keys or with a key pair."""
-        return not self.key_names and self.protocol_options.get("signing") != "ed25519"
+        return not _defaults_of(self.protocol).key_names and self.protocol_options.get("signing") != "ed25519"
 
     def waits(self, protocol: str) -> Sequence[float]:
         default = _defaults_of(protocol).retry_backoff or get_settings().webhook_retry_backoff_seconds

@@ -10,7 +10,7 @@ from app.domain.event_types.registry import EventTypeView
 from app.domain.grants.grant import ALL_FRANCHISES
 from app.domain.subscriptions.choices import PARTNER_FIELDS, check_fields
 from app.domain.subscriptions.declaration import Editor
-from app.domain.subscriptions.inputs import SettingsInput, input_model
+from app.domain.subscriptions.inputs import Retargeting, SettingsInput, input_model
 from app.domain.subscriptions.queries import SubscriptionView
 from app.domain.subscriptions.snapshot import FIELDS, editable_by
 from app.foundation.paging import Page
@@ -53,7 +53,7 @@ class NewEndpoint(input_model((_EDITABLE | {"franchise_id": _FRANCHISE}).values(
         return {"franchise_id": self.franchise_id, **super().sent()}
 
 
-class EndpointChange(input_model(_EDITABLE.values(), is_change=True), _PartnerInput):  # type: ignore[misc]
+class EndpointChange(input_model(_EDITABLE.values(), is_change=True), _PartnerInput, Retargeting):  # type: ignore[misc]
     """Only the fields that are sent change."""
 
 

@@ -55,6 +55,14 @@ class Request(NamedTuple):
     query: str = ""
 
 
+class Refusal(NamedTuple):
+    """A service's own account of why it did not take a message."""
+
+    phrase: Phrase
+    retry_after: float = 0
+    """For how many seconds the service wants no message at all."""
+
+
 class Options(BaseModel):
     model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
 
@@ -63,7 +71,7 @@ class Protocol(ABC):
     name: ClassVar[str]
     options: ClassVar[type[Options]]
     key_names: ClassVar[tuple[str, ...]] = ()
-    """These options are secret. Hooklane generates any of them that the user leaves out."""
+    """These options are secret. One that the user leaves out gets its default, which may be generated or None."""
     multiline_names: ClassVar[tuple[str, ...]] = ()
     """A form asks for these options in a text area."""
     retry_backoff: ClassVar[Sequence[float] | None] = None
@@ -80,6 +88,18 @@ class Protocol(ABC):
         if message.transformed is not None:
             return message.transformed
         return message.envelope.data_as_json() if message.is_raw else message.envelope.encode()
+
+    def add_credentials(self, url: str, options: Mapping[str, Any], timestamp: int) -> str:
+        """Return the URL that is really requested. What this adds is secret, and is never logged."""
+        return url
+
+    def rate_limit(self, options: Mapping[str, Any]) -> float | None:
+        """Return the requests a second that the service allows, which apply unless the subscription sets its own."""
+        return None
+
+    def read_refusal(self, status: int, body: bytes) -> Refusal | None:
+        """Return the refusal in a reply of any status, for a service that documents its errors."""
+        return None
 
     def find_fault(self, status: int, body: bytes, *, is_status_listed: bool) -> Phrase | None:
         """Return why a reply is a failure although its status is one of success, or None if it is a success.
@@ -102,6 +122,9 @@ class Protocol(ABC):
     def own_headers(self, options: Mapping[str, Any]) -> tuple[str, ...]:
         """Return the headers that the options name. A custom header must not replace them."""
         return ()
+
+    def attempt_header(self, options: Mapping[str, Any]) -> str:
+        return "webhook-attempt"
 
     def public_key(self, options: Mapping[str, Any], secret: Secret) -> str | None:
         return None

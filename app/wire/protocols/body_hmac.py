@@ -137,6 +137,9 @@ class BodyHmac(Protocol):
             headers[name] = sign(secret.shared, body, options, message.webhook_id, str(timestamp))
         return Request(body, headers)
 
+    def attempt_header(self, options: Mapping[str, Any]) -> str:
+        return str(options.get("header_names", {}).get("attempt", USUAL_NAMES["attempt"]))
+
     def own_headers(self, options: Mapping[str, Any]) -> tuple[str, ...]:
         return options["header"], f"{options['header']}-Previous", *options.get("header_names", {}).values()
 

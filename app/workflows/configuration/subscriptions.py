@@ -12,9 +12,10 @@ from app.domain.access.rights import Actor
 from app.domain.event_types.codes import covers
 from app.domain.subscriptions.auth_inputs import OAuth2Auth
 from app.domain.subscriptions.authentication import unsent_warnings
+from app.domain.subscriptions.chats import move_token_to_options
 from app.domain.subscriptions.credentials import MASK, Credentials, new_secret
 from app.domain.subscriptions.destinations import list_new_urls
-from app.domain.subscriptions.inputs import NewSubscription, SubscriptionChange
+from app.domain.subscriptions.inputs import NewSubscription, SettingsChange
 from app.domain.subscriptions.models import Subscription
 from app.domain.subscriptions.queries import show_settings
 from app.domain.subscriptions.revision import Revision, revise
@@ -52,7 +53,7 @@ def _read_values(entry: Entry) -> Entry:
     return values
 
 
-def _new_urls(old: Snapshot, fields: NewSubscription | SubscriptionChange) -> dict[str, str]:
+def _new_urls(old: Snapshot, fields: NewSubscription | SettingsChange) -> dict[str, str]:
     urls = {}
     if fields.webhook_url not in (None, old.webhook_url):
         urls["webhook_url"] = fields.webhook_url
@@ -103,15 +104,15 @@ class Subscriptions(Section):
         dropped = drop_unbacked_masks(values, old.snapshot)
         unmask_urls(values, old.snapshot)
         partner = self._take_partner(values)
-        fields: NewSubscription | SubscriptionChange
+        fields: NewSubscription | SettingsChange
         if row:
             del values[self.key]
-            fields = validate(SubscriptionChange, values)
+            fields = validate(SettingsChange, values)
         else:
             fields = validate(NewSubscription, values)
         if fields.partner_id is not None and fields.partner_id not in self._partners.keys:
             raise Invalid(Kind.PARTNER.missing().phrase, "partner_id")
-        sent = fields.sent() | partner
+        sent = move_token_to_options(old.snapshot, fields.sent() | partner)
         left = keep_disabled(sent, old.snapshot)
         new = revise(old.snapshot, old.credentials, sent, Actor.API)
         history = [*self._deleted_ids.get(key, ()), *([row.id] if row else ())]

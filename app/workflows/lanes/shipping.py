@@ -14,6 +14,7 @@ from app.wire.destinations.base import Destination, Parcel, Sender, Shipment
 from app.wire.destinations.batches import EMPTY_BATCH_BYTES, batch_id, encode_member
 from app.wire.destinations.outcomes import Outcome, too_large
 from app.wire.outbound.failures import ErrorKind, Failure
+from app.wire.protocols.chat import TooLong
 from app.workflows.lanes.attempts import Attempt
 from app.workflows.lanes.scheduling.values import Sent
 from app.workflows.lanes.work import DeliveryJob, WorkerStart
@@ -138,6 +139,8 @@ class Shipping:
             outcomes = sender_of(self.destination.kind).send(self.destination.target, shipment)
             if len(outcomes) != len(self._packed):
                 raise ValueError("A sender must return one outcome for each parcel.")
+        except TooLong as error:
+            return [Outcome(Failure(ErrorKind.TOO_LARGE, error.phrase))]
         except Exception as error:
             return [Outcome(_crash(error, self._packed[0]))] * len(self._packed)
         return outcomes

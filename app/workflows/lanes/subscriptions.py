@@ -76,9 +76,9 @@ class OpenSubscription:
     def limits(self) -> Limits:
         snapshot = self.snapshot
         between_probes = probe_wait(snapshot) if snapshot.circuit_breaker else None
-        grouping = _grouping_of(snapshot, snapshot.rate_limit)
+        grouping = _grouping_of(snapshot, snapshot.rate)
         group_size = grouping.max_jobs if grouping else 1
-        return Limits(snapshot.max_concurrency, snapshot.rate_limit, snapshot.ordered, between_probes, group_size)
+        return Limits(snapshot.max_concurrency, snapshot.rate, snapshot.ordered, between_probes, group_size)
 
     def hidden_in_send(self, also_hidden: list[str] | None) -> HiddenFields | None:
         """Return what a send must leave out of its event, or None if it sends the whole event."""
@@ -103,13 +103,14 @@ class OpenSubscription:
         if version_id not in self._destinations:
             self._destinations[version_id] = self._open_destination(version_id)
         usual = self._destinations[version_id]
-        if not notify_url or usual.kind is not WEBHOOK:
+        # A chat's token goes only to the URL that it was set for.
+        if not notify_url or usual.kind is not WEBHOOK or usual.route.version.snapshot.is_chat:
             return usual
         if (version_id, notify_url) not in self._callback_destinations:
             if len(self._callback_destinations) >= _MAX_NOTIFY_URLS:
                 self._callback_destinations.clear()
             endpoint = self._build_endpoint(usual.route, notify_url, is_exempt=True)
-            grouping = _grouping_of(usual.route.version.snapshot, self.snapshot.rate_limit)
+            grouping = _grouping_of(usual.route.version.snapshot, self.snapshot.rate)
             self._callback_destinations[version_id, notify_url] = OpenDestination(usual.route, endpoint, grouping)
         return self._callback_destinations[version_id, notify_url]
 
@@ -125,7 +126,7 @@ class OpenSubscription:
         else:
             self._hash_key = self._hash_key or bytes(run_alone(SQL["read_hash_key"])[0].fingerprint_key)
             target = self._build_target(route)
-        return OpenDestination(route, target, _grouping_of(kept, self.snapshot.rate_limit))
+        return OpenDestination(route, target, _grouping_of(kept, self.snapshot.rate))
 
     def _build_target(self, route: Route) -> Target:
         """Corrected credentials apply to waiting deliveries too, unless those go to another server."""
@@ -141,7 +142,9 @@ class OpenSubscription:
         origin = origin_of(url)
         if origin not in self._authentications:
             self._authentications[origin] = authentication_for(origin, self.id, self._current.credentials)
-        keys = [secret.shared for secret in self._secrets] + [route.options[name] for name in route.protocol.key_names]
+        keys = [secret.shared for secret in self._secrets] + [
+            route.options[name] or "" for name in route.protocol.key_names
+        ]
         return Endpoint(
             options={},
             protocol=route.protocol,

@@ -18,6 +18,7 @@ from app.foundation.ids import Kind
 from app.foundation.phrases import Phrase
 from app.foundation.statements import as_array, run_alone
 from app.foundation.stored_phrases import as_parameter
+from app.workflows.management.moves import list_moves
 from app.workflows.management.narrowing import finish_narrowing
 
 _BATCH = 1000
@@ -70,6 +71,16 @@ def settle_soon(*subscription_ids: int) -> None:
             queue.send(queue.SETTLE, Kind.SUBSCRIPTION.show(number))
 
 
+def _finish_moves(subscription_id: int, deadline: float) -> bool:
+    """Return False if the deadline came first, or if the partner has made another move meanwhile."""
+    moves = list_moves(subscription_id)
+    for version, taken_over in moves:
+        is_left_behind = waiting.c.finished_at.is_(None) & waiting.c.version_id.in_(taken_over)
+        if not change_waiting(subscription_id, is_left_behind, "retarget", deadline, version=version):
+            return False
+    return list_moves(subscription_id) == moves
+
+
 def _settle(subscription: Subscription, deadline: float) -> bool:
     number, lane = subscription.id, subscription.lane
     if subscription.deleted_at and not end_waiting(number, Phrase("ended_with_subscription"), deadline, true()):
@@ -80,6 +91,8 @@ def _settle(subscription: Subscription, deadline: float) -> bool:
         version = lane.retargeted_version_id
         is_left_behind = waiting.c.finished_at.is_(None) & (waiting.c.version_id < version)
         if not change_waiting(number, is_left_behind, "retarget", deadline, version=version):
+            return False
+        if not _finish_moves(number, deadline):
             return False
         change_lanes([number], "finish_retargeting", version=version)
         db.session.commit()

@@ -10,10 +10,12 @@ from app.domain.access.rights import Actor
 from app.domain.partners.limits import check_may_change, check_may_delete, find_refusal_to_add
 from app.domain.partners.models import Partner
 from app.domain.partners.queries import get_partner, select_subscriptions, subscriptions_of
+from app.domain.subscriptions.chats import move_token_to_options
 from app.domain.subscriptions.choices import PARTNER_FIELDS, SUBSCRIBER_FIELDS, check_choices, check_fields
 from app.domain.subscriptions.credentials import Credentials, new_secret
 from app.domain.subscriptions.destinations import check_partner_may_touch, check_partners_type
 from app.domain.subscriptions.inputs import NewSubscription, SubscriptionChange
+from app.domain.subscriptions.left_behind import ask_for_credentials
 from app.domain.subscriptions.models import Subscription, SubscriptionVersion
 from app.domain.subscriptions.queries import get_subscription
 from app.domain.subscriptions.revision import Revision, check_address, is_public, revise
@@ -110,12 +112,18 @@ def _is_url_taken(row: Subscription, url: str) -> bool:
     return db.session.scalar(same.limit(1)) is not None
 
 
-def change_endpoint(subscription_id: int, fields: SubscriptionChange, *, is_by_partner: bool) -> Saved:
-    """`is_by_partner` is true if the link opens the whole partner, and not only this subscription."""
+def change_endpoint(
+    subscription_id: int, fields: SubscriptionChange, *, is_by_partner: bool, is_form: bool = False
+) -> Saved:
+    """`is_by_partner` is true if the link or key opens the whole partner, and not only this subscription.
+
+    A form asks again for the credentials that a new URL would leave behind. The API only warns of them.
+    """
     sent = fields.sent()
     check_fields(sent, PARTNER_FIELDS if is_by_partner else SUBSCRIBER_FIELDS)
     row = get_subscription(subscription_id)
     check_partners_type(row.snapshot, sent)
+    sent = move_token_to_options(row.snapshot, sent)
     checked_version_id, operator_url = row.version_id, row.snapshot.operator_url
     is_internal_path = _check_url(row, operator_url, sent)
     check_token_url(fields.auth, Actor.PORTAL, subscription_id)
@@ -131,5 +139,10 @@ def change_endpoint(subscription_id: int, fields: SubscriptionChange, *, is_by_p
     url = new.snapshot.webhook_url
     if url != old.snapshot.webhook_url:
         _withhold_operators_credentials(new, is_internal_path)
+    if is_form and is_by_partner:
+        ask_for_credentials(old.snapshot, new, new.snapshot.partner_header_names)
     shares_url = row.partner_id is None and url != operator_url and _is_url_taken(row, url)
-    return subscriptions.save_change(row, new, sent, Actor.PORTAL, shares_url=shares_url)
+    saved = subscriptions.save_change(row, new, sent, Actor.PORTAL, shares_url=shares_url)
+    if fields.retarget:
+        subscriptions.retarget_subscription(subscription_id, Actor.PORTAL)
+    return saved

@@ -62,7 +62,8 @@ def get_subscription_by_external_id(typed_id: str) -> Subscription:
 
 def _as_new(model: type[Model], fields: BaseModel, external_id: str) -> Model:
     """`fields` is a valid change, so only the fields that creating requires are left to check."""
-    sent = {name: getattr(fields, name) for name in fields.model_fields_set} | {"external_id": external_id}
+    given = fields.model_fields_set & model.model_fields.keys()  # A new subscription has nothing to retarget.
+    sent = {name: getattr(fields, name) for name in given} | {"external_id": external_id}
     required = (name for name, field in model.model_fields.items() if field.is_required())
     if faults := [FieldFault(name, Phrase("needed_to_create")) for name in required if name not in sent]:
         raise Invalid(faults[0].phrase, faults[0].field, faults)

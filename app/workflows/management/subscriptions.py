@@ -20,8 +20,9 @@ from app.domain.partners.queries import get_partner
 from app.domain.subscriptions.authentication import unsent_warnings
 from app.domain.subscriptions.credentials import MASK, Credentials, new_secret, seal_secrets
 from app.domain.subscriptions.decryption import find_damage
-from app.domain.subscriptions.destinations import list_new_urls, revise_destination
+from app.domain.subscriptions.destinations import check_partner_may_touch, list_new_urls, revise_destination
 from app.domain.subscriptions.inputs import NewSubscription, Rotation, SubscriptionChange
+from app.domain.subscriptions.left_behind import ask_for_credentials, unsent_header_warnings
 from app.domain.subscriptions.models import Subscription
 from app.domain.subscriptions.queries import get_subscription
 from app.domain.subscriptions.retired import digest_of
@@ -37,8 +38,10 @@ from app.foundation.statements import as_array, run_in_session
 from app.foundation.stored_phrases import as_columns
 from app.wire.protocols import PROTOCOLS
 from app.wire.protocols.base import Secret
+from app.wire.protocols.chat import Chat
 from app.workflows.management.bulk_changes import settle_soon
 from app.workflows.management.differences import changed_fields, check_secret, find_difference, readable_secrets
+from app.workflows.management.moves import plan_moves
 from app.workflows.management.narrowing import start_narrowing
 from app.workflows.management.token_urls import check_token_url
 from app.workflows.management.versions import (
@@ -65,6 +68,8 @@ class Saved:
 
 
 def _with_secret(row: Subscription, revision: Revision, secret: Secret) -> Saved:
+    if revision.snapshot.is_chat:  # Nothing is signed, and the user already has the token.
+        return Saved(row)
     protocol, options = PROTOCOLS[revision.snapshot.protocol], revision.snapshot.protocol_options
     return Saved(
         row,
@@ -133,7 +138,10 @@ def change_subscription(subscription_id: int, fields: SubscriptionChange, actor:
     db.session.commit()
     _check_addresses(old, sent)
     check_token_url(fields.auth, actor, subscription_id)
-    return change_without_lookup(subscription_id, sent, actor)
+    saved = change_without_lookup(subscription_id, sent, actor)
+    if fields.retarget:
+        retarget_subscription(subscription_id, actor)
+    return saved
 
 
 def change_and_reveal(subscription_id: int, fields: SubscriptionChange, actor: Actor) -> Saved:
@@ -143,6 +151,7 @@ def change_and_reveal(subscription_id: int, fields: SubscriptionChange, actor: A
     """
     old = salvage(get_subscription(subscription_id))
     new = revise(old.snapshot, old.credentials, fields.sent(), actor)
+    ask_for_credentials(old.snapshot, new, new.snapshot.header_names)
     if old.snapshot.signs_with_secret or not new.snapshot.signs_with_secret or fields.secret:
         return change_subscription(subscription_id, fields, actor)
     secret = new_secret()
@@ -176,7 +185,8 @@ def _is_narrowed(old: Snapshot, new: Snapshot) -> bool:
     return new.partner_id != old.partner_id or (new.has_own_allowed_events and not is_kept)
 
 
-def _check_may_retarget(row: Subscription, actor: Actor) -> None:
+def _check_may_repair(row: Subscription, actor: Actor) -> None:
+    """A repair moves the waiting deliveries to the current settings."""
     if actor != Actor.PORTAL:
         return
     run_in_session(TRANSITIONS["lock_lanes"], lanes=as_array([row.id]))  # No replay may queue more after this check.
@@ -189,7 +199,7 @@ def save_change(row: Subscription, new: Revision, sent: dict[str, Any], actor: A
     old = salvage(row)
     changed, secrets, is_repair = find_difference(row, new, sent)
     if is_repair:
-        _check_may_retarget(row, actor)
+        _check_may_repair(row, actor)
     if "secret" in changed:
         _note_retired_secret(row, new)
         row.previous_secret_expires_at = None
@@ -205,7 +215,11 @@ def save_change(row: Subscription, new: Revision, sent: dict[str, Any], actor: A
     with saving(row, actor, is_webhook=bool(new.snapshot.webhook_url)):
         row.shares_url = shares_url
         add_version(row, new, actor, "changed", changed)
-        if {"webhook_url", "destination"}.intersection(changed) or _is_switched_on(old.snapshot, new.snapshot):
+        if (
+            old.snapshot.destination_key != new.snapshot.destination_key
+            or "destination" in changed
+            or _is_switched_on(old.snapshot, new.snapshot)
+        ):
             change_lanes([row.id], "reset_health")
         elif old.snapshot.circuit_breaker and not new.snapshot.circuit_breaker:
             change_lanes([row.id], "lift_hold")
@@ -224,7 +238,10 @@ def save_change(row: Subscription, new: Revision, sent: dict[str, Any], actor: A
     return Saved(
         row,
         keys=new.generated_keys,
-        warnings=warnings + unsent_warnings(new.snapshot) + find_warnings(new.snapshot, changed),
+        warnings=warnings
+        + unsent_warnings(new.snapshot)
+        + unsent_header_warnings(new)
+        + find_warnings(new.snapshot, changed),
     )
 
 
@@ -235,13 +252,23 @@ def delete_subscription(subscription_id: int, actor: Actor) -> None:
     settle_soon(subscription_id)
 
 
-def retarget_subscription(subscription_id: int, actor: Actor) -> Subscription:
-    """Move every unfinished delivery to the current settings, due now."""
+def _lock_for(actor: Actor, subscription_id: int) -> Subscription:
     row = get_subscription(subscription_id, lock=True)
-    _check_may_retarget(row, actor)
+    if actor == Actor.PORTAL:
+        check_partner_may_touch(row.snapshot)
+    return row
+
+
+def retarget_subscription(subscription_id: int, actor: Actor) -> Subscription:
+    """Move every unfinished delivery to the current settings, due now. A partner moves them only to the current URL."""
+    row = _lock_for(actor, subscription_id)
+    current = read_current(row)
     with saving(row, actor):
-        add_version(row, read_current(row), actor, "retargeted", [])
-        change_lanes([row.id], "start_retargeting", version=row.version_id)
+        has_moves = actor == Actor.PORTAL and plan_moves(row, current)
+        add_version(row, current, actor, "retargeted", [])
+        # With moves, the lane must not send every earlier delivery by the current version.
+        version_id = (row.lane.retargeted_version_id or 0) if has_moves else row.version_id
+        change_lanes([row.id], "start_retargeting", version=version_id)
         change_lanes([row.id], "lift_hold")
         change_lanes([row.id], "clear_problem")
     settle_soon(subscription_id)
@@ -250,9 +277,12 @@ def retarget_subscription(subscription_id: int, actor: Actor) -> Subscription:
 
 def rotate_secret(subscription_id: int, rotation: Rotation, actor: Actor) -> Saved:
     """Make a new secret, or new keys if the protocol has its own. Waiting deliveries use them too."""
-    row = get_subscription(subscription_id, lock=True)
+    row = _lock_for(actor, subscription_id)
     current = read_current(row)
-    key_names = PROTOCOLS[current.snapshot.protocol].key_names
+    protocol = PROTOCOLS[current.snapshot.protocol]
+    if isinstance(protocol, Chat):
+        raise Conflict(Phrase("chat_has_no_secret", service=protocol.service))
+    key_names = protocol.key_names
     if rotation.secret and (key_names or actor == Actor.PORTAL):
         refusal = Invalid if key_names else Forbidden
         raise refusal(Phrase("secret_cannot_be_supplied"), "secret")

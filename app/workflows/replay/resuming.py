@@ -17,7 +17,9 @@ def switch_on_for_event(event_id: int, subscription_id: int, actor: Actor) -> No
     """Switch the subscription on, and send the event even if it has no delivery, or a dead one."""
     own = select(Delivery).where(is_of_event(get_event(event_id).id), Delivery.subscription_id == subscription_id)
     delivery = db.session.scalar(own)
-    change_subscription(subscription_id, SubscriptionChange(is_active=True, is_suspended=False), actor)
+    change_subscription(
+        subscription_id, SubscriptionChange.model_validate({"is_active": True, "is_suspended": False}), actor
+    )
     if delivery is None:
         replay_event(event_id, subscription_id, actor)
     elif delivery.finished_at and not delivery.delivered_at:

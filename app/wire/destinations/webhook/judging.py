@@ -68,6 +68,11 @@ def judge(reply: Reply, protocol: Protocol, rule: SuccessRule) -> Failure | None
     if reply.status is None:
         return reply.failure
     failure = _find_failure(reply.status, reply, protocol, rule)
+    has_own_rule = rule.statuses is not None or rule.condition is not None
+    if (failure or not has_own_rule) and (refusal := protocol.read_refusal(reply.status, reply.body)):
+        failure = Failure(failure.kind if failure else ErrorKind.BAD_REPLY, refusal.phrase)
+        if refusal.retry_after:
+            return failure._replace(retry_after=refusal.retry_after, holds_all=True)
     if failure is None or not protocol.obeys_back_pressure:
         return failure
     return failure._replace(retry_after=read_retry_after(reply.headers), holds_all=reply.status in _OVERLOAD_STATUSES)

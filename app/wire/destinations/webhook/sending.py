@@ -20,8 +20,6 @@ from app.wire.outbound.transport import Request
 from app.wire.outbound.urls import with_query
 from app.wire.protocols.base import Message, common_headers
 
-_ATTEMPT_HEADER = "webhook-attempt"
-
 
 @dataclass(slots=True, repr=False, eq=False)
 class Endpoint(Target):
@@ -44,8 +42,11 @@ class Webhook:
 
     def __init__(self, endpoint: Endpoint, message: Message, idempotency_key: str, traceparent: str | None) -> None:
         self._endpoint = endpoint
-        self._body, self._headers, query = endpoint.protocol.build(message, int(time.time()))
-        self._url = with_query(endpoint.url, query)
+        timestamp = int(time.time())
+        self._body, self._headers, query = endpoint.protocol.build(message, timestamp)
+        url = with_query(endpoint.url, query)
+        self._logged_query = url[len(endpoint.url) :]
+        self._url = endpoint.protocol.add_credentials(url, message.options, timestamp)
         self._usual_headers: dict[str, str] | None = common_headers(message)
         self._usual_headers["User-Agent"] = USER_AGENT
         taken_names = [name.lower() for name in (*endpoint.custom_headers, *self._headers)]
@@ -56,6 +57,7 @@ class Webhook:
         if traceparent:
             self._headers[tracing.HEADER] = traceparent
         self._secrets = endpoint.secret_spellings
+        self._attempt_header = endpoint.protocol.attempt_header(message.options)
         self._attempt_number = message.attempt_number
         self._started_at = time.monotonic()
         self._exchanges: list[Exchange] = []
@@ -123,7 +125,7 @@ class Webhook:
 
     def _log(self, reply: Reply, has_authorization: bool) -> None:
         endpoint = self._endpoint
-        exchange = Exchange(ended_at=time.monotonic(), query=self._url[len(endpoint.url) :])
+        exchange = Exchange(ended_at=time.monotonic(), query=self._logged_query)
         masked_headers = self._headers | dict.fromkeys(endpoint.custom_headers, MASK)
         if has_authorization:
             masked_headers["Authorization"] = MASK
@@ -139,5 +141,5 @@ class Webhook:
         """Give the next send, if there is one, the next number. No protocol signs this header."""
         self._attempt_number += 1
         for headers in (self._headers, self._usual_headers):
-            if headers and _ATTEMPT_HEADER in headers:
-                headers[_ATTEMPT_HEADER] = str(self._attempt_number)
+            if headers and self._attempt_header in headers:
+                headers[self._attempt_header] = str(self._attempt_number)
