@@ -1,6 +1,7 @@
 """The failures that a user can cause and fix. Each edge shows them in its own form."""
 
 from collections.abc import Mapping, Sequence
+from json import JSONDecodeError
 from typing import NamedTuple
 
 from app.foundation.phrases import Phrase, PhrasedError
@@ -89,4 +90,6 @@ class Unavailable(Problem):
 
 def phrase_of(error: Exception) -> Phrase:
     """Return the error's own phrase. A library's error has none, so its message is wrapped unchanged."""
+    if isinstance(error, JSONDecodeError):
+        return Phrase("text_unreadable", text=str(error), line=error.lineno, column=error.colno)
     return error.phrase if isinstance(error, PhrasedError) else Phrase("uncoded", text=str(error))

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import regex
 
-from app.errors import BadValue, phrase_of
+from app.errors import BadValue
 from app.foundation.phrases import Phrase
 
 log = logging.getLogger(__name__)
@@ -34,7 +34,8 @@ def compile_pattern(pattern: str) -> regex.Pattern[str]:
         raise BadValue(Phrase("pattern_too_deep")) from None
     except regex.error as error:
         hint = "; for any text, write .*" if _GLOB.search(pattern) else ""
-        raise BadValue(Phrase("bad_regular_expression", cause=phrase_of(error), hint=hint)) from None
+        cause = Phrase("text_unreadable", text=str(error), line=1, column=(error.pos or 0) + 1)
+        raise BadValue(Phrase("bad_regular_expression", cause=cause, hint=hint)) from None
 
 
 def check_pattern(pattern: str) -> str:

@@ -9,7 +9,7 @@ from app.foundation.phrases import Phrase
 SEVERAL_FRANCHISES = Phrase("several_franchises")
 _TRANSFORM_HIDES_NOTHING = (
     "A transform applies to this subscription alone. To hide a field from all of the partner's endpoints, "
-    "set the partner's hidden_fields."
+    "set the partner's hidden fields."
 )
 
 

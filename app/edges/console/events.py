@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from flask import redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from flask_babel import gettext
 
 from app.domain.access.rights import Actor, Right
 from app.domain.event_types.registry import all_codes, find_event_type
@@ -14,7 +15,7 @@ from app.domain.subscriptions.queries import SubscriptionQuery, list_subscriptio
 from app.edges.console.access import blueprint
 from app.edges.pages.areas import done
 from app.edges.pages.formatting import counted
-from app.edges.pages.forms import Form, read_posted
+from app.edges.pages.forms import Form, read_posted, say
 from app.edges.rights import current_caller, needs
 from app.errors import NotFound, Problem
 from app.foundation.fields import AnyCase, Name, storable, validate
@@ -147,7 +148,11 @@ def reprocess(id: str) -> ResponseReturnValue:
     except NotFound:
         raise
     except Problem as problem:
-        return done(f"It is still rejected. {problem.detail}", url_for(".rejected_event", id=id), "warning")
+        return done(
+            gettext("It is still rejected. %(cause)s", cause=say(problem.phrase)),
+            url_for(".rejected_event", id=id),
+            "warning",
+        )
     return done("The event is accepted.", url_for(".event", id=Kind.EVENT.show(accepted.event_id)))
 
 

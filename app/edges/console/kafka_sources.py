@@ -61,7 +61,7 @@ def _render_form(form: Form, source_id: int | None) -> ResponseReturnValue:
             try:
                 preview = preview_source(validate(SourceDraft, _read_fields(form.values)), source_id=source_id)
             except Unavailable as error:
-                outage = error.detail
+                outage = error.phrase
     return form.render(
         "console/kafka_source.html",
         id=source_id and Kind.KAFKA_SOURCE.show(source_id),

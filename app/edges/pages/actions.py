@@ -15,7 +15,7 @@ from app.domain.subscriptions.models import Subscription
 from app.domain.subscriptions.status import why_off
 from app.edges.pages.areas import done
 from app.edges.pages.formatting import counted
-from app.edges.pages.forms import Form, read_posted
+from app.edges.pages.forms import Form, read_posted, say
 from app.edges.pages.questions import Question, is_confirmed
 from app.edges.presenting.times import local_time
 from app.edges.rights import current_caller
@@ -39,7 +39,10 @@ def report_bulk(bulk: deliveries.Bulk, did: str) -> ResponseReturnValue:
         return done("Select some deliveries first.", url_for(".deliveries"), "warning")
     parts = [f"{did} {counted(len(bulk.done), 'delivery', 'deliveries')}."]
     if bulk.refusals:
-        parts += [f"Skipped {counted(len(bulk.refusals), 'delivery', 'deliveries')}.", *dict.fromkeys(bulk.refusals)]
+        parts += [
+            f"Skipped {counted(len(bulk.refusals), 'delivery', 'deliveries')}.",
+            *dict.fromkeys(map(say, bulk.refusals)),
+        ]
     return done(" ".join(parts), url_for(".deliveries"), "warning" if bulk.refusals else "success")
 
 

@@ -35,13 +35,13 @@ from app.domain.access.tokens import new_token
 from app.edges.pages import formatting, languages, once, questions, security
 from app.edges.pages.durations import exact_duration, show_waits
 from app.edges.pages.forms import say
+from app.edges.pages.labels import field_label, field_value
 from app.edges.pages.subscriptions import held_by
 from app.edges.presenting import Medium, present
 from app.edges.rights import current_caller, needs, require, right_needed
 from app.errors import Problem, SetupError
 from app.foundation.database import DATABASE_UNAVAILABLE
 from app.foundation.logs import first_line
-from app.foundation.phrases import label_of
 
 log = logging.getLogger(__name__)
 
@@ -111,7 +111,7 @@ def _explain_error(error: Exception) -> ResponseReturnValue:
         status, detail = error.status, say(error.phrase)
         headers = list(error.headers.items())
         if error.field and error.phrase.is_predicate():
-            detail = f"{say(label_of(error.field))}: {detail}"
+            detail = f"{field_label(error.field)}: {detail}"
     elif isinstance(error, CSRFError):
         status, detail = 400, "This form has expired, so nothing was changed. Go back, reload the page and try again."
     elif isinstance(error, HTTPException):
@@ -170,7 +170,7 @@ def register(app: Flask) -> None:
     languages.register(app)
     before_render_template.connect(_present_context, app)
     app.jinja_env.filters.update(formatting.FILTERS, held_by=held_by, exact_duration=exact_duration, waits=show_waits)
-    app.jinja_env.filters["field_label"] = lambda name: say(label_of(name))
+    app.jinja_env.filters.update(field_label=field_label, field_value=field_value)
     app.jinja_env.tests.update(formatting.TESTS)
     app.jinja_env.globals.update(formatting.GLOBALS, asset_url=asset_url, may=may, previous_page=previous_page)
     app.jinja_env.globals.update(current_caller=current_caller, sees_content=_sees_content, new_token=new_token)

@@ -101,7 +101,7 @@ def end_unfinished(delivery_id: int, actor: Actor) -> Delivery:
 
 class Bulk(NamedTuple):
     done: list[Delivery]
-    refusals: list[str]
+    refusals: list[Phrase]
 
 
 def for_each(delivery_ids: Iterable[int], act: Callable[[int], Delivery]) -> Bulk:
@@ -112,5 +112,5 @@ def for_each(delivery_ids: Iterable[int], act: Callable[[int], Delivery]) -> Bul
             bulk.done.append(act(delivery_id))
         except Problem as problem:
             db.session.rollback()
-            bulk.refusals.append(problem.detail)
+            bulk.refusals.append(problem.phrase)
     return bulk

@@ -47,7 +47,7 @@ def test_an_edit_changes_only_what_was_touched(site, receiver, operator):
     assert operator.post(edit, shown=shown, **json.loads(shown) | typed).ok
     change = site.get(f"{SUBSCRIPTIONS}/{subscription['id']}/changes")["data"][0]
     assert (change["actor"], set(change["changes"])) == ("console", set(typed))
-    assert "none → 120, 3600" in operator.read(f"/subscriptions/{subscription['id']}/history")
+    assert "none → 2m, 1h" in operator.read(f"/subscriptions/{subscription['id']}/history")
     operator.post(f"/subscriptions/{subscription['id']}/test")
     (request,) = receiver.wait()
     assert request.target == "/hooks/meanwhile"
@@ -120,7 +120,7 @@ def test_selected_deliveries_are_retried_and_a_replay_shows_its_progress(site, n
         assert listed.count('name="ids"') == count
 
     replays = f"/subscriptions/{subscription['id']}/replays"
-    assert "before since" in error_beside(operator.post(replays, since="2026-02-01", until="2026-01-01"), "until")
+    assert "before the start" in error_beside(operator.post(replays, since="2026-02-01", until="2026-01-01"), "until")
     operator.post(replays, include="dead")
     wait_for(lambda: "1 queued, 1 of 1 looked at" in operator.read(replays))
     site.wait_for_counts(subscription, delivered=3)
