@@ -34,7 +34,8 @@ def compile_pattern(pattern: str) -> regex.Pattern[str]:
         raise BadValue(Phrase("pattern_too_deep")) from None
     except regex.error as error:
         hint = "; for any text, write .*" if _GLOB.search(pattern) else ""
-        cause = Phrase("text_unreadable", text=str(error), line=1, column=(error.pos or 0) + 1)
+        column = (error.pos or 0) + 1  # type: ignore[attr-defined]
+        cause = Phrase("text_unreadable", text=str(error), line=1, column=column)
         raise BadValue(Phrase("bad_regular_expression", cause=cause, hint=hint)) from None
 
 
