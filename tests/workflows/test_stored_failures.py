@@ -63,7 +63,10 @@ def test_a_viewer_learns_why_an_event_was_rejected_but_not_what_it_held(site):
     marker, code = unique("private"), unique("kind") + ".made"
     site.post("/internal/event-types", {"code": code, "schema": {"properties": {"name": {"type": "integer"}}}})
     problem = site.post("/internal/events", {"type": code, "data": {"name": marker}}, expect=422)
-    assert (problem["code"], problem["params"]) == ("event_misfits_schema", {"type": code})
+    assert (problem["code"], problem["params"]) == (
+        "event_misfits_schema",
+        {"type": code, "rule": "properties/name/type"},
+    )
     path = f"/internal/rejected-events/{problem['rejected_event_id']}"
     assert marker in site.get(path)["detail"]
     seen = site.call("GET", path, headers=site.add_key("viewer")["headers"])
