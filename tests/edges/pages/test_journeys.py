@@ -47,7 +47,6 @@ def test_an_operator_who_imports_an_odd_secret_is_warned_and_given_its_whsec_for
     console.get_by_label("order.paid").check()
     console.get_by_label("Secret", exact=True).fill("A" * 43)
     press(console, "Create subscription")
-    press(console, "Save all the same")
     expect(console.locator(".alert-warning:visible")).to_contain_text("padded")
     expect(console.get_by_label("whsec_ form")).to_have_value(f"whsec_{'A' * 43}=")
 
