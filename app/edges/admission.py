@@ -23,6 +23,7 @@ _MAX_FULL_BODIES_IN_MEMORY = 8
 _MAX_WAIT_SECONDS = 2
 _PROBE_ENDPOINTS = ("health.healthz", "health.readyz")
 _SINGLE_EVENT_ENDPOINTS = ("events.publish_event", "mdp.trigger_event", "mdp.trigger_event_as_admin")
+_PULL_ENDPOINTS = ("partner_api.pull_deliveries", "partner_api.acknowledge_deliveries")
 
 
 class _TooSlow(RequestTimeout):
@@ -86,6 +87,8 @@ class Admission:
         self._single_events = _Queue(served=256, waiting=256)
         self._costly = _Queue(served=4, waiting=64)
         self._others = _Queue(served=16, waiting=128)
+        # Most pulls only wait for an event, and their workflow limits how many use the database at once.
+        self._pulls = _Queue(served=3000, waiting=0)
 
     def admit(self) -> None:
         incoming: Request = request._get_current_object()  # type: ignore[attr-defined]
@@ -121,6 +124,8 @@ class Admission:
     def _queue_for(self, endpoint: str | None, size: int) -> _Queue:
         if size > MAX_SMALL_BYTES or endpoint == "events.publish_batch":
             return self._costly
+        if endpoint in _PULL_ENDPOINTS:
+            return self._pulls
         return self._single_events if endpoint in _SINGLE_EVENT_ENDPOINTS else self._others
 
     def _receive(self, incoming: Request, held: _Held) -> bytes:

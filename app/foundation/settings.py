@@ -204,6 +204,7 @@ class Settings(BaseSettings):
     webhook_max_countdown_seconds: Annotated[Seconds, Field(gt=0, le=600)] = 600
     webhook_lease_seconds: Annotated[Seconds, Field(ge=2)] = 15
     webhook_stall_seconds: Annotated[Seconds, Field(gt=0)] = 60
+    webhook_pull_alert_seconds: Annotated[Seconds, Field(gt=0)] = 3600
     webhook_attempts_retention_days: float = Field(default=30, gt=0, le=36_500)
     webhook_payload_retention_days: float | None = Field(default=None, gt=0, le=36_500)
     webhook_audit_retention_days: float = Field(default=365, gt=0, le=36_500)

@@ -14,6 +14,7 @@ class AlertKind(StrEnum):
     SUBSCRIPTION_DISABLED = "subscription_disabled"
     EVENT_REJECTED = "event_rejected"
     SUBSCRIPTION_UNREADABLE = "subscription_unreadable"
+    NOT_PULLED = "not_pulled"
     WORK_STALLED = "work_stalled"
     RECORDS_MISSED = "records_missed"
     CERTIFICATE_EXPIRING = "certificate_expiring"

@@ -17,6 +17,7 @@ DELIVERY_DEAD = "webhook.delivery.dead"
 SUBSCRIPTION_DISABLED = "webhook.subscription.disabled"
 EVENT_REJECTED = "webhook.event.rejected"
 SUBSCRIPTION_UNREADABLE = "webhook.subscription.unreadable"
+NOT_PULLED = "webhook.subscription.not_pulled"
 WORK_STALLED = "webhook.work.stalled"
 RECORDS_MISSED = "webhook.records.missed"
 CERTIFICATE_EXPIRING = "webhook.certificate.expiring"
@@ -34,6 +35,7 @@ SYSTEM_CODES = (
     SUBSCRIPTION_DISABLED,
     EVENT_REJECTED,
     SUBSCRIPTION_UNREADABLE,
+    NOT_PULLED,
     WORK_STALLED,
     RECORDS_MISSED,
     CERTIFICATE_EXPIRING,

@@ -8,11 +8,12 @@ least(
 
 -- name: next_due
 -- When the lane `l` next has something to send, or null. A hold does not stop a retry by hand.
+-- A lane that is pulled never has: its deliveries wait for the partner, and are never late.
 (SELECT least(
     (SELECT min(due_at) FROM webhook_queue WHERE subscription_id = l.subscription_id AND tier = 0),
     (SELECT greatest(at, l.held_until) FROM (SELECT {{earliest_scheduled}} AS at OFFSET 0) scheduled
      WHERE at IS NOT NULL))
- FROM webhook_subscriptions WHERE id = l.subscription_id AND is_on AND l.narrowed_at IS NULL)
+ FROM webhook_subscriptions WHERE id = l.subscription_id AND is_on AND NOT is_pulled AND l.narrowed_at IS NULL)
 
 -- name: lanes_with_work
 -- The lanes that have anything in the queue. This costs one index probe for each lane, however long its queue is.

@@ -28,7 +28,7 @@ WITH wanted AS MATERIALIZED (
         s.secret_encrypted, s.previous_secret_expires_at, s.partner_id
     FROM webhook_lanes l
     CROSS JOIN LATERAL (SELECT * FROM webhook_subscriptions WHERE id = l.subscription_id OFFSET 0) s
-    WHERE l.subscription_id = ANY (%(lanes)s::bigint[]) AND s.is_on AND l.narrowed_at IS NULL
+    WHERE l.subscription_id = ANY (%(lanes)s::bigint[]) AND s.is_on AND NOT s.is_pulled AND l.narrowed_at IS NULL
       AND (l.lease_owner IS NULL OR l.lease_owner = %(owner)s OR l.lease_expires_at < now()))
 UPDATE webhook_lanes l
 SET lease_owner = %(owner)s, woken_at = NULL, lease_expires_at = now() + make_interval(secs => %(seconds)s),
@@ -111,7 +111,19 @@ WHERE l.subscription_id = h.id AND l.subscription_id = ANY (%(lanes)s::bigint[])
 -- name: note_pull
 -- The new epoch tells any other pull that has read the lane meanwhile to read it again.
 UPDATE webhook_lanes
-SET lease_epoch = lease_epoch + 1, progress_at = now(), recent_sends = %(recent_sends)s::float8[] WHERE {{is_given}}
+SET lease_epoch = lease_epoch + 1, progress_at = now(), problem = NULL, recent_sends = %(recent_sends)s::float8[]
+WHERE {{is_given}}
+
+-- name: note_unreadable
+-- Raises an alert, unless the lane already has this problem.
+WITH noted AS (
+    UPDATE webhook_lanes SET problem = %(problem)s::jsonb
+    WHERE {{is_given}} AND problem IS DISTINCT FROM %(problem)s::jsonb RETURNING subscription_id AS id, problem
+), troubles AS (
+    SELECT 'subscription_unreadable' AS kind, s.id::text AS subject, s.id AS subscription_id, s.subscriber_name,
+        s.webhook_url, problem AS last_error, NULL AS last_error_quote, 1 AS count
+    FROM noted CROSS JOIN LATERAL (SELECT * FROM webhook_subscriptions WHERE id = noted.id OFFSET 0) s
+) {{raise_troubles}}
 
 -- name: note_acknowledged
 UPDATE webhook_lanes SET failure_streak = 0, failing_since = NULL WHERE {{is_given}} AND failure_streak > 0

@@ -70,7 +70,7 @@ class Lane(Base):
     is_retargeting: Mapped[Flag]
     """True until every unfinished delivery's row has the new version and is due."""
     progress_at: Mapped[datetime | None]
-    """When the worker that holds the lease last reported sends."""
+    """When the worker that holds the lease last reported sends, or when a pull last took something."""
     stall_grace_until: Mapped[datetime | None]
     """Until this time the lane waits for a reason of its own, such as its rate limit, and does not count as late."""
     behind_at: Mapped[datetime | None]
@@ -124,6 +124,8 @@ class Subscription(Base):
     subscriber_name: Mapped[str]
     webhook_url: Mapped[str | None]
     destination_key: Mapped[str | None]
+    is_pulled: Mapped[Flag]
+    """The partner fetches the deliveries, so no worker serves the lane."""
     shares_url: Mapped[Flag]
     """A portal user chose a URL that another subscription has. A refusal would have revealed that subscription."""
     events: Mapped[list[str]] = mapped_column(JSONB)

@@ -2,9 +2,9 @@
 
 from flask import Flask
 
-from app.edges.partner_api import access, deliveries, docs, endpoints, event_types
+from app.edges.partner_api import access, deliveries, docs, endpoints, event_types, pulling
 
-__all__ = ["deliveries", "docs", "endpoints", "event_types", "register"]
+__all__ = ["deliveries", "docs", "endpoints", "event_types", "pulling", "register"]
 
 
 def register(app: Flask) -> None:

@@ -11,13 +11,23 @@ from app.edges.rights import act_as, right_needed
 from app.errors import Forbidden
 from app.foundation.ids import Kind
 from app.foundation.phrases import Phrase
-from app.workflows.access.partner_keys import find_key_holder
+from app.workflows.access.partner_keys import KeyHolder, find_key_holder
 from app.workflows.management.owned import get_own_subscription
 from app.workflows.management.portal_links import Owner
 
 _PREFIX = "partner-api"
 
 blueprint = Blueprint("partner_api", __name__, url_prefix=f"/{_PREFIX}")
+
+
+def recognize_key() -> KeyHolder:
+    holder = find_key_holder((request.authorization and request.authorization.token) or "")
+    if holder is None:
+        raise Unauthorized(
+            "Send your key as `Authorization: Bearer hlp_…`. If you did, the key has expired or was revoked.",
+            www_authenticate=WWWAuthenticate("bearer"),
+        )
+    return holder
 
 
 def check_key() -> None:
@@ -28,12 +38,7 @@ def check_key() -> None:
     right = right_needed(request.endpoint, request.method)
     if right == Right.NONE:
         return
-    holder = find_key_holder((request.authorization and request.authorization.token) or "")
-    if holder is None:
-        raise Unauthorized(
-            "Send your key as `Authorization: Bearer hlp_…`. If you did, the key has expired or was revoked.",
-            www_authenticate=WWWAuthenticate("bearer"),
-        )
+    holder = recognize_key()
     act_as(holder.caller)
     g.owner = holder.owner
     if request.endpoint is not None and not holder.caller.may(right):

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
 from email.utils import formatdate
 from functools import lru_cache
-from socket import SHUT_WR, socket
+from socket import MSG_PEEK, SHUT_WR, socket
 from typing import Any, NamedTuple
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
@@ -20,6 +20,7 @@ log = logging.getLogger(__name__)
 
 _MAX_LINGER_SECONDS = 5
 _STATUSES_WITHOUT_BODY = ("204", "304")
+_CLIENT = "hooklane.client"
 
 
 class _Response(NamedTuple):
@@ -109,6 +110,7 @@ def serve_connection(
             "SCRIPT_NAME": "",
             "SERVER_NAME": host,
             "SERVER_PORT": str(port),
+            _CLIENT: client,
             "wsgi.errors": sys.stderr,
             "wsgi.input_terminated": True,
             "wsgi.multiprocess": True,
@@ -125,3 +127,18 @@ def serve_connection(
         except HttpParserError:
             client.sendall(_encode(_refusal("400 Bad Request"), is_last=True))
         _linger(inflow)
+
+
+def has_hung_up(environ: WSGIEnvironment) -> bool:
+    """Whether the client has closed its connection, so that no response can reach it. Only this server can tell."""
+    client: socket | None = environ.get(_CLIENT)
+    if client is None:
+        return False
+    usual_timeout = client.gettimeout()
+    client.settimeout(0)
+    try:
+        return not client.recv(1, MSG_PEEK)
+    except OSError as error:
+        return not isinstance(error, BlockingIOError)
+    finally:
+        client.settimeout(usual_timeout)

@@ -1,12 +1,13 @@
 """The server's processes, which gunicorn starts, watches and stops.
 
-`Worker` overrides two methods of gunicorn's gevent worker that are not a public interface. So `setup.cfg` caps
-gunicorn's version, and a test fails when either stops working. Nothing is patched.
+`Worker` overrides three methods of gunicorn's gevent worker that are not a public interface. So `setup.cfg` caps
+gunicorn's version, and a test fails when one of them stops working. Nothing is patched.
 """
 
 from socket import socket
 from typing import Any
 
+import gevent
 from flask import Flask
 from gunicorn.app.base import BaseApplication
 from gunicorn.workers.ggevent import GeventWorker
@@ -14,6 +15,7 @@ from gunicorn.workers.ggevent import GeventWorker
 from app.edges.server.connections import serve_connection
 from app.foundation.runtime import allow_open_files, settle_memory
 from app.foundation.tracing import start_tracing
+from app.workflows.pulling.waiting import stop_waiting
 
 _MAX_CONNECTIONS = 4000
 _OTHER_FILES = 256
@@ -31,6 +33,11 @@ class Worker(GeventWorker):  # type: ignore[misc]
     def handle(self, _listener: socket, client: socket, address: tuple[Any, ...]) -> None:
         # Gunicorn's own handling of a request costs more than all that Hooklane does to accept an event.
         serve_connection(self.wsgi, client, address[0], self.cfg.keepalive, lambda: not self.alive)
+
+    def handle_exit(self, signal_number: int, frame: Any) -> None:
+        # A graceful stop waits for every request, and gunicorn has no hook for its beginning.
+        super().handle_exit(signal_number, frame)
+        gevent.spawn(stop_waiting)  # A signal's handler may take no lock.
 
 
 _OPTIONS = {

@@ -18,6 +18,7 @@ class ErrorKind(StrEnum):
     TRANSFORM = "transform"
     REFUSED = "refused"
     TOO_LARGE = "too_large"
+    UNACKNOWLEDGED = "unacknowledged"
 
 
 class Failure(NamedTuple):

@@ -5,6 +5,7 @@ from datetime import datetime
 from sqlalchemy import func, select
 
 from app.domain.deliveries.models import Delivery, State
+from app.domain.deliveries.pulls import AWAITS_ACKNOWLEDGEMENT
 from app.domain.deliveries.queries import attempts_of
 from app.domain.deliveries.resending import KEPT_SETTINGS
 from app.domain.deliveries.sharing import is_outside_grant
@@ -19,6 +20,7 @@ from app.foundation.ids import Kind
 from app.foundation.phrases import Phrase, sentences
 from app.foundation.statements import run_in_session
 from app.workflows.explain.diagnosis import diagnose
+from app.workflows.explain.pulls import explain_offer, explain_wait_for_pull
 from app.workflows.explain.verdicts import Action, Finding, after_erasure, api_hint, partner_route, subscription_route
 from app.workflows.lanes.scheduling.health import BREAKER_FAILURES
 from app.workflows.monitoring.heartbeats import health_of
@@ -50,6 +52,8 @@ def _find_obstacle(delivery: Delivery, subscription: Subscription, now: datetime
     change = subscription_route(subscription.id)
     if snapshot.is_deleted:
         return Finding(Phrase("being_ended"), Phrase("do_nothing"))
+    if subscription.is_pulled and (offer := explain_offer(delivery)):
+        return offer
     if subscription.is_partner_suspended:
         step = Phrase("lift_partner_suspension", hint=api_hint(partner_route(subscription.partner_id), _UNSUSPENDED))
         return Finding(Phrase("waits_for_partner"), step, Action.EDIT_PARTNER)
@@ -69,6 +73,8 @@ def _find_obstacle(delivery: Delivery, subscription: Subscription, now: datetime
         if head not in (None, delivery.id):
             first = Kind.DELIVERY.show(head)
             return Finding(Phrase("waits_its_turn", first=first), Phrase("finish_first", first=first))
+    if subscription.is_pulled:
+        return explain_wait_for_pull(delivery, subscription, now)
     if lane.held_until and lane.held_until > max(now, delivery.next_attempt_at or now):
         is_open = snapshot.circuit_breaker and lane.failure_streak >= BREAKER_FAILURES
         detail = Phrase("held_by_breaker" if is_open else "held_by_receiver", until=lane.held_until)
@@ -84,7 +90,7 @@ def _describe_schedule(delivery: Delivery, subscription: Subscription, now: date
     if due_at > now:
         used = delivery.attempt_number - delivery.attempts_before_replay
         left = snapshot.attempts(delivery.version.snapshot.protocol) - used
-        return Phrase("next_try_at", at=due_at, left=max(1, left))
+        return Phrase("pullable_from" if subscription.is_pulled else "next_try_at", at=due_at, left=max(1, left))
     return Phrase("next_try_paced" if snapshot.rate_limit else "next_try_due", at=due_at, rate=snapshot.rate_limit)
 
 
@@ -94,7 +100,8 @@ class _DeliveryExplainer:
     def __init__(self, delivery: Delivery, subscription: Subscription) -> None:
         self._delivery, self._subscription = delivery, subscription
         self._attempts = attempts_of(delivery)
-        self._url = delivery.address or Phrase("pulling_partner")
+        self._url = delivery.address
+        """This is None if the delivery is pulled."""
         self._outdated = _describe_outdated(delivery, subscription)
         self._retry_action = Action.RETRY_WITH_CURRENT_CONFIG if self._outdated else Action.RETRY
         retry_route = f"POST /internal/webhook-deliveries/{Kind.DELIVERY.show(delivery.id)}/retry"
@@ -116,6 +123,8 @@ class _DeliveryExplainer:
             number, status = success.attempt_number, success.response_status
             code = "accepted_on_attempt" if status is None else "delivered_on_attempt"
             detail = Phrase(code, url=self._url, at=moment, attempt=number, status=status)
+        if self._url is None:
+            detail = Phrase("acknowledged", at=moment)
         if is_outside_grant(self._delivery, self._subscription):
             return Finding(detail, Phrase("nothing_unless_granted"))
         step = Phrase("nothing_or_retry", hint=self._retry_hint)
@@ -126,6 +135,8 @@ class _DeliveryExplainer:
         last = self._attempts[-1] if self._attempts else None
         if last is None or last.error is None or self._delivery.state == State.PENDING:
             return None, None
+        if last.error.code == AWAITS_ACKNOWLEDGEMENT:
+            return Phrase("pulled_before_ending") if self._delivery.state == State.ENDED else None, None
         snapshot, error = self._subscription.snapshot, last.error
         diagnosis = diagnose(last, error, snapshot, snapshot.timeout(self._delivery.version.snapshot.protocol))
         failed = Phrase("attempt_failed", attempt=last.attempt_number, at=last.created_at, error=error)
@@ -137,7 +148,7 @@ class _DeliveryExplainer:
             ended = Phrase("ended", at=delivery.finished_at or delivery.created_at, reason=delivery.error)
             has_arrived = bool(self._attempts and self._attempts[-1].delivered_at)
             return [ended, failure, Phrase("arrived_in_flight") if has_arrived else None]
-        progress = Phrase("not_reached" if failure else "not_sent_yet", url=self._url)
+        progress = Phrase("not_reached" if failure else "not_sent_yet", url=self._url) if self._url else None
         return [progress, failure, Phrase("dead_letter") if delivery.state == State.DEAD else None]
 
     def _advise_on_finished(self, detail: Phrase, remedy: Phrase | None) -> Finding:

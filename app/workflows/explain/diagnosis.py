@@ -20,6 +20,7 @@ _REMEDY_FOR_KIND = {
     ErrorKind.TRANSFORM: Phrase("fix_transform"),
 }
 _REMEDY_WITHOUT_HTTP = {
+    ErrorKind.UNACKNOWLEDGED: Phrase("ask_to_acknowledge"),
     ErrorKind.AUTH: Phrase("check_destination_credentials"),
     ErrorKind.REFUSED: Phrase("check_destination_exists"),
     ErrorKind.BLOCKED_ADDRESS: Phrase("use_public_address"),

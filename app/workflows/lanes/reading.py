@@ -14,9 +14,10 @@ from app.workflows.lanes.operations import Operation, Operations
 from app.workflows.lanes.rows import DeliveryRow, DueRow, EventRow, FollowerRow
 from app.workflows.lanes.scheduling.values import Found, Job, Tier, WakeUp
 from app.workflows.lanes.statements import SQL
+from app.workflows.lanes.subscriptions import OpenDestination, OpenSubscription
 from app.workflows.lanes.work import DeliveryJob, DueDelivery, WorkerLane, WorkerRead, WorkerScheduler
 
-_BYTES_READ_AHEAD = 4096
+BYTES_READ_AHEAD = 4096
 """Content whose stored size is larger than this is read only when its send starts."""
 _ANY_SIZE = 2**31 - 1
 _PARKED_AT_ONCE = 2000
@@ -27,12 +28,12 @@ _UNFINISHED = (State.PENDING, State.RETRYING)
 
 def read_whole_events(rows: Collection[DeliveryRow]) -> dict[int, EventRow]:
     """Reads the events with all of their content, by id. One is missing only if it no longer exists."""
-    events = _read_events(rows, _ANY_SIZE)
+    events = read_events(rows, _ANY_SIZE)
     missing = [row for row in rows if row.event_id not in events]
-    return events | _read_events(missing, _ANY_SIZE, "read_events_after_cleanup")
+    return events | read_events(missing, _ANY_SIZE, "read_events_after_cleanup")
 
 
-def _read_events(rows: Collection[DeliveryRow], max_bytes: int, statement: str = "read_events") -> dict[int, EventRow]:
+def read_events(rows: Collection[DeliveryRow], max_bytes: int, statement: str = "read_events") -> dict[int, EventRow]:
     """Reads the events of these deliveries, and returns them by id."""
     times = {row.event_id: row.accepted_at for row in rows}
     if not times:
@@ -42,13 +43,17 @@ def _read_events(rows: Collection[DeliveryRow], max_bytes: int, statement: str =
     return {event.id: event for event in run_alone(SQL[statement], wanted=wanted, max_bytes=max_bytes, **period)}
 
 
-def _as_job(lane: WorkerLane, tier: Tier, row: DeliveryRow, events: dict[int, EventRow], now: float) -> DeliveryJob:
-    event = cast("EventRow", row) if row.has_event else events.get(row.event_id)
-    subscription = lane.lease.subscription
+def destination_of(row: DeliveryRow, event: EventRow | None, subscription: OpenSubscription) -> OpenDestination:
+    """A retarget applies at once, also to the deliveries whose rows it has not reached yet."""
     version_id = row.version_id
     if version_id < subscription.retargeted_version_id and row.state in _UNFINISHED:
         version_id = subscription.retargeted_version_id
-    destination = subscription.destination(version_id, event.notify_url if event else None)
+    return subscription.destination(version_id, event.notify_url if event else None)
+
+
+def _as_job(lane: WorkerLane, tier: Tier, row: DeliveryRow, events: dict[int, EventRow], now: float) -> DeliveryJob:
+    event = cast("EventRow", row) if row.has_event else events.get(row.event_id)
+    destination = destination_of(row, event, lane.lease.subscription)
     job = Job(
         id=row.id,
         tier=tier,
@@ -91,7 +96,7 @@ def _read_followers(rows: Sequence[DueRow], reads: dict[int, WorkerRead]) -> dic
     if not wanted:
         return {}
     queues = defaultdict(list)
-    for row in run_alone(SQL["read_followers"], wanted=as_rows(wanted), max_bytes=_BYTES_READ_AHEAD):
+    for row in run_alone(SQL["read_followers"], wanted=as_rows(wanted), max_bytes=BYTES_READ_AHEAD):
         queues[row.lane, row.order_key].append(row)
 
     def can_follow(row: FollowerRow) -> bool:
@@ -127,11 +132,11 @@ class Reader:
     def _find(self, reads: Sequence[WorkerRead]) -> dict[WorkerLane, dict[Tier, Found[DueDelivery]]]:
         by_lane = {read.lane.id: read for read in reads}
         wanted = as_rows([_wanted(read, tier) for read in reads for tier in read.plan])
-        rows: list[DueRow] = run_alone(SQL["read_due"], wanted=wanted, max_bytes=_BYTES_READ_AHEAD)
+        rows: list[DueRow] = run_alone(SQL["read_due"], wanted=wanted, max_bytes=BYTES_READ_AHEAD)
         now = time.monotonic()
         followers = _read_followers(rows, by_lane)
         lacking = [row for row in chain(rows, *followers.values()) if not row.has_event and row.late_by >= 0]
-        events = _read_events(lacking, _BYTES_READ_AHEAD)
+        events = read_events(lacking, BYTES_READ_AHEAD)
         self._park({(row.lane, row.tier) for row in rows if row.late_by >= 0 and not row.is_in_turn}, by_lane)
         grouped = defaultdict(list)
         for row in rows:

@@ -30,6 +30,7 @@ CODES_OF_ALERTS = {
     AlertKind.SUBSCRIPTION_DISABLED: codes.SUBSCRIPTION_DISABLED,
     AlertKind.EVENT_REJECTED: codes.EVENT_REJECTED,
     AlertKind.SUBSCRIPTION_UNREADABLE: codes.SUBSCRIPTION_UNREADABLE,
+    AlertKind.NOT_PULLED: codes.NOT_PULLED,
     AlertKind.WORK_STALLED: codes.WORK_STALLED,
     AlertKind.RECORDS_MISSED: codes.RECORDS_MISSED,
     AlertKind.CERTIFICATE_EXPIRING: codes.CERTIFICATE_EXPIRING,
@@ -38,6 +39,7 @@ CODES_OF_ALERTS = {
 _ADVICE_TO_SUBSCRIBER = {
     AlertKind.DELIVERY_DEAD: "We have stopped retrying. Once your receiver works again, these can be replayed.",
     AlertKind.SUBSCRIPTION_DISABLED: "Nothing is sent until it is switched on again. What you miss can be replayed.",
+    AlertKind.NOT_PULLED: "Check that your program is running, and that its key is still valid.",
     AlertKind.CERTIFICATE_EXPIRING: "Replace it before then, or webhooks will stop reaching you.",
 }
 

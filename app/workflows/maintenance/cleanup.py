@@ -13,6 +13,7 @@ from itertools import chain
 from psycopg2.errors import LockNotAvailable
 from sqlalchemy import func, select, text
 
+from app.domain.deliveries.tables import queue as waiting
 from app.domain.operations.models import ScheduledJob
 from app.domain.operations.schedule import set_due, take_if_due
 from app.domain.subscriptions.models import Subscription
@@ -22,11 +23,12 @@ from app.foundation.database import db
 from app.foundation.phrases import Phrase
 from app.foundation.settings import get_settings
 from app.foundation.statements import run_in_session
+from app.foundation.stored_phrases import as_parameter
 from app.workflows.erasure.retention import erase_old_content
 from app.workflows.maintenance.partitions import empty_old_partitions
 from app.workflows.maintenance.shrinking import shrink_tables
 from app.workflows.maintenance.statements import CLEANUP_SQL
-from app.workflows.management.bulk_changes import end_waiting
+from app.workflows.management.bulk_changes import change_waiting, end_waiting
 
 log = logging.getLogger(__name__)
 
@@ -117,6 +119,19 @@ def _trim_figures(cutoff: datetime) -> None:
     db.session.commit()
 
 
+def _end_abandoned(cutoff: datetime, days: float) -> None:
+    """Ends the deliveries that nothing will finish. A locked lane is left to the next cleanup."""
+    is_long_off = Subscription.switched_off_at < cutoff
+    for number in db.session.scalars(select(Subscription.id).where(is_long_off)).all():
+        with suppress(LockNotAvailable):
+            end_waiting(number, Phrase("ended_after_waiting", days=f"{days:g}"), math.inf, is_long_off)
+    reason = as_parameter(Phrase("ended_as_not_pulled", days=f"{days:g}"))
+    is_old = (waiting.c.accepted_at < cutoff) & (waiting.c.created_at < cutoff)  # Only the first has an index.
+    for number in db.session.scalars(select(Subscription.id).where(Subscription.is_pulled)).all():
+        with suppress(LockNotAvailable):
+            change_waiting(number, is_old, "end_deliveries", math.inf, reason=reason)
+
+
 def clean_up() -> dict[str, int]:
     """Runs the cleanup, and returns how many rows it removed from each table."""
     settings, started_at = get_settings(), _now()
@@ -124,11 +139,7 @@ def clean_up() -> dict[str, int]:
     cutoff = started_at - timedelta(days=days)
     set_due(_JOB, started_at + timedelta(seconds=_RETRY_SECONDS))
     db.session.commit()
-    is_long_off = Subscription.switched_off_at < cutoff
-    for number in db.session.scalars(select(Subscription.id).where(is_long_off)).all():
-        reason = Phrase("ended_after_waiting", days=f"{days:g}")
-        with suppress(LockNotAvailable):  # A locked lane is left to the next cleanup.
-            end_waiting(number, reason, math.inf, is_long_off)
+    _end_abandoned(cutoff, days)
     batches = chain(
         empty_old_partitions(cutoff),
         _walk_history("remove_deliveries", cutoff),

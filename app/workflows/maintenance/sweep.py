@@ -32,6 +32,7 @@ from app.workflows.maintenance.resolved_alerts import close_resolved_alerts
 from app.workflows.maintenance.statements import SWEEP_SQL
 from app.workflows.maintenance.subscription_events import announce_changes, announce_recoveries
 from app.workflows.management.subscriptions import disable_subscription
+from app.workflows.pulling.settling import expire_all_offers
 from app.workflows.wake_ups import wake_lanes
 
 log = logging.getLogger(__name__)
@@ -94,6 +95,12 @@ def _alert_of_certificates() -> int:
     return len(run_in_session(SWEEP_SQL["alert_of_certificates"], notice=_CERTIFICATE_NOTICE))
 
 
+def _alert_of_unpulled() -> int:
+    settings = get_settings()
+    limit, days = timedelta(seconds=settings.webhook_pull_alert_seconds), settings.webhook_attempts_retention_days
+    return len(run_in_session(SWEEP_SQL["alert_of_unpulled"], limit=limit, days=f"{days:g}"))
+
+
 def _fold_sums() -> int:
     """Folds in batches, for a few seconds at most. Readers get exact figures however many changes are left."""
     deadline = time.monotonic() + _FOLDING_SECONDS
@@ -120,6 +127,7 @@ def _add_partitions() -> int:
 
 _STEPS: dict[str, Callable[[], int]] = {
     "lanes woken": _wake_lanes,
+    "lanes with expired offers": expire_all_offers,
     "outbox woken": _wake_outbox,
     "subscriptions to settle": _resume_settling,
     "replays resumed": partial(_resume, Replay, queue.REPLAY, Kind.REPLAY),
@@ -127,6 +135,7 @@ _STEPS: dict[str, Callable[[], int]] = {
     "subscriptions disabled": _disable_failing,
     "lanes brought forward": bring_deliveries_forward,
     "certificates expiring": _alert_of_certificates,
+    "lanes not pulled": _alert_of_unpulled,
     "faulty expressions": alert_of_faulty_expressions,
     "changes announced": announce_changes,
     "recoveries announced": announce_recoveries,

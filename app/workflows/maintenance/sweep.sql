@@ -33,6 +33,27 @@ WITH expiring AS (
 ) {{raise_troubles}}
 RETURNING alert.id
 
+-- name: alert_of_unpulled
+-- Raises an alert for each lane whose due deliveries have waited for `limit` without a pull, once until its next pull.
+WITH waiting AS MATERIALIZED (
+    SELECT s.id, s.subscriber_name, l.progress_at, l.stall_grace_until,
+        least({{earliest_scheduled}}, (SELECT min(due_at) FROM webhook_queue WHERE subscription_id = s.id AND tier = 0))
+            AS due_at
+    FROM webhook_subscriptions s JOIN webhook_lanes l ON l.subscription_id = s.id
+    WHERE s.is_pulled AND s.is_on AND l.problem IS NULL
+), troubles AS (
+    SELECT 'not_pulled' AS kind, id::text AS subject, id AS subscription_id, subscriber_name, NULL AS webhook_url,
+        jsonb_build_object('code', 'waits_unpulled_since', 'params', jsonb_build_object(
+            'since', to_char(due_at AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS"Z"'), 'days', %(days)s::text))
+            AS last_error,
+        NULL AS last_error_quote, 1 AS count
+    FROM waiting w
+    WHERE due_at < now() AND greatest(due_at, progress_at, stall_grace_until) < now() - %(limit)s AND NOT EXISTS (
+        SELECT FROM webhook_alerts WHERE kind = 'not_pulled' AND subject = w.id::text
+          AND updated_at > coalesce(w.progress_at, '-infinity') AND acknowledged_by IS DISTINCT FROM 'system')
+) {{raise_troubles}}
+RETURNING alert.id
+
 -- name: is_attended
 -- Whether some process has run the job at about the time when it was last due.
 SELECT 1 AS attended FROM webhook_schedule WHERE name = %(name)s AND due_at > now() - make_interval(secs => %(grace)s)

@@ -77,6 +77,7 @@ def add_version(row: Subscription, revision: Revision, actor: Actor, action: str
     for name in _REPEATED_IN_COLUMNS:
         setattr(row, name, getattr(snapshot, name))
     row.webhook_url, row.destination_key = snapshot.webhook_url or None, snapshot.destination_key
+    row.is_pulled = snapshot.destination_type.is_pulled
     is_on = why_off(snapshot, is_partner_suspended=row.is_partner_suspended) is None
     row.switched_off_at = None if is_on else row.switched_off_at or func.now()
     db.session.add(row)

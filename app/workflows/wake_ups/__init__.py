@@ -1,4 +1,4 @@
-"""Waking lanes after a commit. A leased lane's worker gets a nudge by NOTIFY, and any other lane gets a Celery task."""
+"""Waking lanes after a commit. A lane that is leased or pulled gets a nudge by NOTIFY, and any other a Celery task."""
 
 import hashlib
 import logging
@@ -14,6 +14,8 @@ from app.foundation.statements import as_array, read_statements, run_alone
 log = logging.getLogger(__name__)
 
 _SQL = read_statements(Path(__file__).with_name("wake_ups.sql"))
+PULLERS = "pullers"
+"""This name stands for the holder of every lane that is pulled. The web processes listen on its channel."""
 
 
 class Nudge(NamedTuple):
@@ -44,6 +46,7 @@ def wake_lanes(lane_ids: Collection[int], since: datetime | None = None, *, pass
             lanes=as_array(lane_ids),
             since=since.isoformat() if since else "",
             sender=passed_on_by,
+            pullers=PULLERS,
         )
     except Exception as error:  # The caller has committed, so no error may reach it.
         log.warning("Could not wake some lanes; the sweep will make up for it: %s", first_line(error))

@@ -1,8 +1,10 @@
 -- name: nudge_holders
--- Notifies the holder of each of these lanes that is leased, and returns the lanes that are not. This is a transaction
+-- Notifies the holder of each of these lanes that has one, and returns the other lanes. This is a transaction
 -- of its own, because NOTIFY holds a global lock through the commit, and this commit does not wait for the disk.
 WITH lanes AS (
-    SELECT subscription_id AS id, CASE WHEN lease_expires_at > now() THEN lease_owner END AS holder,
+    SELECT subscription_id AS id,
+        CASE WHEN lease_expires_at > now() THEN lease_owner
+            WHEN (SELECT is_pulled FROM webhook_subscriptions WHERE id = subscription_id) THEN %(pullers)s END AS holder,
         CASE WHEN behind_at > now() - interval '0.5 s' THEN behind_seconds END AS behind_seconds,
         -- A notification holds 8,000 bytes.
         row_number() OVER () / 400 AS part
