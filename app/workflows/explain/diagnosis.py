@@ -72,7 +72,7 @@ def _diagnose_authentication(attempt: Attempt, error: Phrase, snapshot: Snapshot
 def diagnose(attempt: Attempt, error: Phrase, snapshot: Snapshot, timeout_ms: int) -> Diagnosis:
     kind = ErrorKind(attempt.error_kind or "")
     if kind is ErrorKind.TOO_LARGE:
-        return Diagnosis(Phrase("raise_batch_limit" if error.code == "too_large_for_batch" else "send_less"))
+        return Diagnosis(Phrase("raise_batch_limit" if error.code == "too_large_for_batch" else "shrink_by_transform"))
     if attempt.request_url is None:
         return Diagnosis(_REMEDY_WITHOUT_HTTP.get(kind, Phrase("check_destination_address")))
     if found := _diagnose_authentication(attempt, error, snapshot):
