@@ -1,4 +1,4 @@
-"""The terms in which `Snapshot` declares a subscription's fields."""
+"""The terms in which `Fields` declares a subscription's fields."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -46,7 +46,7 @@ class Control:
 
 @dataclass(frozen=True, eq=False)
 class Setting:
-    """Marks an attribute of `Snapshot` as a field that users see."""
+    """Marks an attribute of `Fields` as a field that users see."""
 
     accepts: Any = None
     """The Pydantic type that checks what a user sends. By default it is the attribute's type."""

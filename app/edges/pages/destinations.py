@@ -30,6 +30,7 @@ class Member(NamedTuple):
     help: str | None
     default: object
     choices: list[str] | None
+    example: str | None
     is_secret: bool = False
     is_multiline: bool = False
 
@@ -39,7 +40,7 @@ def _members_of(model: type[BaseModel], prefix: str) -> list[Member]:
     for name, schema in model.model_json_schema()["properties"].items():
         menus = (each["enum"] for each in (schema, *schema.get("anyOf", ())) if "enum" in each)
         about = schema.get("title", name), schema.get("description"), schema.get("default"), next(menus, None)
-        members.append(Member(name, f"{prefix}.{name}", *about))
+        members.append(Member(name, f"{prefix}.{name}", *about, example=next(iter(schema.get("examples", ())), None)))
     return members
 
 

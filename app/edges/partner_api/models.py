@@ -60,7 +60,7 @@ class EndpointChange(input_model(_EDITABLE.values(), is_change=True), _PartnerIn
 class Endpoint(
     _part_of(  # type: ignore[misc]
         SubscriptionView,
-        *("id", *_EDITABLE, "store_id", "protocol", "protocol_options", "payload_format", "ordered"),
+        *("id", *_EDITABLE, "store_id", "protocol", "protocol_options", "payload_format", "batch", "ordered"),
         *("auth_origin", "tls_origin", "certificates", "public_key", "previous_secret_expires_at"),
         *("status", "disabled_reason", "health", "created_at", "updated_at"),
     )
