@@ -17,7 +17,7 @@ from tests.support.backlogs import store_pending
 from tests.support.pullers import Puller, read_reply
 from tests.support.site import path_of
 
-SINGLE_SENDS, PULLED = "a backlog in single sends", "a backlog pulled by hundreds"
+SENT_SINGLY, PULLED = "pulled: single sends instead", "pulled: by hundreds"
 NOBODY_WAITS, MANY_WAIT = "no puller waits", "1,000 pullers wait"
 
 _BACKLOG = 50_000
@@ -52,7 +52,7 @@ def backlog(ground, figures, options):
         with ground.site(sent) as site:
             pids = [worker.pid for worker in site.start("worker", "worker")]
             site.sweep()
-            figures.add(SINGLE_SENDS, US, measure_drain(ground, site, pids, count))
+            figures.add(SENT_SINGLY, US, measure_drain(ground, site, pids, count))
         with ground.site(ground.database_with({})) as site:
             site.start(f"web --workers {options.web_workers}")
             pullers = [Puller(site, franchise_id="f-0")] * _PULLERS_OF_THE_BACKLOG

@@ -12,6 +12,7 @@ from tests.bench.footprint import IDLE_PARTS
 from tests.bench.neighbours import DISTURBANCES
 from tests.bench.peers.outpost import Outpost
 from tests.bench.peers.svix import Svix
+from tests.bench.pulling import MANY_WAIT, NOBODY_WAITS, PULLED, SENT_SINGLY
 from tests.bench.tenants import ACTIONS, FEW, MANY
 from tests.bench.throughput import AVRO, CLOUDEVENTS, COMPARED, PLAIN_JSON, WITH_PARTNERS, WITHOUT_PARTNERS
 
@@ -78,6 +79,11 @@ TARGETS = [
     _against_row(WITHOUT_PARTNERS, WITH_PARTNERS, _SPEED, least=0.9),
     _against_row("none held", "100,000 held", _SPEED, least=0.8),
     *(_against_row(PLAIN_JSON, row, _SPEED, least=0.7) for row in (CLOUDEVENTS, AVRO)),
+    # Pulling
+    _against_row(SENT_SINGLY, PULLED, _SPEED, least=1),
+    *(_against_row(NOBODY_WAITS, MANY_WAIT, f"{request} {_MEDIAN}", most=1.2) for request in ("publish", "read")),
+    _ours(MANY_WAIT, f"arrival {_P99}", most=100),
+    _ours(MANY_WAIT, "database connections", most=50),
     # Beside neighbours
     *(_against_row("hanging: undisturbed", row, _P99, most=2) for row in DISTURBANCES["hanging"]),
     _against_row("failing: undisturbed", "200 answer 503", _MEDIAN, most=2),

@@ -5,6 +5,8 @@ What arrived is read back with clients that we did not write.
 
 import gzip
 import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
 from typing import NamedTuple
 
@@ -12,8 +14,9 @@ from confluent_kafka import OFFSET_BEGINNING, Consumer, KafkaException, TopicPar
 from confluent_kafka.admin import NewTopic, OffsetSpec
 
 from tests.destinations.gates import Gate
+from tests.support.pullers import Puller
 from tests.support.receivers import Receiver
-from tests.support.site import SUBSCRIPTIONS, unique
+from tests.support.site import SUBSCRIPTIONS, path_of, unique
 from tests.support.waiting import wait_for
 
 QUICK_BATCH = {"max_wait_seconds": 0.05}
@@ -115,6 +118,61 @@ class BatchInbox(WebhookInbox):
         return read_members(request.json["deliveries"])
 
 
+class PullInbox(Inbox):
+    """A partner's program, which pulls in a thread of its own."""
+
+    name = "pull"
+
+    def __init__(self, places):
+        super().__init__(places)
+        self.fields, self._pulled, self._unacknowledged = {"destination": {"type": "pull"}}, [], []
+        self._puller, self._manner, self._lock = None, "acknowledge", threading.Lock()
+
+    def subscribe(self, site, **fields):
+        return self._start(site, super().subscribe(site, **fields))
+
+    def take_over(self, site, subscription):
+        for key in site.get(f"{path_of(subscription)}/keys")["data"]:
+            site.call("DELETE", f"{path_of(subscription)}/keys/{key['id']}")
+        self._start(site, subscription)
+
+    def _start(self, site, subscription):
+        self._puller, stopping = Puller(site, subscription), threading.Event()
+        pulling = self.enter_context(ThreadPoolExecutor(1)).submit(self._pull_until, stopping)
+        self.callback(pulling.result)
+        self.callback(stopping.set)
+        return subscription
+
+    def _pull_until(self, stopping):
+        while not stopping.is_set():
+            reply = self._puller.client.request("POST", f"{self._puller.path}/pull", {"wait_seconds": 0.3})
+            if reply.status_code == 401:  # Another inbox has taken over.
+                return
+            self._settle(pulled=reply.json()["deliveries"])
+
+    def _settle(self, manner=None, pulled=()):
+        with self._lock:
+            self._manner = manner or self._manner
+            self._pulled += pulled
+            self._unacknowledged += pulled
+            if self._unacknowledged and self._manner != "hold":
+                (self._puller.ack if self._manner == "acknowledge" else self._puller.time_out)(self._unacknowledged)
+                self._unacknowledged = []
+
+    def read_new(self):
+        with self._lock:
+            return read_members(self._pulled[len(self._arrivals) :])
+
+    def hold(self):
+        self._settle("hold")
+
+    def fail(self):
+        self._settle("fail")
+
+    def restore(self):
+        self._settle("acknowledge")
+
+
 class KafkaInbox(Inbox):
     name = "kafka"
 
@@ -207,4 +265,4 @@ class S3Inbox(Inbox):
         return read_members(json.loads(line) for key in keys for line in self.objects[key].splitlines())
 
 
-INBOXES = [WebhookInbox, BatchInbox, KafkaInbox, SqsInbox, S3Inbox]
+INBOXES = [WebhookInbox, BatchInbox, PullInbox, KafkaInbox, SqsInbox, S3Inbox]

@@ -5,7 +5,7 @@ import socket
 from urllib.parse import urlsplit
 
 from tests.support.partner_api import PartnerClient
-from tests.support.site import SUBSCRIPTIONS, unique
+from tests.support.site import SUBSCRIPTIONS, number, unique
 from tests.support.waiting import wait_for
 
 
@@ -34,6 +34,11 @@ class Puller:
 
     def ack(self, deliveries):
         return self.client.post(f"{self.path}/ack", {"ids": [one["id"] for one in deliveries]})["acknowledged"]
+
+    def time_out(self, deliveries):
+        """End the visibility timeouts of these deliveries now. The next pull, or the sweep, notices that."""
+        expire = "UPDATE webhook_offers SET expires_at = now() WHERE delivery_id = ANY (%s)"
+        self.site.sql(expire, [[number(delivery["id"]) for delivery in deliveries]])
 
     def start_waiting(self, url=None, **asked):
         """Send a pull on a connection of its own, and return that. It costs no thread, so there can be thousands."""

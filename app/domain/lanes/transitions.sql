@@ -111,7 +111,9 @@ WHERE l.subscription_id = h.id AND l.subscription_id = ANY (%(lanes)s::bigint[])
 -- name: note_pull
 -- The new epoch tells any other pull that has read the lane meanwhile to read it again.
 UPDATE webhook_lanes
-SET lease_epoch = lease_epoch + 1, progress_at = now(), problem = NULL, recent_sends = %(recent_sends)s::float8[]
+SET lease_epoch = lease_epoch + 1, progress_at = now(), problem = NULL,
+    recent_sends = %(recent_sends)s::float8[]
+        || array_fill(date_part('epoch', clock_timestamp()), ARRAY[%(new_sends)s::int])
 WHERE {{is_given}}
 
 -- name: note_unreadable

@@ -193,7 +193,8 @@ def _store(survey: Survey, draft: _Draft, allowance: Allowance, visibility_secon
         run(
             SQL["offer_and_note"],
             lanes=lanes,
-            recent_sends=as_array(allowance.after(len(draft.offers))),
+            recent_sends=as_array(allowance.recent_sends),
+            new_sends=len(draft.offers) if allowance.is_limited else 0,
             ids=as_array(offer.id for offer in draft.offers),
             offers=as_rows(draft.offers),
             visibility=f"{visibility_seconds:f} seconds",

@@ -87,7 +87,7 @@ ORDER BY expires_at LIMIT %(max_rows)s
 -- name: find_pulls
 -- Of these deliveries, those of the lane whose last attempt is a pull with one of the error codes in `codes`.
 SELECT d.id, a.version_id, a.hidden_fields, o.requested_at,
-    date_part('epoch', clock_timestamp() - a.created_at) AS pulled_ago,
+    date_part('epoch', statement_timestamp() - a.created_at) AS pulled_ago,
     date_part('epoch', o.expires_at - a.created_at) AS visibility
 FROM unnest(%(ids)s::bigint[]) AS given(id)
 CROSS JOIN LATERAL (

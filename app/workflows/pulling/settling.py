@@ -2,6 +2,7 @@
 
 import logging
 import random
+import time
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from datetime import datetime
@@ -65,6 +66,8 @@ class _ReopenedRow(Protocol):
 class _Pull(NamedTuple):
     attempt: _PullRow
     delivery: _ReopenedRow
+    read_at: float
+    """The monotonic time at which `attempt` was read."""
 
     @property
     def number_since_replay(self) -> int:
@@ -73,7 +76,7 @@ class _Pull(NamedTuple):
 
     def result(self, epoch: int, seconds: float) -> Result:
         """The attempt ended `seconds` after the pull. It moves no delivery that was ended or replayed since."""
-        attempt, delivery = self
+        attempt, delivery, read_at = self
         was_ended = delivery.state == State.ENDED and attempt.requested_at is None
         return Result(
             id=delivery.id,
@@ -86,7 +89,7 @@ class _Pull(NamedTuple):
             has_usual_headers=False,
             request_headers={},
             duration_ms=min(max(0, round(seconds * 1000)), _MAX_DURATION_MS),
-            ended_ago=max(0, attempt.pulled_ago - seconds),
+            ended_ago=max(0, attempt.pulled_ago - seconds) + time.monotonic() - read_at,
             outcome=delivery.state,
         )
 
@@ -106,10 +109,11 @@ def record(run: Runner, lane_id: int, owner: str | None, results: Sequence[Resul
 
 def _reopen(run: Runner, lane_id: int, ids: Collection[int], codes: list[str]) -> list[_Pull]:
     """End the offers of these deliveries. Return their pulls that have one of `codes`, which must now be recorded."""
+    read_at = time.monotonic()
     attempts = {row.id: row for row in run(SQL["find_pulls"], lane=lane_id, ids=as_array(ids), codes=codes)}
     run(SQL["withdraw_offers"], lane=lane_id, ids=as_array(ids))
     deliveries = run(SQL["reopen_pulls"], ids=as_array(attempts), states=None) if attempts else []
-    return [_Pull(attempts[delivery.id], delivery) for delivery in deliveries]
+    return [_Pull(attempts[delivery.id], delivery, read_at) for delivery in deliveries]
 
 
 def acknowledge_pulls(lane_id: int, ids: Collection[int]) -> int:

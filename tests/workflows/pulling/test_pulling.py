@@ -16,11 +16,6 @@ def data_of(deliveries):
     return [delivery["body"]["data"] for delivery in deliveries]
 
 
-def let_offers_expire(puller):
-    expire = "UPDATE webhook_offers SET expires_at = now() WHERE subscription_id = %s"
-    puller.site.sql(expire, [number(puller.subscription["id"])])
-
-
 def publish_keys(puller, keys):
     """One event for each letter, with that letter as its key. Its data is the letter and its place in the key."""
     events = (
@@ -59,7 +54,7 @@ def test_what_is_never_acknowledged_follows_the_retry_schedule_and_dies(site):
     (first,) = puller.pull(visibility_seconds=0.1)
 
     assert puller.pull_some() == [first]
-    let_offers_expire(puller)
+    puller.time_out([first])
     assert puller.pull() == []
     waiting = site.delivery(first, state="retrying", attempt_number=2, error_kind="unacknowledged")
     assert waiting["attempts"][0]["error"] == "Pulled, but not acknowledged within 0.1 s"
@@ -67,7 +62,7 @@ def test_what_is_never_acknowledged_follows_the_retry_schedule_and_dies(site):
 
     site.post(f"{DELIVERIES}/{first['id']}/retry")
     assert puller.pull() == [first]
-    let_offers_expire(puller)
+    puller.time_out([first])
     assert puller.pull() == []
     site.delivery(first, state="dead", attempt_number=3)
     alerts = site.get("/internal/alerts", subscription_id=puller.subscription["id"])["data"]
@@ -79,7 +74,7 @@ def test_a_late_acknowledgement_counts(site, max_attempts, state):
     puller = Puller(site, retry_backoff=[3600], max_attempts=max_attempts)
     puller.publish()
     (pulled,) = puller.pull()
-    let_offers_expire(puller)
+    puller.time_out([pulled])
     assert puller.pull() == []
     site.delivery(pulled, state=state)
 
@@ -148,10 +143,11 @@ def test_one_puller_at_a_time_holds_an_ordered_key_and_gets_it_in_order(site):
     first = puller.pull(max_events=2)
     publish_keys(puller, "bb")
 
-    assert (names_of(first), names_of(puller.pull(max_events=1)), puller.pull()) == (["a1", "a2"], ["b1"], [])
+    other = puller.pull(max_events=1)
+    assert (names_of(first), names_of(other), puller.pull()) == (["a1", "a2"], ["b1"], [])
     puller.ack(first[:1])
     assert puller.pull() == []
-    let_offers_expire(puller)
+    puller.time_out(first + other)
     assert sorted(names_of(again := puller.pull_some()), key=lambda name: name[0]) == ["a2", "a3", "a4", "b1", "b2"]
     assert puller.ack(again) == 5
 
@@ -247,7 +243,7 @@ def test_a_partner_makes_a_pull_endpoint_and_gets_only_what_its_grant_allows_now
     assert data_of(held) == [{"name": "Ann", "total": 5}] * 2
 
     site.change(partner, franchise_ids=[kept], hidden_fields=["name"])
-    let_offers_expire(puller)
+    puller.time_out(held)
 
     assert data_of(puller.pull_some()) == [{"phone": "555", "total": 5}]
     assert site.delivery(held[1], state="ended")["attempts"][0]["error_code"] == "not_acknowledged"
@@ -271,7 +267,7 @@ def test_the_explanation_says_who_must_act_next(site):
     assert "waits to be pulled, which uses no attempt. The endpoint has never pulled anything." in explain()
     held = puller.pull()
     assert "The puller has until" in explain()
-    let_offers_expire(puller)
+    puller.time_out(held)
     puller.pull()
     assert all(words in explain() for words in ("not acknowledged within", "visibility timeout", "pulled again from"))
     puller.ack(held)

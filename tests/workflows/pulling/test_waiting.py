@@ -3,11 +3,14 @@
 import select
 from contextlib import ExitStack
 
+import pytest
+
 from app.edges.embedded.ports import LOOPBACK, claim_free_port
 from tests.support.pgbouncer import PgBouncer
 from tests.support.pullers import Puller, read_reply
 from tests.support.site import path_of
 from tests.support.waiting import wait_for
+from tests.test_manual import blocks
 
 _CONNECTIONS = "SELECT state FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
 
@@ -91,3 +94,23 @@ def test_pulls_wait_on_the_public_server_behind_a_pooler_without_redis_and_outli
         wait_for(lambda: site.delivery(event)["attempt_number"] == 2)
         no_redis.release()
         assert "Traceback" not in site.logs()
+
+
+def test_the_guides_loop_handles_and_acknowledges_each_delivery(site, monkeypatch):
+    monkeypatch.setenv("no_proxy", LOOPBACK)
+    puller, handled = Puller(site), []
+    first = puller.publish()
+
+    def handle(_id, body):
+        handled.append(body["id"])
+        if len(handled) == 2:
+            raise KeyboardInterrupt
+        puller.publish()
+
+    (code,) = (block for block in blocks("how-to/receiving.md", "python") if "wait_seconds" in block)
+    names = {"endpoint": f"{site.url}/partner-api{puller.path}", "key": puller.client.key["key"], "handle": handle}
+    with pytest.raises(KeyboardInterrupt):
+        exec(code, names)
+
+    assert handled[0] == first
+    assert site.counts(puller.subscription) == {"delivered": 1, "pending": 1}
