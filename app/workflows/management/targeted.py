@@ -58,6 +58,8 @@ def send_callback(fields: CallbackInput, data: bytes, traceparent: str | None) -
     subscription = get_subscription(fields.subscription_id)
     if fields.notify_url and not subscription.webhook_url:
         raise Invalid(Phrase("only_for_webhooks", type=subscription.snapshot.destination_type.name), "notify_url")
+    if fields.notify_url and subscription.snapshot.is_chat:
+        raise Invalid(Phrase("chat_has_no_notify_url"), "notify_url")
     if subscription.snapshot.protocol == "mdp" and not isinstance(fields.data, dict):
         raise Invalid(Phrase("callback_not_object"), "data")
     grant = current_grant(subscription)

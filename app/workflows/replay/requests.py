@@ -19,7 +19,7 @@ from app.domain.replays.models import Include, Replay, ReplayState, Skip
 from app.domain.subscriptions.destinations import check_partner_may_touch
 from app.domain.subscriptions.models import Subscription
 from app.domain.subscriptions.queries import get_subscription
-from app.errors import Forbidden
+from app.errors import Forbidden, TooManyRequests
 from app.foundation import queue
 from app.foundation.database import db
 from app.foundation.fields import AnyCase, BlankIsNone, CommaSeparated, Name
@@ -31,6 +31,7 @@ from app.workflows.replay.candidates import Choice, Position, candidates_after, 
 
 _COUNTING_SECONDS = 2
 _COUNTED_AT_ONCE = 500
+_MAX_RUNNING_OF_PARTNER = 5
 
 
 class NewReplay(Period):
@@ -143,8 +144,23 @@ def count_replay(
     return count
 
 
+def _check_room_for_partner(subscription: Subscription) -> None:
+    """A replay may run for hours, so a rate limit alone would let one partner's replays pile up."""
+    is_own = (
+        Subscription.partner_id == subscription.partner_id
+        if subscription.partner_id
+        else Subscription.id == subscription.id
+    )
+    running = select(func.count()).select_from(Replay).filter_by(state=ReplayState.RUNNING, actor=Actor.PORTAL)
+    if db.session.execute(running.join(Subscription).where(is_own)).scalar_one() >= _MAX_RUNNING_OF_PARTNER:
+        raise TooManyRequests(Phrase("too_many_running_replays", limit=_MAX_RUNNING_OF_PARTNER), retry_after=10)
+
+
 def start_replay(subscription_id: int, fields: NewReplay, actor: Actor) -> Replay:
-    replay = _draft(get_subscription(subscription_id), fields, actor)
+    subscription = get_subscription(subscription_id)
+    replay = _draft(subscription, fields, actor)
+    if actor == Actor.PORTAL:
+        _check_room_for_partner(subscription)
     db.session.add(replay)
     db.session.flush()
     db.session.refresh(replay)

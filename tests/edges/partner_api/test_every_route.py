@@ -93,3 +93,13 @@ def test_the_event_types_are_those_of_the_grant_without_its_hidden_fields(site):
     client = PartnerClient(site, site.add_partner(allowed_events=[granted, switched_off], hidden_fields=["phone"]))
     (found,) = client.get("/event-types")["data"]
     assert (found["code"], found["example"], found["schema"]["properties"]) == (granted, {"total": 1}, {"total": {}})
+
+
+def test_a_partners_replays_cannot_pile_up(site):
+    partner = site.add_partner()
+    first, second = (site.subscribe(URL, partner_id=partner["id"], franchise_id=id) for id in partner["franchise_ids"])
+    client = PartnerClient(site, partner)
+    running = [client.post(f"/endpoints/{first['id']}/replay") for _ in range(5)]  # No worker finishes them.
+    assert client.post(f"/endpoints/{second['id']}/replay", expect=429)["code"] == "too_many_running_replays"
+    client.post(f"/endpoints/{first['id']}/replays/{running[0]['id']}/cancel")
+    client.post(f"/endpoints/{second['id']}/replay")
