@@ -43,7 +43,7 @@ def _about_patterns(entries: Iterable[str], stored: Collection[str]) -> Iterator
 def _replaces_signing_secret(sent: Mapping[str, Any], old: Snapshot) -> bool:
     options = sent.get("protocol_options", {})
     typed = [options.get(name) for name in old.key_names] + [sent.get("secret") if old.signs_with_secret else None]
-    return old is not BLANK and any(value not in (None, MASK) for value in typed)
+    return old is not BLANK and not old.is_chat and any(value not in (None, MASK) for value in typed)
 
 
 def _ask(warnings: list[str]) -> None:

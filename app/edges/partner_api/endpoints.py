@@ -27,6 +27,8 @@ def _fields_of(row: Subscription) -> dict[str, Any]:
     view = show_subscription(row)
     fields = {name: getattr(view, name) for name in Endpoint.model_fields}
     fields["headers"] = {name: view.headers[name] for name in row.snapshot.partner_header_names}
+    if not row.snapshot.destination_type.is_for_partners:  # Its servers and logins are the operator's settings.
+        fields["destination"] = {"type": row.snapshot.destination_type.name}
     if current_owner().partner_id is None:
         fields |= dict.fromkeys(_AUTHENTICATION) | {"certificates": []}
     return fields

@@ -91,7 +91,8 @@ def _describe_schedule(delivery: Delivery, subscription: Subscription, now: date
         used = delivery.attempt_number - delivery.attempts_before_replay
         left = snapshot.attempts(delivery.version.snapshot.protocol) - used
         return Phrase("pullable_from" if subscription.is_pulled else "next_try_at", at=due_at, left=max(1, left))
-    return Phrase("next_try_paced" if snapshot.rate_limit else "next_try_due", at=due_at, rate=snapshot.rate_limit)
+    rate = snapshot.rate and round(snapshot.rate, 3)
+    return Phrase("next_try_paced" if rate else "next_try_due", at=due_at, rate=rate)
 
 
 class _DeliveryExplainer:
