@@ -1,7 +1,7 @@
 """Reading subscriptions and their history. Nothing here holds a secret."""
 
 from datetime import datetime
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 from pydantic import BaseModel, Field, create_model
@@ -14,10 +14,11 @@ from app.domain.subscriptions.decryption import find_problem
 from app.domain.subscriptions.models import Lane, Subscription, SubscriptionVersion
 from app.domain.subscriptions.snapshot import SHOWN_FIELDS, Snapshot
 from app.domain.subscriptions.status import SubscriptionStatus, status_of, why_off
+from app.domain.subscriptions.status_filter import having_status
 from app.foundation import vault
 from app.foundation.content import ORIGIN, PrivateUrl, TextOrUrl, UrlField
 from app.foundation.database import db
-from app.foundation.fields import Name, ProducerId, ScopeId
+from app.foundation.fields import AnyCase, Name, ProducerId, ScopeId
 from app.foundation.ids import Kind
 from app.foundation.paging import Page, PageQuery, PartnerId, read_page
 from app.foundation.phrases import Phrase
@@ -77,6 +78,7 @@ class SubscriptionQuery(PageQuery):
     franchise_id: ScopeId | None = None
     store_id: ScopeId | None = None
     is_active: bool | None = None
+    status: Annotated[SubscriptionStatus, AnyCase] | None = None
     q: Name | None = Field(default=None, description="Part of the subscriber's name or of the destination's address.")
 
 
@@ -167,6 +169,8 @@ def list_subscriptions(query: SubscriptionQuery, caller: Caller) -> Page[Subscri
             case((url.is_(None), Subscription.destination_key)),
         )
         statement = statement.where(or_(*(column.icontains(query.q, autoescape=True) for column in searched)))
+    if query.status:
+        statement = having_status(statement, query.status)
     return read_page(statement, query, (Subscription.created_at, Subscription.id), show_subscription)
 
 

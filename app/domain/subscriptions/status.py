@@ -2,8 +2,10 @@
 
 from datetime import UTC, datetime
 from enum import StrEnum
+from typing import Any
 
-from sqlalchemy import column, select, table
+from sqlalchemy import Select, column, select, table
+from sqlalchemy.orm import QueryableAttribute
 
 from app.domain.subscriptions.models import Subscription
 from app.domain.subscriptions.snapshot import Snapshot
@@ -42,12 +44,17 @@ def why_off(snapshot: Snapshot, *, is_partner_suspended: bool) -> SubscriptionSt
     return None
 
 
+def select_attempted(subscription_id: int | QueryableAttribute[int]) -> Select[Any]:
+    """Select the subscription's deliveries that have had an attempt."""
+    of_it = select(_DELIVERIES.c.subscription_id).where(_DELIVERIES.c.subscription_id == subscription_id)
+    return of_it.where(_DELIVERIES.c.attempt_number > 0)
+
+
 def _has_been_sent_to(row: Subscription) -> bool:
     """A worker reports its progress only every few seconds, so until then the deliveries are asked."""
     if row.lane.progress_at is not None:
         return True
-    attempted = select(_DELIVERIES).where(_DELIVERIES.c.subscription_id == row.id, _DELIVERIES.c.attempt_number > 0)
-    return db.session.scalar(attempted.limit(1)) is not None
+    return db.session.scalar(select_attempted(row.id).limit(1)) is not None
 
 
 def status_of(row: Subscription, *, is_readable: bool) -> SubscriptionStatus:

@@ -8,18 +8,18 @@ from flask.typing import ResponseReturnValue
 from app.domain.access.rights import Actor, Right
 from app.domain.deliveries.queries import DeliveryQuery, get_delivery, list_deliveries, show_delivery_detail
 from app.domain.event_types.registry import all_codes
-from app.domain.subscriptions.queries import SubscriptionQuery, get_subscription, list_subscriptions
+from app.domain.subscriptions.queries import get_subscription
 from app.edges.console.access import blueprint
+from app.edges.console.pickers import id_in, read_filters
 from app.edges.pages import actions
 from app.edges.pages.areas import done
 from app.edges.pages.forms import Form, read_posted
-from app.edges.rights import current_caller, needs
+from app.edges.pages.periods import quick_periods
+from app.edges.rights import needs
 from app.foundation.fields import validate
 from app.foundation.ids import Kind
 from app.workflows.explain.search import explain_event
 from app.workflows.management import deliveries as workflows
-
-_MAX_SUGGESTED = 100
 
 
 @blueprint.get("/deliveries")
@@ -27,12 +27,12 @@ _MAX_SUGGESTED = 100
 def deliveries() -> ResponseReturnValue:
     form, page = Form.of_query(), None
     with form.catching():
-        filters = dict(form.values)
-        if Kind.SUBSCRIPTION.read(form["subscription_id"]) is None:
-            filters["subscriber"] = filters.pop("subscription_id", form["subscriber"])
+        filters = read_filters(form, "partner_id")
+        filters["subscription_id"] = id_in("subscription_id", form["subscription_id"]) or ""
+        if not filters["subscription_id"]:
+            filters["subscriber"] = form["subscription_id"] or form["subscriber"]
         page = list_deliveries(validate(DeliveryQuery, filters))
-    suggested = list_subscriptions(SubscriptionQuery(limit=_MAX_SUGGESTED), current_caller()).data
-    return form.render("console/deliveries.html", page=page, codes=all_codes(), suggested=suggested)
+    return form.render("console/deliveries.html", page=page, codes=all_codes(), periods=quick_periods())
 
 
 @blueprint.get("/deliveries/<id>")

@@ -11,11 +11,14 @@ from app.domain.access.rights import Actor, Right
 from app.domain.event_types.registry import all_codes, find_event_type
 from app.domain.events import queries
 from app.domain.events.models import Reason
-from app.domain.subscriptions.queries import SubscriptionQuery, list_subscriptions
+from app.domain.partners.naming import find_by_part
+from app.domain.partners.queries import PartnerView, get_partner, show_partner
+from app.domain.subscriptions.queries import SubscriptionQuery, SubscriptionView, get_subscription, list_subscriptions
 from app.edges.console.access import blueprint
 from app.edges.pages.areas import done
 from app.edges.pages.formatting import counted
 from app.edges.pages.forms import Form, read_posted, say
+from app.edges.pages.periods import quick_periods
 from app.edges.rights import current_caller, needs
 from app.errors import NotFound, Problem
 from app.foundation.fields import AnyCase, Name, storable, validate
@@ -27,6 +30,8 @@ from app.workflows.intake import reprocessing
 from app.workflows.management import rejections
 from app.workflows.replay.batches import replay_event
 from app.workflows.replay.resuming import switch_on_for_event
+
+_MAX_NAMED = 10
 
 
 class _Recipient(Input):
@@ -52,6 +57,14 @@ def _story(answer: Explanation) -> dict[str, Any]:
     }
 
 
+def _find_by_name(text: str) -> tuple[list[PartnerView], list[SubscriptionView]]:
+    if not text.strip():
+        return [], []
+    partners = find_by_part(Kind.PARTNER, text.strip(), _MAX_NAMED)
+    subscribers = list_subscriptions(SubscriptionQuery(q=text, limit=_MAX_NAMED), current_caller()).data
+    return [show_partner(get_partner(Kind.PARTNER.require(found.id))) for found in partners], subscribers
+
+
 @blueprint.get("/search")
 @needs(Right.READ)
 def search() -> ResponseReturnValue:
@@ -60,13 +73,11 @@ def search() -> ResponseReturnValue:
         return render_template("console/search.html", text="", answer=None)
     if Kind.SUBSCRIPTION.read(text) is not None:
         return redirect(url_for(".subscription", id=without_invisibles(text).lower()))
+    if Kind.PARTNER.read(text) is not None:
+        return redirect(url_for(".partner", id=without_invisibles(text).lower()))
     answer = explain(text, current_caller())
-    named = (
-        list_subscriptions(SubscriptionQuery(q=text[:255], limit=10), current_caller()).data
-        if answer.outcome == "not_found"
-        else []
-    )
-    return render_template("console/search.html", text=text, named=named, **_story(answer))
+    partners, subscribers = ([], []) if answer.events else _find_by_name(without_invisibles(text)[:255])
+    return render_template("console/search.html", text=text, partners=partners, named=subscribers, **_story(answer))
 
 
 @blueprint.get("/events")
@@ -75,7 +86,7 @@ def events() -> ResponseReturnValue:
     form, page = Form.of_query(), None
     with form.catching():
         page = queries.list_events(validate(queries.EventQuery, form.values))
-    return form.render("console/events.html", page=page, codes=all_codes())
+    return form.render("console/events.html", page=page, codes=all_codes(), periods=quick_periods())
 
 
 @blueprint.get("/events/<id>")
@@ -92,15 +103,21 @@ def event(id: str) -> str:
 @blueprint.post("/events/<id>/send")
 @needs(Right.OPERATE)
 def send_missing(id: str) -> ResponseReturnValue:
-    replay_event(Kind.EVENT.require(id), read_posted(_Recipient).subscription_id, Actor.CONSOLE)
-    return done("The event is queued.", url_for(".event", id=id))
+    recipient = read_posted(_Recipient).subscription_id
+    replay_event(Kind.EVENT.require(id), recipient, Actor.CONSOLE)
+    message = gettext("The event is queued for %(name)s.", name=get_subscription(recipient).subscriber_name)
+    return done(message, url_for(".event", id=id))
 
 
 @blueprint.post("/events/<id>/switch-on")
 @needs(Right.MANAGE)
 def switch_on_and_send(id: str) -> ResponseReturnValue:
-    switch_on_for_event(Kind.EVENT.require(id), read_posted(_Recipient).subscription_id, Actor.CONSOLE)
-    message = "The subscription is on, and this event is queued. To send others that it missed, replay them."
+    recipient = read_posted(_Recipient).subscription_id
+    switch_on_for_event(Kind.EVENT.require(id), recipient, Actor.CONSOLE)
+    message = gettext(
+        "%(name)s is switched on, and this event is queued. To send others that it missed, replay them.",
+        name=get_subscription(recipient).subscriber_name,
+    )
     return done(message, url_for(".event", id=id))
 
 

@@ -14,6 +14,7 @@ from app.domain.partners.store_bypasses import find_store_bypasses
 from app.domain.subscriptions.queries import show_subscription
 from app.edges.console.access import blueprint
 from app.edges.console.partner_form import form_for, read_fields
+from app.edges.pages.activity import read_activity
 from app.edges.pages.areas import done
 from app.edges.pages.forms import Form, read_page_query, read_posted
 from app.edges.pages.warnings import warn_about_partner
@@ -89,6 +90,7 @@ def partner(id: str) -> str:
         "console/partner.html",
         partner=show_partner(row),
         endpoints=[show_subscription(subscription) for subscription in subscriptions],
+        activity=read_activity([each.id for each in subscriptions], partner_id=Kind.PARTNER.show(row.id)),
         limits=find_limits(row, subscriptions),
         bypasses=list(find_store_bypasses(row.id)),
         latest=list_deliveries(validate(DeliveryQuery, {"partner_id": id, "limit": 10})),

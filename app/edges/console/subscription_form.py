@@ -6,6 +6,7 @@ from app.domain.subscriptions.declaration import Editor, FormSection, Setting
 from app.domain.subscriptions.metadata import as_typed
 from app.domain.subscriptions.queries import show_settings
 from app.domain.subscriptions.snapshot import BLANK, FIELDS, Snapshot, editable_by
+from app.edges.console.pickers import read_choice, show_partner_choice
 from app.edges.pages.authentication import authentication_values, read_authentication
 from app.edges.pages.destinations import DestinationForm, with_destination
 from app.edges.pages.durations import check_waits, show_waits
@@ -61,6 +62,7 @@ def protocol_options() -> dict[str, list[Option]]:
 def form_for(snapshot: Snapshot) -> Form:
     settings = show_settings(snapshot)
     values = {name: settings.get(name) for name in _FIELDS} | {
+        "partner_id": show_partner_choice(snapshot.partner_id),
         "no_franchise": snapshot.franchise_id is None and snapshot is not BLANK,
         "allowed_events": snapshot.allowed_events if snapshot.has_own_allowed_events else None,
         "metadata": as_typed(snapshot.metadata),
@@ -87,6 +89,8 @@ def read_fields(form: Form, *, is_new: bool) -> dict[str, Any]:
     check_waits(texts.get("retry_backoff", ""), "retry_backoff")
     if form["protocol"] in PROTOCOLS and PROTOCOLS[form["protocol"]].key_names:
         fields.pop("secret", None)  # The form hides this field for a protocol that has keys of its own.
+    if fields.get("partner_id"):
+        fields["partner_id"] = read_choice("partner_id", fields["partner_id"])
     if "headers" in texts:
         fields["headers"] = read_headers(form)
     option_texts = form.values if "protocol" in texts else texts

@@ -2,8 +2,10 @@
 
 from flask import render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from flask_babel import gettext
 
 from app.domain.access.rights import Actor, Right
+from app.domain.deliveries.activity import find_start_of_failures
 from app.domain.deliveries.queries import LaneDeliveryQuery, list_deliveries
 from app.domain.deliveries.resending import count_outdated
 from app.domain.event_types.codes import SYSTEM_CODES
@@ -16,17 +18,22 @@ from app.domain.subscriptions.models import Subscription
 from app.domain.subscriptions.queries import show_subscription
 from app.domain.subscriptions.secret_changes import find_secret_versions
 from app.domain.subscriptions.snapshot import BLANK
+from app.domain.subscriptions.status import SubscriptionStatus
+from app.edges.console import pickers
 from app.edges.console.access import blueprint
 from app.edges.console.subscription_form import declared_facts, form_for, form_sections, protocol_options, read_fields
 from app.edges.pages import actions
+from app.edges.pages.activity import read_activity
 from app.edges.pages.areas import done
 from app.edges.pages.forms import Form, read_page_query, read_posted
-from app.edges.pages.subscriptions import event_choices, recent_counts
+from app.edges.pages.periods import quick_periods
+from app.edges.pages.subscriptions import describe_choices, event_choices
 from app.edges.pages.warnings import warn_about_subscription
 from app.edges.rights import current_caller, needs
 from app.errors import Invalid, NotFound
 from app.foundation.fields import validate
 from app.foundation.ids import Kind
+from app.foundation.languages import translatable
 from app.foundation.phrases import Phrase
 from app.workflows.management import portal_links, previews, targeted
 from app.workflows.management import subscriptions as workflows
@@ -35,6 +42,17 @@ from app.workflows.management.previews import PreviewInput
 from app.workflows.replay import requests as replays
 
 _number = Kind.SUBSCRIPTION.require
+_STATUS_NAMES = {
+    SubscriptionStatus.HEALTHY: translatable("Healthy"),
+    SubscriptionStatus.UNTRIED: translatable("Untried"),
+    SubscriptionStatus.FAILING: translatable("Failing"),
+    SubscriptionStatus.HELD: translatable("Held"),
+    SubscriptionStatus.RECEIVES_NOTHING: translatable("Receives nothing"),
+    SubscriptionStatus.PAUSED: translatable("Paused"),
+    SubscriptionStatus.DISABLED: translatable("Disabled"),
+    SubscriptionStatus.SUSPENDED: translatable("Suspended"),
+    SubscriptionStatus.UNREADABLE: translatable("Unreadable"),
+}
 
 
 def _known(id: str) -> Subscription:
@@ -57,7 +75,8 @@ def _reveal(saved: workflows.Saved, title: str) -> str:
 
 def _preview(form: Form) -> previews.Preview:
     """Try the filter and the transform as they are typed in the form, and not as they are saved."""
-    fields = {name: form[name] for name in ("filter", "transform", "partner_id")}
+    fields = {name: form[name] for name in ("filter", "transform")}
+    fields["partner_id"] = pickers.read_choice("partner_id", form["partner_id"])
     if form["event_id"].strip():
         fields["event_id"] = form["event_id"]
     elif types := subscribed_types(form.entries("events")):
@@ -76,7 +95,7 @@ def _show_form(form: Form, row: Subscription | None, preview: previews.Preview |
     return form.render(
         "console/subscription_form.html",
         sub=row and show_subscription(row),
-        choices=["*", *event_choices(codes), *SYSTEM_CODES],
+        choices=describe_choices(["*", *event_choices(codes), *SYSTEM_CODES]),
         protocols=protocol_options(),
         sections=form_sections(),
         preview=preview,
@@ -88,15 +107,18 @@ def _show_form(form: Form, row: Subscription | None, preview: previews.Preview |
 def subscriptions() -> ResponseReturnValue:
     form, page = Form.of_query(), None
     with form.catching():
-        page = queries.list_subscriptions(validate(queries.SubscriptionQuery, form.values), current_caller())
-    return form.render("console/subscriptions.html", page=page)
+        query = validate(queries.SubscriptionQuery, pickers.read_filters(form, "partner_id"))
+        page = queries.list_subscriptions(query, current_caller())
+    statuses = {status.value: gettext(name) for status, name in _STATUS_NAMES.items()}
+    return form.render("console/subscriptions.html", page=page, statuses=statuses)
 
 
 @blueprint.route("/subscriptions/new", methods=["GET", "POST"])
 @needs(Right.MANAGE)
 def new_subscription() -> ResponseReturnValue:
     form, preview = form_for(BLANK), None
-    form.values |= {name: request.args.get(name, "") for name in ("franchise_id", "partner_id")}
+    form.values["franchise_id"] = request.args.get("franchise_id", "")
+    form.values["partner_id"] = pickers.show_partner_choice(Kind.PARTNER.read(request.args.get("partner_id", "")))
     if form.is_submitted():
         with form.catching():
             if not form["preview"]:
@@ -137,7 +159,8 @@ def subscription(id: str) -> str:
         snapshot=row.snapshot,
         declared_facts=declared_facts(row.snapshot),
         limits=_limits_on(row),
-        counts=recent_counts(row.id),
+        activity=read_activity([row.id], subscription_id=row.public_id),
+        partner_name=row.partner_id and get_partner(row.partner_id, deleted_too=True).name,
         outdated=count_outdated(row),
         missed=actions.find_missed(row),
         latest=list_deliveries(LaneDeliveryQuery(limit=10), row.id),
@@ -203,7 +226,10 @@ def replay(id: str) -> ResponseReturnValue:
         with form.catching():
             return actions.start_replay(row, form, url_for(".replay", id=id))
     page = replays.list_replays(row.id, read_page_query())
-    return form.render("console/replays.html", sub=show_subscription(row), page=page, codes=all_codes())
+    periods = quick_periods(find_start_of_failures(row.id))
+    return form.render(
+        "console/replays.html", sub=show_subscription(row), page=page, codes=all_codes(), periods=periods
+    )
 
 
 @blueprint.post("/replays/<id>/cancel")

@@ -1,33 +1,26 @@
 """What the console and the portal both show of a subscription."""
 
 from collections.abc import Iterable
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from typing import Any
 
+from flask_babel import gettext
+
+from app.domain.event_types.codes import is_pattern
+from app.domain.event_types.registry import all_event_types
 from app.domain.subscriptions.credentials import MASK
 from app.domain.subscriptions.queries import SubscriptionView
 from app.domain.subscriptions.warnings import SEVERAL_FRANCHISES, looks_like_a_list
 from app.edges.pages.forms import Form
 from app.errors import Invalid
-from app.foundation.fields import validate
-from app.foundation.ids import Kind
 from app.foundation.phrases import Phrase
 from app.workflows.lanes.scheduling.health import BREAKER_FAILURES
-from app.workflows.monitoring.reports import ReportQuery, ReportRow, build_report
-
-RECENT_DAYS = 7
+from app.workflows.monitoring.reports import ReportRow
 
 
 def sum_up(rows: list[ReportRow]) -> dict[str, int]:
     names = ("total", "pending", "delivered", "retrying", "dead", "ended", "attempts")
     return {name: sum(getattr(row, name) for row in rows) for name in names}
-
-
-def recent_counts(subscription_id: int) -> dict[str, int]:
-    """Count whole UTC days, which can be read from the running sums without reading the deliveries."""
-    since = datetime.now(UTC).date() - timedelta(days=RECENT_DAYS - 1)
-    query = {"since": f"{since}T00:00Z", "subscription_id": Kind.SUBSCRIPTION.show(subscription_id)}
-    return sum_up(build_report(validate(ReportQuery, query)).data)
 
 
 def event_choices(codes: Iterable[str]) -> list[str]:
@@ -37,6 +30,20 @@ def event_choices(codes: Iterable[str]) -> list[str]:
         cut = max(map(code.rfind, ".:/"))
         choices += [f"{code[: cut + 1].lower()}*", code] if cut > 0 else [code]
     return list(dict.fromkeys(choices))
+
+
+def describe_choices(entries: Iterable[str]) -> dict[str, str]:
+    """Return what each code or pattern stands for."""
+    descriptions = {row.code: row.description for row in all_event_types()}
+
+    def describe(entry: str) -> str:
+        if entry == "*":
+            return str(gettext("Every event type, but for those that must be chosen by name"))
+        if is_pattern(entry):
+            return str(gettext("Every event type that begins with “%(start)s”", start=entry.removesuffix("*")))
+        return descriptions.get(entry, "")
+
+    return {entry: describe(entry) for entry in entries}
 
 
 def show_headers(names: Iterable[str]) -> str:

@@ -14,6 +14,7 @@ from app.domain.deliveries.resending import find_refusal, is_withheld
 from app.domain.partners.queries import current_grant
 from app.edges.pages import actions
 from app.edges.pages.forms import Form
+from app.edges.pages.periods import quick_periods
 from app.edges.portal.access import own, own_partner, partner_route, subscription_route
 from app.edges.portal.guides import own_event_types
 from app.edges.rights import needs
@@ -50,7 +51,8 @@ def deliveries() -> ResponseReturnValue:
     form, page = Form.of_query(), None
     with form.catching():
         page = list_own_deliveries(_owner(), validate(_Filters, form.values))
-    return form.render("portal/deliveries.html", page=page, codes=[found.code for found in own_event_types()])
+    codes = [found.code for found in own_event_types()]
+    return form.render("portal/deliveries.html", page=page, codes=codes, periods=quick_periods())
 
 
 @partner_route("/find", "GET")

@@ -12,7 +12,7 @@ from app.domain.subscriptions.snapshot import Snapshot
 from app.domain.subscriptions.warnings import looks_like_a_list
 from app.edges.pages.authentication import authentication_values, read_authentication
 from app.edges.pages.forms import Form
-from app.edges.pages.subscriptions import event_choices, read_headers, show_headers
+from app.edges.pages.subscriptions import describe_choices, event_choices, read_headers, show_headers
 from app.errors import Invalid
 from app.foundation.phrases import Phrase
 
@@ -42,5 +42,5 @@ def read_fields(form: Form, *, is_new: bool) -> dict[str, Any]:
 
 def render_form(form: Form, snapshot: Snapshot, grant: Grant | None) -> ResponseReturnValue:
     entries = [*event_choices(all_codes()), *snapshot.allowed_events, *(grant.allowed_events if grant else ())]
-    choices = offered_entries(entries, snapshot, grant)
+    choices = describe_choices(offered_entries(entries, snapshot, grant))
     return form.render("portal/settings.html", choices=choices, snapshot=snapshot)

@@ -12,6 +12,7 @@ from app.domain.partners.queries import subscriptions_of
 from app.domain.subscriptions.inputs import NewSubscription
 from app.domain.subscriptions.queries import show_subscription
 from app.domain.subscriptions.snapshot import BLANK
+from app.edges.pages.activity import read_activity
 from app.edges.pages.areas import done
 from app.edges.portal.access import own, own_partner, partner_route, subscription_route
 from app.edges.portal.endpoint_form import form_for, read_fields, render_form
@@ -30,6 +31,7 @@ def show_endpoints() -> str:
     return render_template(
         "portal/endpoints.html",
         endpoints=[show_subscription(row) for row in rows],
+        activity=read_activity([row.id for row in rows]),
         refusal=find_refusal_to_add(partner, rows),
         room=max(0, partner.max_subscriptions - endpoints.count_own_endpoints(partner.id)),
         latest=list_deliveries(validate(DeliveryQuery, {"partner_id": g.scope["partner"], "limit": 10})),

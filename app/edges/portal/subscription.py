@@ -4,6 +4,7 @@ from flask import g, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from app.domain.access.rights import Actor, Right
+from app.domain.deliveries.activity import find_start_of_failures
 from app.domain.deliveries.queries import LaneDeliveryQuery, list_deliveries
 from app.domain.deliveries.resending import count_outdated
 from app.domain.event_types.codes import subscribes_to
@@ -13,9 +14,10 @@ from app.domain.subscriptions.models import Subscription
 from app.domain.subscriptions.queries import show_subscription
 from app.domain.subscriptions.secret_changes import find_secret_versions
 from app.edges.pages import actions
+from app.edges.pages.activity import read_activity
 from app.edges.pages.areas import done
 from app.edges.pages.forms import read_page_query, read_posted
-from app.edges.pages.subscriptions import recent_counts
+from app.edges.pages.periods import quick_periods
 from app.edges.portal.access import blueprint, link_route, own, partner_route, subscription_route
 from app.edges.portal.endpoint_form import form_for, read_fields, render_form
 from app.edges.portal.guides import own_event_types
@@ -42,7 +44,7 @@ def overview() -> str:
         return show_endpoints()
     return render_template(
         "portal/overview.html",
-        counts=recent_counts(own().id),
+        activity=read_activity([own().id]),
         outdated=count_outdated(own()),
         missed=actions.find_missed(own()),
         latest=list_deliveries(LaneDeliveryQuery(limit=10), own().id),
@@ -112,7 +114,8 @@ def replay() -> ResponseReturnValue:
         with form.catching():
             return actions.start_replay(own(), form, url_for(".replay"))
     page, codes = replays.list_replays(own().id, read_page_query()), [found.code for found in own_event_types()]
-    return form.render("portal/replays.html", page=page, codes=codes)
+    periods = quick_periods(find_start_of_failures(own().id))
+    return form.render("portal/replays.html", page=page, codes=codes, periods=periods)
 
 
 @subscription_route("/replays/<id>/cancel", "POST")
