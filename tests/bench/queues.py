@@ -12,6 +12,10 @@ from tests.support.backlogs import store_pending
 TO_WEBHOOKS, TO_KAFKA = "a backlog to webhooks", "a backlog to Kafka"
 CROWDS = {"kafka": "200 Kafka subscriptions", "sqs": "200 SQS subscriptions"}
 
+_SPAN_OF_ATTEMPTS = """
+    SELECT count(*), max(created_at + duration_ms * interval '1 ms') - min(created_at) AS took
+    FROM webhook_delivery_attempts"""
+
 
 def _backlog(ground, places, count):
     """`places` has, for each subscription, the fields that say where it delivers."""
@@ -36,7 +40,7 @@ def _to_topics(ground, count):
 
 
 def _to_queues(moto, count):
-    """Each has keys of its own, so that no two share a client."""
+    """Each has keys of its own, as different partners would."""
     urls = [moto.client.create_queue(QueueName=f"bench-{n}")["QueueUrl"] for n in range(count)]
     return [
         {"destination": {"type": "sqs", "queue_url": url, **moto.keys, "secret_access_key": f"secret-{n}"}}
@@ -54,7 +58,7 @@ def _drain(ground, database, count, port):
             open_now = sum(1 for link in process.net_connections() if link.raddr and link.raddr.port == port)
             connections, memory = max(connections, open_now), max(memory, worker_mb(site))
             time.sleep(0.1)
-        (log,) = site.sql("SELECT count(*), max(created_at) - min(created_at) AS took FROM webhook_delivery_attempts")
+        (log,) = site.sql(_SPAN_OF_ATTEMPTS)
         (delivered,) = site.sql("SELECT count(*) FROM webhook_deliveries WHERE state = 'delivered'")
         assert delivered["count"] == count
         rate = count / log["took"].total_seconds()

@@ -27,7 +27,7 @@ def audit(event, arguments):
 def main():
     import time
 
-    from app.wire.destinations.aws.clients import Account, Call, Clients
+    from app.wire.destinations.aws.clients import Account, Call, Clients, Service
     from app.wire.outbound.client import Client, Reply
     from app.wire.outbound.guard import Guard
 
@@ -52,7 +52,7 @@ def main():
         (http, "s3", url, "put_object", upload),
         (unplugged, "s3", None, "put_object", upload),
     ]:
-        account = Account(service, "eu-west-1", endpoint, "AKIAGIVEN", "given-secret")
+        account = Account(Service(service, "eu-west-1", endpoint), "AKIAGIVEN", "given-secret")
         Clients(client).call(account, operation, Call(30, time.monotonic(), []), **parameters)
     print(json.dumps({"forbidden": forbidden, "url": unplugged.url}))
 

@@ -12,7 +12,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any, Literal, Self, cast
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, cast
 
 from gevent.lock import Semaphore
 from gevent.threadpool import ThreadPool
@@ -25,9 +25,9 @@ from app.wire.outbound.transport import Request
 
 if TYPE_CHECKING:
     import boto3
-    from botocore.awsrequest import AWSPreparedRequest, AWSResponse
+    from botocore.awsrequest import AWSPreparedRequest, AWSRequest, AWSResponse
 
-_MAX_CLIENTS = 256
+_MAX_CLIENTS = 64
 
 
 @cache
@@ -35,19 +35,24 @@ def is_installed() -> bool:
     return find_spec("boto3") is not None
 
 
-@dataclass(frozen=True, slots=True)
-class Account:
-    """A service and the keys for it. Two sends share a client only if these values are equal."""
+class Service(NamedTuple):
+    """Sends to one service share a client, whatever their keys, since a client takes 200 KB and 5 ms to build."""
 
-    service: Literal["s3", "sqs"]
+    name: Literal["s3", "sqs"]
     region: str
     endpoint_url: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Account:
+    service: Service
     access_key_id: str
     secret_access_key: str = field(repr=False)
 
     @classmethod
-    def of(cls, service: Literal["s3", "sqs"], endpoint_url: str | None, options: Mapping[str, Any]) -> Self:
-        return cls(service, options["region"], endpoint_url, options["access_key_id"], options["secret_access_key"])
+    def of(cls, name: Literal["s3", "sqs"], endpoint_url: str | None, options: Mapping[str, Any]) -> Self:
+        service = Service(name, options["region"], endpoint_url)
+        return cls(service, options["access_key_id"], options["secret_access_key"])
 
 
 @dataclass(slots=True)
@@ -70,7 +75,8 @@ class Refused(Exception):
         """S3 may say which region the bucket is in."""
 
 
-_current_call: ContextVar[Call] = ContextVar("current_call")
+_current: ContextVar[tuple[Account, Call]] = ContextVar("current")
+"""This tells the hooks of a shared client which greenlet's send they are serving."""
 _building = Semaphore()
 
 
@@ -101,25 +107,32 @@ def _session() -> "boto3.Session":
     return boto3.Session(botocore_session=core)
 
 
-def _build_client(account: Account) -> Any:
+def _build_client(service: Service) -> Any:
+    """The client has no credentials, and so looks for none. `_sign` signs each of its requests."""
+    from botocore import UNSIGNED
     from botocore.config import Config
 
     config = Config(
+        signature_version=UNSIGNED,
         proxies={},
         retries={"total_max_attempts": 1},
         # Many stores that speak S3's protocol refuse the newer checksums.
         request_checksum_calculation="when_required",
-        s3={"addressing_style": "path" if account.endpoint_url else "auto"},
+        s3={"addressing_style": "path" if service.endpoint_url else "auto"},
     )
     return _session().client(
-        account.service,
-        account.region,
-        endpoint_url=account.endpoint_url,
-        aws_access_key_id=account.access_key_id,
-        aws_secret_access_key=account.secret_access_key,
-        verify=True,
-        config=config,
+        service.name, service.region, endpoint_url=service.endpoint_url, verify=True, config=config
     )
+
+
+def _sign(request: "AWSRequest", **_: Any) -> None:
+    from botocore.auth import S3SigV4Auth, SigV4Auth
+    from botocore.credentials import Credentials
+
+    account = _current.get()[0]
+    signer = S3SigV4Auth if account.service.name == "s3" else SigV4Auth
+    keys = Credentials(account.access_key_id, account.secret_access_key)
+    signer(keys, account.service.name, account.service.region).add_auth(request)
 
 
 def _stop_at_first_error(response: Any, caught_exception: Exception | None, **_: Any) -> None:
@@ -138,45 +151,48 @@ class Clients:
 
     def __init__(self, http: Client) -> None:
         self._http = http
-        self._by_account: OrderedDict[Account, Any] = OrderedDict()
+        self._by_service: OrderedDict[Service, Any] = OrderedDict()
 
     def call(self, account: Account, operation: str, call: Call, **parameters: Any) -> dict[str, Any]:
         """Make one request. Raises Refused if the service answers with an error, and Failed for any other failure."""
-        client = self._client_for(account)
+        asked_at = time.monotonic()
+        client = self._client_for(account.service)
+        call.started_at += time.monotonic() - asked_at  # Building a client is our delay, and not the service's.
         from botocore.parsers import ResponseParserError
 
-        token = _current_call.set(call)
+        token = _current.set((account, call))
         try:
             return dict(getattr(client, operation)(**parameters))
         except ResponseParserError:
             raise Failed(Failure(ErrorKind.BAD_REPLY, Phrase("reply_not_aws", status=call.last_status))) from None
         finally:
-            _current_call.reset(token)
+            _current.reset(token)
 
-    def _client_for(self, account: Account) -> Any:
-        if account not in self._by_account:
+    def _client_for(self, service: Service) -> Any:
+        if service not in self._by_service:
             with _building:
-                if account not in self._by_account:
-                    self._add_client(account)
-        self._by_account.move_to_end(account)
-        return self._by_account[account]
+                if service not in self._by_service:
+                    self._add_client(service)
+        self._by_service.move_to_end(service)
+        return self._by_service[service]
 
-    def _add_client(self, account: Account) -> None:
+    def _add_client(self, service: Service) -> None:
         if not is_installed():
             raise Failed(Failure(ErrorKind.CONNECT, Phrase("aws_not_installed")))
-        # Importing boto3 and reading its models take most of a second, which must not stop the worker's loop.
-        client = _builder().apply(_build_client, (account,))
+        # Importing boto3 and reading its models would stop the worker's loop for a fifth of a second.
+        client = _builder().apply(_build_client, (service,))
+        client.meta.events.register_last("request-created", _sign)
         client.meta.events.register("before-send", self._send)
-        client.meta.events.register_first(f"needs-retry.{account.service}", _stop_at_first_error)
-        self._by_account[account] = client
-        if len(self._by_account) > _MAX_CLIENTS:
-            self._by_account.popitem(last=False)
+        client.meta.events.register_first(f"needs-retry.{service.name}", _stop_at_first_error)
+        self._by_service[service] = client
+        if len(self._by_service) > _MAX_CLIENTS:
+            self._by_service.popitem(last=False)
 
     def _send(self, request: "AWSPreparedRequest", **_: Any) -> "AWSResponse":
         from botocore.awsrequest import AWSResponse
         from urllib3 import HTTPResponse
 
-        call = _current_call.get()
+        call = _current.get()[1]
         given: dict[str, Any] = dict(request.headers)
         headers = {name: value.decode() if isinstance(value, bytes) else value for name, value in given.items()}
         headers.pop("Expect", None)  # Our transport sends the body at once.

@@ -26,7 +26,7 @@ class Kafka(Destination):
     secret_names = ("sasl_password", "oauth_client_secret", "ssl_keyfile", "ssl_password")
     address_names = ("bootstrap_servers", "topic")
     multiline_names = ("ssl_cafile", "ssl_certfile", "ssl_keyfile")
-    max_parcels = 500
+    max_parcels = 100
 
     def address(self, options: Mapping[str, Any]) -> str:
         return f"{_name_cluster(options)}/{options['topic']}"

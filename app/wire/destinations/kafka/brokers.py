@@ -5,6 +5,7 @@ that the guard has not seen, retry by itself, report most failures as a timeout,
 """
 
 import math
+import re
 import socket
 import time
 from collections.abc import Iterator
@@ -39,6 +40,8 @@ _MAX_REPLY_BYTES = 1_048_576
 _MAX_QUEUEING_SECONDS = 0.5
 """A send waits this long for its turn to open a connection, and then opens one regardless."""
 _SHARE_OF_SESSION_IN_USE = 0.75
+_COSTLY_SCRAM = re.compile(rb"(?:^|,)i=[^,]{6}")
+"""Kafka asks for at most 16,384 iterations. A server that asked for a million would stop the worker's loop."""
 _HUNG_UP = Failure(ErrorKind.CONNECT, Phrase("kafka_hung_up"))
 
 
@@ -111,6 +114,8 @@ class Broker(KeptSocket):
             reply = self.ask(SaslAuthenticateRequest(auth_bytes=mechanism.auth_bytes()), progress)
             if reply.error_code:
                 raise Failed(Failure(ErrorKind.AUTH, refusal))
+            if _COSTLY_SCRAM.search(reply.auth_bytes):
+                raise Failed(Failure(ErrorKind.BAD_REPLY, Phrase("reply_not_kafka")))
             try:
                 mechanism.receive(reply.auth_bytes)
             except (ValueError, KeyError):  # The broker could not prove that it knows the password too.

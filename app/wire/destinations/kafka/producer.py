@@ -1,6 +1,7 @@
 """Writing records to a topic: finding each partition's leader, and asking it once."""
 
 import random
+import re
 import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -27,6 +28,8 @@ _LAYOUT_SECONDS = 60
 """A topic's partitions and their leaders are asked for again after this long, or after any failure."""
 _ALL_IN_SYNC_REPLICAS = -1
 _TOPIC_RESOURCE = 2
+_HOST = re.compile(r"[0-9a-f:]{2,39}|([a-z0-9_-]{1,63}\.){0,20}[a-z0-9_-]{1,63}\.?")
+"""A broker's name comes from the cluster, and goes into a lookup, a proxy's request and the log."""
 _PHRASES = {
     errors.UnknownTopicOrPartitionError.errno: "kafka_topic_missing",
     errors.TopicAuthorizationFailedError.errno: "kafka_topic_forbidden",
@@ -181,6 +184,8 @@ class Producer:
         if topic.error_code or not topic.partitions:
             return _describe_refusal(topic.error_code or errors.LeaderNotAvailableError.errno, send.topic.name)
         addresses = {broker.node_id: (broker.host.lower(), broker.port) for broker in reply.brokers}
+        if not all(_HOST.fullmatch(host) and 0 < port < 2**16 for host, port in addresses.values()):
+            return Failure(ErrorKind.BAD_REPLY, Phrase("reply_not_kafka"))
         partitions = sorted(topic.partitions, key=lambda partition: partition.partition_index)
         leaders = [addresses.get(partition.leader_id) for partition in partitions]
         self._layouts[send.topic] = layout = _Layout(leaders, time.monotonic() + _LAYOUT_SECONDS)
