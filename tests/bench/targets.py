@@ -13,6 +13,7 @@ from tests.bench.neighbours import DISTURBANCES
 from tests.bench.peers.outpost import Outpost
 from tests.bench.peers.svix import Svix
 from tests.bench.pulling import MANY_WAIT, NOBODY_WAITS, PULLED, SENT_SINGLY
+from tests.bench.queues import CROWDS, TO_KAFKA, TO_WEBHOOKS
 from tests.bench.tenants import ACTIONS, FEW, MANY
 from tests.bench.throughput import AVRO, CLOUDEVENTS, COMPARED, PLAIN_JSON, WITH_PARTNERS, WITHOUT_PARTNERS
 
@@ -70,6 +71,7 @@ TARGETS = [
     _against_contender(PLAIN, "receivers", _SPEED, least=3),
     *(_against_contender(RELEASE, row, _SPEED, least=0.95) for row in COMPARED),
     _against_contender(RELEASE, "one-key", _SPEED, least=3),
+    _against_row(TO_WEBHOOKS, TO_KAFKA, _SPEED, least=1),
     _against_row(SINGLY, IN_BATCHES, _SPEED, least=3),
     _against_row(SLOW_SINGLY, SLOW_IN_BATCHES, _SPEED, least=80),
     _ours("busy", _SPEED, against=("ceiling", OUR_LOOP, _SPEED), least=0.55),
@@ -102,6 +104,8 @@ TARGETS = [
     # Memory and disk
     *(_ours(row, "peak MB", most=250) for row in ("crowd-kafka", "crowd-outbox")),
     *(_ours(row, "peak MB", most=250) for row in ("a million waiting", "2,000 of 1 MB waiting")),
+    *(_ours(row, "peak MB", most=250) for row in CROWDS.values()),
+    *(_ours(row, "connections", most=200) for row in CROWDS.values()),
     *(Target(("idle", part, "largest process MB"), most=100) for part in IDLE_PARTS),
     _ours("storage", "stored bytes", most=1400),
     _ours("storage", "MB after the cleanup", against=("storage", US, "MB before the cleanup"), most=0.1),
