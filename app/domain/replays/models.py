@@ -27,6 +27,7 @@ class Skip(StrEnum):
 
     ERASED = "erased"
     NOT_ALLOWED = "not_allowed"
+    TOO_OLD = "too_old"
     CONTENT_CHANGED = "content_changed"
 
 

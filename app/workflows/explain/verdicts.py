@@ -13,7 +13,7 @@ from app.foundation.phrases import Phrase, sentences
 
 EXPIRED = "expired"
 """The event matched, and retention has since removed its delivery."""
-_UNLISTED_CODES = ("sentences", "api_hint", "api_hint_with_body")
+_UNLISTED_CODES = ("sentences", "api_hint", "api_hint_with_body", "quoted_field")
 
 
 class Action(StrEnum):

@@ -154,7 +154,12 @@ WITH kept AS (
         jsonb_build_object('code', 'rejected_of_type', 'params', jsonb_build_object('type', type, 'detail', detail))
             AS last_error,
         count(*) OVER (PARTITION BY reason)
-    FROM kept ORDER BY reason, id DESC
+    FROM kept LEFT JOIN LATERAL (
+        SELECT last_error FROM webhook_alerts WHERE kind = 'event_rejected' AND subject = kept.reason
+        ORDER BY announced_at DESC LIMIT 1) earlier ON true
+    -- A new error stands for the batch, so that it is not lost among repeats of one that was acknowledged.
+    ORDER BY reason, (type, detail #>> '{params,rule}') IS NOT DISTINCT FROM (
+        earlier.last_error #>> '{params,type}', earlier.last_error #>> '{params,detail,params,rule}'), id DESC
 ), alerted AS (
     {{raise_troubles}}
 )

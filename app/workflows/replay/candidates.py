@@ -62,7 +62,9 @@ def candidates_after(
         scopes = [[]] if franchise == ALL_FRANCHISES else [[is_of_franchise(franchise)]]
         if franchise not in (None, ALL_FRANCHISES):
             scopes.append([Event.target_subscription_id == subscription.id])
-        sources += (following(Event.created_at, Event.id, of_type, *scope) for scope in scopes)
+        # A partner never gets an event from before its subscription, so those need not be read.
+        is_in_reach = Event.created_at >= subscription.created_at if replay.actor == Actor.PORTAL else true()
+        sources += (following(Event.created_at, Event.id, of_type, is_in_reach, *scope) for scope in scopes)
     merged = union(*sources).subquery()
     return select(merged).order_by(merged.c.at, merged.c.id).limit(most)
 
@@ -104,6 +106,8 @@ def _choose_again(
         return Choice(event, delivery, subscription.version_id) if is_allowed else Skip.NOT_ALLOWED
     if is_withheld(event, subscription, grant, filters):
         return Skip.NOT_ALLOWED
+    if delivery.accepted_at < subscription.created_at:
+        return Skip.TOO_OLD
     version_id = version_to_replay_by(delivery.version, subscription)
     if version_id is None:
         return Skip.CONTENT_CHANGED

@@ -92,19 +92,17 @@ def show_replay(replay: Replay) -> ReplayView:
 
 
 def _draft(subscription: Subscription, fields: NewReplay, actor: Actor) -> Replay:
-    since = fields.since
     if actor == Actor.PORTAL:
         check_partner_may_touch(subscription.snapshot)
         if Include.ENDED in fields.include:
             raise Forbidden(Phrase("ended_by_operator"), "include")
-        since = max(since or subscription.created_at, subscription.created_at)
     require_switched_on(subscription)
     return Replay(
         subscription_id=subscription.id,
         actor=actor,
         include=sorted(set(fields.include)),
         event_type=registered_spelling(fields.event_type),
-        since=since,
+        since=fields.since,
         until=db.session.scalar(select(func.least(fields.until, func.statement_timestamp()))),
     )
 

@@ -54,6 +54,7 @@ def test_an_operator_who_imports_an_odd_secret_is_warned_and_given_its_whsec_for
     follow(console, "Edit")
     console.get_by_label("Secret", exact=True).fill("B" * 16)
     console.keyboard.press("Enter")
+    press(console, "Save all the same")
     expect(console.locator(".alert-warning:visible")).to_contain_text("Saved. The secret has 12 bytes")
 
 

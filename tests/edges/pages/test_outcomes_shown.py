@@ -55,14 +55,18 @@ def test_the_status_follows_the_first_send_while_the_page_is_open(site, console,
 
 
 def test_a_replay_says_what_it_skipped_and_who_can_send_it(site, page, new_receiver):
-    subscription = site.subscribe(new_receiver(500), max_attempts=1, transform="data.note")
+    scope = {"franchise_id": unique("f")}
+    site.publish(scope, {"note": "from before the subscription"})
+    subscription = site.subscribe(new_receiver(500), max_attempts=1, transform="data.note", **scope)
+    site.act(subscription, "replay", {"include": ["missing"]})
     _, erased = (site.publish(subscription, {"note": "hello"}) for _ in range(2))
-    site.wait_for_counts(subscription, dead=2)
+    site.wait_for_counts(subscription, dead=3)
     site.post("/internal/erasures", {"event_ids": [erased]})
     site.change(subscription, transform=None, webhook_url=new_receiver().url)
     page.goto(site.act(subscription, "portal-link", {})["url"])
     press(page, "Replay dead")
-    expect(page.get_by_role("main")).to_contain_text("Only the operator can send it.")
+    expect(page.get_by_role("main")).to_contain_text("sent of each event. Only the operator can send it.")
+    expect(page.get_by_role("main")).to_contain_text("its event is older than the subscription")
     expect(page.get_by_role("main")).to_contain_text("1 delivery was skipped, because its content was erased.")
 
 
@@ -82,7 +86,9 @@ def test_a_new_schema_error_opens_an_alert_which_closes_with_its_cause(site, con
     (first,) = reject(total="many", store="s-1")
     site.post(f"/internal/alerts/{first}/acknowledge")
     assert reject(total="more", store="s-1") == []
-    assert reject(total=5) != []
+    mixed = [{"type": code, "data": data} for data in ({"total": 5}, {"total": "most", "store": "s-1"})]
+    site.request("POST", "/internal/events/batch", {"events": mixed})
+    assert open_alerts() != []
 
     console.goto("/console/rejected?reason=schema_mismatch")
     press(console, "Dismiss them all")

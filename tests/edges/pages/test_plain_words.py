@@ -1,12 +1,30 @@
 """Pages use the words of their forms, and never an internal name or a library's message."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
+from app.foundation.phrases import read_catalogue
 from tests.edges.pages.browsing import open_subscription, press
 from tests.support.site import PARTNERS_HOST, unique
 
 pytestmark = pytest.mark.in_process
+
+INTERNAL_NAME = re.compile(r"\w+_\w+|\btls\.")
+NAMES_OF_OTHER_SYSTEMS = {"access_token", "data_base64", "ce_type", "whsec_"}
+NEVER_ON_A_PAGE = {"partner_given_twice", "unknown_partner", "unknown_partner_like"}
+SAID_WHILE_SETTING_UP_SIGN_ON = {"sso_no_groups", "sso_scope_refused"}
+
+
+def test_no_phrase_has_an_internal_name_in_its_words_for_a_page():
+    found = {}
+    for code, entry in read_catalogue().items():
+        words = entry.get("form", entry.get("page", entry["text"])) + " " + entry.get("partner", "")
+        if names := set(INTERNAL_NAME.findall(re.sub(r"\{.*?\}", "", words))) - NAMES_OF_OTHER_SYSTEMS:
+            found[code] = names
+    exempt = NEVER_ON_A_PAGE | SAID_WHILE_SETTING_UP_SIGN_ON
+    assert {code: names for code, names in found.items() if code not in exempt} == {}
 
 
 def test_a_history_an_explanation_and_a_parsers_error_are_in_the_forms_words(site, console):
