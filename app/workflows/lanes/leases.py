@@ -22,7 +22,7 @@ from app.workflows.lanes.operations import Operation, Operations
 from app.workflows.lanes.rows import LeaseRow
 from app.workflows.lanes.scheduling.scheduler import REST_SECONDS
 from app.workflows.lanes.scheduling.values import Lease
-from app.workflows.lanes.statements import OWNER, SQL
+from app.workflows.lanes.statements import SQL, worker_name
 from app.workflows.lanes.subscriptions import OpenSubscription
 from app.workflows.lanes.work import WorkerLane, WorkerScheduler
 from app.workflows.wake_ups import wake_lanes
@@ -37,7 +37,7 @@ _HOLDERS_HEAD_START_SECONDS = 1
 
 
 def _run(name: str, lanes: Sequence[WorkerLane], **parameters: object) -> dict[int, Any]:
-    rows = run_alone(SQL[name], lanes=as_array(lane.id for lane in lanes), owner=OWNER, **parameters)
+    rows = run_alone(SQL[name], lanes=as_array(lane.id for lane in lanes), owner=worker_name(), **parameters)
     return {row.id: row for row in rows}
 
 
@@ -89,7 +89,7 @@ class Leases:
                 self.set_aside(lane, error)
             else:
                 self._scheduler.finish_lease(lane, lease, now)
-        wake_lanes([lane.id for lane in lanes if lane.id not in rows], passed_on_by=OWNER)
+        wake_lanes([lane.id for lane in lanes if lane.id not in rows], passed_on_by=worker_name())
 
     def renew(self) -> None:
         now = time.monotonic()

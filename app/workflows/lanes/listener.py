@@ -6,7 +6,7 @@ from app.domain.subscriptions.signals import CHANGED
 from app.foundation.notifications import Listening, listen_forever
 from app.workflows.lanes.dispatcher import Dispatcher
 from app.workflows.lanes.scheduling.values import Tier, WakeUp
-from app.workflows.lanes.statements import OWNER
+from app.workflows.lanes.statements import worker_name
 from app.workflows.wake_ups import channel_of, read_nudge
 
 
@@ -28,4 +28,4 @@ def listen(dispatcher: Dispatcher) -> None:
                 with suppress(ValueError):  # Anyone who can connect can send a malformed notification.
                     dispatcher.wake(_as_wake_ups(notice.channel, notice.payload))
 
-    listen_forever([CHANGED, channel_of(OWNER)], attend)
+    listen_forever([CHANGED, channel_of(worker_name())], attend)

@@ -19,7 +19,7 @@ from app.foundation.statements import Runner, as_array, as_rows, run_alone, tran
 from app.workflows.lanes.operations import Operation, Operations
 from app.workflows.lanes.results import Result
 from app.workflows.lanes.scheduling.values import Tier, WakeUp
-from app.workflows.lanes.statements import OWNER, SQL
+from app.workflows.lanes.statements import SQL, worker_name
 from app.workflows.lanes.work import DeliveryJob, WorkerLane, WorkerScheduler
 
 log = logging.getLogger(__name__)
@@ -51,7 +51,7 @@ def _run(name: str, batch: Sequence[Finished], run: Runner = run_alone, **parame
         finished.result.ended_ago = now - finished.ended_at
     return run(
         SQL[name],
-        owner=OWNER,
+        owner=worker_name(),
         lanes=as_array({finished.lane.id for finished in batch}),
         ids=as_array(finished.job.id for finished in batch),
         results=as_rows([finished.result for finished in batch]),
