@@ -16,6 +16,7 @@ class Role(StrEnum):
     VIEWER = "viewer"
     SUPPORT = "support"
     ADMIN = "admin"
+    INTEGRATOR = "integrator"
     PUBLISHER = "publisher"
 
 
@@ -27,18 +28,21 @@ class Right(StrEnum):
     READ_METRICS = "read metrics"
     READ_CONTENT = "read the content of events"
     OPERATE = "retry, end, replay, reprocess, test or acknowledge"
-    MANAGE = "change settings, manage access or erase"
+    MANAGE = "change partners, subscriptions or event types"
+    READ_ADMINISTRATION = "read staff, keys, the audit, Kafka sources or erasures"
+    ADMINISTER = "manage staff, keys or Kafka sources, or erase"
     PUBLISH = "publish"
     READ_OWN = "read a partner's own endpoints and deliveries"
     USE_PORTAL = "use the portal"
 
 
-_VIEWING = frozenset((Right.READ, Right.READ_METRICS))
+_VIEWING = frozenset((Right.READ, Right.READ_METRICS, Right.READ_ADMINISTRATION))
 _SUPPORTING = _VIEWING | {Right.READ_CONTENT, Right.OPERATE}
 RIGHTS = {
     Role.VIEWER: _VIEWING,
     Role.SUPPORT: _SUPPORTING,
-    Role.ADMIN: _SUPPORTING | {Right.MANAGE, Right.PUBLISH},
+    Role.ADMIN: _SUPPORTING | {Right.MANAGE, Right.ADMINISTER, Right.PUBLISH},
+    Role.INTEGRATOR: frozenset((Right.READ, Right.READ_CONTENT, Right.OPERATE, Right.MANAGE, Right.PUBLISH)),
     Role.PUBLISHER: frozenset((Right.PUBLISH,)),
 }
 
@@ -54,6 +58,11 @@ class Caller(NamedTuple):
     @classmethod
     def in_role(cls, actor: Actor, role: str, name: str | None = None) -> Self:
         return cls(actor, RIGHTS[Role(role)], name)
+
+    @property
+    def is_integrator(self) -> bool:
+        """Whoever manages subscriptions without being an admin may relay a customer's URL, which is never trusted."""
+        return Right.MANAGE in self.rights and Right.ADMINISTER not in self.rights
 
     def may(self, right: Right | None) -> bool:
         """`right` is None for a route that declares no right, and nobody may use such a route."""

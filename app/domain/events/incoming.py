@@ -16,6 +16,8 @@ from app.foundation.ids import Kind
 from app.foundation.phrases import Phrase
 from app.wire.protocols.envelope import Envelope, Format
 
+_SOURCES_OF_JSON = (Source.HTTP, Source.INTEGRATOR)
+
 
 class Rejection(Exception):
     def __init__(self, reason: Reason, detail: Phrase) -> None:
@@ -124,10 +126,10 @@ def parse(item: Incoming, max_bytes: int) -> Format:
     except jsontext.TooComplex as error:
         raise Rejection(Reason.TOO_LARGE, Phrase("event_too_complex", cause=str(error))) from None
     except ValueError as error:
-        if item.source == Source.HTTP or isinstance(error, UnicodeError):
+        if item.source in _SOURCES_OF_JSON or isinstance(error, UnicodeError):
             raise Rejection(Reason.NOT_JSON, Phrase("event_not_json", quote=str(error))) from None
         return Format.TEXT
-    is_string = isinstance(value, str) and item.source in (Source.HTTP, Source.TEST)
+    is_string = isinstance(value, str) and item.source in (*_SOURCES_OF_JSON, Source.TEST)
     return Format.STRING if is_string else Format.JSON
 
 

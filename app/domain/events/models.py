@@ -18,6 +18,8 @@ OUTBOX_CHANNEL = "webhook_outbox"
 class Source(StrEnum):
     KAFKA = "kafka"
     HTTP = "http"
+    INTEGRATOR = "integrator"
+    """A callback by HTTP whose `notify_url` an integrator gave. That URL is guarded as a partner's is."""
     MDP = "mdp"
     SQL = "sql"
     PYTHON = "python"

@@ -9,6 +9,7 @@ from app.foundation.database import db
 from app.foundation.statements import as_array, run_in_session
 
 Transition = Literal[
+    "lock_lanes",
     "create_lanes",
     "reset_health",
     "lift_hold",

@@ -14,6 +14,7 @@ from app.domain.subscriptions.authentication import revise_authentication
 from app.domain.subscriptions.chats import chat_digest, check_chat, prepare_chat
 from app.domain.subscriptions.credentials import MASK, Credentials, Header
 from app.domain.subscriptions.destinations import fit_to_type, revise_destination
+from app.domain.subscriptions.integrators import check_integrators_type
 from app.domain.subscriptions.snapshot import FIELDS, Snapshot
 from app.domain.subscriptions.values import MAX_HEADERS
 from app.errors import Invalid, phrase_of
@@ -50,8 +51,16 @@ def is_public(url: str) -> bool:
     return is_surely_public(locate(url)[0].host)
 
 
-def revise(old: Snapshot, credentials: Credentials, sent: dict[str, Any], actor: Actor) -> Revision:
-    """`sent` holds the fields that the user sent, each already valid by itself, and from the portal allowed."""
+def revise(
+    old: Snapshot, credentials: Credentials, sent: dict[str, Any], actor: Actor, *, is_integrator: bool = False
+) -> Revision:
+    """`sent` holds the fields that the user sent, each already valid by itself, and from the portal allowed.
+
+    An integrator sets the operator's fields, but its URLs and credentials are trusted only as far as a partner's.
+    """
+    trusted_as = Actor.PORTAL if is_integrator else actor
+    if is_integrator:
+        check_integrators_type(old, sent)
     if old.partner_id is not None and sent.get("partner_id", old.partner_id) != old.partner_id:
         raise Invalid(Phrase("set_already"), "partner_id")
     check_expressions(sent, stored=old)
@@ -62,7 +71,10 @@ def revise(old: Snapshot, credentials: Credentials, sent: dict[str, Any], actor:
     if sent.get("is_active", old.is_active) != old.is_active:
         values["disabled_reason"] = values["disabled_reason_quote"] = None
     headers = credentials.headers
-    if actor != Actor.PORTAL and sent.get("webhook_url", old.webhook_url) != old.webhook_url:
+    is_moved = sent.get("webhook_url", old.webhook_url) != old.webhook_url
+    if is_moved and is_integrator:
+        values |= {"operator_origin": origin_of(sent["webhook_url"]), "operator_url": ""}
+    elif is_moved and actor != Actor.PORTAL:
         origin = values["operator_origin"] = origin_of(sent["webhook_url"])
         values["operator_url"] = sent["webhook_url"]
         headers = headers | {
@@ -95,7 +107,7 @@ def revise(old: Snapshot, credentials: Credentials, sent: dict[str, Any], actor:
     credentials = msgspec.structs.replace(credentials, keys=keys, headers=headers)
     snapshot, credentials = revise_destination(msgspec.structs.replace(old, **values), credentials, sent)
     if snapshot.destination_type is WEBHOOK:
-        snapshot, credentials = revise_authentication(snapshot, credentials, sent, actor)
+        snapshot, credentials = revise_authentication(snapshot, credentials, sent, trusted_as)
     check_chat(snapshot, keys)
     return Revision(msgspec.structs.replace(snapshot, chat_digest=chat_digest(snapshot, keys)), credentials, generated)
 

@@ -118,7 +118,7 @@ def publish_batch(body: Batch) -> Receipts:
 def send_callback(body: CallbackInput) -> Response:
     """Send a callback to one subscription, whatever its events. A repeat answers 200."""
     body.source_event_id = source_event_id_of(body.source_event_id, _idempotency_key())
-    delivery, is_repeat = targeted.send_callback(body, raw_members()["data"], traceparent())
+    delivery, is_repeat = targeted.send_callback(body, raw_members()["data"], traceparent(), current_caller())
     return reply(show_delivery(delivery), 200 if is_repeat else 202)
 
 

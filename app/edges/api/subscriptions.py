@@ -41,6 +41,12 @@ def _reveal(saved: workflows.Saved, status: int) -> Response:
     return reply_once(RevealedSubscription(**dict(view), **shown, warnings=saved.warnings), status, exclude_unset=True)
 
 
+def _managed(id: str) -> int:
+    if current_caller().is_integrator:
+        workflows.check_integrator_may_manage(_number(id))
+    return _number(id)
+
+
 def _known(id: str) -> int:
     """Find the subscription even if it was deleted, because its history stays readable."""
     return queries.get_subscription(_number(id), deleted_too=True).id
@@ -50,7 +56,7 @@ def _known(id: str) -> int:
 @needs(Right.MANAGE)
 def create_subscription(body: NewSubscription) -> Response:
     """Create a subscription. Its secret is shown this once."""
-    return _reveal(workflows.create_subscription(body, Actor.API), 201)
+    return _reveal(workflows.create_subscription(body, Actor.API, is_integrator=current_caller().is_integrator), 201)
 
 
 @route(blueprint, "GET", Page[SubscriptionView])
@@ -64,7 +70,9 @@ def list_subscriptions(query: SubscriptionQuery) -> Page[SubscriptionView]:
 @needs(Right.MANAGE)
 def put_subscription(external_id: str, body: SubscriptionChange) -> Response:
     """Create the subscription with this external id, or change the fields that are sent. Only a 201 has the secret."""
-    saved, is_new = external_ids.put_subscription(external_id, body, Actor.API)
+    saved, is_new = external_ids.put_subscription(
+        external_id, body, Actor.API, is_integrator=current_caller().is_integrator
+    )
     return _reveal(saved, 201 if is_new else 200)
 
 
@@ -86,14 +94,16 @@ def read_subscription(id: str) -> SubscriptionView:
 @needs(Right.MANAGE)
 def change_subscription(id: str, body: SubscriptionChange) -> Response:
     """Change the fields that are sent. Deliveries that exist keep their URL, protocol and headers."""
-    return _reveal(workflows.change_subscription(_number(id), body, Actor.API), 200)
+    return _reveal(
+        workflows.change_subscription(_number(id), body, Actor.API, is_integrator=current_caller().is_integrator), 200
+    )
 
 
 @route(blueprint, "DELETE /<id>", None, 204)
 @needs(Right.MANAGE)
 def delete_subscription(id: str) -> None:
     """Delete a subscription. Its unsent deliveries end, and its history stays until retention."""
-    workflows.delete_subscription(_number(id), Actor.API)
+    workflows.delete_subscription(_managed(id), Actor.API)
 
 
 @route(blueprint, "GET /<id>/deliveries", Page[DeliveryView])
@@ -114,14 +124,14 @@ def list_changes(id: str, query: PageQuery) -> Page[VersionView]:
 @needs(Right.MANAGE)
 def retarget(id: str) -> SubscriptionView:
     """Move all unfinished deliveries to the current settings, due now."""
-    return show_subscription(workflows.retarget_subscription(_number(id), Actor.API))
+    return show_subscription(workflows.retarget_subscription(_managed(id), Actor.API))
 
 
 @route(blueprint, "POST /<id>/rotate-secret", RevealedSubscription)
 @needs(Right.MANAGE)
 def rotate_secret(id: str, body: Rotation) -> Response:
     """Replace the secret, or the protocol's keys. Waiting deliveries use the new one too."""
-    return _reveal(workflows.rotate_secret(_number(id), body, Actor.API), 200)
+    return _reveal(workflows.rotate_secret(_managed(id), body, Actor.API), 200)
 
 
 @route(blueprint, "POST /<id>/test", DeliveryView, 202)

@@ -15,7 +15,7 @@ from app.workflows.erasure.requests import NewErasure, show_erasure
 
 
 @blueprint.route("/erasures", methods=["GET", "POST"])
-@needs(Right.READ, to_post=Right.MANAGE)
+@needs(Right.READ_ADMINISTRATION, to_post=Right.ADMINISTER)
 def erasures() -> ResponseReturnValue:
     """The typed filter may name a person, so it is posted and never put in a URL."""
     form = Form({name: request.args.get(name) for name in ("event_ids", "ordering_key")})
@@ -28,7 +28,7 @@ def erasures() -> ResponseReturnValue:
 
 
 @blueprint.get("/erasures/<id>")
-@needs(Right.MANAGE)
+@needs(Right.ADMINISTER)
 def erasure_count(id: str) -> str:
     """Show the dry run's progress, which the erasure page polls."""
     counted = show_erasure(workflows.get_erasure(Kind.ERASURE.require(id)))
@@ -36,7 +36,7 @@ def erasure_count(id: str) -> str:
 
 
 @blueprint.post("/erasures/start")
-@needs(Right.MANAGE)
+@needs(Right.ADMINISTER)
 def start_erasure() -> ResponseReturnValue:
     erasure = workflows.start_erasure(read_posted(NewErasure))
     return done("The content is erased." if erasure.finished_at else "The erasure has started.", url_for(".erasures"))

@@ -72,7 +72,7 @@ def _render_form(form: Form, source_id: int | None) -> ResponseReturnValue:
 
 
 @blueprint.get("/kafka-sources")
-@needs(Right.READ)
+@needs(Right.READ_ADMINISTRATION)
 def kafka_sources() -> str:
     sources, topics = read_sources(run_in_session), survey_topics()
     by_source = defaultdict(list)
@@ -88,7 +88,7 @@ def kafka_sources() -> str:
 
 
 @blueprint.route("/kafka-sources/new", methods=["GET", "POST"])
-@needs(Right.MANAGE)
+@needs(Right.ADMINISTER)
 def new_kafka_source() -> ResponseReturnValue:
     topic = request.args.get("topic", "")
     suggested = {"name": topic, "topic_pattern": topic.replace(".", r"\.")}
@@ -101,7 +101,7 @@ def new_kafka_source() -> ResponseReturnValue:
 
 
 @blueprint.route("/kafka-sources/<id>", methods=["GET", "POST"])
-@needs(Right.READ, to_post=Right.MANAGE)
+@needs(Right.READ_ADMINISTRATION, to_post=Right.ADMINISTER)
 def kafka_source(id: str) -> ResponseReturnValue:
     row = get_source(Kind.KAFKA_SOURCE.require(id))
     values = show_source(row).model_dump(include=set(NewSource.model_fields))
@@ -117,7 +117,7 @@ def kafka_source(id: str) -> ResponseReturnValue:
 
 
 @blueprint.post("/kafka-sources/<id>/delete")
-@needs(Right.MANAGE)
+@needs(Right.ADMINISTER)
 def delete_kafka_source(id: str) -> ResponseReturnValue:
     workflows.delete_source(Kind.KAFKA_SOURCE.require(id))
     return done("The source is deleted.", url_for(".kafka_sources"))

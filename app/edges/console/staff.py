@@ -28,7 +28,7 @@ def _show_invitation(user: users.InvitedUser) -> str:
 
 
 @blueprint.route("/staff", methods=["GET", "POST"])
-@needs(Right.READ, to_post=Right.MANAGE)
+@needs(Right.READ_ADMINISTRATION, to_post=Right.ADMINISTER)
 def staff() -> ResponseReturnValue:
     form = Form({"role": "support"})
     if form.is_submitted():
@@ -39,7 +39,7 @@ def staff() -> ResponseReturnValue:
 
 
 @blueprint.post("/staff/<id>")
-@needs(Right.MANAGE)
+@needs(Right.ADMINISTER)
 def change_user(id: str) -> ResponseReturnValue:
     user = users.change_user(Kind.USER.require(id), read_posted(users.UserChange))
     state = f"has the role {user.role}" if user.is_active else "is deactivated, and signed out"
@@ -47,20 +47,20 @@ def change_user(id: str) -> ResponseReturnValue:
 
 
 @blueprint.post("/staff/<id>/invite")
-@needs(Right.MANAGE)
+@needs(Right.ADMINISTER)
 def invite_again(id: str) -> str:
     return _show_invitation(users.invite_again(Kind.USER.require(id), own_url()))
 
 
 @blueprint.post("/staff/<id>/delete")
-@needs(Right.MANAGE)
+@needs(Right.ADMINISTER)
 def delete_user(id: str) -> ResponseReturnValue:
     users.delete_user(Kind.USER.require(id))
     return done("The user is deleted.", url_for(".staff"))
 
 
 @blueprint.route("/api-keys", methods=["GET", "POST"])
-@needs(Right.READ, to_post=Right.MANAGE)
+@needs(Right.READ_ADMINISTRATION, to_post=Right.ADMINISTER)
 def api_keys() -> ResponseReturnValue:
     form = Form({"role": "publisher"})
     if form.is_submitted():
@@ -78,14 +78,14 @@ def api_keys() -> ResponseReturnValue:
 
 
 @blueprint.post("/api-keys/<id>/revoke")
-@needs(Right.MANAGE)
+@needs(Right.ADMINISTER)
 def revoke_key(id: str) -> ResponseReturnValue:
     keys.revoke_key(Kind.API_KEY.require(id))
     return done("The key is revoked. It stops working within 5 seconds.", url_for(".api_keys"))
 
 
 @blueprint.get("/audit")
-@needs(Right.READ)
+@needs(Right.READ_ADMINISTRATION)
 def audit() -> ResponseReturnValue:
     form, page = Form.of_query(), None
     with form.catching():

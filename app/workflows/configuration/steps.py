@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from app.domain.partners.models import Partner
 from app.domain.subscriptions.models import Subscription
 from app.foundation.ids import Kind
+from app.workflows.management.bulk_saving import Creation, Revised
 
 Row = TypeVar("Row", Partner, Subscription)
 Entry = dict[str, Any]
@@ -25,10 +26,18 @@ class Change(NamedTuple):
 
 
 @dataclass
+class BulkSave:
+    """How to save a subscription. Many of them are saved in one transaction."""
+
+    entry: Callable[[], Creation | Revised]
+    made_secrets: MadeSecrets = field(repr=False)
+
+
+@dataclass
 class Step:
     is_new: bool
     changes: dict[str, Change]
-    save: Callable[[], MadeSecrets] = field(repr=False)
+    save: Callable[[], MadeSecrets] | BulkSave = field(repr=False)
     warnings: list[str] = field(default_factory=list)
     new_urls: dict[str, str] = field(default_factory=dict)
     """The URLs that this step sets, by field. Their hosts are looked up later, many at a time."""

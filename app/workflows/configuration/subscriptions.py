@@ -1,6 +1,7 @@
 """The file's `subscriptions`."""
 
 import logging
+from dataclasses import replace
 from typing import Any
 from unicodedata import normalize
 
@@ -32,8 +33,9 @@ from app.workflows.configuration.documents import as_text
 from app.workflows.configuration.masks import drop_unbacked_masks, mask_urls, unmask_urls
 from app.workflows.configuration.partners import Partners
 from app.workflows.configuration.safeguards import keep_disabled, keep_retired
-from app.workflows.configuration.steps import Change, Entry, MadeSecrets, Section, Step, by_key, fill_blanks, key_of
+from app.workflows.configuration.steps import BulkSave, Change, Entry, Section, Step, by_key, fill_blanks, key_of
 from app.workflows.management import subscriptions as workflows
+from app.workflows.management.bulk_saving import Creation, Revised
 from app.workflows.management.differences import changed_fields, check_secret, find_difference, readable_secrets
 from app.workflows.management.versions import salvage
 
@@ -153,8 +155,11 @@ class Subscriptions(Section):
             advice = "If the file moves that one or switches it off, put its entry first."
             raise Conflict(Phrase("url_taken_by", holder=holder, advice=advice), "webhook_url")
 
-    def _saved_partner_id(self, planned: int | None) -> int | None:
-        return None if planned is None else self._partners.ids[self._partners.keys[planned]]
+    def _with_saved_partner(self, new: Revision) -> Revision:
+        """A partner that the file creates has its real id only once it is saved."""
+        planned = new.snapshot.partner_id
+        partner_id = None if planned is None else self._partners.ids[self._partners.keys[planned]]
+        return replace(new, snapshot=msgspec.structs.replace(new.snapshot, partner_id=partner_id))
 
     def _show(self, snapshot: Snapshot) -> Entry:
         partner = None if snapshot.partner_id is None else self._partners.keys[snapshot.partner_id]
@@ -169,12 +174,8 @@ class Subscriptions(Section):
         given = None if sent.get("secret") == MASK else sent.get("secret")
         secret = new_secret(given)
 
-        def save() -> MadeSecrets:
-            partner_id = self._saved_partner_id(new.snapshot.partner_id)
-            new.snapshot = msgspec.structs.replace(new.snapshot, partner_id=partner_id)
-            saved = workflows.save_new(new, secret, Actor.API)
-            return saved.keys if given else {"secret": secret.shared} | saved.keys
-
+        made = new.generated_keys if given or new.snapshot.is_chat else {"secret": secret.shared} | new.generated_keys
+        save = BulkSave(lambda: Creation(self._with_saved_partner(new), secret), made)
         changes = self._changes(BLANK, new.snapshot, [name for name in changed_fields(_NOTHING, new) if name in sent])
         changes["secret"] = Change(None, MASK if given else "(to be made up)")
         return Step(True, changes, save, _secret_warnings(new.snapshot, secret))
@@ -183,13 +184,7 @@ class Subscriptions(Section):
         changed, secrets, is_repair = find_difference(row, new, sent)
         warnings = _secret_warnings(new.snapshot, secrets[0]) if secrets and changed else []
 
-        def save() -> MadeSecrets:
-            partner = {"partner_id": self._saved_partner_id(sent["partner_id"])} if "partner_id" in sent else {}
-            saved = workflows.change_without_lookup(
-                row.id, sent | partner, Actor.API, checked_version_id=row.version_id
-            )
-            return saved.keys
-
+        save = BulkSave(lambda: Revised(self._with_saved_partner(new), sent, row.version), new.generated_keys)
         changes = self._changes(row.snapshot, new.snapshot, changed)
         if is_repair:
             changes["health"] = Change("damaged", "repaired")

@@ -8,7 +8,7 @@ SELECT fingerprint_key FROM webhook_catalog
 
 -- name: event_columns
 type, occurred_at, source_event_id, franchise_id, store_id, ordering_key, format, callback_version, notify_url, size,
-erased_at, traceparent, fingerprint, source = 'test' AS is_test,
+erased_at, traceparent, fingerprint, source = 'test' AS is_test, source = 'integrator' AS is_integrators,
 CASE WHEN octet_length(content) <= %(max_bytes)s THEN content END AS content
 
 -- name: due_columns

@@ -48,7 +48,9 @@ def destination_of(row: DeliveryRow, event: EventRow | None, subscription: OpenS
     version_id = row.version_id
     if version_id < subscription.retargeted_version_id and row.state in _UNFINISHED:
         version_id = subscription.retargeted_version_id
-    return subscription.destination(version_id, event.notify_url if event else None)
+    if event and event.notify_url:
+        return subscription.callback_destination(version_id, event.notify_url, is_exempt=not event.is_integrators)
+    return subscription.destination(version_id)
 
 
 def _as_job(lane: WorkerLane, tier: Tier, row: DeliveryRow, events: dict[int, EventRow], now: float) -> DeliveryJob:

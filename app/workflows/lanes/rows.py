@@ -43,6 +43,7 @@ class EventRow(Protocol):
     traceparent: str | None
     fingerprint: memoryview | None
     is_test: bool
+    is_integrators: bool
     content: memoryview | None
     """Null if the content is too large to be read ahead."""
 

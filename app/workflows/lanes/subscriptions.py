@@ -64,7 +64,7 @@ class OpenSubscription:
         self._overlap_until = now + (lease.overlap_left or 0)
         self._rotated_version_id: int = lease.rotated_version_id or 0
         self._destinations: dict[int, OpenDestination] = {}
-        self._callback_destinations: dict[tuple[int, str], OpenDestination] = {}
+        self._callback_destinations: dict[tuple[int, str, bool], OpenDestination] = {}
         self._authentications: dict[str, Authentication] = {}
         self._hidden_paths = lease.hidden_fields or []
         self._hash_key = b""
@@ -95,24 +95,24 @@ class OpenSubscription:
             return None
         return hmac.digest(self._hash_key, f"ordering key:{self.id}:{ordering_key}".encode(), "sha256")[:16].hex()
 
-    def destination(self, version_id: int, notify_url: str | None = None) -> OpenDestination:
-        """Return where a delivery of this version goes. A callback to a webhook may have a `notify_url` of its own.
-
-        An earlier version is read from the database when it is first needed.
-        """
+    def destination(self, version_id: int) -> OpenDestination:
+        """Return where a delivery of this version goes. An earlier version is read when it is first needed."""
         if version_id not in self._destinations:
             self._destinations[version_id] = self._open_destination(version_id)
-        usual = self._destinations[version_id]
-        # A chat's token goes only to the URL that it was set for.
-        if not notify_url or usual.kind is not WEBHOOK or usual.route.version.snapshot.is_chat:
+        return self._destinations[version_id]
+
+    def callback_destination(self, version_id: int, notify_url: str, *, is_exempt: bool) -> OpenDestination:
+        """Only a webhook goes to a callback's own URL. A chat's token goes only to the URL that it was set for."""
+        usual, key = self.destination(version_id), (version_id, notify_url, is_exempt)
+        if usual.kind is not WEBHOOK or usual.route.version.snapshot.is_chat:
             return usual
-        if (version_id, notify_url) not in self._callback_destinations:
+        if key not in self._callback_destinations:
             if len(self._callback_destinations) >= _MAX_NOTIFY_URLS:
                 self._callback_destinations.clear()
-            endpoint = self._build_endpoint(usual.route, notify_url, is_exempt=True)
+            endpoint = self._build_endpoint(usual.route, notify_url, is_exempt)
             grouping = _grouping_of(usual.route.version.snapshot, self.snapshot.rate)
-            self._callback_destinations[version_id, notify_url] = OpenDestination(usual.route, endpoint, grouping)
-        return self._callback_destinations[version_id, notify_url]
+            self._callback_destinations[key] = OpenDestination(usual.route, endpoint, grouping)
+        return self._callback_destinations[key]
 
     def _open_destination(self, version_id: int) -> OpenDestination:
         version = self._open(version_id)

@@ -4,13 +4,15 @@ The pending work is stored with the change itself, so the sweep finishes it if t
 """
 
 import time
+from collections.abc import Collection
 
 from sqlalchemy import ColumnElement, select, true
+from sqlalchemy.orm import InstrumentedAttribute
 
 from app.domain.deliveries.statements import TRANSITIONS
 from app.domain.deliveries.tables import queue as waiting
 from app.domain.lanes.changes import change_lanes
-from app.domain.subscriptions.models import Subscription
+from app.domain.subscriptions.models import Lane, Subscription
 from app.domain.subscriptions.signals import signal_change
 from app.foundation import queue
 from app.foundation.database import db
@@ -19,7 +21,7 @@ from app.foundation.phrases import Phrase
 from app.foundation.statements import as_array, run_alone
 from app.foundation.stored_phrases import as_parameter
 from app.workflows.management.moves import list_moves
-from app.workflows.management.narrowing import finish_narrowing
+from app.workflows.management.narrowing import finish_narrowing, wait_for_writers
 
 _BATCH = 1000
 _WHILE_ANSWERING_SECONDS = 0.2
@@ -79,6 +81,35 @@ def _finish_moves(subscription_id: int, deadline: float) -> bool:
         if not change_waiting(subscription_id, is_left_behind, "retarget", deadline, version=version):
             return False
     return list_moves(subscription_id) == moves
+
+
+def _has_waiting(subscription_id: InstrumentedAttribute[int]) -> ColumnElement[bool]:
+    return select(waiting.c.id).where(waiting.c.subscription_id == subscription_id).exists()
+
+
+def _settle_empty(subscription_ids: Collection[int]) -> set[int]:
+    """Settle those of the lanes that have no delivery to bring in line, all at once. Return their ids."""
+    marks = select(Lane.subscription_id, Lane.narrowed_at).where(Lane.subscription_id.in_(subscription_ids))
+    marked = set(db.session.execute(marks).tuples())
+    if not wait_for_writers(time.monotonic() + _WHILE_ANSWERING_SECONDS):
+        return set()
+    change_lanes(subscription_ids, "lock_lanes")
+    empty = db.session.execute(marks.where(~Lane.is_retargeting, ~_has_waiting(Lane.subscription_id))).tuples()
+    settled = {number for number, _ in marked.intersection(empty)}  # A lane that was narrowed again is left.
+    change_lanes(settled, "finish_narrowing")
+    change_lanes(settled, "finish_unparking")
+    db.session.commit()
+    return settled
+
+
+def settle_many(changed_ids: Collection[int], unsettled_ids: Collection[int]) -> None:
+    """Follow up on many changed subscriptions. Most have nothing waiting, and those cost no task and no wake-up."""
+    if unsettled_ids:
+        settle_soon(*set(unsettled_ids) - _settle_empty(unsettled_ids))
+    busy = select(Subscription.id).where(Subscription.id.in_(changed_ids), _has_waiting(Subscription.id))
+    busy_ids = db.session.scalars(busy).all()
+    db.session.commit()
+    queue.wake(busy_ids)
 
 
 def _settle(subscription: Subscription, deadline: float) -> bool:

@@ -55,7 +55,7 @@ def add_endpoint(partner_id: int, fields: NewSubscription) -> Saved:
     db.session.commit()
     if fields.webhook_url:
         check_address(fields.webhook_url, "webhook_url", exempt=False)
-    check_token_url(fields.auth, Actor.PORTAL)
+    check_token_url(fields.auth)
     partner = _lock_partner(partner_id)
     if count_own_endpoints(partner_id) >= partner.max_subscriptions:
         raise Conflict(Phrase("too_many_endpoints", limit=partner.max_subscriptions))
@@ -126,7 +126,7 @@ def change_endpoint(
     sent = move_token_to_options(row.snapshot, sent)
     checked_version_id, operator_url = row.version_id, row.snapshot.operator_url
     is_internal_path = _check_url(row, operator_url, sent)
-    check_token_url(fields.auth, Actor.PORTAL, subscription_id)
+    check_token_url(fields.auth, subscription_id)
     partner = get_partner(row.partner_id, lock=True) if row.partner_id else None
     row = get_subscription(subscription_id, lock=True)
     if row.version_id != checked_version_id:

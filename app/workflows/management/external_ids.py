@@ -100,11 +100,15 @@ def put_partner(typed_id: str, fields: PartnerChange, actor: Actor) -> Put[Partn
     )
 
 
-def put_subscription(typed_id: str, fields: SubscriptionChange, actor: Actor) -> Put[subscriptions.Saved]:
+def put_subscription(
+    typed_id: str, fields: SubscriptionChange, actor: Actor, *, is_integrator: bool
+) -> Put[subscriptions.Saved]:
     external_id = _read_same_id(typed_id, fields)
     return _put(
         Subscription,
         external_id,
-        lambda: subscriptions.create_subscription(_as_new(NewSubscription, fields, external_id), actor),
-        lambda number: subscriptions.change_subscription(number, fields, actor),
+        lambda: subscriptions.create_subscription(
+            _as_new(NewSubscription, fields, external_id), actor, is_integrator=is_integrator
+        ),
+        lambda number: subscriptions.change_subscription(number, fields, actor, is_integrator=is_integrator),
     )

@@ -49,7 +49,7 @@ def _find_writers() -> set[str]:
     return names
 
 
-def _wait_for_writers(deadline: float) -> bool:
+def wait_for_writers(deadline: float) -> bool:
     """Wait for the transactions that are writing deliveries now, and return whether all of them have ended.
 
     Intake may have confirmed the old grant just before it changed, and not yet have committed its deliveries.
@@ -113,7 +113,7 @@ def finish_narrowing(lane: Lane, deadline: float) -> bool:
     """Narrow the lane until the deadline. Return whether that is finished, so the lane may send again."""
     narrowed_at, waited_for = lane.narrowed_at, None
     while narrowed_at is not None:
-        if narrowed_at != waited_for and not _wait_for_writers(deadline):
+        if narrowed_at != waited_for and not wait_for_writers(deadline):
             return False
         waited_for, narrowed_at = narrowed_at, _narrow_batch(lane.subscription_id, narrowed_at, deadline)
         db.session.commit()

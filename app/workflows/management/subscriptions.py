@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 from sqlalchemy import func
@@ -13,22 +13,21 @@ from app.domain.alerts.models import AlertKind
 from app.domain.alerts.writes import raise_alert
 from app.domain.deliveries.resending import CONTENT_CHANGED, would_retarget_show_more
 from app.domain.deliveries.statements import TRANSITIONS
-from app.domain.event_types.codes import covers
 from app.domain.lanes.changes import change_lanes
 from app.domain.partners.models import Partner
 from app.domain.partners.queries import get_partner
 from app.domain.subscriptions.authentication import unsent_warnings
 from app.domain.subscriptions.credentials import MASK, Credentials, new_secret, seal_secrets
 from app.domain.subscriptions.decryption import find_damage
-from app.domain.subscriptions.destinations import check_partner_may_touch, list_new_urls, revise_destination
+from app.domain.subscriptions.destinations import check_partner_may_touch
 from app.domain.subscriptions.inputs import NewSubscription, Rotation, SubscriptionChange
+from app.domain.subscriptions.integrators import check_integrators_type
 from app.domain.subscriptions.left_behind import ask_for_credentials, unsent_header_warnings
 from app.domain.subscriptions.models import Subscription
 from app.domain.subscriptions.queries import get_subscription
 from app.domain.subscriptions.retired import digest_of
-from app.domain.subscriptions.revision import Revision, check_address, revise
+from app.domain.subscriptions.revision import Revision, revise
 from app.domain.subscriptions.snapshot import BLANK, Snapshot
-from app.domain.subscriptions.status import why_off
 from app.domain.subscriptions.warnings import find_warnings
 from app.errors import Conflict, Forbidden, Invalid, NotFound
 from app.foundation import queue
@@ -39,19 +38,20 @@ from app.foundation.stored_phrases import as_columns
 from app.wire.protocols import PROTOCOLS
 from app.wire.protocols.base import Secret
 from app.wire.protocols.chat import Chat
+from app.workflows.management.addresses import check_addresses
 from app.workflows.management.bulk_changes import settle_soon
 from app.workflows.management.differences import changed_fields, check_secret, find_difference, readable_secrets
 from app.workflows.management.moves import plan_moves
-from app.workflows.management.narrowing import start_narrowing
-from app.workflows.management.token_urls import check_token_url
 from app.workflows.management.versions import (
-    IDS,
+    NewVersion,
     add_version,
+    draw_ids,
     mark_deleted,
     read_current,
     salvage,
     saving,
 )
+from app.workflows.management.writes import Write, transitions_for, write_all
 
 UNIQUE_TOGETHER = ("franchise_id", "store_id", "partner_id", "destination_key")
 
@@ -65,6 +65,14 @@ class Saved:
     keys: dict[str, str] = field(default_factory=dict, repr=False)
     whsec_secret: str | None = field(default=None, repr=False)
     warnings: list[str] = field(default_factory=list)
+
+
+class Staged(NamedTuple):
+    """A creation or a change that is ready to be written."""
+
+    saved: Saved
+    write: Write | None
+    """This is None if nothing changes."""
 
 
 def _with_secret(row: Subscription, revision: Revision, secret: Secret) -> Saved:
@@ -101,44 +109,52 @@ def _lock_partner(partner_id: int | None) -> Partner | None:
         raise Invalid(missing.phrase, "partner_id") from None
 
 
-def _check_addresses(old: Revision, sent: dict[str, Any]) -> None:
-    """This resolves host names, so it must run before any lock is taken."""
-    if sent.get("webhook_url") not in (None, old.snapshot.webhook_url):
-        check_address(sent["webhook_url"], "webhook_url", exempt=True)
-    if "destination" in sent:
-        new, _ = revise_destination(old.snapshot, old.credentials, {"destination": sent["destination"]})
-        for name, url in list_new_urls(old.snapshot, new).items():
-            check_address(url, name, exempt=True)
-
-
-def create_subscription(fields: NewSubscription, actor: Actor) -> Saved:
-    _check_addresses(Revision(BLANK, Credentials()), fields.sent())
-    check_token_url(fields.auth, actor)
-    revision = revise(BLANK, Credentials(), fields.sent(), actor)
+def create_subscription(fields: NewSubscription, actor: Actor, *, is_integrator: bool = False) -> Saved:
+    check_addresses(Revision(BLANK, Credentials()), fields.sent(), is_integrator=is_integrator)
+    revision = revise(BLANK, Credentials(), fields.sent(), actor, is_integrator=is_integrator)
     return save_new(revision, new_secret(None if fields.secret == MASK else fields.secret), actor)
 
 
-def save_new(revision: Revision, secret: Secret, actor: Actor) -> Saved:
-    row = Subscription(id=db.session.scalar(IDS), partner_id=revision.snapshot.partner_id)
-    if partner := _lock_partner(row.partner_id):
-        row.is_partner_suspended = partner.is_suspended
+def stage_new(subscription_id: int, revision: Revision, secret: Secret) -> Staged:
+    row = Subscription(id=subscription_id, partner_id=revision.snapshot.partner_id)
     _set_secrets(row, revision.snapshot, [secret])
     changed = changed_fields(Revision(BLANK, Credentials()), revision)
-    with saving(row, actor, is_webhook=bool(revision.snapshot.webhook_url)):
-        add_version(row, revision, actor, "created", changed)
-        change_lanes([row.id], "create_lanes")
     saved = _with_secret(row, revision, secret)
     saved.warnings += find_warnings(revision.snapshot, changed)
-    return saved
+    return Staged(saved, Write(NewVersion(row, revision, "created", changed), {"create_lanes"}))
 
 
-def change_subscription(subscription_id: int, fields: SubscriptionChange, actor: Actor) -> Saved:
+def _commit(staged: Staged, actor: Actor) -> None:
+    if staged.write is None:
+        db.session.commit()
+        return
+    version = staged.write.version
+    with saving(version.row, actor, is_webhook=bool(version.revision.snapshot.webhook_url)):
+        write_all([staged.write], actor)
+
+
+def save_new(revision: Revision, secret: Secret, actor: Actor) -> Saved:
+    staged = stage_new(draw_ids(1)[0], revision, secret)
+    if partner := _lock_partner(revision.snapshot.partner_id):
+        staged.saved.subscription.is_partner_suspended = partner.is_suspended
+    _commit(staged, actor)
+    return staged.saved
+
+
+def change_subscription(
+    subscription_id: int, fields: SubscriptionChange, actor: Actor, *, is_integrator: bool = False
+) -> Saved:
     """Apply the operator's change. A change from the portal comes through `endpoints`."""
-    sent, old = fields.sent(), salvage(get_subscription(subscription_id))
+    sent, checked = fields.sent(), salvage(get_subscription(subscription_id))
     db.session.commit()
-    _check_addresses(old, sent)
-    check_token_url(fields.auth, actor, subscription_id)
-    saved = change_without_lookup(subscription_id, sent, actor)
+    check_addresses(checked, sent, is_integrator=is_integrator)
+    partner = _lock_partner(sent.get("partner_id"))
+    row = get_subscription(subscription_id, lock=True)
+    old = salvage(row)
+    new = revise(old.snapshot, old.credentials, sent, actor, is_integrator=is_integrator)
+    if partner is not None:
+        row.is_partner_suspended = partner.is_suspended
+    saved = save_change(row, new, sent, actor, shares_url=keeps_sharing_url(row, new.snapshot))
     if fields.retarget:
         retarget_subscription(subscription_id, actor)
     return saved
@@ -159,30 +175,8 @@ def change_and_reveal(subscription_id: int, fields: SubscriptionChange, actor: A
     return replace(_with_secret(saved.subscription, new, secret), warnings=saved.warnings)
 
 
-def change_without_lookup(
-    subscription_id: int, sent: dict[str, Any], actor: Actor, *, checked_version_id: int | None = None
-) -> Saved:
-    """Any new URL in `sent` has passed `check_address`. With `checked_version_id`, a later version is a conflict."""
-    partner = _lock_partner(sent.get("partner_id"))
-    row = get_subscription(subscription_id, lock=True)
-    if checked_version_id not in (None, row.version_id):
-        raise Conflict(Phrase("changed_since_check"))
-    old = salvage(row)
-    new = revise(old.snapshot, old.credentials, sent, actor)
-    if partner is not None:
-        row.is_partner_suspended = partner.is_suspended
-    is_in_place = all(getattr(row, name) == getattr(new.snapshot, name) for name in UNIQUE_TOGETHER)
-    return save_change(row, new, sent, actor, shares_url=row.shares_url and is_in_place)
-
-
-def _is_switched_on(old: Snapshot, new: Snapshot) -> bool:
-    """Only the subscription's own switches count here."""
-    return bool(why_off(old, is_partner_suspended=False)) and not why_off(new, is_partner_suspended=False)
-
-
-def _is_narrowed(old: Snapshot, new: Snapshot) -> bool:
-    is_kept = all(covers(new.allowed_events, entry) for entry in old.allowed_events)
-    return new.partner_id != old.partner_id or (new.has_own_allowed_events and not is_kept)
+def keeps_sharing_url(row: Subscription, new: Snapshot) -> bool:
+    return row.shares_url and all(getattr(row, name) == getattr(new, name) for name in UNIQUE_TOGETHER)
 
 
 def _check_may_repair(row: Subscription, actor: Actor) -> None:
@@ -194,8 +188,7 @@ def _check_may_repair(row: Subscription, actor: Actor) -> None:
         raise Forbidden(Phrase("retarget_shows_more", content_changed=CONTENT_CHANGED))
 
 
-def save_change(row: Subscription, new: Revision, sent: dict[str, Any], actor: Actor, *, shares_url: bool) -> Saved:
-    """`row` must be locked. `new` is the result of applying `sent` to it."""
+def stage_change(row: Subscription, new: Revision, sent: dict[str, Any], actor: Actor, *, shares_url: bool) -> Staged:
     old = salvage(row)
     changed, secrets, is_repair = find_difference(row, new, sent)
     if is_repair:
@@ -204,45 +197,31 @@ def save_change(row: Subscription, new: Revision, sent: dict[str, Any], actor: A
         _note_retired_secret(row, new)
         row.previous_secret_expires_at = None
     if not changed and new.snapshot == old.snapshot and not is_repair:
-        db.session.commit()
-        return Saved(row, warnings=unsent_warnings(new.snapshot))
+        return Staged(Saved(row, warnings=unsent_warnings(new.snapshot)), None)
     if secrets:
         _set_secrets(row, new.snapshot, secrets)
-    is_unparking = old.snapshot.ordered and not new.snapshot.ordered
-    is_narrowed = _is_narrowed(old.snapshot, new.snapshot)
-    # The waiting deliveries point at a damaged version, or at a type of destination that the lane no longer serves.
-    is_retargeted = is_repair or old.snapshot.destination_type is not new.snapshot.destination_type
-    with saving(row, actor, is_webhook=bool(new.snapshot.webhook_url)):
-        row.shares_url = shares_url
-        add_version(row, new, actor, "changed", changed)
-        if (
-            old.snapshot.destination_key != new.snapshot.destination_key
-            or "destination" in changed
-            or _is_switched_on(old.snapshot, new.snapshot)
-        ):
-            change_lanes([row.id], "reset_health")
-        elif old.snapshot.circuit_breaker and not new.snapshot.circuit_breaker:
-            change_lanes([row.id], "lift_hold")
-        change_lanes([row.id], "clear_problem")
-        if is_unparking:
-            change_lanes([row.id], "start_unparking")
-        if is_retargeted:
-            change_lanes([row.id], "start_retargeting", version=row.version_id)
-        if is_narrowed:
-            start_narrowing([row.id])
-    if is_unparking or is_retargeted or is_narrowed:
-        settle_soon(row.id)
-    queue.wake([row.id])
+    row.shares_url = shares_url
     is_newly_used = bool(secrets and {"secret", "protocol", "protocol_options"}.intersection(changed))
     warnings = _with_secret(row, new, secrets[0]).warnings if is_newly_used else []
-    return Saved(
-        row,
-        keys=new.generated_keys,
-        warnings=warnings
-        + unsent_warnings(new.snapshot)
-        + unsent_header_warnings(new)
-        + find_warnings(new.snapshot, changed),
-    )
+    warnings += unsent_warnings(new.snapshot) + unsent_header_warnings(new) + find_warnings(new.snapshot, changed)
+    transitions = transitions_for(old.snapshot, new.snapshot, changed, is_repair=is_repair)
+    write = Write(NewVersion(row, new, "changed", changed), transitions)
+    return Staged(Saved(row, keys=new.generated_keys, warnings=warnings), write)
+
+
+def save_change(row: Subscription, new: Revision, sent: dict[str, Any], actor: Actor, *, shares_url: bool) -> Saved:
+    """`row` must be locked. `new` is the result of applying `sent` to it."""
+    number, staged = row.id, stage_change(row, new, sent, actor, shares_url=shares_url)
+    _commit(staged, actor)
+    if staged.write:
+        if staged.write.needs_settling:
+            settle_soon(number)
+        queue.wake([number])
+    return staged.saved
+
+
+def check_integrator_may_manage(subscription_id: int) -> None:
+    check_integrators_type(get_subscription(subscription_id).snapshot, {})
 
 
 def delete_subscription(subscription_id: int, actor: Actor) -> None:

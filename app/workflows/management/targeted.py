@@ -3,7 +3,7 @@
 from sqlalchemy import select
 
 from app.domain.access.audit import audit
-from app.domain.access.rights import Actor
+from app.domain.access.rights import Actor, Caller
 from app.domain.deliveries.models import Delivery
 from app.domain.deliveries.queries import is_of_event
 from app.domain.event_types.models import EventType
@@ -51,10 +51,10 @@ def _send(subscription: Subscription, item: Incoming) -> tuple[Delivery, bool]:
     return delivery, accepted.is_repeat
 
 
-def send_callback(fields: CallbackInput, data: bytes, traceparent: str | None) -> tuple[Delivery, bool]:
+def send_callback(fields: CallbackInput, data: bytes, traceparent: str | None, caller: Caller) -> tuple[Delivery, bool]:
     """Return the delivery, and whether the callback was a repeat."""
     if fields.notify_url:
-        check_address(fields.notify_url, "notify_url", exempt=True)
+        check_address(fields.notify_url, "notify_url", exempt=not caller.is_integrator)
     subscription = get_subscription(fields.subscription_id)
     if fields.notify_url and not subscription.webhook_url:
         raise Invalid(Phrase("only_for_webhooks", type=subscription.snapshot.destination_type.name), "notify_url")
@@ -65,7 +65,8 @@ def send_callback(fields: CallbackInput, data: bytes, traceparent: str | None) -
     grant = current_grant(subscription)
     if grant and grant.hides_data and not isinstance(fields.data, dict):
         raise Invalid(Phrase("callback_cannot_be_hidden"), "data")
-    return _send(subscription, fields.incoming(data, Source.HTTP, traceparent))
+    source = Source.INTEGRATOR if fields.notify_url and caller.is_integrator else Source.HTTP
+    return _send(subscription, fields.incoming(data, source, traceparent))
 
 
 def example_event(event_type: EventType, subscription: Subscription | None) -> Incoming:

@@ -1,8 +1,9 @@
 """Writing a subscription's next version, with the columns that repeat it."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 from psycopg2.errors import UniqueViolation
@@ -10,7 +11,7 @@ from sqlalchemy import Sequence, func, insert, literal, select, update
 from sqlalchemy.dialects.postgresql import JSONB
 from sqlalchemy.exc import IntegrityError
 
-from app.domain.access.audit import audit
+from app.domain.access.audit import audit_each
 from app.domain.access.rights import Actor
 from app.domain.alerts.models import Alert
 from app.domain.subscriptions.credentials import Credentials
@@ -28,18 +29,34 @@ from app.errors import Conflict
 from app.foundation.database import db
 from app.foundation.ids import Kind
 from app.foundation.phrases import Phrase
+from app.foundation.statements import run_in_session
 
-IDS = Sequence("webhook_ids")
+_IDS = Sequence("webhook_ids")
 _REPEATED_IN_COLUMNS = [name for name in Snapshot.__struct_fields__ if name in Subscription.__table__.columns]
 
 
+class NewVersion(NamedTuple):
+    row: Subscription
+    revision: Revision
+    action: str
+    changed: list[str]
+
+
+def draw_ids(count: int) -> list[int]:
+    # A row is flushed only once it is complete, since half of a change could break its uniqueness.
+    drawing = select(_IDS.next_value()).select_from(func.generate_series(1, count))
+    return list(db.session.scalars(drawing, execution_options={"autoflush": False}))
+
+
 @contextmanager
-def saving(row: Subscription, actor: Actor, *, is_webhook: bool = True) -> Iterator[None]:
-    """`is_webhook` decides how a duplicate is described."""
+def saving(
+    row: Subscription, actor: Actor, *, is_webhook: bool = True, others: Collection[Subscription] = ()
+) -> Iterator[None]:
+    """`is_webhook` decides how a duplicate is described. `others` are saved in the same transaction."""
     has_partner = row.partner_id is not None
     try:
         yield
-        signal_change(row.id)
+        signal_change(row.id, *(other.id for other in others))
         db.session.commit()
     except IntegrityError as error:
         db.session.rollback()
@@ -56,10 +73,10 @@ def saving(row: Subscription, actor: Actor, *, is_webhook: bool = True) -> Itera
     db.session.expire(row)
 
 
-def add_version(row: Subscription, revision: Revision, actor: Actor, action: str, changed: list[str]) -> None:
+def _point_at_version(new: NewVersion, version_id: int, actor: Actor) -> SubscriptionVersion:
+    """Give the row the new version's values, and return that version. Neither is flushed."""
+    row, revision, action, changed = new
     snapshot = revision.snapshot
-    with db.session.no_autoflush:  # The row is flushed once, since half of a change could break its uniqueness.
-        version_id = db.session.scalar(IDS)
     version = SubscriptionVersion(
         id=version_id,
         subscription_id=row.id,
@@ -80,10 +97,24 @@ def add_version(row: Subscription, revision: Revision, actor: Actor, action: str
     row.is_pulled = snapshot.destination_type.is_pulled
     is_on = why_off(snapshot, is_partner_suspended=row.is_partner_suspended) is None
     row.switched_off_at = None if is_on else row.switched_off_at or func.now()
-    db.session.add(row)
+    return version
+
+
+def add_versions(new_versions: Collection[NewVersion], actor: Actor) -> None:
+    ids = draw_ids(len(new_versions))
+    versions = [_point_at_version(new, number, actor) for new, number in zip(new_versions, ids, strict=True)]
+    db.session.add_all(new.row for new in new_versions)
     db.session.flush()
-    db.session.add(version)
-    audit(f"subscription.{action}", Kind.SUBSCRIPTION.show(row.id), dict.fromkeys(changed))
+    db.session.add_all(versions)
+    alike = defaultdict(list)
+    for new in new_versions:
+        alike[new.action, tuple(new.changed)].append(Kind.SUBSCRIPTION.show(new.row.id))
+    for (action, changed), target_ids in alike.items():
+        audit_each(run_in_session, f"subscription.{action}", target_ids, dict.fromkeys(changed))
+
+
+def add_version(row: Subscription, revision: Revision, actor: Actor, action: str, changed: list[str]) -> None:
+    add_versions([NewVersion(row, revision, action, changed)], actor)
 
 
 def repeat_versions(subscription_ids: list[int], actor: Actor, action: str) -> None:

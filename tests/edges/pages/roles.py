@@ -14,11 +14,14 @@ PUBLISHING = r"POST (/internal/(events|events/batch|callbacks)|.*/eventTrigger/s
 SUPPORTING = r"POST (.*/(retry|end|replays?|cancel|send|reprocess|dismiss|test|acknowledge)|/admin/eventPush/.*)"
 PREVIEWING = r"POST /internal/preview"
 EDITORS = r"GET /console/(.*/(new|edit)|new-event-type|erasures/<id>)"
+ADMINISTRATION = r"\w+ /(metrics|internal/(users|api-keys|audit|kafka-sources|erasures).*)"
 
 
 def is_allowed(role, route):
     if role == "admin":
         return True
+    if role == "integrator":
+        return not re.fullmatch(ADMINISTRATION, route)
     if role == "publisher":
         return bool(re.fullmatch(PUBLISHING, route))
     if route.startswith("GET"):

@@ -15,10 +15,10 @@ def test_every_route_declares_a_right():
     assert [route for route, right in routes.items() if right is None] == []
 
 
-@pytest.mark.parametrize("role", ["viewer", "support", "admin", "publisher"])
+@pytest.mark.parametrize("role", ["viewer", "support", "admin", "publisher", "integrator"])
 def test_every_route_answers_every_role_as_its_meaning_says(site, new_staff, role):
     key = site.add_key(role)
-    staff = role != "publisher" and new_staff(role)
+    staff = role not in ("publisher", "integrator") and new_staff(role)
     wrong = []
     for route in closed_routes():
         method, path = re.sub("<.*?>", "none", route).split()
