@@ -32,13 +32,11 @@ def openapi() -> Response:
     return reply_with_document(_document())
 
 
-@blueprint.get("/docs/static/<name>")
 @needs(Right.NONE)
 def static_file(name: str) -> Response:
     return send_from_directory(Path(__file__).with_name("static"), name)
 
 
-@blueprint.get("/docs", strict_slashes=True)
 @needs(Right.NONE)
 def page() -> Response:
     response = static_file("docs.html")
@@ -48,7 +46,16 @@ def page() -> Response:
     return response
 
 
-@blueprint.get("/docs/swagger/<any('swagger-ui.css', 'swagger-ui-bundle.js'):name>")
 @needs(Right.NONE)
 def swagger_file(name: str) -> Response:
     return send_from_directory(str(distribution("swagger-ui-py").locate_file("swagger_ui/static")), name)
+
+
+def add_page(to: Blueprint) -> None:
+    """Serve `docs` beside the blueprint's `openapi.json`, which the page reads."""
+    to.add_url_rule("/docs", view_func=page, strict_slashes=True)
+    to.add_url_rule("/docs/static/<name>", view_func=static_file)
+    to.add_url_rule("/docs/swagger/<any('swagger-ui.css', 'swagger-ui-bundle.js'):name>", view_func=swagger_file)
+
+
+add_page(blueprint)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from http import HTTPStatus
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from flask import Flask
@@ -13,6 +14,7 @@ from pydantic.json_schema import JsonSchemaMode, models_json_schema
 
 from app.domain.access.rights import RIGHTS, Right
 from app.edges.api import idempotency, tokens
+from app.edges.api.guides import Guide
 from app.edges.api.problems import MDP_PREFIXES, MdpAnswer, ProblemDocument
 from app.edges.api.routing import SIGNATURES, Signature
 from app.edges.api.schemas import ForClients, adapt_fields
@@ -33,6 +35,7 @@ class Audience(NamedTuple):
     """What differs between the operator's document and the partner's."""
 
     title: str
+    guide: Path
     has_endpoint: Callable[[str], bool]
     tag_of: Callable[[str, str], str]
     """Gives the tag of an operation, from its endpoint and its path."""
@@ -52,6 +55,7 @@ def _describe_roles(right: Right | None) -> dict[str, Any]:
 
 OPERATORS = Audience(
     title="Hooklane",
+    guide=Path(__file__).with_name("guide.toml"),
     has_endpoint=lambda endpoint: not endpoint.startswith("partner_api."),
     tag_of=lambda endpoint, _path: endpoint.partition(".")[0].replace("_", " "),
     describe_access=_describe_roles,
@@ -110,7 +114,7 @@ def describe(app: Flask, audience: Audience) -> dict[str, Any]:
     )
     components = definitions["$defs"]
     paths: dict[str, dict[str, Any]] = defaultdict(dict)
-    changes = set()
+    changes, guide = set(), Guide.read(audience.guide)
     for rule in app.url_map.iter_rules():
         if rule.endpoint not in signatures:
             continue
@@ -132,13 +136,14 @@ def describe(app: Flask, audience: Audience) -> dict[str, Any]:
             operation["requestBody"] = {"required": is_required, "content": content}
             if method in ("PATCH", "PUT"):
                 changes.add(signature.body.__name__)
+        guide.add_examples(operation)
         paths[path][method.lower()] = operation
     for name, schema in components.items():
         adapt_fields(schema, is_a_change=name in changes)
     queries = {signature.query.__name__ for signature in signatures.values() if signature.query}
     return {
         "openapi": "3.1.0",
-        "info": {"title": audience.title, "version": version("hooklane")},
+        "info": {"title": audience.title, "version": version("hooklane"), "description": guide.introduction},
         "paths": paths,
         "components": {
             "schemas": {name: schema for name, schema in components.items() if name not in queries},

@@ -1,12 +1,13 @@
-"""The OpenAPI document of the partner's API. It names none of the operator's routes."""
+"""The OpenAPI document of the partner's API, and its page. It names none of the operator's routes."""
 
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from flask import Response, current_app
 
 from app.domain.access.rights import Right
-from app.edges.api.docs import reply_with_document
+from app.edges.api.docs import add_page, reply_with_document
 from app.edges.api.openapi import Audience, describe
 from app.edges.partner_api.access import blueprint
 from app.edges.rights import needs
@@ -22,6 +23,7 @@ def _describe_access(right: Right | None) -> dict[str, Any]:
 def _document() -> dict[str, Any]:
     partners = Audience(
         title=get_settings().portal_name or "Webhooks",
+        guide=Path(__file__).with_name("guide.toml"),
         has_endpoint=lambda endpoint: endpoint.startswith(f"{blueprint.name}."),
         tag_of=lambda _endpoint, path: path.split("/")[2].replace("-", " "),
         describe_access=_describe_access,
@@ -35,3 +37,6 @@ def _document() -> dict[str, Any]:
 @needs(Right.NONE)
 def openapi() -> Response:
     return reply_with_document(_document())
+
+
+add_page(blueprint)
