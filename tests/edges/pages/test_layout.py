@@ -8,7 +8,7 @@ from tests.edges.pages.browsing import press
 pytestmark = pytest.mark.in_process
 
 LENGTHEN = """(nodes) => nodes.forEach((node) => {
-    node.lastChild.textContent = "ш".repeat(1.5 * node.textContent.trim().length);
+    node.lastChild.textContent = "о".repeat(1.5 * node.textContent.trim().length);
 })"""
 HEIGHTS = "(nodes) => [...new Set(nodes.map((node) => node.offsetHeight))]"
 
