@@ -16,6 +16,7 @@ import requests
 from kafka import KafkaAdminClient, KafkaProducer
 
 from app.edges.embedded.listen import Keys, Received, open_receiver
+from app.edges.embedded.sample_host import SampleHost
 from app.edges.embedded.stack import Stack, running_stack
 
 _SETTINGS = {
@@ -148,16 +149,18 @@ class _Demo:
         _show(f"All {len(events) + len(paid)} deliveries arrived and were verified.")
         return True
 
-    def show_where_to_look(self) -> None:
+    def show_where_to_look(self, host: SampleHost) -> None:
         """Produce one event that will be rejected, and print the addresses at which the user can explore."""
         self._produce(_UNREGISTERED, "o-1002")
         env = self._stack.env
         link = self._post(f"/webhook-subscriptions/{self._flaky_id}/portal-link", {})
+        host.start(env["HOOKLANE_URL"], self._post("/api-keys", {"name": "Your product", "role": "admin"})["key"])
         _show(
             f"\n  Console   {env['HOOKLANE_URL']}/console   password {env['CONSOLE_PASSWORD']}\n"
             f"            Search for o-1002: one of its events is of a type that nobody has registered.\n"
             f"            Under Kafka, open Couriers and press Preview to see its records become events.\n"
             f"  Portal    {link['url']}\n"
+            f"  Embedded  {host.url}   the portal inside a page of your own product\n"
             f"  API docs  {env['HOOKLANE_URL']}/docs\n"
             f"  Flower    {env['FLOWER_URL']}   user admin, and the same password\n"
             f"  Commands  hooklane explain o-1002 --data-dir {self._stack.folder.path}\n"
@@ -169,7 +172,9 @@ def run_demo(*, once: bool) -> bool:
     is_good = False
     with suppress(KeyboardInterrupt), ExitStack() as cleanup:
         folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="hooklane-demo-")))
-        stack = cleanup.enter_context(running_stack(folder, settings=_SETTINGS, isolated=True))
+        host = cleanup.enter_context(closing(SampleHost()))
+        settings = _SETTINGS | {"PORTAL_FRAME_ANCESTORS": host.url}
+        stack = cleanup.enter_context(running_stack(folder, settings=settings, isolated=True))
         demo = _Demo(stack, cleanup)
         is_good = demo.run_round(_FIRST_ORDERS)
         if not is_good:
@@ -178,7 +183,7 @@ def run_demo(*, once: bool) -> bool:
         elif once:
             _show(f"The console was at {stack.env['HOOKLANE_URL']}/console; run without --exit to look around.")
         else:
-            demo.show_where_to_look()
+            demo.show_where_to_look(host)
             while True:
                 time.sleep(_PAUSE_SECONDS)
                 demo.run_round(1)

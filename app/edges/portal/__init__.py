@@ -2,12 +2,13 @@
 
 from flask import Flask
 
-from app.edges.portal import access, brand, deliveries, entering, guides, partner, subscription
+from app.edges.portal import access, brand, deliveries, entering, guides, partner, samples, subscription, verifying
 
-__all__ = ["deliveries", "entering", "guides", "partner", "register", "subscription"]
+__all__ = ["deliveries", "entering", "guides", "partner", "register", "subscription", "verifying"]
 
 
 def register(app: Flask) -> None:
     app.url_map.converters["link"] = access.LinkConverter
+    app.add_template_test(samples.has_sample, "verifiable")
     app.register_blueprint(access.blueprint)
     app.register_blueprint(brand.blueprint)

@@ -1,4 +1,4 @@
-"""What a partner needs to write a receiver: the events they may get, and code that verifies them."""
+"""The catalogue of the events that a partner may receive."""
 
 from flask import g, render_template
 
@@ -40,16 +40,3 @@ def catalogue() -> str:
         for found in own_types
     ]
     return render_template("portal/catalogue.html", types=types)
-
-
-@subscription_route("/verify", "GET")
-@needs(Right.READ_OWN)
-def verify() -> str:
-    snapshot = own().snapshot
-    # The code is rendered apart from the page, which then escapes it like any other text.
-    code = render_template(
-        [f"portal/verify/{snapshot.protocol}.txt", "portal/verify/other.txt"],
-        options=snapshot.protocol_options,
-        public_key=own().public_key,
-    )
-    return render_template("portal/verify.html", code=code, timeout_ms=snapshot.timeout(snapshot.protocol))

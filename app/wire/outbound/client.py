@@ -16,6 +16,7 @@ from app.wire.outbound.failures import ErrorKind, Failure
 from app.wire.outbound.guard import BlockedAddress, Guard
 from app.wire.outbound.pool import Connection, Pool
 from app.wire.outbound.progress import Phase, Progress
+from app.wire.outbound.request_head import USER_AGENT
 from app.wire.outbound.transport import Request, Transport
 
 EXPECTED_ERRORS = (BlockedAddress, LookupFailed, ProxyRefused, http.client.HTTPException, OSError)
@@ -83,8 +84,17 @@ class Client:
     """A client serves the greenlets of one thread. Its deadline interrupts a DNS lookup only under gevent's patches."""
 
     def __init__(
-        self, guard: Guard, *, per_origin: int, total: int, ca_file: Path | None, proxy_url: str | None
+        self,
+        guard: Guard,
+        *,
+        per_origin: int,
+        total: int,
+        ca_file: Path | None,
+        proxy_url: str | None,
+        user_agent: str = USER_AGENT,
     ) -> None:
+        self.user_agent = user_agent
+        """Webhooks and token requests carry this name."""
         self.connector = Connector(guard, ca_file=ca_file, proxy_url=proxy_url)
         """A destination that does not speak HTTP opens its sockets with this, so that the guard applies to it too."""
         self._pool: Pool[Connection] = Pool(per_origin=per_origin, total=total)

@@ -62,7 +62,7 @@ class Token:
 
 
 def _post(client: Client, credentials: ClientCredentials, seconds: float) -> requests.Response:
-    headers = {"Accept": "application/json"}
+    headers = {"Accept": "application/json", "User-Agent": client.user_agent}
     form = {"grant_type": "client_credentials", "scope": credentials.scope, "audience": credentials.audience}
     if credentials.client_auth == "body":
         form |= {"client_id": credentials.client_id, "client_secret": credentials.client_secret}

@@ -10,6 +10,13 @@ _TARGET = re.compile(r"[!-~]+")
 _DEFAULT_HEADERS = {"Accept-Encoding": "identity", "Accept": "*/*", "User-Agent": USER_AGENT}
 
 
+def user_agent_for(product: str | None) -> str:
+    """Return the operator's product as a header's value, which can hold only ASCII."""
+    if product is None:
+        return USER_AGENT
+    return product if product.isascii() else "Webhooks"
+
+
 @lru_cache(maxsize=1024)
 def _template(names: tuple[str, ...]) -> str:
     """Return the header lines with `%s` for each value. The cache saves checking the same names on every send."""

@@ -17,6 +17,7 @@ from app.wire.destinations import base
 from app.wire.destinations.base import Destination, Network
 from app.wire.outbound.client import Client
 from app.wire.outbound.guard import Guard
+from app.wire.outbound.request_head import user_agent_for
 from app.workflows.lanes.load import LoadMeter
 from app.workflows.lanes.reading import read_whole_events
 from app.workflows.lanes.recorder import Finished, Recorder
@@ -50,6 +51,7 @@ class Sender:
             total=settings.worker_max_sockets,
             ca_file=settings.webhook_ca_file,
             proxy_url=settings.webhook_proxy_url,
+            user_agent=user_agent_for(settings.portal_name),
         )
         self._network = Network(client, guard)
         self._senders: dict[Destination, base.Sender[Any]] = {}

@@ -54,6 +54,10 @@ def _url_of(alert: AlertView) -> str | None:
     return alert.webhook_url and PrivateUrl(alert.webhook_url).in_full()
 
 
+def _summarize(alert: AlertView, wording: Wording) -> str:
+    return replace(wording, shows_content=False).say(alert.summary)
+
+
 def _describe(alert: AlertView, wording: Wording) -> str:
     facts = {
         "Subscriber": alert.subscriber_name,
@@ -64,7 +68,9 @@ def _describe(alert: AlertView, wording: Wording) -> str:
         "Last error": wording.say(alert.last_error),
         "Count": str(alert.count),
     }
-    return "\n".join([f"{alert.summary}.", *(f"  {name}: {value}" for name, value in facts.items() if value)])
+    return "\n".join(
+        [f"{_summarize(alert, wording)}.", *(f"  {name}: {value}" for name, value in facts.items() if value)]
+    )
 
 
 def _add_email(recipient: str, subject: str, views: list[AlertView], ending: list[str], wording: Wording) -> None:
@@ -88,16 +94,18 @@ def _email_subscriber(alert: Alert, view: AlertView) -> None:
         since = func.least(subscription.lane.failing_since, func.now() - timedelta(days=1))
         if db.session.scalar(select(_announced_after(since)).where(Alert.id == alert.id)):
             return
-    wording = Wording(shows_content=not has_had_hidden_fields(subscription.partner_id), variants=("partner",))
-    _add_email(recipient, str(view.summary), [view], [_ADVICE_TO_SUBSCRIBER[view.kind]], wording)
+    shows_content = not has_had_hidden_fields(subscription.partner_id)
+    wording = Wording(shows_content, ("partner",), vocabulary=get_settings().vocabulary(for_partner=True))
+    _add_email(recipient, _summarize(view, wording), [view], [_ADVICE_TO_SUBSCRIBER[view.kind]], wording)
 
 
 def _email_operators(views: list[AlertView]) -> None:
     settings = get_settings()
-    subject = str(views[0].summary) + (f", and {len(views) - 1} more" if len(views) > 1 else "")
+    wording = Wording(shows_content=True, vocabulary=settings.vocabulary(for_partner=False))
+    subject = _summarize(views[0], wording) + (f", and {len(views) - 1} more" if len(views) > 1 else "")
     link = [f"{settings.public_url}/console"] if settings.public_url else []
     for recipient in settings.alert_email_to:
-        _add_email(recipient, subject, views, link, Wording(shows_content=True))
+        _add_email(recipient, subject, views, link, wording)
 
 
 def _as_payload(alert: Alert, view: AlertView) -> AlertPayload:

@@ -15,6 +15,7 @@ from standardwebhooks import Webhook
 from werkzeug.local import LocalProxy
 from werkzeug.serving import make_server
 
+from app.edges.embedded.sample_host import SampleHost
 from tests.conftest import QUICK
 from tests.edges.pages.browsing import confirm, follow, press
 from tests.support.mail import MailServer
@@ -51,10 +52,15 @@ def user_of_request():
 def site(servers, tmp_path_factory):
     app, logo = Flask(__name__), tmp_path_factory.mktemp("brand") / "logo.svg"
     logo.write_text(LOGO)
-    with serving(app, HOST) as host_url, serving(app, STRANGER) as strangers_url, closing(MailServer()) as mail:
+    with (
+        serving(app, HOST) as host_url,
+        serving(app, STRANGER) as strangers_url,
+        closing(MailServer()) as mail,
+        closing(SampleHost()) as demo,
+    ):
         mail.start()
         settings = dotenv_values(stream=StringIO(blocks(GUIDE, "ini")[0])) | {
-            "PORTAL_FRAME_ANCESTORS": host_url,
+            "PORTAL_FRAME_ANCESTORS": f"{host_url} {demo.url}",
             "PORTAL_LOGO_FILE": str(logo),
             "ALERT_SMTP_URL": f"smtp://127.0.0.1:{mail.port.number}",
             "LOG_LEVEL": "DEBUG",
@@ -68,6 +74,8 @@ def site(servers, tmp_path_factory):
             page = "<!doctype html>" + blocks(GUIDE, "html")[0].replace("https://hooks.example.com", site.url)
             app.add_url_rule("/<tenant>", "page", lambda tenant: page.replace('/portal"', f'/portal?tenant={tenant}"'))
             site.host_url, site.strangers_url, site.mail = host_url, strangers_url, mail
+            demo.start(site.url, site.backend["HOOKLANE_KEY"])
+            site.demo_url = demo.url
             yield site
 
 
@@ -118,6 +126,8 @@ def test_two_new_tenants_in_two_tabs_each_reach_a_verified_event(site, context, 
         (sent,) = tenants[tenant].wait()
         assert Webhook(secret).verify(sent.body, sent.headers)["data"] == {"of": tenant}
         follow(frame, "Continue")
+        press(frame, "Send test event")
+        expect(frame.get_by_role("status")).to_contain_text("Your receiver accepted the test event.")
     follow(frame, "Overview")
     confirm(frame, "Pause")
     expect(frame.get_by_text("Your subscription is switched off.")).to_be_visible()
@@ -196,14 +206,26 @@ def test_a_tenant_meets_only_the_operators_name_and_words(site, new_receiver, pa
     assert (email["Subject"].split()[0], email["From"]) == ("[Acme]", "Acme <webhooks@localhost>")
 
     portal, own = partner_of(partner), f"/subscriptions/{subscription['id']}"
-    tabs = ("", "settings", "events", "verify", "replays", "deliveries")
+    tabs = ("", "settings", "events", "verify", "replays", f"deliveries/{site.deliveries(subscription)[0]['id']}")
     pages = {path: portal.read(path) for path in ("/", "/new", "/deliveries", *(f"{own}/{tab}" for tab in tabs))}
     refused = portal.post(f"{own}/settings", franchise_id="not-granted", headers="webhook-id: mine")
     assert "Workspace" in pages["/new"]
+    assert "User-Agent: Acme" in pages[f"{own}/{tabs[-1]}"]
     for path, page in (pages | {"refused": refused.text}).items():
         assert "· Acme</title>" in page
         assert re.findall(r"(?i).{0,40}\b(?:franchise|store)s?\b.{0,40}", re.sub(r"<[^>]*>", "\n", page)) == [], path
     document = site.get("/partner-api/openapi.json")
     assert document["info"]["title"] == "Acme"
-    seen = [*pages.values(), refused.text, email, document, portal.http.cookies]
+    seen = [*pages.values(), refused.text, email, document, receiver.requests[0].headers, portal.http.cookies]
     assert re.findall(r"(?i).{0,40}hooklane.{0,40}", "\n".join(map(str, seen))) == []
+
+
+def test_the_demos_page_frames_each_tenants_portal_in_its_theme(site, context):
+    page = context.new_page()
+    page.goto(site.demo_url)
+    portal = page.frame_locator("iframe")
+    expect(portal.get_by_role("heading", name="Corner Bakery")).to_be_visible()
+    follow(page, "Harbour Grill")
+    expect(portal.get_by_role("heading", name="Harbour Grill")).to_be_visible()
+    page.get_by_label("Dark mode").check()
+    expect(portal.locator("html")).to_have_attribute("data-bs-theme", "dark")

@@ -1,11 +1,10 @@
 """A partner is not trusted: each of the portal's limits, and another subscriber's ids on every route."""
 
-import html
 import re
 
 import pytest
 
-from tests.edges.pages.visitor import error_beside, routes_of, value_of
+from tests.edges.pages.visitor import error_beside, routes_of
 from tests.support.site import DELIVERIES, PARTNERS_HOST, SUBSCRIPTIONS, number, unique
 from tests.support.waiting import wait_for
 
@@ -193,38 +192,6 @@ def test_a_partners_retry_goes_to_the_url_that_they_fixed(site, new_receiver, pa
     assert partner.get("/find", id=f" {dead['id']} ").url.endswith(f"/deliveries/{dead['id']}")
     partner.post(f"/deliveries/{dead['id']}/retry", confirmed="yes")
     assert [action["actor"] for action in site.delivery(dead, state="delivered")["actions"]] == ["portal"]
-
-
-@pytest.mark.parametrize(
-    ("protocol", "options"),
-    [
-        ("standard", {}),
-        ("standard", {"signing": "ed25519"}),
-        ("hmac", {}),
-        ("hmac", {"header": "X-Sig", "prefix": 'v"1\\ ', "encoding": "base64"}),
-        ("mdp", {"app_key": "app-1"}),
-        ("mdp", {"app_key": "app-1", "encryption": 0}),
-    ],
-)
-def test_the_code_shown_verifies_a_request_after_a_rotation(
-    site, new_receiver, partner_of, monkeypatch, protocol, options
-):
-    receiver = new_receiver((200, b'{"code": 0}'))
-    partner = partner_of(site.subscribe(receiver, protocol=protocol, protocol_options=options))
-    rotated = partner.post("/rotate")
-    for name in ("token", "encoding_aes_key") if protocol == "mdp" else () if "signing" in options else ("secret",):
-        monkeypatch.setenv(f"WEBHOOK_{name.upper()}", value_of(rotated, name))
-        assert value_of(rotated, name) not in partner.read() + partner.read("/verify") + site.logs()
-    code = {}
-    exec(html.unescape(re.search(r'id="code"[^>]*>(.*?)</pre>', partner.get("/verify").text, re.DOTALL)[1]), code)
-
-    partner.post("/test", event_type="order.paid")
-    (request,) = receiver.wait()
-    signed = request.query if protocol == "mdp" else request.headers
-    assert code["verify"](request.body, signed)["method" if protocol == "mdp" else "type"] == "order.paid"
-    forged = (request.body, signed | {"nonce": "other"}) if protocol == "mdp" else (request.body + b" ", signed)
-    with pytest.raises(Exception, match=r"forged|No matching signature"):
-        code["verify"](*forged)
 
 
 def test_a_partner_who_moves_to_another_origin_leaves_the_operators_headers_behind(site, new_receiver, partner_of):

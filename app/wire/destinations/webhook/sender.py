@@ -15,7 +15,7 @@ _BATCH_EVENT_TYPE = "batch"
 _SPLITTING_STATUSES = (HTTPStatus.BAD_REQUEST, HTTPStatus.REQUEST_ENTITY_TOO_LARGE, HTTPStatus.UNPROCESSABLE_ENTITY)
 
 
-def _build_batch(endpoint: Endpoint, shipment: Shipment, batch_id: str) -> Webhook:
+def _build_batch(endpoint: Endpoint, shipment: Shipment, batch_id: str, user_agent: str) -> Webhook:
     """The protocol signs a batch as it would sign one message with that id and body."""
     parcels = shipment.parcels
     first = parcels[0].message
@@ -26,7 +26,8 @@ def _build_batch(endpoint: Endpoint, shipment: Shipment, batch_id: str) -> Webho
         envelope=replace(first.envelope, type=_BATCH_EVENT_TYPE),
         transformed=encode_batch(shipment.members),
     )
-    webhook = Webhook(endpoint, message, digest_of(parcel.idempotency_key for parcel in parcels), traceparent=None)
+    idempotency_key = digest_of(parcel.idempotency_key for parcel in parcels)
+    webhook = Webhook(endpoint, message, idempotency_key, traceparent=None, user_agent=user_agent)
     webhook.mark_as_batch({BATCH_SIZE_HEADER: str(len(parcels))})
     return webhook
 
@@ -39,10 +40,12 @@ class WebhookSender(Sender[Endpoint]):
     def send(self, target: Endpoint, shipment: Shipment) -> Sequence[Outcome]:
         count = len(shipment.parcels)
         if shipment.batch_id:
-            webhook = _build_batch(target, shipment, shipment.batch_id)
+            webhook = _build_batch(target, shipment, shipment.batch_id, self._client.user_agent)
         else:
             parcel = shipment.parcels[0]
-            webhook = Webhook(target, parcel.message, parcel.idempotency_key, parcel.traceparent)
+            webhook = Webhook(
+                target, parcel.message, parcel.idempotency_key, parcel.traceparent, self._client.user_agent
+            )
             del parcel
         shipment.release_content()
         exchange = webhook.send(self._client, self._tokens, shipment.written_at)

@@ -40,7 +40,9 @@ class Endpoint(Target):
 class Webhook:
     """One signed request. It keeps no reference to its message, so a large event is not held in memory twice."""
 
-    def __init__(self, endpoint: Endpoint, message: Message, idempotency_key: str, traceparent: str | None) -> None:
+    def __init__(
+        self, endpoint: Endpoint, message: Message, idempotency_key: str, traceparent: str | None, user_agent: str
+    ) -> None:
         self._endpoint = endpoint
         timestamp = int(time.time())
         self._body, self._headers, query = endpoint.protocol.build(message, timestamp)
@@ -48,10 +50,11 @@ class Webhook:
         self._logged_query = url[len(endpoint.url) :]
         self._url = endpoint.protocol.add_credentials(url, message.options, timestamp)
         self._usual_headers: dict[str, str] | None = common_headers(message)
-        self._usual_headers["User-Agent"] = USER_AGENT
+        if user_agent == USER_AGENT:  # The log keeps any other name, and shows it in place of the usual one.
+            self._usual_headers["User-Agent"] = USER_AGENT
         taken_names = [name.lower() for name in (*endpoint.custom_headers, *self._headers)]
         if "user-agent" not in taken_names:
-            self._headers["User-Agent"] = USER_AGENT
+            self._headers["User-Agent"] = user_agent
         # The log does not store this header, because the event gives the key again.
         self._unlogged_headers = {} if IDEMPOTENCY_HEADER in taken_names else {IDEMPOTENCY_HEADER: idempotency_key}
         if traceparent:
