@@ -34,7 +34,7 @@ class Cost(StrEnum):
 
 _PARTNER_SHARES = {
     Cost.READ: 2,
-    Cost.SEARCH: 0.2,
+    Cost.SEARCH: 0.5,
     Cost.CHANGE: 0.1,
     Cost.TEST: 0.05,
     Cost.RETRY: 0.5,

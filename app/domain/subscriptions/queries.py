@@ -50,6 +50,7 @@ class SubscriptionView(_model_of_shown_fields()):  # type: ignore[misc]
     webhook_url: UrlField | None = Field(description="Null unless the destination is a webhook.")
     address: TextOrUrl | None = Field(exclude=True)
     """Pages show this for every type of destination."""
+    is_chat: bool = Field(exclude=True)
     disabled_reason: Phrase | None
     auth: dict[str, TextOrUrl | None] | None = Field(description=SHOWN_FIELDS["auth"].reply_description)
     status: SubscriptionStatus
@@ -125,6 +126,7 @@ def show_subscription(row: Subscription) -> SubscriptionView:
         **_seal_settings(row.snapshot),
         id=Kind.SUBSCRIPTION.show(row.id),
         address=show_address(row.snapshot),
+        is_chat=row.snapshot.is_chat,
         status=status_of(row, is_readable=not health.problem),
         why_off=why_off(row.snapshot, is_partner_suspended=row.is_partner_suspended),
         is_partner_suspended=row.is_partner_suspended,

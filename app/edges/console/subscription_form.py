@@ -1,12 +1,13 @@
 """From a subscription to the text of its form, and from that text to what the workflows take."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from app.domain.subscriptions.declaration import Editor, FormSection, Setting
 from app.domain.subscriptions.metadata import as_typed
 from app.domain.subscriptions.queries import show_settings
 from app.domain.subscriptions.snapshot import BLANK, FIELDS, Snapshot, editable_by
 from app.edges.console.pickers import read_choice, show_partner_choice
+from app.edges.console.protocol_form import option_values, read_options
 from app.edges.pages.authentication import authentication_values, read_authentication
 from app.edges.pages.destinations import DestinationForm, with_destination
 from app.edges.pages.durations import check_waits, show_waits
@@ -37,28 +38,6 @@ def declared_facts(snapshot: Snapshot) -> list[tuple[str, str]]:
     return [(label, plain(value)) for label, value in listed if value is not None]
 
 
-class Option(NamedTuple):
-    name: str
-    default: object
-    choices: list[str] | None
-    is_key: bool
-
-    @property
-    def field(self) -> str:
-        return f"protocol_options.{self.name}"
-
-
-def protocol_options() -> dict[str, list[Option]]:
-    """Read the options from each protocol's own model, so that a new protocol gets its form fields."""
-    return {
-        protocol.name: [
-            Option(name, schema.get("default"), schema.get("enum"), name in protocol.key_names)
-            for name, schema in protocol.options.model_json_schema()["properties"].items()
-        ]
-        for protocol in sorted(PROTOCOLS.values(), key=lambda protocol: protocol.name != BLANK.protocol)
-    }
-
-
 def form_for(snapshot: Snapshot) -> Form:
     settings = show_settings(snapshot)
     values = {name: settings.get(name) for name in _FIELDS} | {
@@ -68,9 +47,9 @@ def form_for(snapshot: Snapshot) -> Form:
         "metadata": as_typed(snapshot.metadata),
         "retry_backoff": show_waits(snapshot.retry_backoff),
         "headers": show_headers(snapshot.header_names),
+        "retarget": True,
     }
-    for options in protocol_options().values():
-        values |= {option.field: snapshot.protocol_options.get(option.name, option.default) for option in options}
+    values |= option_values(snapshot)
     return DestinationForm(values | authentication_values(snapshot), snapshot, is_operator=True)
 
 
@@ -93,11 +72,6 @@ def read_fields(form: Form, *, is_new: bool) -> dict[str, Any]:
         fields["partner_id"] = read_choice("partner_id", fields["partner_id"])
     if "headers" in texts:
         fields["headers"] = read_headers(form)
-    option_texts = form.values if "protocol" in texts else texts
-    options = {
-        option.name: option_texts[option.field]
-        for option in protocol_options().get(form["protocol"], [])
-        if option.field in option_texts and (option_texts[option.field].strip() or not option.is_key)
-    }
+    options = read_options(form, texts)
     fields |= read_authentication(form) | ({"protocol_options": options} if options else {})
     return with_destination(fields, form, is_new=is_new)

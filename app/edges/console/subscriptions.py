@@ -21,11 +21,13 @@ from app.domain.subscriptions.snapshot import BLANK
 from app.domain.subscriptions.status import SubscriptionStatus
 from app.edges.console import pickers
 from app.edges.console.access import blueprint
-from app.edges.console.subscription_form import declared_facts, form_for, form_sections, protocol_options, read_fields
+from app.edges.console.protocol_form import protocol_names, protocol_options
+from app.edges.console.subscription_form import declared_facts, form_for, form_sections, read_fields
 from app.edges.pages import actions
 from app.edges.pages.activity import read_activity
 from app.edges.pages.areas import done
 from app.edges.pages.forms import Form, read_page_query, read_posted
+from app.edges.pages.moving import say_saved, with_retarget
 from app.edges.pages.periods import quick_periods
 from app.edges.pages.subscriptions import describe_choices, event_choices
 from app.edges.pages.warnings import warn_about_subscription
@@ -35,6 +37,7 @@ from app.foundation.fields import validate
 from app.foundation.ids import Kind
 from app.foundation.languages import translatable
 from app.foundation.phrases import Phrase
+from app.wire.protocols import PROTOCOLS
 from app.workflows.management import portal_links, previews, targeted
 from app.workflows.management import subscriptions as workflows
 from app.workflows.management.portal_links import Owner
@@ -96,7 +99,9 @@ def _show_form(form: Form, row: Subscription | None, preview: previews.Preview |
         "console/subscription_form.html",
         sub=row and show_subscription(row),
         choices=describe_choices(["*", *event_choices(codes), *SYSTEM_CODES]),
-        protocols=protocol_options(),
+        protocols=protocol_names(),
+        protocols_with_secret=[name for name, protocol in PROTOCOLS.items() if not protocol.key_names],
+        options=protocol_options(),
         sections=form_sections(),
         preview=preview,
     )
@@ -137,14 +142,14 @@ def edit_subscription(id: str) -> ResponseReturnValue:
     if form.is_submitted():
         with form.catching():
             if not form["preview"]:
-                fields = validate(SubscriptionChange, read_fields(form, is_new=False))
+                fields = validate(SubscriptionChange, with_retarget(read_fields(form, is_new=False), form))
                 warn_about_subscription(fields.sent(), row.snapshot)
                 old_public_key = row.public_key
                 saved = workflows.change_and_reveal(row.id, fields, Actor.CONSOLE)
                 if saved.keys or saved.secret or row.public_key not in (None, old_public_key):
                     return _reveal(saved, "Saved, with new credentials")
                 kind = "warning" if saved.warnings else "success"
-                return done(" ".join(["Saved.", *saved.warnings]), url_for(".subscription", id=id), kind)
+                return done(say_saved(form, saved.warnings), url_for(".subscription", id=id), kind)
             preview = _preview(form)
     return _show_form(form, row, preview)
 

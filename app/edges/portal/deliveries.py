@@ -15,6 +15,7 @@ from app.domain.partners.queries import current_grant
 from app.edges.pages import actions
 from app.edges.pages.forms import Form
 from app.edges.pages.periods import quick_periods
+from app.edges.partner_limits import Cost, costs
 from app.edges.portal.access import own, own_partner, partner_route, subscription_route
 from app.edges.portal.guides import own_event_types
 from app.edges.rights import needs
@@ -47,6 +48,7 @@ def _retry(delivery_id: int) -> Delivery:
 @partner_route("/deliveries", "GET")
 @subscription_route("/deliveries", "GET")
 @needs(Right.READ_OWN)
+@costs(Cost.SEARCH)
 def deliveries() -> ResponseReturnValue:
     form, page = Form.of_query(), None
     with form.catching():
@@ -58,6 +60,7 @@ def deliveries() -> ResponseReturnValue:
 @partner_route("/find", "GET")
 @subscription_route("/find", "GET")
 @needs(Right.READ_OWN)
+@costs(Cost.SEARCH)
 def find() -> ResponseReturnValue:
     """Search only by Hooklane's own ids. A search by any other id could reveal data that is hidden from the partner."""
     text, owner = request.args.get("id", ""), Owner(g.link.subscription_id, g.link.partner_id)
@@ -85,6 +88,7 @@ def delivery(id: str) -> str:
 
 @subscription_route("/deliveries/<id>/retry", "POST")
 @needs(Right.USE_PORTAL)
+@costs(Cost.RETRY)
 def retry(id: str) -> ResponseReturnValue:
     return actions.retry_one(id, _retry, _own_ids())
 
@@ -92,5 +96,6 @@ def retry(id: str) -> ResponseReturnValue:
 @partner_route("/deliveries/retry", "POST")
 @subscription_route("/deliveries/retry", "POST")
 @needs(Right.USE_PORTAL)
+@costs(Cost.REPLAY)
 def retry_selected() -> ResponseReturnValue:
     return actions.retry_selected(_retry, _own_ids())

@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 from app.domain.event_types.registry import all_codes
 from app.domain.grants.grant import Grant
 from app.domain.subscriptions.choices import offered_entries
+from app.domain.subscriptions.left_behind import unsent_headers
 from app.domain.subscriptions.snapshot import Snapshot
 from app.domain.subscriptions.warnings import looks_like_a_list
 from app.edges.pages.authentication import authentication_values, read_authentication
@@ -15,6 +16,7 @@ from app.edges.pages.forms import Form
 from app.edges.pages.subscriptions import describe_choices, event_choices, read_headers, show_headers
 from app.errors import Invalid
 from app.foundation.phrases import Phrase
+from app.workflows.management.versions import salvage
 
 
 def form_for(snapshot: Snapshot) -> Form:
@@ -22,14 +24,14 @@ def form_for(snapshot: Snapshot) -> Form:
     if g.partner:
         values |= {"subscriber_name": snapshot.subscriber_name, "franchise_id": snapshot.franchise_id}
         values |= {"headers": show_headers(snapshot.partner_header_names)} | authentication_values(snapshot)
-    return Form(values)
+    return Form(values | {"retarget": True})
 
 
 def read_fields(form: Form, *, is_new: bool) -> dict[str, Any]:
     """Return every posted field. Only the workflow decides which of them a partner may change."""
     texts = form.values if is_new else form.changed()
     fields = {
-        name: text for name, text in texts.items() if not name.startswith(("auth.", "tls."))
+        name: text for name, text in texts.items() if not name.startswith(("auth.", "tls.", "retarget"))
     } | read_authentication(form)
     if looks_like_a_list(fields.get("franchise_id")):
         raise Invalid(Phrase("endpoint_of_several_franchises"), "franchise_id")
@@ -43,4 +45,12 @@ def read_fields(form: Form, *, is_new: bool) -> dict[str, Any]:
 def render_form(form: Form, snapshot: Snapshot, grant: Grant | None) -> ResponseReturnValue:
     entries = [*event_choices(all_codes()), *snapshot.allowed_events, *(grant.allowed_events if grant else ())]
     choices = describe_choices(offered_entries(entries, snapshot, grant))
-    return form.render("portal/settings.html", choices=choices, snapshot=snapshot)
+    unsent = unsent_headers(salvage(g.subscription)) if g.subscription else []
+    operators_headers = [name for name in snapshot.operator_header_names if name not in unsent]
+    return form.render(
+        "portal/settings.html",
+        choices=choices,
+        snapshot=snapshot,
+        unsent_headers=unsent,
+        operators_headers=operators_headers,
+    )

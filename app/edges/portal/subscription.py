@@ -17,7 +17,9 @@ from app.edges.pages import actions
 from app.edges.pages.activity import read_activity
 from app.edges.pages.areas import done
 from app.edges.pages.forms import read_page_query, read_posted
+from app.edges.pages.moving import say_saved, with_retarget
 from app.edges.pages.periods import quick_periods
+from app.edges.partner_limits import Cost, costs
 from app.edges.portal.access import blueprint, link_route, own, partner_route, subscription_route
 from app.edges.portal.endpoint_form import form_for, read_fields, render_form
 from app.edges.portal.guides import own_event_types
@@ -63,12 +65,11 @@ def settings() -> ResponseReturnValue:
     form = form_for(snapshot).watch_secrets(find_secret_versions(own().id))
     if form.is_submitted():
         with form.catching():
-            changed = read_fields(form, is_new=False)
-            _change(validate(SubscriptionChange, changed))
-            if "webhook_url" in changed:
-                advice = "What was already waiting or dead keeps the old URL: retarget and replay it below."
-                return done(f"Saved. {advice}", url_for(".overview"))
-            return done("Saved.", url_for(".overview"))
+            fields = validate(SubscriptionChange, with_retarget(read_fields(form, is_new=False), form))
+            saved = endpoints.change_endpoint(own().id, fields, is_by_partner=g.partner is not None, is_form=True)
+            return done(
+                say_saved(form, saved.warnings), url_for(".overview"), "warning" if saved.warnings else "success"
+            )
     return render_form(form, snapshot, current_grant(own()))
 
 
@@ -86,6 +87,7 @@ def dismiss_missed() -> ResponseReturnValue:
 
 @subscription_route("/test", "POST")
 @needs(Right.USE_PORTAL)
+@costs(Cost.TEST)
 def send_test() -> ResponseReturnValue:
     sent = targeted.send_test_event(own().id, read_posted(targeted.TestEvent).event_type, Actor.PORTAL)
     return done("A test event is queued.", url_for(".delivery", id=Kind.DELIVERY.show(sent.id)))
@@ -101,6 +103,7 @@ def rotate() -> str:
 
 @subscription_route("/retarget", "POST")
 @needs(Right.USE_PORTAL)
+@costs(Cost.REPLAY)
 def retarget() -> ResponseReturnValue:
     workflows.retarget_subscription(own().id, Actor.PORTAL)
     return done("What waits now goes to your current URL, and is due.", url_for(".overview"))
@@ -108,6 +111,7 @@ def retarget() -> ResponseReturnValue:
 
 @subscription_route("/replays", "GET", "POST")
 @needs(Right.READ_OWN, to_post=Right.USE_PORTAL)
+@costs(Cost.READ, to_post=Cost.REPLAY)
 def replay() -> ResponseReturnValue:
     form = actions.replay_form()
     if form.is_submitted():

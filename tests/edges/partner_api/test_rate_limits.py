@@ -39,7 +39,7 @@ def test_a_key_past_its_limit_is_told_when_to_try_again_and_its_partners_other_k
     [
         ("POST /endpoints/{}/test", 2),
         ("POST /endpoints/{}/replay", 1),
-        ("GET /deliveries", 8),
+        ("GET /deliveries", 20),
         ("PATCH /endpoints/{}", 4),
     ],
 )
