@@ -68,6 +68,11 @@ def warn_about_subscription(sent: Mapping[str, Any], old: Snapshot) -> None:
     _ask(warnings)
 
 
+def warn_about_franchise(typed: str) -> None:
+    """For a partner's form. A warning about patterns would name event types that are outside of the grant."""
+    _ask(list(_about_ids([typed.strip()])))
+
+
 def warn_about_partner(sent: Mapping[str, Any], old: PartnerView | None) -> None:
     warnings = []
     if old and old.franchise_ids and sent.get("franchise_ids") == []:

@@ -6,7 +6,7 @@ from flask import g
 from flask.typing import ResponseReturnValue
 
 from app.domain.event_types.registry import all_codes
-from app.domain.grants.grant import Grant
+from app.domain.grants.grant import ALL_FRANCHISES, Grant
 from app.domain.subscriptions.choices import offered_entries
 from app.domain.subscriptions.left_behind import unsent_headers
 from app.domain.subscriptions.snapshot import Snapshot
@@ -14,6 +14,7 @@ from app.domain.subscriptions.warnings import looks_like_a_list
 from app.edges.pages.authentication import authentication_values, read_authentication
 from app.edges.pages.forms import Form
 from app.edges.pages.subscriptions import describe_choices, event_choices, read_headers, show_headers
+from app.edges.pages.warnings import warn_about_franchise
 from app.errors import Invalid
 from app.foundation.phrases import Phrase
 from app.workflows.management.versions import salvage
@@ -35,6 +36,8 @@ def read_fields(form: Form, *, is_new: bool) -> dict[str, Any]:
     } | read_authentication(form)
     if looks_like_a_list(fields.get("franchise_id")):
         raise Invalid(Phrase("endpoint_of_several_franchises"), "franchise_id")
+    if g.partner and g.partner.franchise_ids == [ALL_FRANCHISES]:  # Any other partner picks its franchise from a menu.
+        warn_about_franchise(texts.get("franchise_id", ""))
     if "headers" in fields:
         fields["headers"] = read_headers(form)
         if not fields["headers"]:

@@ -86,6 +86,12 @@ def test_a_value_that_would_match_nothing_is_understood_or_questioned(site, cons
     expect(console.locator("dt:text-is('Waits') + dd")).to_contain_text("10s, 1h 30m")
     assert site.get(path_of(subscription))["store_id"] is None
 
+    console.goto(site.act(site.add_partner(franchise_ids=["*"]), "portal-link", {})["url"])
+    console.goto(f"{console.url.rstrip('/')}/new")
+    console.get_by_label("Franchise", exact=True).fill("f-2*")
+    press(console, "Add endpoint")
+    expect(alert(console)).to_contain_text("no wildcard")
+
 
 @pytest.mark.parametrize("area", ["console", "portal"])
 def test_the_second_of_two_people_who_change_one_header_is_told(site, console, area):
