@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 from app.foundation.runtime import allow_open_files
 from tests.bench.figures import US
-from tests.bench.meters import measure_drain
+from tests.bench.meters import CpuMeter, arrivals
 from tests.support.backlogs import store_pending
 from tests.support.pullers import Puller, read_reply
 from tests.support.site import path_of
@@ -44,30 +44,42 @@ def _pull_until_empty(puller):
     return acknowledged
 
 
+def _send_singly(ground, count):
+    template = ground.database_with({"f-0": [ground.receivers.url(0)]})
+    store_pending(template.url, count)
+    with ground.site(template) as site:
+        workers = site.start("worker", "worker")
+        meter = CpuMeter(own=[worker.pid for worker in workers], postgres=[ground.postgres.pid])
+        site.sweep()
+        *_, tally = arrivals(ground.receivers, count)
+        return {"per second": count / (tally.last_at - tally.first_at)} | meter.ms_for_each(count)
+
+
+def _pull_by_hundreds(ground, count, web_workers):
+    with ground.site(ground.database_with({})) as site:
+        (web,) = site.start(f"web --workers {web_workers}")
+        puller = Puller(site, franchise_id="f-0")
+        store_pending(site.database.url, count)
+        meter, started_at = CpuMeter(own=[web.pid], postgres=[ground.postgres.pid]), time.monotonic()
+        with ThreadPoolExecutor(_PULLERS_OF_THE_BACKLOG) as pool:
+            assert sum(pool.map(_pull_until_empty, [puller] * _PULLERS_OF_THE_BACKLOG)) == count
+        measured = {"per second": count / (time.monotonic() - started_at)} | meter.ms_for_each(count)
+        assert site.counts(puller.subscription) == {"delivered": count}
+        return measured
+
+
 def backlog(ground, figures, options):
     """The same stored backlog of one subscription is sent to an instant receiver, or pulled and acknowledged."""
-    count, sent = options.scaled(_BACKLOG), ground.database_with({"f-0": [ground.receivers.url(0)]})
-    store_pending(sent.url, count)
+    count = options.scaled(_BACKLOG)
     for _ in range(options.rounds):
-        with ground.site(sent) as site:
-            pids = [worker.pid for worker in site.start("worker", "worker")]
-            site.sweep()
-            figures.add(SENT_SINGLY, US, measure_drain(ground, site, pids, count))
-        with ground.site(ground.database_with({})) as site:
-            site.start(f"web --workers {options.web_workers}")
-            pullers = [Puller(site, franchise_id="f-0")] * _PULLERS_OF_THE_BACKLOG
-            store_pending(site.database.url, count)
-            started_at = time.monotonic()
-            with ThreadPoolExecutor(len(pullers)) as pool:
-                assert sum(pool.map(_pull_until_empty, pullers)) == count
-            figures.add(PULLED, US, {"per second": count / (time.monotonic() - started_at)})
-            assert site.counts(pullers[0].subscription) == {"delivered": count}
+        figures.add(SENT_SINGLY, US, _send_singly(ground, count))
+        figures.add(PULLED, US, _pull_by_hundreds(ground, count, options.web_workers))
 
 
 @contextmanager
 def _keep_waiting(pullers):
     """Each puller pulls again as soon as it is answered. Yields the time of each event's arrival, by its id."""
-    arrivals, stopping, selector = {}, threading.Event(), selectors.DefaultSelector()
+    arrived_at, stopping, selector = {}, threading.Event(), selectors.DefaultSelector()
 
     def loop():
         while not stopping.is_set():
@@ -75,7 +87,7 @@ def _keep_waiting(pullers):
                 selector.unregister(key.fileobj)
                 status, reply = read_reply(key.fileobj)
                 assert status == 200, reply
-                arrivals.update((delivery["body"]["id"], time.monotonic()) for delivery in reply["deliveries"])
+                arrived_at.update((delivery["body"]["id"], time.monotonic()) for delivery in reply["deliveries"])
                 selector.register(key.data.start_waiting(), selectors.EVENT_READ, key.data)
 
     for place, puller in enumerate(pullers, 1):  # Their waits end evenly spread, as real pullers' do.
@@ -85,7 +97,7 @@ def _keep_waiting(pullers):
     with ThreadPoolExecutor(1) as pool:
         looping = pool.submit(loop)
         try:
-            yield arrivals
+            yield arrived_at
         finally:
             stopping.set()
             looping.result()
@@ -110,7 +122,7 @@ def _probe(site, subscription, count):
     return _summarize(publishing, "publish") | _summarize(reading, "read") | connections
 
 
-def _time_arrivals(pullers, arrivals):
+def _time_arrivals(pullers, arrived_at):
     """From before an event is published until its puller has it."""
     published_at = {}
     for puller in pullers:
@@ -118,7 +130,7 @@ def _time_arrivals(pullers, arrivals):
         published_at[puller.publish()] = started_at
         time.sleep(0.05)
     time.sleep(1)
-    return _summarize((arrivals[event] - started_at for event, started_at in published_at.items()), "arrival")
+    return _summarize((arrived_at[event] - started_at for event, started_at in published_at.items()), "arrival")
 
 
 def waiting(ground, figures, options):
@@ -130,6 +142,6 @@ def waiting(ground, figures, options):
         pullers = [Puller(site) for _ in range(options.scaled(_WAITING_PULLERS))]
         for _ in range(options.rounds):
             figures.add(NOBODY_WAITS, US, _probe(site, pullers[0].subscription, probes))
-            with _keep_waiting(pullers) as arrivals:
+            with _keep_waiting(pullers) as arrived_at:
                 measured = _probe(site, pullers[0].subscription, probes)
-                figures.add(MANY_WAIT, US, measured | _time_arrivals(pullers[:200], arrivals))
+                figures.add(MANY_WAIT, US, measured | _time_arrivals(pullers[:200], arrived_at))

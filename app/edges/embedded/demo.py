@@ -1,4 +1,4 @@
-"""`hooklane demo`: orders go into Kafka, and come out at two sample subscribers as verified webhooks."""
+"""`hooklane demo`: orders go into Kafka, and come out as verified webhooks, in batches, and by pulling."""
 
 import json
 import random
@@ -15,6 +15,7 @@ from typing import Any
 import requests
 from kafka import KafkaAdminClient, KafkaProducer
 
+from app.edges.embedded.demo_subscribers import BatchSubscriber, PullingSubscriber
 from app.edges.embedded.listen import Keys, Received, open_receiver
 from app.edges.embedded.sample_host import SampleHost
 from app.edges.embedded.stack import Stack, running_stack
@@ -87,6 +88,9 @@ class _Demo:
         self._flaky = cleanup.enter_context(closing(_Subscriber("Flaky Couriers", failures=2)))
         self._subscribe(self._healthy, ["order.*"])
         self._flaky_id = self._subscribe(self._flaky, ["order.paid"])
+        self._batching = cleanup.enter_context(closing(BatchSubscriber(_show)))
+        self._subscribe(self._batching, ["order.paid"], batch={"max_wait_seconds": 2})
+        self._pulling = cleanup.enter_context(closing(self._start_pulling(["order.ready"])))
         self._post("/kafka-sources", _COURIERS_SOURCE)
         kafka = stack.env["KAFKA_BOOTSTRAP_SERVERS"]
         with KafkaAdminClient(bootstrap_servers=kafka) as admin:
@@ -101,14 +105,20 @@ class _Demo:
         response.raise_for_status()
         return response.json()
 
-    def _subscribe(self, subscriber: _Subscriber, events: list[str]) -> str:
+    def _add_subscription(self, name: str, events: list[str], **fields: object) -> Any:
+        scope = {"franchise_id": "f-1", "subscriber_name": name, "events": events}
+        return self._post("/webhook-subscriptions", {**scope, **fields})
+
+    def _subscribe(self, subscriber: _Subscriber | BatchSubscriber, events: list[str], **fields: object) -> str:
         url = f"http://127.0.0.1:{subscriber.server.server_port}/hooks"
-        created = self._post(
-            "/webhook-subscriptions",
-            {"franchise_id": "f-1", "subscriber_name": subscriber.name, "webhook_url": url, "events": events},
-        )
+        created = self._add_subscription(subscriber.name, events, webhook_url=url, **fields)
         subscriber.keys.secret = created["secret"]
         return str(created["id"])
+
+    def _start_pulling(self, events: list[str]) -> PullingSubscriber:
+        endpoint_id = self._add_subscription(PullingSubscriber.name, events, destination={"type": "pull"})["id"]
+        key = self._post(f"/webhook-subscriptions/{endpoint_id}/keys", {"name": "Puller"})["key"]
+        return PullingSubscriber(_show, f"{self._stack.env['HOOKLANE_URL']}/partner-api/endpoints/{endpoint_id}", key)
 
     def _produce(self, topic: str, order: str) -> None:
         record = {"event_id": str(uuid.uuid4()), "franchise_id": "f-1", "store_id": "s-7", "order_id": order}
@@ -137,8 +147,14 @@ class _Demo:
                 self._produce_cloud_event(kind, name)
         events = {(code, name) for name in names for code in (*_STEPS, "order.in_delivery")}
         paid = {("order.paid", name) for name in names}
+        expected = [
+            (events, self._healthy.arrived),
+            (paid, self._flaky.arrived),
+            (paid, self._batching.arrived),
+            ({("order.ready", name) for name in names}, self._pulling.arrived),
+        ]
         deadline = time.monotonic() + _ROUND_SECONDS
-        while missing := len(events - self._healthy.arrived) + len(paid - self._flaky.arrived):
+        while missing := sum(len(wanted - arrived) for wanted, arrived in expected):
             self._stack.check()
             if time.monotonic() > deadline:
                 _show(f"{missing} deliveries did not arrive within {_ROUND_SECONDS} s.")
@@ -146,7 +162,7 @@ class _Demo:
             time.sleep(0.1)
         if self._healthy.is_forged or self._flaky.is_forged:
             return False
-        _show(f"All {len(events) + len(paid)} deliveries arrived and were verified.")
+        _show(f"All {sum(len(wanted) for wanted, _ in expected)} deliveries arrived, and each webhook was verified.")
         return True
 
     def show_where_to_look(self, host: SampleHost) -> None:

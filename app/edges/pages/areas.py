@@ -36,6 +36,7 @@ from app.edges.pages import formatting, languages, once, questions, security
 from app.edges.pages.durations import exact_duration, show_waits
 from app.edges.pages.forms import say
 from app.edges.pages.labels import field_label, field_value
+from app.edges.pages.pulling import pull_loop
 from app.edges.pages.subscriptions import held_by
 from app.edges.presenting import Medium, present
 from app.edges.rights import current_caller, needs, require, right_needed
@@ -173,5 +174,6 @@ def register(app: Flask) -> None:
     app.jinja_env.filters.update(field_label=field_label, field_value=field_value)
     app.jinja_env.tests.update(formatting.TESTS)
     app.jinja_env.globals.update(formatting.GLOBALS, asset_url=asset_url, may=may, previous_page=previous_page)
+    app.jinja_env.globals.update(pull_loop=pull_loop)
     app.jinja_env.globals.update(current_caller=current_caller, sees_content=_sees_content, new_token=new_token)
     app.register_blueprint(Blueprint("pages", __name__, template_folder="templates"))

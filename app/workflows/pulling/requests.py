@@ -2,12 +2,12 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Annotated
 
 from pydantic import BaseModel, Field
 
-from app.errors import Conflict
+from app.errors import Conflict, Unavailable
 from app.foundation.ids import Kind
 from app.foundation.paging import Input, id_of
 from app.foundation.phrases import Phrase
@@ -20,6 +20,7 @@ from app.workflows.pulling.waiting import join_line
 
 MAX_EVENTS = 1000
 _MAX_LOCK_WAIT_SECONDS = 2
+_MAX_TURN_WAIT_SECONDS = 10
 _database_turns = threading.Semaphore(4)
 """However many pulls wake at once, they leave half of the hot path's connections to publishers."""
 
@@ -45,8 +46,14 @@ class Acknowledged(BaseModel):
 
 
 @contextmanager
-def _database_turn() -> Iterator[None]:
-    with _database_turns, limit_lock_waits(_MAX_LOCK_WAIT_SECONDS):
+def _database_turn(*own_locks: threading.Lock) -> Iterator[None]:
+    """Wait for the line's own locks, and then for a turn. Raises Unavailable if that takes too long."""
+    locks: list[threading.Lock | threading.Semaphore] = [*own_locks, _database_turns]
+    with ExitStack() as held, limit_lock_waits(_MAX_LOCK_WAIT_SECONDS):
+        for lock in locks:
+            if not lock.acquire(timeout=_MAX_TURN_WAIT_SECONDS):
+                raise Unavailable(Phrase("too_busy_to_pull"))
+            held.callback(lock.release)
         yield
 
 
@@ -68,10 +75,10 @@ def pull(owner: Owner, lane_id: int, asked: Pull, is_still_wanted: Callable[[], 
     """
     _require_pulled(owner, lane_id)
     with join_line(lane_id, asked.wait_seconds) as place:
-        with place.reading, _database_turn():
+        with _database_turn(place.reading):
             offered = offer_due(lane_id, asked.max_events, asked.visibility_seconds)
         while not offered.deliveries and place.wait(offered.due_in):
-            with place.reading, _database_turn():
+            with _database_turn(place.reading):
                 if not is_still_wanted():
                     break
                 offered = offer_due(lane_id, asked.max_events, asked.visibility_seconds)
@@ -80,5 +87,5 @@ def pull(owner: Owner, lane_id: int, asked: Pull, is_still_wanted: Callable[[], 
 
 def acknowledge(owner: Owner, lane_id: int, given: Acknowledgement) -> Acknowledged:
     _require_pulled(owner, lane_id)
-    with _database_turn():
+    with join_line(lane_id) as place, _database_turn(place.settling):
         return Acknowledged(acknowledged=acknowledge_pulls(lane_id, set(given.ids)))

@@ -15,17 +15,18 @@ from app.foundation.notifications import Listening, listen_forever
 from app.foundation.phrases import Phrase
 from app.workflows.wake_ups import PULLERS, channel_of, read_nudge
 
-MAX_PULLS_OF_AN_ENDPOINT = 1000
-"""The limit applies in each process. It keeps one endpoint from taking every place."""
+_MAX_WAITING_IN_A_LINE = 2000
+"""This keeps one endpoint from taking every place that a process has for pulls."""
 
 
 class _Line:
-    """The pulls of one lane that this process is serving."""
+    """The pulls and acknowledgements of one lane that this process is serving."""
 
     def __init__(self) -> None:
         self.length = 0
         self.first_place = threading.Lock()
         self.reading = threading.Lock()
+        self.settling = threading.Lock()
         self.has_news = threading.Event()
 
 
@@ -42,6 +43,8 @@ class Place:
         self._is_first = seconds > 0 and line.first_place.acquire(blocking=False)
         self.reading = line.reading
         """The pulls of a line read one at a time, since two at once would choose the same deliveries."""
+        self.settling = line.settling
+        """Acknowledgements go one at a time too, so that a locked lane cannot take every database connection."""
 
     def wait(self, due_in: float | None) -> bool:
         """Wait until something may be due, or return False once the pull must be answered.
@@ -69,12 +72,12 @@ class Place:
 
 
 @contextmanager
-def join_line(lane_id: int, seconds: float) -> Iterator[Place]:
-    """Join before the first reading of the lane, so that no later news is missed."""
+def join_line(lane_id: int, seconds: float = 0) -> Iterator[Place]:
+    """Join before the first reading of the lane, so that no later news is missed. `seconds` is the longest wait."""
     with _changing_lines:
         line = _lines.setdefault(lane_id, _Line())
-        if line.length >= MAX_PULLS_OF_AN_ENDPOINT:
-            raise TooManyRequests(Phrase("too_many_pulls_wait", limit=MAX_PULLS_OF_AN_ENDPOINT), retry_after=1)
+        if seconds > 0 and line.length >= _MAX_WAITING_IN_A_LINE:
+            raise TooManyRequests(Phrase("too_many_pulls_wait", limit=_MAX_WAITING_IN_A_LINE), retry_after=1)
         line.length += 1
     place = Place(line, seconds)
     try:
