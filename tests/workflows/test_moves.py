@@ -1,7 +1,7 @@
 """Changing a URL and moving the waiting deliveries in one request."""
 
 from tests.support.partner_api import PartnerClient
-from tests.support.site import PARTNERS_HOST
+from tests.support.site import PARTNERS_HOST, path_of
 
 
 def test_waiting_deliveries_keep_their_url_unless_the_change_asks_to_retarget(site, new_receiver):
@@ -36,3 +36,5 @@ def test_a_partners_move_changes_only_the_url_and_never_a_notify_url(site, new_r
 
     assert (sent(new), len(new.requests), len(notified.requests)) == (sent(old), 3, 2)
     assert (b'{"n":1}', True) in sent(new)
+    history = site.get(f"{path_of(subscription)}/changes")["data"]
+    assert [change["action"] for change in history[:2]] == ["retargeted", "changed"]

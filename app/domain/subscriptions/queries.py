@@ -24,6 +24,9 @@ from app.foundation.paging import Page, PageQuery, PartnerId, read_page
 from app.foundation.phrases import Phrase
 from app.foundation.stored_phrases import as_fields, read_if_set
 
+MOVED = "moved"
+"""The action of a version that only carries waiting deliveries to a new URL. Such a version was never current."""
+
 
 class Health(BaseModel):
     failure_streak: int
@@ -195,7 +198,7 @@ def version_at(subscription_id: int, moment: datetime) -> SubscriptionVersion | 
     table = SubscriptionVersion
     return db.session.scalar(
         select(table)
-        .where(table.subscription_id == subscription_id, table.created_at < moment)
+        .where(table.subscription_id == subscription_id, table.created_at < moment, table.action != MOVED)
         .order_by(table.created_at.desc(), table.id.desc())
         .limit(1)
     )
@@ -218,7 +221,7 @@ def _show_version(version: SubscriptionVersion) -> VersionView:
 
 def list_changes(subscription_id: int, query: PageQuery) -> Page[VersionView]:
     table = SubscriptionVersion
-    statement = select(table).where(table.subscription_id == subscription_id)
+    statement = select(table).where(table.subscription_id == subscription_id, table.action != MOVED)
     return read_page(statement, query, (table.created_at, table.id), _show_version)
 
 

@@ -17,12 +17,12 @@ from app.domain.deliveries.statements import TRANSITIONS
 from app.domain.deliveries.tables import queue
 from app.domain.subscriptions.decryption import Unreadable, open_credentials
 from app.domain.subscriptions.models import Subscription, SubscriptionVersion
+from app.domain.subscriptions.queries import MOVED
 from app.domain.subscriptions.revision import Revision
 from app.domain.subscriptions.snapshot import FIELDS
 from app.foundation.database import db
 from app.foundation.statements import as_array, run_in_session
 
-_ACTION = "moved"
 _ADDRESS = ("webhook_url", "headers", "destination")
 _PAYLOAD = [name for name, setting in FIELDS.items() if setting.is_kept_by_delivery and name not in _ADDRESS]
 
@@ -72,7 +72,7 @@ def plan_moves(row: Subscription, current: Revision) -> bool:
         version = SubscriptionVersion(
             subscription_id=row.id,
             actor=Actor.PORTAL,
-            action=_ACTION,
+            action=MOVED,
             changed=[],
             franchise_id=snapshot.franchise_id,
             settings=msgspec.to_builtins(snapshot),
@@ -86,5 +86,5 @@ def plan_moves(row: Subscription, current: Revision) -> bool:
 def list_moves(subscription_id: int) -> Sequence[tuple[int, list[int]]]:
     """Return each version that a move added, newest first, with the versions whose deliveries it takes over."""
     moves = select(SubscriptionVersion.id, SubscriptionVersion.settings["moved_version_ids"])
-    moves = moves.where(SubscriptionVersion.subscription_id == subscription_id, SubscriptionVersion.action == _ACTION)
+    moves = moves.where(SubscriptionVersion.subscription_id == subscription_id, SubscriptionVersion.action == MOVED)
     return [(number, taken) for number, taken in db.session.execute(moves.order_by(SubscriptionVersion.id.desc()))]
