@@ -64,8 +64,8 @@ def _ask_if_delivered(ids: list[int], among: Collection[int] | None) -> None:
 def retry_one(id: str, retry: Callable[[int], Delivery], among: Collection[int] | None = None) -> ResponseReturnValue:
     delivery_id = Kind.DELIVERY.require(id)
     _ask_if_delivered([delivery_id], among)
-    retry(delivery_id)
-    return done(gettext("One more attempt is queued."), url_for(".delivery", id=id))
+    name = retry(delivery_id).current_subscriber_name
+    return done(gettext("One more attempt is queued for %(name)s.", name=name), url_for(".delivery", id=id))
 
 
 def retry_selected(retry: Callable[[int], Delivery], among: Collection[int] | None = None) -> ResponseReturnValue:

@@ -1,4 +1,6 @@
-"""What must stay in view does, with long labels and long names. In Chromium."""
+"""What must stay readable does, with long labels, long names and any brand colour. In Chromium."""
+
+from itertools import product
 
 import pytest
 from playwright.sync_api import expect
@@ -40,3 +42,30 @@ def test_the_menu_fits_with_longer_labels_and_a_long_name_leaves_the_status_in_v
             "(all) => all.map((one) => one.getBoundingClientRect().right)"
         )
         assert 0 < max(rights) <= 360 - 16, path
+
+
+CONTRASTS = """(brand) => {
+    document.documentElement.style.setProperty("--brand", brand);
+    const canvas = document.createElement("canvas").getContext("2d");
+    const luminance = (name) => {
+        document.body.style.color = `var(${name})`;
+        canvas.fillStyle = getComputedStyle(document.body).color;
+        canvas.fillRect(0, 0, 1, 1);
+        const linear = (value) => (value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4);
+        const [red, green, blue] = [...canvas.getImageData(0, 0, 1, 1).data].map((value) => linear(value / 255));
+        return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05;
+    };
+    return [
+        ["--on-brand", "--brand"], ["--on-brand", "--brand-hover"],
+        ["--brand-text", "--surface"], ["--brand-text", "--brand-tint"], ["--brand-text", "--sunken"],
+    ].map((names) => names.map(luminance)).map((pair) => Math.max(...pair) / Math.min(...pair));
+}"""
+
+
+def test_text_in_and_on_any_brand_colour_has_the_contrast_of_wcag_aa(page):
+    page.goto("/console/sign-in")
+    brands = ["#" + "".join(parts) for parts in product(("00", "76", "b0", "ff"), repeat=3)]
+    for theme in ("light", "dark"):
+        page.evaluate("(theme) => document.documentElement.dataset.bsTheme = theme", theme)
+        lowest = page.evaluate(f"(brands) => brands.map({CONTRASTS}).map((each) => Math.min(...each))", brands)
+        assert {brand: ratio for brand, ratio in zip(brands, lowest, strict=True) if ratio < 4.5} == {}, theme
