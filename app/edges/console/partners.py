@@ -5,6 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from app.domain.access.rights import Actor, Right
 from app.domain.deliveries.queries import DeliveryQuery, list_deliveries
+from app.domain.event_types.codes import SYSTEM_CODES
 from app.domain.partners import queries
 from app.domain.partners.endpoint_defaults import DEFAULTABLE_FIELDS
 from app.domain.partners.inputs import NewPartner, PartnerChange
@@ -17,6 +18,7 @@ from app.edges.console.partner_form import form_for, read_fields
 from app.edges.pages.activity import read_activity
 from app.edges.pages.areas import done
 from app.edges.pages.forms import Form, read_page_query, read_posted
+from app.edges.pages.subscriptions import every_choice
 from app.edges.pages.warnings import warn_about_partner
 from app.edges.rights import needs
 from app.foundation.fields import validate
@@ -42,7 +44,10 @@ def _known(id: str) -> PartnerView:
 
 def _show_form(form: Form, partner: PartnerView | None) -> ResponseReturnValue:
     defaults = [setting for setting in DEFAULTABLE_FIELDS.values() if setting.control]
-    return form.render("console/partner_form.html", partner=partner, defaults=defaults, protocols=sorted(PROTOCOLS))
+    choices = {entry: about for entry, about in every_choice().items() if entry not in SYSTEM_CODES}
+    return form.render(
+        "console/partner_form.html", partner=partner, defaults=defaults, choices=choices, protocols=sorted(PROTOCOLS)
+    )
 
 
 @blueprint.get("/partners")

@@ -8,7 +8,6 @@ from app.domain.access.rights import Actor, Right
 from app.domain.deliveries.activity import find_start_of_failures
 from app.domain.deliveries.queries import LaneDeliveryQuery, list_deliveries
 from app.domain.deliveries.resending import count_outdated
-from app.domain.event_types.codes import SYSTEM_CODES
 from app.domain.event_types.registry import all_codes, subscribed_types
 from app.domain.partners.limits import Limit, find_limits
 from app.domain.partners.queries import get_partner, subscriptions_of
@@ -29,7 +28,7 @@ from app.edges.pages.areas import done
 from app.edges.pages.forms import Form, read_page_query, read_posted
 from app.edges.pages.moving import say_saved, with_retarget
 from app.edges.pages.periods import quick_periods
-from app.edges.pages.subscriptions import describe_choices, event_choices
+from app.edges.pages.subscriptions import every_choice
 from app.edges.pages.warnings import warn_about_subscription
 from app.edges.rights import current_caller, needs
 from app.errors import Invalid, NotFound
@@ -94,11 +93,10 @@ def _preview(form: Form) -> previews.Preview:
 
 
 def _show_form(form: Form, row: Subscription | None, preview: previews.Preview | None) -> ResponseReturnValue:
-    codes = [code for code in all_codes() if code not in SYSTEM_CODES]
     return form.render(
         "console/subscription_form.html",
         sub=row and show_subscription(row),
-        choices=describe_choices(["*", *event_choices(codes), *SYSTEM_CODES]),
+        choices=every_choice(),
         protocols=protocol_names(),
         protocols_with_secret=[name for name, protocol in PROTOCOLS.items() if not protocol.key_names],
         options=protocol_options(),

@@ -20,7 +20,7 @@ from app.foundation.paging import PageQuery
 from app.foundation.phrases import Phrase, Wording, label_of
 from app.foundation.validation import is_about_type_or_size
 
-_LISTS = ("events", "include")
+_LISTS = ("events", "allowed_events", "include")
 """Fields that are a group of checkboxes."""
 _NESTED = ("destination", "batch", "protocol_options", "auth", "tls", "endpoint_defaults")
 """Objects whose members each have a field of their own."""

@@ -6,8 +6,8 @@ from typing import Any
 
 from flask_babel import gettext
 
-from app.domain.event_types.codes import is_pattern
-from app.domain.event_types.registry import all_event_types
+from app.domain.event_types.codes import SYSTEM_CODES, is_pattern
+from app.domain.event_types.registry import all_codes, all_event_types
 from app.domain.subscriptions.credentials import MASK
 from app.domain.subscriptions.queries import SubscriptionView
 from app.domain.subscriptions.warnings import SEVERAL_FRANCHISES, looks_like_a_list
@@ -44,6 +44,12 @@ def describe_choices(entries: Iterable[str]) -> dict[str, str]:
         return descriptions.get(entry, "")
 
     return {entry: describe(entry) for entry in entries}
+
+
+def every_choice() -> dict[str, str]:
+    """Return all that the operator may choose. No pattern takes Hooklane's own events, so those come last."""
+    codes = [code for code in all_codes() if code not in SYSTEM_CODES]
+    return describe_choices(["*", *event_choices(codes), *SYSTEM_CODES])
 
 
 def show_headers(names: Iterable[str]) -> str:
