@@ -33,7 +33,7 @@ class Kind(StrEnum):
     ERASURE = "era"
 
     def show(self, number: int) -> str:
-        return f"{self.value}_{number:x}"
+        return f"{self}_{number:x}"
 
     def read(self, text: str) -> int | None:
         """Return the number in `text`, or None if `text` is not an id of this kind."""

@@ -1,5 +1,6 @@
 """The rows that the statement `record` takes."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 import msgspec
@@ -70,6 +71,12 @@ class Result(LoggedSend, omit_defaults=True, kw_only=True, gc=False):
 
     def fill_all(self, outcome: Outcome, started_at: float, ended_at: float) -> None:
         earlier = outcome.earlier if isinstance(outcome, Exchange) else ()
+        if earlier:
+            self._fill_earlier(earlier, started_at, ended_at)
+            started_at = earlier[-1].ended_at
+        self.fill(outcome, ended_at - started_at)
+
+    def _fill_earlier(self, earlier: Sequence[Exchange], started_at: float, ended_at: float) -> None:
         for position, exchange in enumerate(earlier):
             send = EarlierSend(
                 has_usual_headers=False,
@@ -79,4 +86,3 @@ class Result(LoggedSend, omit_defaults=True, kw_only=True, gc=False):
             send.fill(exchange, exchange.ended_at - started_at)
             self.earlier_sends = [*(self.earlier_sends or ()), send]
             started_at = exchange.ended_at
-        self.fill(outcome, ended_at - started_at)

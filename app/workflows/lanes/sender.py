@@ -69,13 +69,14 @@ class Sender:
         shipping = Shipping(start)
         sent = shipping.ship(self._sender_of)
         now, behind_seconds = time.monotonic(), self._behind_seconds(start)
-        finished = [Finished(start.lane, each.job, each.result, now, behind_seconds) for each in shipping.attempts]
+        follow_up = None
         if shipping.is_gone():
             self._scheduler.close(start.lane, now, REST_SECONDS)
-            finished[-1].follow_up = partial(_disable, start.lane.id, shipping.destination.address)
+            follow_up = partial(_disable, start.lane.id, shipping.destination.address)
         self._scheduler.finish_send(start, sent, now)
-        for each in finished:
-            self._recorder.add(each)
+        for attempt in shipping.attempts:
+            self._recorder.add(Finished(start.lane, attempt.job, attempt.result, now, behind_seconds, follow_up))
+            follow_up = None
         self._notify_loop()
 
     def _sender_of(self, kind: Destination) -> base.Sender[Any]:
@@ -94,7 +95,10 @@ class Sender:
 
         If an event no longer exists, its attempt goes ahead and fails.
         """
-        lacking = [job for job in start.jobs if job.delivery.event is None or job.delivery.event.content is None]
+        lacking = []
+        for job in start.jobs:  # A comprehension costs more, and every send passes here.
+            if job.delivery.event is None or job.delivery.event.content is None:
+                lacking.append(job)
         if not lacking:
             return True
         try:

@@ -22,6 +22,8 @@ from app.workflows.lanes.work import DeliveryJob, WorkerStart
 log = logging.getLogger(__name__)
 
 _SLOW_SECONDS = 2.5
+_USUAL_SUCCESS = Sent(is_slow=False, is_to_current_address=True)
+_COMMA_BYTES = 1
 _FAULTS_OF_A_MESSAGE = (ErrorKind.TRANSFORM, ErrorKind.TOO_LARGE)
 """Such a failure says nothing of the destination's health."""
 
@@ -37,7 +39,7 @@ class Shipping:
         self.destination = start.jobs[0].delivery.destination
         grouping = self.destination.grouping
         self._max_batch_bytes = grouping.max_bytes if grouping and grouping.is_batch else None
-        self._batch_bytes = EMPTY_BATCH_BYTES - len(b",")
+        self._batch_bytes = EMPTY_BATCH_BYTES - _COMMA_BYTES
         self._parcels: list[Parcel] = []
         self._members: list[bytes] = []
         self._packed: list[Attempt] = []
@@ -60,7 +62,8 @@ class Shipping:
             to_split = {attempt.job.id for attempt in self._packed}
             return Sent(unsent=self._unsent, failed=self._failed, to_split=to_split)
         jitter = random.random()
-        for attempt, outcome in zip(self._packed, outcomes, strict=True):
+        for position, attempt in enumerate(self._packed):
+            outcome = outcomes[position]
             if outcome.failure:
                 outcome.keep_failure(outcome.failure, self.destination.target.secret_spellings)
                 self._failed.add(attempt.job.id)
@@ -71,7 +74,7 @@ class Shipping:
     def is_gone(self) -> bool:
         """Whether the receiver at the subscription's current URL has asked for no more webhooks."""
         return (
-            bool(self.attempts)
+            bool(self._failed)
             and self.attempts[-1].result.response_status == HTTPStatus.GONE
             and self.attempts[-1].result.send_error_kind is not None
             and self.destination.route.protocol.obeys_back_pressure
@@ -101,7 +104,7 @@ class Shipping:
         try:
             parcel = attempt.pack()
             member = encode_member(self.destination.route.protocol, parcel.message) if self._max_batch_bytes else b""
-            failure = self._check_size(parcel, member)
+            failure = self._check_size(parcel, member) if member or self.destination.kind.max_body_bytes else None
         except ExpressionError as error:
             failure = Failure(ErrorKind.TRANSFORM, Phrase("transform_failed", quote=str(error)))
         except Exception as error:
@@ -113,10 +116,10 @@ class Shipping:
             self._failure = failure
             return False
         if self._max_batch_bytes:
-            if self._batch_bytes + len(b",") + len(member) > self._max_batch_bytes:  # The estimate was too low.
+            if self._batch_bytes + _COMMA_BYTES + len(member) > self._max_batch_bytes:  # The estimate was too low.
                 self._unsent.add(job.id)
                 return False
-            self._batch_bytes += len(b",") + len(member)
+            self._batch_bytes += _COMMA_BYTES + len(member)
             self._members.append(member)
         self._parcels.append(parcel)
         self._packed.append(attempt)
@@ -131,8 +134,9 @@ class Shipping:
         return None
 
     def _send(self, sender_of: Callable[[Destination], Sender[Any]]) -> Sequence[Outcome]:
-        shipment = Shipment(self._parcels, self._start.written_at, members=self._members)
+        shipment = Shipment(self._parcels, self._start.written_at)
         if self._members:
+            shipment.members = self._members
             shipment.batch_id = batch_id(parcel.message.webhook_id for parcel in self._parcels)
         self._parcels, self._members = [], []
         try:
@@ -154,6 +158,8 @@ class Shipping:
     def _report(self, outcomes: Sequence[Outcome], seconds: float) -> Sent:
         """Tell the scheduler what the send showed about the destination. One that took any delivery is working."""
         is_slow, is_to_current = seconds >= _SLOW_SECONDS, self._is_to_current_address()
+        if is_to_current and not (is_slow or self._failed or self._unsent):
+            return _USUAL_SUCCESS
         failures = [outcome.failure for outcome in outcomes if outcome.failure]
         if len(failures) < len(outcomes):
             return Sent(is_slow, is_to_current, unsent=self._unsent, failed=self._failed)

@@ -30,6 +30,8 @@ class Endpoint(Target):
     success_rule: SuccessRule
     custom_headers: dict[str, str]
     authentication: Authentication
+    header_names: frozenset[str] = frozenset()
+    """The names, in lower case, that the protocol and the subscription use. The first webhook fills them in."""
 
     def __post_init__(self) -> None:
         keys, values = self.secret_spellings, self.custom_headers.values()
@@ -52,7 +54,9 @@ class Webhook:
         self._usual_headers: dict[str, str] | None = common_headers(message)
         if user_agent == USER_AGENT:  # The log keeps any other name, and shows it in place of the usual one.
             self._usual_headers["User-Agent"] = USER_AGENT
-        taken_names = [name.lower() for name in (*endpoint.custom_headers, *self._headers)]
+        if not endpoint.header_names:
+            endpoint.header_names = frozenset(map(str.lower, (*endpoint.custom_headers, *self._headers)))
+        taken_names = endpoint.header_names
         if "user-agent" not in taken_names:
             self._headers["User-Agent"] = user_agent
         # The log does not store this header, because the event gives the key again.
@@ -129,7 +133,9 @@ class Webhook:
     def _log(self, reply: Reply, has_authorization: bool) -> None:
         endpoint = self._endpoint
         exchange = Exchange(ended_at=time.monotonic(), query=self._logged_query)
-        masked_headers = self._headers | dict.fromkeys(endpoint.custom_headers, MASK)
+        masked_headers = self._headers.copy()
+        for name in endpoint.custom_headers:
+            masked_headers[name] = MASK
         if has_authorization:
             masked_headers["Authorization"] = MASK
         exchange.keep_request_headers(masked_headers, self._usual_headers)

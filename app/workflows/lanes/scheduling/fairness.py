@@ -24,17 +24,18 @@ _MAX_REST_SECONDS = 0.005
 class Turns:
     def __init__(self) -> None:
         self._lines: dict[Rank, OrderedDict[AnyLane, None]] = {rank: OrderedDict() for rank in Rank}
+        self._line_of: dict[AnyLane, OrderedDict[AnyLane, None]] = {}
         self._not_before = dict.fromkeys(Rank, 0.0)
         self._live_until = 0.0
         self._busy_seconds = 0.0
         """The worker's busy time when the backlog last had a turn."""
 
     def join(self, lane: AnyLane) -> None:
-        self._lines[lane.rank()][lane] = None
+        line = self._line_of[lane] = self._lines[lane.rank()]
+        line[lane] = None
 
     def leave(self, lane: AnyLane) -> None:
-        for line in self._lines.values():
-            line.pop(lane, None)
+        del self._line_of.pop(lane)[lane]
 
     def note_live_traffic(self, now: float) -> None:
         self._live_until = now + _LIVE_SECONDS

@@ -95,7 +95,7 @@ class HeldLane(Generic[S, D]):
             if self.pacer and (wait := self.pacer.wait(now)) > 0:
                 self._stall_grace_until = now + wait
                 return State.PACED, now + wait
-            if self.ahead.first().grouping and (unready := self._wait_for_group(now)):
+            if self.lease.limits.group_size > 1 and (unready := self._wait_for_group(now)):
                 return unready
             return State.READY, math.inf
         if self.ahead.known or self.is_reading or self.next_read_at() <= now:

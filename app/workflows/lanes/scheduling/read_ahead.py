@@ -62,10 +62,11 @@ class ReadAhead(Generic[D]):
 
     def next_read_at(self, held_until: float) -> float:
         """When the lane should next read. A hold delays every tier but the retries by hand."""
-        soonest = math.inf
-        for tier, cursor in enumerate(self._cursors):
+        soonest, not_before = math.inf, 0.0
+        for cursor in self._cursors:
             if cursor.next_due_at < soonest and len(cursor.jobs) <= self._running_low:
-                soonest = min(soonest, max(cursor.next_due_at, held_until if tier else 0))
+                soonest = min(soonest, max(cursor.next_due_at, not_before))
+            not_before = held_until
         return soonest
 
     def plan(
@@ -108,7 +109,10 @@ class ReadAhead(Generic[D]):
         return any(cursor.was_full for cursor in self._cursors)
 
     def first(self) -> Job[D]:
-        return next(cursor.jobs[0] for cursor in self._cursors if cursor.jobs)
+        for cursor in self._cursors:
+            if cursor.jobs:
+                return cursor.jobs[0]
+        raise LookupError("No job is waiting.")
 
     def line_of(self, job: Job[D]) -> Iterable[Job[D]]:
         return self._cursors[job.tier].jobs
@@ -120,11 +124,12 @@ class ReadAhead(Generic[D]):
     def take(self, jobs: Sequence[Job[D]], heads: int) -> None:
         """Removes the jobs of one send. `heads` of them are at the front of the line, and the rest are followers."""
         line = self._cursors[jobs[0].tier].jobs
-        for _ in range(heads):
-            line.popleft()
+        line.popleft()
         self.waiting -= heads
         self._taken_since_read += len(jobs)
-        if len(jobs) > heads:
+        if len(jobs) > 1:
+            for _ in range(heads - 1):
+                line.popleft()
             unchain(jobs)
 
     def _split(self, jobs: Sequence[Job[D]]) -> None:

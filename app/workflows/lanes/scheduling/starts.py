@@ -43,7 +43,7 @@ class Starter(Generic[S, D]):
     def try_to_start(self, lane: HeldLane[S, D], now: float) -> Start[S, D] | None:
         """Returns None if the lane must wait for a share."""
         budgets, job = self._budgets, lane.ahead.first()
-        group = lane.next_group(job)
+        group = lane.next_group(job) if job.grouping else None
         jobs = group.jobs if group else (job,)
         claims = budgets.claims(lane, job, sum(each.size for each in jobs) if group else job.size)
         needs_handshake = budgets.needs_handshake(job)
