@@ -47,7 +47,8 @@ def test_a_failed_batch_is_an_attempt_for_each_member_and_comes_again_under_the_
     site.wait_for_counts(subscription, delivered=3)
     assert [delivery["attempt_number"] for delivery in site.deliveries(subscription)] == [2, 2, 2]
     publish(site, subscription, 3)
-    first, again, other = (request.headers["webhook-id"] for request in receiver.wait(3))
+    site.wait_for_counts(subscription, delivered=6)
+    first, again, other = (request.headers["webhook-id"] for request in receiver.requests)
     assert first == again != other
 
 
@@ -124,11 +125,11 @@ def test_an_event_that_is_erased_during_a_refused_batch_is_in_neither_half_nor_i
 
 
 def test_the_reply_to_a_batch_is_not_kept_with_its_members(site, receiver):
-    receiver.answer = lambda request: (200, request.body)
+    receiver.answer = lambda request: (200, request.body, {"X-Seen": "both"})
     subscription = site.subscribe(receiver, batch={"max_events": 2} | FULL_OR_NEVER)
     event_id, _ = site.publish(subscription), site.publish(subscription)
     response = site.delivery(event_id, state="delivered")["attempts"][0]["response"]
-    assert (response["status"], response["body"]) == (200, "")
+    assert response == {"status": 200, "headers": {}, "body": ""}
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from app.domain.subscriptions.left_behind import unsent_headers
 from app.domain.subscriptions.snapshot import Snapshot
 from app.domain.subscriptions.warnings import looks_like_a_list
 from app.edges.pages.authentication import authentication_values, read_authentication
+from app.edges.pages.destinations import with_destination
 from app.edges.pages.forms import Form
 from app.edges.pages.subscriptions import describe_choices, event_choices, read_headers, show_headers
 from app.edges.pages.warnings import warn_about_franchise
@@ -42,7 +43,7 @@ def read_fields(form: Form, *, is_new: bool) -> dict[str, Any]:
         fields["headers"] = read_headers(form)
         if not fields["headers"]:
             del fields["headers"]
-    return fields
+    return with_destination(fields, form, is_new=is_new)
 
 
 def render_form(form: Form, snapshot: Snapshot, grant: Grant | None) -> ResponseReturnValue:

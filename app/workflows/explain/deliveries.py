@@ -1,6 +1,6 @@
 """What has become of a delivery, and what stands in its way."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from sqlalchemy import func, select
 
@@ -92,6 +92,10 @@ def _describe_schedule(delivery: Delivery, subscription: Subscription, now: date
         used = delivery.attempt_number - delivery.attempts_before_replay
         left = snapshot.attempts(delivery.version.snapshot.protocol) - used
         return Phrase("pullable_from" if subscription.is_pulled else "next_try_at", at=due_at, left=max(1, left))
+    if (batch := delivery.version.snapshot.batch) and delivery.state == State.PENDING:
+        send_by = due_at + timedelta(seconds=batch["max_wait_seconds"])
+        if send_by > now:
+            return Phrase("waits_for_batch", at=send_by)
     rate = snapshot.rate and round(snapshot.rate, 3)
     return Phrase("next_try_paced" if rate else "next_try_due", at=due_at, rate=rate)
 

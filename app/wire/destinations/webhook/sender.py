@@ -53,7 +53,7 @@ class WebhookSender(Sender[Endpoint]):
             exchange.splits_batch = exchange.failure is not None and exchange.response_status in _SPLITTING_STATUSES
             # A reply may quote any member. In the log of the other members, no erasure or grant would reach the quote.
             for each in (*exchange.earlier, exchange):
-                each.response_body = None
+                each.receipt = each.response_body = None
         return [exchange] * count
 
     def close_idle(self) -> None:
