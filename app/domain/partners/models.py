@@ -9,8 +9,10 @@ from app.domain.access.models import ActorName
 from app.domain.grants.grant import Grant
 from app.domain.grants.models import GrantColumns
 from app.foundation.database import Base, Id, Now
+from app.foundation.text_search import SHORT_PENDING_LIST, trigram_index
 
 _OF_PARTNER = "webhook_partners.id"
+SEARCHED_IN_PARTNERS = ("name", "external_id")
 _ATTRIBUTES = {"metadata": "own_metadata"}
 """SQLAlchemy reserves the attribute `metadata`, so that field is kept under another name."""
 
@@ -20,6 +22,7 @@ class Partner(GrantColumns, Base):
     __table_args__ = (
         Index("uq_webhook_partners_external", "external_id", unique=True, postgresql_where=text("deleted_at IS NULL")),
         Index("ix_webhook_partners_created", "created_at", "id"),
+        trigram_index("ix_webhook_partners_search", SEARCHED_IN_PARTNERS),
     )
 
     id: Mapped[Id]
@@ -45,7 +48,15 @@ class PartnerVersion(Base):
     """Each change of a partner adds one immutable row. The rows are its history, and give its grant at any time."""
 
     __tablename__ = "webhook_partner_versions"
-    __table_args__ = (Index("ix_webhook_partner_versions_partner", "partner_id", "created_at", "id"),)
+    __table_args__ = (
+        Index("ix_webhook_partner_versions_partner", "partner_id", "created_at", "id"),
+        Index(
+            "ix_webhook_partner_versions_franchises",
+            text("(settings -> 'franchise_ids'::text)"),
+            postgresql_using="gin",
+            postgresql_with=SHORT_PENDING_LIST,
+        ),
+    )
 
     id: Mapped[Id]
     partner_id: Mapped[int] = mapped_column(ForeignKey(_OF_PARTNER, ondelete="CASCADE"))

@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 from sqlalchemy import func, or_, select
 
-from app.domain.partners.models import Partner
-from app.domain.subscriptions.models import Subscription
+from app.domain.partners.models import SEARCHED_IN_PARTNERS, Partner
+from app.domain.subscriptions.models import SEARCHED_IN_SUBSCRIPTIONS, Subscription
 from app.foundation.database import db
 from app.foundation.ids import Kind
+from app.foundation.text_search import may_hold
 
 
 class Named(NamedTuple):
@@ -19,11 +20,13 @@ class Named(NamedTuple):
 def _find(kind: Kind, text: str, limit: int, *, is_whole: bool) -> list[Named]:
     table = Partner if kind == Kind.PARTNER else Subscription
     name = Partner.name if kind == Kind.PARTNER else Subscription.subscriber_name
+    indexed = SEARCHED_IN_PARTNERS if kind == Kind.PARTNER else SEARCHED_IN_SUBSCRIPTIONS
     is_exact = [func.lower(column) == func.lower(text) for column in (name, table.external_id)]
     is_part = [column.icontains(text, autoescape=True) for column in (name, table.external_id)]
     statement = (
         select(table.id, name, table.external_id)
         .where(table.deleted_at.is_(None), or_(*(is_exact if is_whole else is_part)))
+        .where(may_hold(text, table.id, indexed))
         .order_by(or_(*is_exact).is_not(True), ~name.istartswith(text, autoescape=True), name, table.id)
     )
     rows = db.session.execute(statement.limit(limit))

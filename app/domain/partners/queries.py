@@ -10,7 +10,7 @@ from sqlalchemy import Select, or_, select
 from app.domain.access.audit import FieldChange
 from app.domain.grants.grant import Grant
 from app.domain.partners.inputs import NewPartner
-from app.domain.partners.models import Partner, PartnerVersion
+from app.domain.partners.models import SEARCHED_IN_PARTNERS, Partner, PartnerVersion
 from app.domain.subscriptions.models import Lane, Subscription
 from app.domain.subscriptions.queries import VersionView, show_version
 from app.domain.subscriptions.snapshot import Snapshot
@@ -18,6 +18,7 @@ from app.foundation.database import db
 from app.foundation.fields import Name, ProducerId
 from app.foundation.ids import Kind
 from app.foundation.paging import Page, PageQuery, read_page
+from app.foundation.text_search import may_hold
 
 
 class PartnerHealth(BaseModel):
@@ -103,6 +104,7 @@ def get_partner(partner_id: int, *, deleted_too: bool = False, lock: bool = Fals
 def list_partners(query: PartnerQuery) -> Page[PartnerView]:
     statement = query.match(select(Partner).where(Partner.deleted_at.is_(None)), external_id=Partner.external_id)
     if query.q:
+        statement = statement.where(may_hold(query.q, Partner.id, SEARCHED_IN_PARTNERS))
         searched = (Partner.name, Partner.external_id)
         statement = statement.where(or_(*(column.icontains(query.q, autoescape=True) for column in searched)))
     return read_page(statement, query, (Partner.created_at, Partner.id), show_partner)

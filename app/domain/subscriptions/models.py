@@ -13,9 +13,11 @@ from app.domain.subscriptions.snapshot import Snapshot
 from app.foundation.database import Base, Count, Flag, Id, Now
 from app.foundation.ids import Kind
 from app.foundation.stored_phrases import PhraseJson
+from app.foundation.text_search import trigram_index
 
 _OF_SUBSCRIPTION = "webhook_subscriptions.id"
 _OF_PARTNER = "webhook_partners.id"
+SEARCHED_IN_SUBSCRIPTIONS = ("subscriber_name", "external_id", "destination_key")
 
 
 class SubscriptionVersion(Base):
@@ -25,6 +27,11 @@ class SubscriptionVersion(Base):
     __table_args__ = (
         Index("ix_webhook_versions_subscription", "subscription_id", "created_at", "id"),
         Index("ix_webhook_versions_franchise", "franchise_id"),
+        Index(
+            "ix_webhook_versions_of_all",
+            "subscription_id",
+            postgresql_where=text("franchise_id = '*' AND settings ->> 'partner_id' IS NULL"),
+        ),
         Index("ix_webhook_versions_certificates", "id", postgresql_where=text("settings ? 'certificates'")),
     )
 
@@ -114,6 +121,7 @@ class Subscription(Base):
             postgresql_where=text("is_on AND (partner_id IS NULL OR franchise_id IS DISTINCT FROM '*')"),
         ),
         Index("ix_webhook_subs_created", "created_at", "id"),
+        trigram_index("ix_webhook_subs_search", SEARCHED_IN_SUBSCRIPTIONS),
     )
 
     id: Mapped[Id]
