@@ -12,7 +12,7 @@ from app.domain.subscriptions.left_behind import unsent_headers
 from app.domain.subscriptions.snapshot import Snapshot
 from app.domain.subscriptions.warnings import looks_like_a_list
 from app.edges.pages.authentication import authentication_values, read_authentication
-from app.edges.pages.destinations import with_destination
+from app.edges.pages.destinations import DestinationForm, with_destination
 from app.edges.pages.forms import Form
 from app.edges.pages.subscriptions import describe_choices, event_choices, read_headers, show_headers
 from app.edges.pages.warnings import warn_about_franchise
@@ -26,7 +26,9 @@ def form_for(snapshot: Snapshot) -> Form:
     if g.partner:
         values |= {"subscriber_name": snapshot.subscriber_name, "franchise_id": snapshot.franchise_id}
         values |= {"headers": show_headers(snapshot.partner_header_names)} | authentication_values(snapshot)
-    return Form(values | {"retarget": True})
+    if g.subscription:  # A type is chosen only for a new endpoint.
+        return Form(values | {"retarget": True})
+    return DestinationForm(values, snapshot, is_operator=False)
 
 
 def read_fields(form: Form, *, is_new: bool) -> dict[str, Any]:
