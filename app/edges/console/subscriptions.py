@@ -210,8 +210,9 @@ def rotate(id: str) -> str:
 @blueprint.post("/subscriptions/<id>/retarget")
 @needs(Right.MANAGE)
 def retarget(id: str) -> ResponseReturnValue:
-    workflows.retarget_subscription(_number(id), Actor.CONSOLE)
-    return done("What waits now goes by the current settings, and is due.", url_for(".subscription", id=id))
+    name = workflows.retarget_subscription(_number(id), Actor.CONSOLE).subscriber_name
+    message = gettext("What waits for %(name)s now goes by the current settings, and is due.", name=name)
+    return done(message, url_for(".subscription", id=id))
 
 
 @blueprint.post("/subscriptions/<id>/delete")
