@@ -25,6 +25,7 @@ def _backlog(ground, places, count):
             "subscriber_name": "Partner",
             "franchise_id": f"f-{n}",
             "events": ["order.*"],
+            "timeout_ms": 60_000,
             **place,
         }
         for n, place in enumerate(places)
@@ -52,7 +53,8 @@ def _drain(ground, database, count, port):
     """One worker sends all. The rate is taken from the log, since no receiver of ours sees a queue's messages."""
     with ground.site(database) as site:
         worker, _ = site.start("worker", "beat")
-        process, connections, memory, deadline = psutil.Process(worker.pid), 0, 0, time.monotonic() + 10 * STALL_SECONDS
+        process, connections, memory = psutil.Process(worker.pid), 0, worker_mb(site)
+        deadline = time.monotonic() + 10 * STALL_SECONDS
         while site.sql("SELECT 1 FROM webhook_queue LIMIT 1"):
             assert time.monotonic() < deadline, "the backlog is not draining"
             open_now = sum(1 for link in process.net_connections() if link.raddr and link.raddr.port == port)

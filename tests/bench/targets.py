@@ -105,7 +105,8 @@ TARGETS = [
     *(_ours(row, "peak MB", most=250) for row in ("crowd-kafka", "crowd-outbox")),
     *(_ours(row, "peak MB", most=250) for row in ("a million waiting", "2,000 of 1 MB waiting")),
     *(_ours(row, "peak MB", most=250) for row in CROWDS.values()),
-    *(_ours(row, "connections", most=200) for row in CROWDS.values()),
+    # This is one origin's share of WORKER_MAX_SOCKETS. Only a slow server, as moto is, comes near it.
+    *(_ours(row, "connections", most=600) for row in CROWDS.values()),
     *(Target(("idle", part, "largest process MB"), most=100) for part in IDLE_PARTS),
     _ours("storage", "stored bytes", most=1400),
     _ours("storage", "MB after the cleanup", against=("storage", US, "MB before the cleanup"), most=0.1),
