@@ -43,7 +43,7 @@ ifndef ARGS
 	$(BIN)/python -m pytest -m long
 endif
 
-clients: $(READY) ## Generate TypeScript and Java clients and try them; needs npm and Maven
+clients: $(READY) ## Try generated clients and the portal's receivers; needs npm, Maven and Go
 	$(BIN)/python -m pytest -m toolchains
 
 image: $(READY) build-image ## Build the image and deliver an event with it; needs docker or podman

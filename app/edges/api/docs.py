@@ -1,5 +1,6 @@
 """The OpenAPI document, and a page that shows it without reaching any other host."""
 
+from collections.abc import Callable
 from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
@@ -37,13 +38,10 @@ def static_file(name: str) -> Response:
     return send_from_directory(Path(__file__).with_name("static"), name)
 
 
-@needs(Right.NONE)
-def page() -> Response:
-    response = static_file("docs.html")
-    response.headers["Content-Security-Policy"] = (
-        "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'"
-    )
-    return response
+def _reply_with_page(style: str) -> Response:
+    page = Path(__file__).with_name("static").joinpath("docs.html").read_text()
+    policy = {"Content-Security-Policy": "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'"}
+    return Response(page.replace("</head>", f"<style>{style}</style></head>"), headers=policy)
 
 
 @needs(Right.NONE)
@@ -51,8 +49,13 @@ def swagger_file(name: str) -> Response:
     return send_from_directory(str(distribution("swagger-ui-py").locate_file("swagger_ui/static")), name)
 
 
-def add_page(to: Blueprint) -> None:
-    """Serve `docs` beside the blueprint's `openapi.json`, which the page reads."""
+def add_page(to: Blueprint, write_style: Callable[[], str] = str) -> None:
+    """Serve `docs` beside the blueprint's `openapi.json`, which the page reads. `write_style` adds CSS to the page."""
+
+    @needs(Right.NONE)
+    def page() -> Response:
+        return _reply_with_page(write_style())
+
     to.add_url_rule("/docs", view_func=page, strict_slashes=True)
     to.add_url_rule("/docs/static/<name>", view_func=static_file)
     to.add_url_rule("/docs/swagger/<any('swagger-ui.css', 'swagger-ui-bundle.js'):name>", view_func=swagger_file)

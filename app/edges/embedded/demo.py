@@ -170,7 +170,7 @@ class _Demo:
         self._produce(_UNREGISTERED, "o-1002")
         env = self._stack.env
         link = self._post(f"/webhook-subscriptions/{self._flaky_id}/portal-link", {})
-        host.start(env["HOOKLANE_URL"], self._post("/api-keys", {"name": "Your product", "role": "admin"})["key"])
+        host.start(env["HOOKLANE_URL"], self._post("/api-keys", {"name": "Your product", "role": "integrator"})["key"])
         _show(
             f"\n  Console   {env['HOOKLANE_URL']}/console   password {env['CONSOLE_PASSWORD']}\n"
             f"            Search for o-1002: one of its events is of a type that nobody has registered.\n"

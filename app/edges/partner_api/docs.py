@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from flask import Response, current_app
+from flask import Response, current_app, url_for
 
 from app.domain.access.rights import Right
 from app.edges.api.docs import add_page, reply_with_document
@@ -39,4 +39,15 @@ def openapi() -> Response:
     return reply_with_document(_document())
 
 
-add_page(blueprint)
+def _write_brand() -> str:
+    """The operator's colour is a band that has no text on it, and the logo stands above the title."""
+    settings, rules = get_settings(), []
+    if settings.portal_color:
+        rules.append(f"body {{ border-top: .375rem solid {settings.portal_color}; }}")
+    if settings.portal_logo_file:
+        logo = f'url("{url_for("brand.logo")}") left top / auto 2rem no-repeat'
+        rules.append(f"#api .info {{ padding-top: 3rem; background: {logo}; }}")
+    return "\n".join(rules)
+
+
+add_page(blueprint, _write_brand)

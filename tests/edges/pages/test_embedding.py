@@ -18,6 +18,7 @@ from werkzeug.serving import make_server
 from app.edges.embedded.sample_host import SampleHost
 from tests.conftest import QUICK
 from tests.edges.pages.browsing import confirm, follow, press
+from tests.edges.pages.test_every_page import AXE, FIND_VIOLATIONS
 from tests.support.mail import MailServer
 from tests.support.site import PARTNERS_HOST, unique
 from tests.support.waiting import wait_for
@@ -68,7 +69,7 @@ def site(servers, tmp_path_factory):
         with closing(servers.new_site(**QUICK, **settings)) as site:
             site.start("web", "worker", "beat")
             site.backend = {"app": app, "requests": requests, "request": request, "redirect": redirect}
-            site.backend |= {"HOOKLANE_URL": site.url, "HOOKLANE_KEY": site.add_key("admin")["key"]}
+            site.backend |= {"HOOKLANE_URL": site.url, "HOOKLANE_KEY": site.add_key("integrator")["key"]}
             site.backend["current_user"] = LocalProxy(user_of_request)
             exec(blocks(GUIDE, "python")[0], site.backend)
             page = "<!doctype html>" + blocks(GUIDE, "html")[0].replace("https://hooks.example.com", site.url)
@@ -106,6 +107,12 @@ def fill_in_endpoint(frame, url):
     frame.get_by_label("Name", exact=True).fill("Live")
     frame.get_by_label("Webhook URL").fill(url)
     frame.get_by_label("order.paid").check()
+
+
+def our_labels_in(page):
+    return re.findall(
+        r"(?i).{0,40}\b(?:franchise|store)s?\b.{0,40}", re.sub(r"(?s)<code>.*?</code>|<[^>]*>", "\n", page)
+    )
 
 
 def end_links(site, tenant):
@@ -213,7 +220,7 @@ def test_a_tenant_meets_only_the_operators_name_and_words(site, new_receiver, pa
     assert "User-Agent: Acme" in pages[f"{own}/{tabs[-1]}"]
     for path, page in (pages | {"refused": refused.text}).items():
         assert "· Acme</title>" in page
-        assert re.findall(r"(?i).{0,40}\b(?:franchise|store)s?\b.{0,40}", re.sub(r"<[^>]*>", "\n", page)) == [], path
+        assert our_labels_in(page) == [], path
     document = site.get("/partner-api/openapi.json")
     assert document["info"]["title"] == "Acme"
     seen = [*pages.values(), refused.text, email, document, receiver.requests[0].headers, portal.http.cookies]
@@ -229,3 +236,37 @@ def test_the_demos_page_frames_each_tenants_portal_in_its_theme(site, context):
     expect(portal.get_by_role("heading", name="Harbour Grill")).to_be_visible()
     page.get_by_label("Dark mode").check()
     expect(portal.locator("html")).to_have_attribute("data-bs-theme", "dark")
+
+
+def test_the_console_has_the_operators_labels_and_our_name(site, receiver, operator):
+    partner = site.add_partner()
+    subscription = site.subscribe(
+        receiver, partner_id=partner["id"], franchise_id=partner["franchise_ids"][0], store_id="s-1"
+    )
+    site.publish(subscription, ordering_key=subscription["id"] + "-order")
+    owned = [
+        f"{path}{tab}"
+        for path in (f"partners/{partner['id']}", f"subscriptions/{subscription['id']}")
+        for tab in ("", "/edit", "/history")
+    ]
+    lists = ("subscriptions", "partners", "events", "reports", "erasures", "kafka-sources/new")
+    pages = {path: operator.read(f"/{path}") for path in (*owned, *lists, f"search?q={subscription['id']}-order")}
+    assert {path: found for path, page in pages.items() if (found := our_labels_in(page))} == {}
+    assert all(text in pages["subscriptions"] for text in ("Workspace", "Project", "· Hooklane</title>"))
+
+
+def test_text_stays_readable_in_any_colour_and_the_apis_docs_have_the_brand(site, context):
+    page, teal = context.new_page(), "rgb(15, 118, 110)"
+    page.goto(site.act(site.add_partner(), "portal-link", {})["url"])
+    expect(page.get_by_role("link", name="Add an endpoint")).to_have_css("background-color", teal)
+    page.evaluate(AXE)
+    for theme, colour in (("light", "#ffff00"), ("light", "#777777"), ("dark", "#000080")):
+        page.emulate_media(color_scheme=theme, reduced_motion="reduce")
+        expect(page.locator("html")).to_have_attribute("data-bs-theme", theme)
+        page.evaluate("colour => document.documentElement.style.setProperty('--brand', colour)", colour)
+        assert page.evaluate(FIND_VIOLATIONS) == []
+
+    with page.expect_response("**/brand/logo") as logo:
+        page.goto(f"{site.url}/partner-api/docs")
+    assert logo.value.ok
+    expect(page.locator("body")).to_have_css("border-top-color", teal)

@@ -101,3 +101,14 @@ def test_an_event_that_went_to_two_endpoints_is_found_with_both_deliveries(site,
         assert set(re.findall(r"dlv_\w+", portal.read(path, id=event))) == set(ids[:2])
     assert portal.get("/find", id=ids[1]).url.endswith(ids[1])
     assert partner_of(first).get("/find", id=event).url.endswith(ids[0])
+
+
+def test_the_console_makes_a_link_with_its_options_and_the_pages_follow_its_locale(
+    site, receiver, operator, new_visitor
+):
+    links, portal = f"/subscriptions/{site.subscribe(receiver)['id']}/links", new_visitor("portal")
+    made = operator.post(links, expires_in_seconds="1h", user="auditor", locale="ru", read_only="true", return_url="")
+    assert all(text in operator.read(links) for text in ("· auditor", "· Read-only"))
+    portal.http.headers["Accept-Language"] = "zh"
+    assert '<html lang="ru"' in portal.enter(value_of(made, "link")).text
+    assert portal.post("/test").status_code == 403

@@ -7,9 +7,11 @@ import socket
 import subprocess
 import sys
 from contextlib import contextmanager, suppress
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from playwright.sync_api import expect
+from standardwebhooks import Webhook
 
 from app.edges.embedded.orphans import family_of, kill_all
 from app.edges.embedded.ports import claim_free_port
@@ -62,6 +64,12 @@ def running(language, code, folder, port, secrets):
         process.wait()
 
 
+def signed_an_hour_ago(sent, secret):
+    moment = datetime.now(UTC) - timedelta(hours=1)
+    signature = Webhook(secret).sign(sent.headers["webhook-id"], moment, sent.body.decode())
+    return sent.headers | {"webhook-timestamp": str(int(moment.timestamp())), "webhook-signature": signature}
+
+
 def secrets_on(page, names):
     return {f"WEBHOOK_{name.upper()}": value_of(page, name) for name in names if f'id="{name}"' in page.text}
 
@@ -99,6 +107,10 @@ def test_the_receiver_takes_a_delivery_during_a_rotation_and_no_forgery(
         sent = receiver.requests[0]
         forged = forward(sent.target.replace("nonce=", "nonce=1"), sent.body + b" ", sent.headers)
         assert (forged.status_code, forward("/hooks", b"{}", {}).status_code) == (401, 401)
+        if case == "standard":
+            assert (
+                forward(sent.target, sent.body, signed_an_hour_ago(sent, secrets["WEBHOOK_SECRET"])).status_code == 401
+            )
 
 
 def test_a_first_visit_leads_from_the_secret_to_a_verified_test_event(site, page, tmp_path):
