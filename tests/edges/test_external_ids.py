@@ -1,12 +1,15 @@
 """The operator's backend names partners and subscriptions by its own ids, and keeps its own notes on them."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from urllib.parse import quote
 
 import pytest
 import requests
 
 from app.domain.subscriptions.metadata import _read_pairs, as_typed
+from tests.edges.pages.visitor import Visitor
 from tests.support.site import PARTNERS, SUBSCRIPTIONS, path_of, unique
 
 pytestmark = pytest.mark.in_process
@@ -76,3 +79,33 @@ def test_a_partners_locale_is_one_of_our_languages(site):
     partner = site.add_partner()
     assert (partner["locale"], site.change(partner, locale=" zh-CN")["locale"]) == ("en", "zh")
     assert site.call("PATCH", path_of(partner), {"locale": "fr"}, expect=422)["field"] == "locale"
+
+
+def test_the_console_edits_and_shows_metadata_and_no_page_or_reply_gives_it_to_the_partner(site):
+    private = unique("private")
+    partner = site.add_partner(metadata={"note": private})
+    own = {"partner_id": partner["id"], "franchise_id": partner["franchise_ids"][0]}
+    subscription = site.subscribe("http://127.0.0.1:9/", **own, metadata={"note": private})
+    with closing(Visitor(f"{site.url}/console")) as staff, closing(Visitor(f"{site.url}/portal")) as tenant:
+        staff.sign_in(site.settings["CONSOLE_PASSWORD"])
+        for made, page in (
+            (partner, f"/partners/{partner['id']}"),
+            (subscription, f"/subscriptions/{subscription['id']}"),
+        ):
+            assert f"note: {private}" in staff.read(f"{page}/edit")
+            assert "plan: pro" in staff.post(f"{page}/edit", metadata=f"note: {private}\r\n plan : pro").text
+            assert site.get(path_of(made))["metadata"] == {"note": private, "plan": "pro"}
+        tenant.enter(site.act(partner, "portal-link")["url"])
+        pages = tenant.read("/") + tenant.read(f"/subscriptions/{subscription['id']}/")
+        linked = set(re.findall(r'href="(/portal/[^"#?]*/(?:partners|subscriptions)/[^"#?]*)"', pages))
+        assert len(linked) > 5
+        assert private not in pages + "".join(tenant.http.get(site.url + path).text for path in linked)
+    key = {
+        "headers": {
+            "X-Service-Token": None,
+            "Authorization": f"Bearer {site.act(partner, 'keys', {'name': 'k'})['key']}",
+        }
+    }
+    endpoint = f"/partner-api/endpoints/{subscription['id']}"
+    assert "metadata" not in site.call("GET", endpoint, **key)
+    assert not site.request("PATCH", endpoint, {"metadata": {}}, **key).ok

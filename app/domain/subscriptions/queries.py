@@ -11,7 +11,7 @@ from app.domain.access.audit import FieldChange
 from app.domain.access.rights import Actor, Caller, Right
 from app.domain.subscriptions.credentials import MASK
 from app.domain.subscriptions.decryption import find_problem
-from app.domain.subscriptions.models import Lane, Subscription, SubscriptionVersion
+from app.domain.subscriptions.models import SEARCHED_IN_SUBSCRIPTIONS, Lane, Subscription, SubscriptionVersion
 from app.domain.subscriptions.snapshot import SHOWN_FIELDS, Snapshot
 from app.domain.subscriptions.status import SubscriptionStatus, status_of, why_off
 from app.domain.subscriptions.status_filter import having_status
@@ -23,6 +23,7 @@ from app.foundation.ids import Kind
 from app.foundation.paging import Page, PageQuery, PartnerId, read_page
 from app.foundation.phrases import Phrase
 from app.foundation.stored_phrases import as_fields, read_if_set
+from app.foundation.text_search import may_hold
 
 MOVED = "moved"
 """The action of a version that only carries waiting deliveries to a new URL. Such a version was never current."""
@@ -167,9 +168,11 @@ def list_subscriptions(query: SubscriptionQuery, caller: Caller) -> Page[Subscri
         is_active=Subscription.is_active,
     )
     if query.q:
+        statement = statement.where(may_hold(query.q, Subscription.id, SEARCHED_IN_SUBSCRIPTIONS))
         url = Subscription.webhook_url
         searched = (
             Subscription.subscriber_name,
+            Subscription.external_id,
             url if caller.may(Right.READ_CONTENT) else func.substring(url, ORIGIN),
             case((url.is_(None), Subscription.destination_key)),
         )
