@@ -84,7 +84,7 @@ class SubscriptionQuery(PageQuery):
     store_id: ScopeId | None = None
     is_active: bool | None = None
     status: Annotated[SubscriptionStatus, AnyCase] | None = None
-    q: Name | None = Field(default=None, description="Part of the subscriber's name or of the destination's address.")
+    q: Name | None = Field(default=None, description="Part of the subscriber's name, external id or address.")
 
 
 def show_settings(snapshot: Snapshot) -> dict[str, Any]:
