@@ -11,6 +11,7 @@ processes_can_stay = False
 
 _CHANGES = """
     ALTER TABLE webhook_subscriptions ADD is_pulled boolean NOT NULL DEFAULT false;
+    ALTER TABLE webhook_lanes ADD pulled_at timestamptz;
     INSERT INTO webhook_event_types (code, description, is_system) VALUES
         ('webhook.subscription.not_pulled', 'Deliveries wait to be pulled, and nobody pulls them.', true)
     ON CONFLICT DO NOTHING"""

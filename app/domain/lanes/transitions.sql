@@ -111,7 +111,7 @@ WHERE l.subscription_id = h.id AND l.subscription_id = ANY (%(lanes)s::bigint[])
 -- name: note_pull
 -- The new epoch tells any other pull that has read the lane meanwhile to read it again.
 UPDATE webhook_lanes
-SET lease_epoch = lease_epoch + 1, progress_at = now(), problem = NULL,
+SET lease_epoch = lease_epoch + 1, pulled_at = now(), problem = NULL,
     recent_sends = %(recent_sends)s::float8[]
         || array_fill(date_part('epoch', clock_timestamp()), ARRAY[%(new_sends)s::int])
 WHERE {{is_given}}
@@ -156,6 +156,7 @@ SET woken_at = NULL, armed_for = NULL, behind_at = NULL, progress_at = now(),
     stall_grace_until = now(),
     lease_expires_at = CASE WHEN lease_expires_at > now() + %(lease)s THEN now() + %(lease)s ELSE lease_expires_at END,
     held_until = held_until - greatest(last_failure_at - now(), interval '0'),
+    pulled_at = CASE WHEN pulled_at > now() THEN now() ELSE pulled_at END,
     last_failure_at = CASE WHEN last_failure_at > now() THEN now() ELSE last_failure_at END,
     failing_since = CASE WHEN failing_since > now() THEN now() ELSE failing_since END
 WHERE subscription_id = ANY (ARRAY(SELECT subscription_id FROM webhook_lanes FOR NO KEY UPDATE SKIP LOCKED))

@@ -77,7 +77,9 @@ class Lane(Base):
     is_retargeting: Mapped[Flag]
     """True until every unfinished delivery's row has the new version and is due."""
     progress_at: Mapped[datetime | None]
-    """When the worker that holds the lease last reported sends, or when a pull last took something."""
+    """When the worker that holds the lease last reported sends."""
+    pulled_at: Mapped[datetime | None]
+    """When a pull last took something."""
     stall_grace_until: Mapped[datetime | None]
     """Until this time the lane waits for a reason of its own, such as its rate limit, and does not count as late."""
     behind_at: Mapped[datetime | None]

@@ -31,7 +31,7 @@ def explain_wait_for_pull(delivery: Delivery, subscription: Subscription, now: d
         of_key = select(offers.c.delivery_id).filter_by(subscription_id=subscription.id, order_key=delivery.order_key)
         if held := db.session.scalar(of_key.limit(1)):
             return Finding(Phrase("key_held_by_puller", held=Kind.DELIVERY.show(held)), Phrase("wait"))
-    pulled_at = subscription.lane.progress_at
+    pulled_at = subscription.lane.pulled_at
     ends_at = delivery.created_at + timedelta(days=get_settings().webhook_attempts_retention_days)
     detail = sentences(
         Phrase("waits_to_be_pulled"),

@@ -10,7 +10,7 @@ CASE alert.kind
     WHEN 'subscription_unreadable' THEN s.deleted_at IS NULL AND EXISTS (
         SELECT FROM webhook_lanes WHERE subscription_id = alert.subscription_id AND problem IS NOT NULL)
     WHEN 'not_pulled' THEN s.is_on AND s.is_pulled AND EXISTS (SELECT FROM webhook_queue WHERE subscription_id = s.id)
-        AND NOT EXISTS (SELECT FROM webhook_lanes WHERE subscription_id = s.id AND progress_at > alert.updated_at)
+        AND NOT EXISTS (SELECT FROM webhook_lanes WHERE subscription_id = s.id AND pulled_at > alert.updated_at)
     WHEN 'certificate_expiring' THEN s.deleted_at IS NULL AND EXISTS (
         SELECT FROM webhook_subscription_versions v, jsonb_path_query(v.settings, '$.certificates[*]') c
         WHERE v.id = s.version_id AND concat_ws(' ', s.id, c ->> 'field', c ->> 'expires_at') = alert.subject)

@@ -36,7 +36,7 @@ RETURNING alert.id
 -- name: alert_of_unpulled
 -- Raises an alert for each lane whose due deliveries have waited for `limit` without a pull, once until its next pull.
 WITH waiting AS MATERIALIZED (
-    SELECT s.id, s.subscriber_name, l.progress_at, l.stall_grace_until,
+    SELECT s.id, s.subscriber_name, l.pulled_at, l.stall_grace_until,
         least({{earliest_scheduled}}, (SELECT min(due_at) FROM webhook_queue WHERE subscription_id = s.id AND tier = 0))
             AS due_at
     FROM webhook_subscriptions s JOIN webhook_lanes l ON l.subscription_id = s.id
@@ -48,9 +48,9 @@ WITH waiting AS MATERIALIZED (
             AS last_error,
         NULL AS last_error_quote, 1 AS count
     FROM waiting w
-    WHERE due_at < now() AND greatest(due_at, progress_at, stall_grace_until) < now() - %(limit)s AND NOT EXISTS (
+    WHERE due_at < now() AND greatest(due_at, pulled_at, stall_grace_until) < now() - %(limit)s AND NOT EXISTS (
         SELECT FROM webhook_alerts WHERE kind = 'not_pulled' AND subject = w.id::text
-          AND updated_at > coalesce(w.progress_at, '-infinity') AND acknowledged_by IS DISTINCT FROM 'system')
+          AND updated_at > coalesce(w.pulled_at, '-infinity') AND acknowledged_by IS DISTINCT FROM 'system')
 ) {{raise_troubles}}
 RETURNING alert.id
 
