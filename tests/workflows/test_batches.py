@@ -102,6 +102,14 @@ def test_a_batch_never_mixes_snapshots(site, receiver):
     assert {request.target: len(numbers(request)) for request in receiver.wait(2)} == {"/hooks": 2, "/hooks/new": 4}
 
 
+def test_callbacks_share_a_batch_only_if_they_share_their_notify_url(site, receiver):
+    subscription = site.subscribe(receiver, batch={"max_events": 2} | FULL_OR_NEVER)
+    for n, path in enumerate("abb"):
+        callback = {"subscription_id": subscription["id"], "method": "order.query", "data": {"n": n}}
+        site.post("/internal/callbacks", callback | {"notify_url": f"{receiver.url}/{path}"})
+    assert {request.target: numbers(request) for request in receiver.wait(2)} == {"/hooks/a": [0], "/hooks/b": [1, 2]}
+
+
 def test_a_test_event_does_not_wait_for_its_batch_to_fill(site, receiver):
     site.act(site.subscribe(receiver, batch=FULL_OR_NEVER), "test")
     assert len(receiver.wait()[0].json["deliveries"]) == 1

@@ -160,13 +160,13 @@ def test_a_second_rotation_warns_and_a_new_protocol_shows_its_credentials(site, 
     assert len(site.get(f"{path_of(subscription)}/changes")["data"]) == 2
 
     open_subscription(console, subscription, "/edit")
-    console.get_by_label("Protocol").select_option("mdp")
+    console.get_by_label("Protocol", exact=True).select_option("mdp")
     console.get_by_label("App key").fill("app-1")
     press(console, "Save")
     expect(console.locator("main label")).to_have_text(["Token", "Encoding aes key"])
 
     open_subscription(console, subscription, "/edit")
-    console.get_by_label("Protocol").select_option("standard")
+    console.get_by_label("Protocol", exact=True).select_option("standard")
     press(console, "Save")
     secret = console.get_by_label("Secret").input_value()
     site.publish(subscription)
