@@ -13,7 +13,7 @@ from app.domain.sources.routing import read_sources
 from app.edges.console.access import blueprint
 from app.edges.pages.areas import done
 from app.edges.pages.forms import Form
-from app.edges.presenting.times import local_time
+from app.edges.presenting.times import typed_time
 from app.edges.rights import needs
 from app.errors import Invalid, Unavailable
 from app.foundation.fields import validate
@@ -107,7 +107,7 @@ def kafka_source(id: str) -> ResponseReturnValue:
     values = show_source(row).model_dump(include=set(NewSource.model_fields))
     values["type_map"] = "\n".join(f"{found} = {code}" for found, code in row.type_map.items())
     if row.start_at:
-        values["start_at"] = local_time(row.start_at)
+        values["start_at"] = typed_time(row.start_at)
     form, source_id = Form(values), row.id
     if _is_saving(form):
         with form.catching():

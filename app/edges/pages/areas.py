@@ -35,7 +35,7 @@ from app.domain.access.tokens import new_token
 from app.edges.pages import formatting, languages, once, questions, security
 from app.edges.pages.durations import exact_duration, show_waits
 from app.edges.pages.forms import say
-from app.edges.pages.labels import field_label, field_value
+from app.edges.pages.labels import field_label, field_value, reason_words
 from app.edges.pages.pulling import pull_loop
 from app.edges.pages.subscriptions import held_by
 from app.edges.presenting import Medium, present
@@ -171,7 +171,7 @@ def register(app: Flask) -> None:
     languages.register(app)
     before_render_template.connect(_present_context, app)
     app.jinja_env.filters.update(formatting.FILTERS, held_by=held_by, exact_duration=exact_duration, waits=show_waits)
-    app.jinja_env.filters.update(field_label=field_label, field_value=field_value)
+    app.jinja_env.filters.update(field_label=field_label, field_value=field_value, reason_words=reason_words)
     app.jinja_env.tests.update(formatting.TESTS)
     app.jinja_env.globals.update(formatting.GLOBALS, asset_url=asset_url, may=may, previous_page=previous_page)
     app.jinja_env.globals.update(pull_loop=pull_loop)

@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
-from flask_babel import format_date
+from babel.dates import format_skeleton
 
-from app.edges.pages.formatting import duration
+from app.edges.pages.formatting import duration, number
 from app.edges.pages.periods import as_filter
-from app.edges.presenting.times import local_time
+from app.edges.presenting import current_language
+from app.edges.presenting.times import in_local_zone
 
 DAY = timedelta(days=1)
 _MAX_LABELS = 4
@@ -28,8 +29,8 @@ class Step(NamedTuple):
     @property
     def label(self) -> str:
         if self.length == DAY:
-            return str(format_date(self.start.date(), "MMM d"))
-        return local_time(self.start, "%H:%M")
+            return format_skeleton("MMMd", self.start.date(), locale=current_language())
+        return in_local_zone(self.start).strftime("%H:%M")
 
     @property
     def filters(self) -> dict[str, str]:
@@ -85,7 +86,7 @@ def last_steps(count: int, length: timedelta) -> list[Step]:
 
 
 def whole(value: float) -> str:
-    return f"{value:,.0f}"
+    return number(round(value))
 
 
 def _ticks(highest: float, least_step: float) -> list[float]:

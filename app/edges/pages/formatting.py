@@ -6,25 +6,39 @@ from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import urlencode
 
+from babel.numbers import format_decimal, format_percent
 from flask import request
+from flask_babel import gettext
+from jinja2 import pass_context
 from markupsafe import Markup
 
-from app.domain.events.models import Reason
 from app.domain.subscriptions.authentication import unsent_warnings
 from app.domain.subscriptions.destinations import labelled_options
 from app.edges.pages.highlighting import highlighted, indented
+from app.edges.pages.names import named, with_names
+from app.edges.presenting import current_language
 from app.edges.presenting.times import local_time
+from app.foundation.languages import translatable
 from app.foundation.paging import MAX_COUNTED
 from app.foundation.settings import get_settings
 
-_UNITS = ((86_400, "d"), (3600, "h"), (60, "min"), (1, "s"))
+_UNITS = (
+    (86_400, translatable("%(number)s d")),
+    (3600, translatable("%(number)s h")),
+    (60, translatable("%(number)s min")),
+    (1, translatable("%(number)s s")),
+)
+
+
+def number(value: float) -> str:
+    return format_decimal(value, locale=current_language())
 
 
 def duration(seconds: float) -> str:
     if seconds < 0.9995:
-        return f"{seconds * 1000:.0f} ms"
+        return str(gettext("%(number)s ms", number=round(seconds * 1000)))
     size, unit = next(((size, unit) for size, unit in _UNITS if seconds >= size), _UNITS[-1])
-    return f"{round(seconds / size, 1 if seconds < 10 * size else None):g} {unit}"
+    return str(gettext(unit, number=number(round(seconds / size, 1 if seconds < 10 * size else None))))
 
 
 def when(moment: datetime) -> Markup:
@@ -34,7 +48,10 @@ def when(moment: datetime) -> Markup:
 def ago(moment: datetime) -> Markup:
     seconds = (datetime.now(UTC) - moment).total_seconds()
     span = duration(round(abs(seconds)))
-    text = "just now" if abs(seconds) < 1 else f"{span} ago" if seconds > 0 else f"in {span}"
+    if abs(seconds) < 1:
+        text = gettext("just now")
+    else:
+        text = gettext("%(span)s ago", span=span) if seconds > 0 else gettext("in %(span)s", span=span)
     return Markup('<time datetime="{}" title="{}">{}</time>').format(moment.isoformat(), local_time(moment), text)
 
 
@@ -44,7 +61,7 @@ def counted(count: int, one: str, many: str | None = None) -> str:
 
 def percent(fraction: float) -> str:
     """The figure is rounded down, so it is never 100% if anything failed."""
-    return f"{int(fraction * 1000 + 1e-6) / 10:g}%"
+    return format_percent(int(fraction * 1000 + 1e-6) / 1000, locale=current_language(), decimal_quantization=False)
 
 
 def _plain_member(value: object) -> str:
@@ -54,9 +71,9 @@ def _plain_member(value: object) -> str:
 def plain(value: object) -> str:
     """Return a setting's value as plain words."""
     if isinstance(value, bool):
-        return "yes" if value else "no"
+        return str(gettext("yes") if value else gettext("no"))
     if value in (None, "", [], {}):
-        return "none"
+        return str(gettext("none"))
     if isinstance(value, dict):
         return ", ".join(f"{name}: {_plain_member(item)}" for name, item in value.items() if item is not None)
     return ", ".join(map(plain, value)) if isinstance(value, list) else str(value)
@@ -70,14 +87,18 @@ def here(**changes: object) -> str:
     return request.script_root + request.path + (f"?{query}" if query else "")
 
 
+def _for_each_page(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Jinja would otherwise apply a filter to a constant only once, in the language of the first reader."""
+    return pass_context(lambda _context, *arguments: function(*arguments))
+
+
+_IN_PAGES_LANGUAGE = (number, duration, when, ago, counted, percent, plain, named, with_names)
 FILTERS: dict[str, Callable[..., Any]] = {
-    **{function.__name__: function for function in (duration, when, ago, counted, percent, plain)},
+    **{function.__name__: _for_each_page(function) for function in _IN_PAGES_LANGUAGE},
     "indented": indented,
     "highlighted": highlighted,
     "unsent_warnings": unsent_warnings,
     "labelled_options": labelled_options,
-    "reason_words": lambda reason: str(Reason(reason).phrase),
-    "number": "{:,}".format,
     "words": lambda name: str(name).replace("_", " "),
 }
 GLOBALS: dict[str, Callable[..., Any]] = {

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from app.domain.events.models import Reason
 from app.edges.pages.durations import show_waits
 from app.edges.pages.formatting import plain
 from app.edges.pages.forms import say
@@ -13,6 +14,10 @@ _KEYED_BY_USERS = ("headers", "metadata", "stores", "type_map", "header_names", 
 
 def field_label(name: str) -> str:
     return say(label_of(name))
+
+
+def reason_words(reason: str) -> str:
+    return say(Reason(reason).phrase)
 
 
 def field_value(value: Any, name: str = "") -> str:
