@@ -15,8 +15,10 @@ from pydantic import BaseModel, Field
 
 from app.domain.deliveries.models import State
 from app.domain.deliveries.pulls import AWAITS_ACKNOWLEDGEMENT
+from app.domain.deliveries.retry_rules import next_wait
 from app.domain.grants.hidden_fields import HiddenFields
 from app.domain.subscriptions.decryption import Unreadable
+from app.domain.subscriptions.snapshot import Snapshot
 from app.errors import Unavailable
 from app.foundation.content import Content
 from app.foundation.expressions import ExpressionError
@@ -24,11 +26,12 @@ from app.foundation.ids import Kind
 from app.foundation.phrases import Phrase
 from app.foundation.runtime import let_others_run
 from app.foundation.statements import as_array, as_rows, run_alone, transaction
-from app.foundation.stored_phrases import as_parameter, json_of, quote_of
-from app.wire.outbound.failures import ErrorKind
+from app.foundation.stored_phrases import as_parameter
+from app.wire.destinations.outcomes import Outcome
+from app.wire.outbound.failures import ErrorKind, Failure
 from app.workflows.lanes.reading import destination_of
 from app.workflows.lanes.results import Result
-from app.workflows.lanes.rows import DeliveryRow, EventRow
+from app.workflows.lanes.rows import DeliveryRow
 from app.workflows.lanes.subscriptions import OpenSubscription
 from app.workflows.lanes.work import DueDelivery
 from app.workflows.pulling.pacing import Allowance
@@ -66,7 +69,7 @@ class _Draft:
     deliveries: list[PulledDelivery] = field(default_factory=list)
     offers: list[Result] = field(default_factory=list)
     failures: list[Result] = field(default_factory=list)
-    """The attempts whose transform failed."""
+    """The attempts whose body could not be built."""
 
 
 def offer_due(lane_id: int, max_events: int, visibility_seconds: float) -> Offered:
@@ -111,22 +114,27 @@ def _try_to_offer(survey: Survey, max_events: int, visibility_seconds: float) ->
 def _build(survey: Survey, subscription: OpenSubscription, rows: Sequence[DeliveryRow]) -> _Draft:
     """Build the first deliveries that fit in one reply."""
     draft, size, deadline = _Draft(), 0, time.monotonic() + _BUILDING_SECONDS
+    failed_keys: set[str] = set()
     for row, event in read_contents(rows, MAX_REPLY_BYTES):
         if row.version_id > survey.version_id:
             break  # The subscription has changed since it was read.
+        if row.order_key in failed_keys:
+            continue
         delivery = DueDelivery(row, event, destination_of(row, event, subscription), survey.epoch)
         hidden = subscription.hidden_in_send(row.also_hidden)
         attempt = _begin_attempt(delivery, hidden)
         try:
-            body = _build_body(delivery, hidden)
-        except ExpressionError as error:
-            draft.failures.append(_fail(attempt, row, Phrase("transform_failed", quote=str(error))))
+            event_type, body = _build_body(delivery, hidden)
+        except Exception as error:  # One broken event must not hold up the others.
+            draft.failures.append(_fail(attempt, row, _as_failure(error), subscription.snapshot))
+            if attempt.wait is not None and row.order_key is not None and subscription.snapshot.ordered:
+                failed_keys.add(row.order_key)
         else:
             size += len(body)
             if size > MAX_REPLY_BYTES and draft.deliveries:
                 break
             draft.offers.append(attempt)
-            draft.deliveries.append(_seal(row, event, body))
+            draft.deliveries.append(_seal(row, event_type, body))
         draft.rows.append(row)
         if time.monotonic() > deadline:
             break
@@ -147,30 +155,40 @@ def _begin_attempt(delivery: DueDelivery, hidden: HiddenFields | None) -> Result
     )
 
 
-def _build_body(delivery: DueDelivery, hidden: HiddenFields | None) -> bytes:
+def _build_body(delivery: DueDelivery, hidden: HiddenFields | None) -> tuple[str, bytes]:
+    """Return the event's type, and the body."""
     row, route = delivery.row, delivery.destination.route
     if route.version.snapshot.transform:
         let_others_run()
     message = route.message(row.id, row.attempt_number + 1, delivery.take_envelope(hidden), ())
-    return route.protocol.body_as_sent(message, "")
+    return message.envelope.type, route.protocol.body_as_sent(message, "")
 
 
-def _fail(attempt: Result, row: DeliveryRow, error: Phrase) -> Result:
-    attempt.send_error, attempt.send_error_quote = json_of(error), quote_of(error)
-    attempt.send_error_kind = ErrorKind.TRANSFORM
-    attempt.outcome = State.DEAD if row.state in (State.PENDING, State.RETRYING) else row.state
-    attempt.duration_ms = attempt.ended_ago = 0
+def _as_failure(error: Exception) -> Failure:
+    if isinstance(error, ExpressionError):
+        return Failure(ErrorKind.TRANSFORM, Phrase("transform_failed", quote=str(error)))
+    log.error("A delivery could not be built for a pull", exc_info=error)
+    return Failure(ErrorKind.CONNECT, Phrase("send_crashed", cause=type(error).__name__))
+
+
+def _fail(attempt: Result, row: DeliveryRow, failure: Failure, snapshot: Snapshot) -> Result:
+    attempt.fill(Outcome(failure), 0)
+    attempt.ended_ago, attempt.outcome = 0, row.state
+    if row.state in (State.PENDING, State.RETRYING):
+        failures = row.attempt_number + 1 - row.attempts_before_replay
+        attempt.wait = next_wait(snapshot, snapshot.protocol, failures, failure.kind, 0)
+        attempt.outcome = State.DEAD if attempt.wait is None else State.RETRYING
     return attempt
 
 
-def _seal(row: DeliveryRow, event: EventRow, body: bytes) -> PulledDelivery:
+def _seal(row: DeliveryRow, event_type: str, body: bytes) -> PulledDelivery:
     """The body was built within the grant, so the partner's reading of it is the whole of it."""
 
     def read() -> msgspec.Raw:
         return msgspec.Raw(body)
 
     content: Content[Any] = Content(read, read_for_partner=read, blank=None, about=Kind.EVENT.show(row.event_id))
-    return PulledDelivery(id=Kind.DELIVERY.show(row.id), type=event.type, body=content)
+    return PulledDelivery(id=Kind.DELIVERY.show(row.id), type=event_type, body=content)
 
 
 def _store(survey: Survey, draft: _Draft, allowance: Allowance, visibility_seconds: float) -> bool:

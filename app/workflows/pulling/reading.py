@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import accumulate, takewhile
 from typing import Protocol, cast
 
@@ -81,16 +81,12 @@ def _read_behind(heads: Sequence[DueRow], max_rows: int) -> list[DeliveryRow]:
     return [row for queue in queues.values() for row in takewhile(can_follow, queue)]
 
 
-def read_contents(rows: Sequence[DeliveryRow], max_bytes: int) -> Iterator[tuple[DeliveryRow, EventRow]]:
-    """Yield the first deliveries with their whole events, as many as fit in `max_bytes` and at least one."""
+def read_contents(rows: Sequence[DeliveryRow], max_bytes: int) -> list[tuple[DeliveryRow, EventRow | None]]:
+    """Return the first deliveries with their whole events, as many as fit in `max_bytes` and at least one."""
     events = {row.event_id: cast("EventRow", row) for row in rows if row.has_event}
     events |= read_events([row for row in rows if not row.has_event], BYTES_READ_AHEAD)
     sizes = accumulate(events[row.event_id].size if row.event_id in events else 0 for row in rows)
     rows = rows[: max(1, sum(size <= max_bytes for size in sizes))]
     events = {event_id: event for event_id, event in events.items() if event.content is not None}
     events |= read_whole_events([row for row in rows if row.event_id not in events])
-    for row in rows:
-        event = events.get(row.event_id)
-        if event is None or event.erased_at:
-            return  # The delivery has been ended since it was read.
-        yield row, event
+    return [(row, events.get(row.event_id)) for row in rows]

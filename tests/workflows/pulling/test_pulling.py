@@ -285,3 +285,17 @@ def test_a_damaged_subscription_refuses_pulls_with_an_alert_and_uses_no_attempt(
     alerts = wait_for(lambda: site.get("/internal/alerts", subscription_id=puller.subscription["id"])["data"])
     assert [alert["kind"] for alert in alerts] == ["subscription_unreadable"]
     site.call("DELETE", path_of(puller.subscription))
+
+
+def test_an_event_that_cannot_be_read_fails_its_attempt_and_holds_up_only_its_own_key(site):
+    puller = Puller(site, ordered=True, retry_backoff=[3600])
+    broken = puller.publish({"text": "x" * 2000}, ordering_key="a")
+    publish_keys(puller, "ab")
+    site.sql("UPDATE webhook_events SET content = 'damaged' WHERE id = %s", [number(broken)])
+
+    assert (names_of(puller.pull()), puller.pull()) == (["b1"], [])
+
+    (failed,) = site.deliveries(puller.subscription, state="retrying")
+    assert (failed["event_id"], failed["error_code"]) == (broken, "send_crashed")
+    site.sql("DELETE FROM webhook_queue WHERE subscription_id = %s", [number(puller.subscription["id"])])
+    site.sql("DELETE FROM webhook_events WHERE id = %s", [number(broken)])
