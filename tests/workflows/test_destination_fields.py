@@ -95,7 +95,7 @@ def test_a_partner_can_do_nothing_to_a_destination_of_the_operators(site, partne
     scope = {"partner_id": partner["id"], "franchise_id": partner["franchise_ids"][0]}
     subscription, client = create(site, queue_at(receiver), max_attempts=1, **scope), PartnerClient(site, partner)
     dead, own = site.delivery(site.publish(subscription), state="dead"), f"/endpoints/{subscription['id']}"
-    assert client.get(own)["destination"]["secret_access_key"] == MASK
+    assert client.get(own)["destination"] == {"type": "sqs"}
     for method, path, body in (
         ("PATCH", own, {"is_active": False}),
         ("DELETE", own, None),
