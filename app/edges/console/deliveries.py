@@ -4,8 +4,10 @@ from functools import partial
 
 from flask import render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from flask_babel import gettext
 
 from app.domain.access.rights import Actor, Right
+from app.domain.deliveries.models import State
 from app.domain.deliveries.queries import DeliveryQuery, get_delivery, list_deliveries, show_delivery_detail
 from app.domain.event_types.registry import all_codes
 from app.domain.subscriptions.queries import get_subscription
@@ -56,7 +58,12 @@ def retry(id: str) -> ResponseReturnValue:
 @needs(Right.OPERATE)
 def end(id: str) -> ResponseReturnValue:
     state = workflows.end_delivery(Kind.DELIVERY.require(id), Actor.CONSOLE).state
-    return done(f"The delivery is {state}, and will not be sent by itself.", url_for(".delivery", id=id))
+    messages = {
+        State.DELIVERED: gettext("The delivery is delivered, and will not be sent by itself."),
+        State.DEAD: gettext("The delivery is dead, and will not be sent by itself."),
+    }
+    message = messages.get(State(state), gettext("The delivery is ended, and will not be sent by itself."))
+    return done(message, url_for(".delivery", id=id))
 
 
 @blueprint.post("/deliveries/retry")

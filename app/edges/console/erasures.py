@@ -2,6 +2,7 @@
 
 from flask import render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from flask_babel import gettext
 
 from app.domain.access.rights import Right
 from app.edges.console.access import blueprint
@@ -39,4 +40,5 @@ def erasure_count(id: str) -> str:
 @needs(Right.ADMINISTER)
 def start_erasure() -> ResponseReturnValue:
     erasure = workflows.start_erasure(read_posted(NewErasure))
-    return done("The content is erased." if erasure.finished_at else "The erasure has started.", url_for(".erasures"))
+    message = gettext("The content is erased.") if erasure.finished_at else gettext("The erasure has started.")
+    return done(message, url_for(".erasures"))

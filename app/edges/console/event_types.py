@@ -78,7 +78,7 @@ def new_event_type() -> ResponseReturnValue:
             fields, documents = _read(form.values)
             new = validate(workflows.NewEventType, fields | {"code": form["code"]})
             code = workflows.create_event_type(new, documents).code
-            message, url = f"Registered {code}.", url_for(".event_type", code=code)
+            message, url = gettext("Registered %(code)s.", code=code), url_for(".event_type", code=code)
             if form["reprocess"] == "true":
                 return reprocess_and_report(Reason.UNREGISTERED_TYPE, code, message, url)
             return done(message, url)
@@ -94,7 +94,7 @@ def event_type(code: str) -> ResponseReturnValue:
         with form.catching():
             fields, documents = _read(form.changed())
             workflows.change_event_type(code, validate(workflows.EventTypeChange, fields), documents)
-            return done("Saved.", url_for(".event_type", code=row.code))
+            return done(gettext("Saved."), url_for(".event_type", code=row.code))
     return _show(form, row)
 
 

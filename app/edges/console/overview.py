@@ -2,6 +2,7 @@
 
 from flask import render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from flask_babel import gettext
 
 from app.domain.access.rights import Actor, Right
 from app.domain.alerts.queries import AlertQuery, list_alerts
@@ -48,4 +49,4 @@ def alerts() -> ResponseReturnValue:
 @needs(Right.OPERATE)
 def acknowledge(id: str) -> ResponseReturnValue:
     acknowledge_alert(Kind.ALERT.require(id), Actor.CONSOLE)
-    return done("The alert is acknowledged.", url_for(".alerts"))
+    return done(gettext("The alert is acknowledged."), url_for(".alerts"))

@@ -2,6 +2,7 @@
 
 from flask import render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from flask_babel import gettext
 
 from app.domain.access.rights import Actor, Right
 from app.domain.deliveries.queries import DeliveryQuery, list_deliveries
@@ -68,7 +69,7 @@ def new_partner() -> ResponseReturnValue:
             fields = validate(NewPartner, read_fields(form.filled(), {}))
             warn_about_partner(fields.model_dump(exclude_unset=True), None)
             row = workflows.create_partner(fields, Actor.CONSOLE)
-            return done("The partner is created.", url_for(".partner", id=Kind.PARTNER.show(row.id)))
+            return done(gettext("The partner is created."), url_for(".partner", id=Kind.PARTNER.show(row.id)))
     return _show_form(form, None)
 
 
@@ -82,7 +83,7 @@ def edit_partner(id: str) -> ResponseReturnValue:
             fields = validate(PartnerChange, read_fields(form.changed(), view.endpoint_defaults))
             warn_about_partner(fields.model_dump(exclude_unset=True), view)
             workflows.change_partner(_number(id), fields, Actor.CONSOLE)
-            return done("Saved.", url_for(".partner", id=id))
+            return done(gettext("Saved."), url_for(".partner", id=id))
     return _show_form(form, view)
 
 
@@ -113,11 +114,13 @@ def partner_history(id: str) -> str:
 @needs(Right.MANAGE)
 def switch_partner(id: str) -> ResponseReturnValue:
     row = workflows.change_partner(_number(id), read_posted(PartnerChange), Actor.CONSOLE)
-    state = "suspended" if row.is_suspended else "on, and the deliveries that waited are being sent"
-    advice = (
-        "" if row.is_suspended else " Events that came meanwhile got no delivery: replay those for each subscription."
+    if row.is_suspended:
+        return done(gettext("The partner is suspended."), url_for(".partner", id=id))
+    message = gettext(
+        "The partner is on, and the deliveries that waited are being sent. "
+        "Events that came meanwhile got no delivery: replay those for each subscription."
     )
-    return done(f"The partner is {state}.{advice}", url_for(".partner", id=id))
+    return done(message, url_for(".partner", id=id))
 
 
 @blueprint.post("/partners/<id>/move-limit")
@@ -125,14 +128,14 @@ def switch_partner(id: str) -> ResponseReturnValue:
 def move_limit(id: str) -> ResponseReturnValue:
     limit = read_posted(_LimitToMove)
     workflows.move_limit(_number(id), limit.subscription_id, limit.kind, Actor.CONSOLE)
-    return done("The limit is now the partner's.", url_for(".partner", id=id))
+    return done(gettext("The limit is now the partner's."), url_for(".partner", id=id))
 
 
 @blueprint.post("/partners/<id>/delete")
 @needs(Right.MANAGE)
 def delete_partner(id: str) -> ResponseReturnValue:
     workflows.delete_partner(_number(id), Actor.CONSOLE)
-    return done("The partner and its subscriptions are deleted.", url_for(".partners"))
+    return done(gettext("The partner and its subscriptions are deleted."), url_for(".partners"))
 
 
 @blueprint.route("/partners/<id>/links", methods=["GET", "POST"])
@@ -150,4 +153,4 @@ def partner_links(id: str) -> str:
 @needs(Right.MANAGE)
 def revoke_partner_link(id: str, link_id: str) -> ResponseReturnValue:
     portal_links.revoke_portal_links(Owner(partner_id=_number(id)), Kind.PORTAL_LINK.require(link_id))
-    return done("The link is revoked, and whoever used it is signed out.", url_for(".partner_links", id=id))
+    return done(gettext("The link is revoked, and whoever used it is signed out."), url_for(".partner_links", id=id))

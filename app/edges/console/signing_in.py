@@ -16,6 +16,7 @@ from app.edges.proxies import own_url
 from app.edges.rights import needs
 from app.errors import Forbidden
 from app.foundation.fields import validate
+from app.foundation.languages import translatable
 from app.foundation.phrases import Phrase
 from app.foundation.settings import get_settings
 from app.workflows.access import sessions
@@ -23,7 +24,9 @@ from app.workflows.access.single_sign_on import sign_in_with_identity
 from app.workflows.access.users import has_users
 
 _SHARED_NAMES = ("", "admin")
-_NO_INVITATION = "This invitation has been used, has expired, or was not copied whole. Ask an admin for a new one."
+_NO_INVITATION = translatable(
+    "This invitation has been used, has expired, or was not copied whole. Ask an admin for a new one."
+)
 
 
 def _enter(token: str, wanted: str | None) -> ResponseReturnValue:
@@ -77,14 +80,14 @@ def invitation() -> ResponseReturnValue:
     form, token = Form(), request.args.get("token", "")
     user = try_link(lambda: sessions.find_invited(token))
     if user is None:
-        raise Unauthorized(_NO_INVITATION)
+        raise Unauthorized(gettext(_NO_INVITATION))
     if form.is_submitted():
         with form.catching():
             signed_in = sessions.accept_invitation(
                 token, validate(sessions.NewPassword, {"password": form["password"]})
             )
             if signed_in is None:
-                raise Unauthorized(_NO_INVITATION)
+                raise Unauthorized(gettext(_NO_INVITATION))
             return _enter(signed_in, None)
     sso_url = get_settings().oidc_issuer and url_for(".start_sso", invitation=token)
     return form.render(

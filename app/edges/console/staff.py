@@ -2,6 +2,7 @@
 
 from flask import render_template, url_for
 from flask.typing import ResponseReturnValue
+from flask_babel import gettext, ngettext
 
 from app.domain.access.audit import AuditQuery, list_audit
 from app.domain.access.rights import Right
@@ -12,16 +13,27 @@ from app.edges.proxies import own_url
 from app.edges.rights import needs
 from app.foundation.fields import validate
 from app.foundation.ids import Kind
+from app.foundation.languages import translatable
 from app.workflows.access import keys, users
 from app.workflows.access.single_sign_on import are_roles_from_groups
+
+_HAS_ROLE: dict[str, str] = {
+    "viewer": translatable("%(email)s has the role viewer."),
+    "support": translatable("%(email)s has the role support."),
+    "admin": translatable("%(email)s has the role admin."),
+}
 
 
 def _show_invitation(user: users.InvitedUser) -> str:
     return render_template(
         "console/shown_once.html",
-        title=f"Invitation for {user.email}",
-        about=f"At this link they choose a password. It works once, for {users.INVITED_FOR.days} days.",
-        label="Invitation link",
+        title=gettext("Invitation for %(email)s", email=user.email),
+        about=ngettext(
+            "At this link they choose a password. It works once, for %(num)s day.",
+            "At this link they choose a password. It works once, for %(num)s days.",
+            users.INVITED_FOR.days,
+        ),
+        label=gettext("Invitation link"),
         value=user.invite_url,
         onward=url_for(".staff"),
     )
@@ -42,8 +54,9 @@ def staff() -> ResponseReturnValue:
 @needs(Right.ADMINISTER)
 def change_user(id: str) -> ResponseReturnValue:
     user = users.change_user(Kind.USER.require(id), read_posted(users.UserChange))
-    state = f"has the role {user.role}" if user.is_active else "is deactivated, and signed out"
-    return done(f"{user.email} {state}.", url_for(".staff"))
+    if not user.is_active:
+        return done(gettext("%(email)s is deactivated, and signed out.", email=user.email), url_for(".staff"))
+    return done(gettext(_HAS_ROLE[user.role], email=user.email), url_for(".staff"))
 
 
 @blueprint.post("/staff/<id>/invite")
@@ -56,7 +69,7 @@ def invite_again(id: str) -> str:
 @needs(Right.ADMINISTER)
 def delete_user(id: str) -> ResponseReturnValue:
     users.delete_user(Kind.USER.require(id))
-    return done("The user is deleted.", url_for(".staff"))
+    return done(gettext("The user is deleted."), url_for(".staff"))
 
 
 @blueprint.route("/api-keys", methods=["GET", "POST"])
@@ -68,9 +81,9 @@ def api_keys() -> ResponseReturnValue:
             made = keys.create_key(validate(keys.NewApiKey, form.values))
             return render_template(
                 "console/shown_once.html",
-                title=f"The key {made.name} is made",
-                about="Send it as X-Service-Token, or as a bearer token.",
-                label="API key",
+                title=gettext("The key %(name)s is made", name=made.name),
+                about=gettext("Send it as X-Service-Token, or as a bearer token."),
+                label=gettext("API key"),
                 value=made.key,
                 onward=url_for(".api_keys"),
             )
@@ -81,7 +94,7 @@ def api_keys() -> ResponseReturnValue:
 @needs(Right.ADMINISTER)
 def revoke_key(id: str) -> ResponseReturnValue:
     keys.revoke_key(Kind.API_KEY.require(id))
-    return done("The key is revoked. It stops working within 5 seconds.", url_for(".api_keys"))
+    return done(gettext("The key is revoked. It stops working within 5 seconds."), url_for(".api_keys"))
 
 
 @blueprint.get("/audit")

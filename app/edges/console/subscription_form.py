@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from flask_babel import gettext
+
 from app.domain.subscriptions.declaration import Editor, FormSection, Setting
 from app.domain.subscriptions.metadata import as_typed
 from app.domain.subscriptions.queries import show_settings
@@ -35,7 +37,7 @@ def declared_facts(snapshot: Snapshot) -> list[tuple[str, str]]:
     """Return the label and the value of each field that the subscription's page lists by its declaration."""
     shown = show_settings(snapshot)
     listed = [(setting.fact, shown[name]) for name, setting in FIELDS.items() if setting.fact]
-    return [(label, plain(value)) for label, value in listed if value is not None]
+    return [(gettext(label), plain(value)) for label, value in listed if value is not None]
 
 
 def form_for(snapshot: Snapshot) -> Form:

@@ -11,6 +11,7 @@ from app.domain.deliveries.resending import count_outdated
 from app.domain.event_types.registry import all_codes, subscribed_types
 from app.domain.partners.limits import Limit, find_limits
 from app.domain.partners.queries import get_partner, subscriptions_of
+from app.domain.replays.models import ReplayState
 from app.domain.subscriptions import queries
 from app.domain.subscriptions.inputs import NewSubscription, SubscriptionChange
 from app.domain.subscriptions.models import Subscription
@@ -127,7 +128,8 @@ def new_subscription() -> ResponseReturnValue:
             if not form["preview"]:
                 fields = validate(NewSubscription, read_fields(form, is_new=True))
                 warn_about_subscription(fields.sent(), BLANK)
-                return _reveal(workflows.create_subscription(fields, Actor.CONSOLE), "The subscription is created")
+                saved = workflows.create_subscription(fields, Actor.CONSOLE)
+                return _reveal(saved, gettext("The subscription is created"))
             preview = _preview(form)
     return _show_form(form, None, preview)
 
@@ -145,7 +147,7 @@ def edit_subscription(id: str) -> ResponseReturnValue:
                 old_public_key = row.public_key
                 saved = workflows.change_and_reveal(row.id, fields, Actor.CONSOLE)
                 if saved.keys or saved.secret or row.public_key not in (None, old_public_key):
-                    return _reveal(saved, "Saved, with new credentials")
+                    return _reveal(saved, gettext("Saved, with new credentials"))
                 kind = "warning" if saved.warnings else "success"
                 return done(say_saved(form, saved.warnings), url_for(".subscription", id=id), kind)
             preview = _preview(form)
@@ -198,13 +200,13 @@ def dismiss_missed(id: str) -> ResponseReturnValue:
 @needs(Right.OPERATE)
 def send_test(id: str) -> ResponseReturnValue:
     sent = targeted.send_test_event(_number(id), read_posted(targeted.TestEvent).event_type, Actor.CONSOLE)
-    return done("A test event is queued.", url_for(".delivery", id=Kind.DELIVERY.show(sent.id)))
+    return done(gettext("A test event is queued."), url_for(".delivery", id=Kind.DELIVERY.show(sent.id)))
 
 
 @blueprint.post("/subscriptions/<id>/rotate")
 @needs(Right.MANAGE)
 def rotate(id: str) -> str:
-    return _reveal(actions.rotate(queries.get_subscription(_number(id))), "The secret is rotated")
+    return _reveal(actions.rotate(queries.get_subscription(_number(id))), gettext("The secret is rotated"))
 
 
 @blueprint.post("/subscriptions/<id>/retarget")
@@ -219,7 +221,7 @@ def retarget(id: str) -> ResponseReturnValue:
 @needs(Right.MANAGE)
 def delete_subscription(id: str) -> ResponseReturnValue:
     workflows.delete_subscription(_number(id), Actor.CONSOLE)
-    return done("The subscription is deleted.", url_for(".subscriptions"))
+    return done(gettext("The subscription is deleted."), url_for(".subscriptions"))
 
 
 @blueprint.route("/subscriptions/<id>/replays", methods=["GET", "POST"])
@@ -240,7 +242,10 @@ def replay(id: str) -> ResponseReturnValue:
 @needs(Right.OPERATE)
 def cancel_replay(id: str) -> ResponseReturnValue:
     cancelled = replays.show_replay(replays.cancel_replay(Kind.REPLAY.require(id), Actor.CONSOLE))
-    message = f"The replay is {cancelled.state}. What it has queued is still sent."
+    if cancelled.state == ReplayState.CANCELLED:
+        message = gettext("The replay is cancelled. What it has queued is still sent.")
+    else:
+        message = gettext("The replay had already finished. What it has queued is still sent.")
     return done(message, url_for(".replay", id=cancelled.subscription_id))
 
 
@@ -259,4 +264,4 @@ def links(id: str) -> str:
 @needs(Right.MANAGE)
 def revoke_link(id: str, link_id: str) -> ResponseReturnValue:
     portal_links.revoke_portal_links(Owner(_number(id)), Kind.PORTAL_LINK.require(link_id))
-    return done("The link is revoked, and whoever used it is signed out.", url_for(".links", id=id))
+    return done(gettext("The link is revoked, and whoever used it is signed out."), url_for(".links", id=id))
