@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from flask import redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from flask_babel import gettext
+from flask_babel import gettext, ngettext
 
 from app.domain.access.rights import Actor, Right
 from app.domain.event_types.registry import all_codes, find_event_type
@@ -16,7 +16,7 @@ from app.domain.partners.queries import PartnerView, get_partner, show_partner
 from app.domain.subscriptions.queries import SubscriptionQuery, SubscriptionView, get_subscription, list_subscriptions
 from app.edges.console.access import blueprint
 from app.edges.pages.areas import done
-from app.edges.pages.formatting import counted
+from app.edges.pages.formatting import number
 from app.edges.pages.forms import Form, read_posted, say
 from app.edges.pages.periods import quick_periods
 from app.edges.rights import current_caller, needs
@@ -141,7 +141,7 @@ def rejected_events() -> ResponseReturnValue:
         page = queries.list_rejected_events(query)
         listed = _pin_filters(form, query)
     registered = {code.lower() for code in all_codes()}
-    reasons = {reason.value: reason.phrase for reason in Reason}
+    reasons = {reason.value: say(reason.phrase) for reason in Reason}
     return form.render("console/rejected_events.html", page=page, listed=listed, reasons=reasons, registered=registered)
 
 
@@ -170,22 +170,24 @@ def reprocess(id: str) -> ResponseReturnValue:
             url_for(".rejected_event", id=id),
             "warning",
         )
-    return done("The event is accepted.", url_for(".event", id=Kind.EVENT.show(accepted.event_id)))
+    return done(gettext("The event is accepted."), url_for(".event", id=Kind.EVENT.show(accepted.event_id)))
 
 
 @blueprint.post("/rejected/<id>/dismiss")
 @needs(Right.OPERATE)
 def dismiss(id: str) -> ResponseReturnValue:
     rejections.dismiss(Kind.REJECTED_EVENT.require(id))
-    return done("It is dismissed. You can still find it among the dismissed.", url_for(".rejected_events"))
+    return done(gettext("It is dismissed. You can still find it among the dismissed."), url_for(".rejected_events"))
 
 
 @blueprint.post("/rejected/dismiss")
 @needs(Right.OPERATE)
 def dismiss_all() -> ResponseReturnValue:
     count = rejections.dismiss_all(read_posted(_ListedRejections))
-    more = " More may be left." if count == rejections.MAX_DISMISSED else ""
-    return done(f"Dismissed {counted(count, 'event')}.{more}", url_for(".rejected_events"))
+    sentences = [ngettext("Dismissed %(count)s event.", "Dismissed %(count)s events.", count, count=number(count))]
+    if count == rejections.MAX_DISMISSED:
+        sentences.append(gettext("More may be left."))
+    return done(" ".join(sentences), url_for(".rejected_events"))
 
 
 @blueprint.post("/rejected/reprocess")
@@ -195,9 +197,27 @@ def reprocess_all() -> ResponseReturnValue:
     return reprocess_and_report(chosen.reason, chosen.type, "", url_for(".rejected_events"))
 
 
+def _say_reprocessed(accepted: int, rejected: int) -> str:
+    total = accepted + rejected
+    counts = {"count": number(total), "accepted": number(accepted), "rejected": number(rejected)}
+    if rejected:
+        return ngettext(
+            "Reprocessed %(count)s event: %(accepted)s accepted, %(rejected)s still rejected.",
+            "Reprocessed %(count)s events: %(accepted)s accepted, %(rejected)s still rejected.",
+            total,
+            **counts,
+        )
+    return ngettext(
+        "Reprocessed %(count)s event: %(accepted)s accepted.",
+        "Reprocessed %(count)s events: %(accepted)s accepted.",
+        total,
+        **counts,
+    )
+
+
 def reprocess_and_report(reason: Reason, event_type: str | None, preface: str, url: str) -> ResponseReturnValue:
     accepted, rejected, after = reprocessing.reprocess_all(reason, event_type)
-    message = f"{preface} Reprocessed {counted(accepted + rejected, 'event')}: {accepted:,} accepted"
-    message += f", {rejected:,} still rejected." if rejected else "."
-    message += " More are left: reprocess them from Rejected." if after else ""
-    return done(message.strip(), url, "warning" if rejected or after else "success")
+    sentences = [preface, _say_reprocessed(accepted, rejected)]
+    if after:
+        sentences.append(gettext("More are left: reprocess them from Rejected."))
+    return done(" ".join(sentences).strip(), url, "warning" if rejected or after else "success")

@@ -5,6 +5,7 @@ from typing import Any
 
 from flask import render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from flask_babel import gettext
 
 from app.domain.access.rights import Right
 from app.domain.sources.inputs import NewSource, SourceChange, SourceDraft
@@ -18,6 +19,7 @@ from app.edges.rights import needs
 from app.errors import Invalid, Unavailable
 from app.foundation.fields import validate
 from app.foundation.ids import Kind
+from app.foundation.languages import translatable
 from app.foundation.phrases import Phrase
 from app.foundation.statements import run_in_session
 from app.wire.records import FORMATS
@@ -28,8 +30,8 @@ from app.workflows.source_previews.trial import preview_source
 _FORMAT_LABELS = {
     "json": "JSON",
     "cloudevents": "CloudEvents",
-    "debezium": "Debezium change events",
-    "debezium_outbox": "Debezium outbox",
+    "debezium": translatable("Debezium change events"),
+    "debezium_outbox": translatable("Debezium outbox"),
 }
 
 
@@ -65,7 +67,7 @@ def _render_form(form: Form, source_id: int | None) -> ResponseReturnValue:
     return form.render(
         "console/kafka_source.html",
         id=source_id and Kind.KAFKA_SOURCE.show(source_id),
-        formats={name: _FORMAT_LABELS.get(name, name) for name in FORMATS},
+        formats={name: gettext(_FORMAT_LABELS.get(name, name)) for name in FORMATS},
         preview=preview,
         outage=outage,
     )
@@ -96,7 +98,7 @@ def new_kafka_source() -> ResponseReturnValue:
     if _is_saving(form):
         with form.catching():
             row = workflows.create_source(validate(NewSource, _read_fields(form.values)))
-            return done(f"Created {row.name}.", url_for(".kafka_sources"))
+            return done(gettext("Created %(name)s.", name=row.name), url_for(".kafka_sources"))
     return _render_form(form, None)
 
 
@@ -112,7 +114,7 @@ def kafka_source(id: str) -> ResponseReturnValue:
     if _is_saving(form):
         with form.catching():
             workflows.change_source(source_id, validate(SourceChange, _read_fields(form.changed())))
-            return done("Saved. Bridges follow within 15 seconds.", url_for(".kafka_sources"))
+            return done(gettext("Saved. Bridges follow within 15 seconds."), url_for(".kafka_sources"))
     return _render_form(form, source_id)
 
 
@@ -120,4 +122,4 @@ def kafka_source(id: str) -> ResponseReturnValue:
 @needs(Right.ADMINISTER)
 def delete_kafka_source(id: str) -> ResponseReturnValue:
     workflows.delete_source(Kind.KAFKA_SOURCE.require(id))
-    return done("The source is deleted.", url_for(".kafka_sources"))
+    return done(gettext("The source is deleted."), url_for(".kafka_sources"))
