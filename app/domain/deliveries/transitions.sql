@@ -1,4 +1,4 @@
--- Every change to a delivery, each written once. docs/architecture.md draws them.
+-- Every change to a delivery, each written once.
 --
 -- A delivery is in webhook_queue while it is unfinished or someone has asked for a retry, and otherwise in
 -- webhook_history. Every writer holds the lock of the delivery's lane, so a row cannot change between read and write.

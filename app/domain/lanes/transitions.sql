@@ -1,4 +1,4 @@
--- Every write to a lane, each written once. docs/architecture.md lists them.
+-- Every write to a lane, each written once.
 
 -- name: lock_lanes
 -- Rows are locked in one order, so that two callers cannot deadlock. The next statement sees the last holder's writes.

@@ -73,7 +73,19 @@ def _save(plan: "Plan") -> None:
 @click.argument("file", type=click.File("rb"))
 @click.option("--dry-run", is_flag=True, help="Check the file and show the difference, but change nothing.")
 def apply(file: IO[bytes], dry_run: bool) -> None:
-    """Create or change what FILE lists, in YAML or JSON. Nothing is deleted. With -, read standard input."""
+    """Create or change what FILE lists, in YAML or JSON. Nothing is deleted. With -, read standard input.
+
+    An unquoted value is read as its field needs it, so the ids 007 and no stay text, while "is_active: no" is false. In
+    a schema or an example, only JSON's numbers, true, false and null are not text. "*" needs its quotes, and a blank
+    list or mapping is empty. Anchors and << work, and shared ones can stand under a key that starts with x-.
+
+    A file may revert its own change to a header, but only the API and the console can go back to any other replaced
+    secret. A replaced URL is still restored if it has moved to another origin, so that the file's credentials do not go
+    there, or if its subscription was deleted.
+
+    New Kafka sources are created in the file's order. The history shows each change with the actor api. A fault, such
+    as a repeated key or an empty ${NAME}, gives status 1. A second apply waits for the first.
+    """
     from app.workflows.configuration.applying import one_at_a_time
     from app.workflows.configuration.documents import MAX_FILE_BYTES
     from app.workflows.configuration.safeguards import APPLY_COMMAND
@@ -99,7 +111,14 @@ def apply(file: IO[bytes], dry_run: bool) -> None:
 @click.option("--with-urls", is_flag=True, help="Write each URL's path and query, which may hold a token.")
 @click.option("--only", multiple=True, metavar="LISTS", help="Write only these, such as event_types,kafka_sources.")
 def export(with_urls: bool, only: tuple[str, ...]) -> None:
-    """Print the event types, Kafka sources, partners and subscriptions as a file for apply, without secrets."""
+    """Print the event types, Kafka sources, partners and subscriptions as a file for apply, without secrets.
+
+    Where apply finds nothing stored for a mask, it generates secrets and keys, leaves out headers, auth and tls with a
+    warning, and refuses a URL.
+
+    A partner or subscription without an external id is written with its own id. What partners chose in the portal is
+    written too, and counts as the operator's choice on another installation.
+    """
     from app.foundation.fields import split_list
     from app.workflows.access.readings import note_export
     from app.workflows.configuration.applying import export_file

@@ -1,6 +1,8 @@
 """The guarded client as a transport adapter of `requests`, for occasional calls to an address that a user gave.
 
-Deliveries call the client directly, because preparing a request in a Session costs more CPU than sending it.
+Deliveries call the client directly, because preparing a request in a Session costs more CPU than sending it. A send
+takes 90 µs of CPU with the client, 170 with geventhttpclient, 350 with urllib3 and 440 with requests' stock adapter
+(one run on loopback, with 16 greenlets and a body of 1.1 KB).
 """
 
 import io
