@@ -18,6 +18,7 @@ class Gate:
         self.advertise("127.0.0.1")
         self._sockets, self._is_down, self._may_reply = set(), False, threading.Event()
         self._may_reply.set()
+        self._forgotten = set()
         self.connections = 0
         threading.Thread(target=self._accept, daemon=True).start()
 
@@ -34,6 +35,10 @@ class Gate:
         self._is_down = True
         for end in list(self._sockets):
             _shut(end)
+
+    def forget_connections(self):
+        """Each open connection is cut when it is next used, as by a firewall that has found it idle."""
+        self._forgotten = set(self._sockets)
 
     def restore(self):
         self._is_down = False
@@ -66,7 +71,7 @@ class Gate:
 
     def _pass_requests(self, client, server, has_delivery):
         with suppress(OSError):
-            while data := client.recv(1_048_576):
+            while (data := client.recv(1_048_576)) and client not in self._forgotten:
                 if _NAMES_A_DELIVERY.search(data):
                     has_delivery.set()
                 server.sendall(data)

@@ -189,3 +189,13 @@ def test_a_broker_that_the_cluster_names_must_pass_the_guard_too(site, new_inbox
     (attempt,) = site.delivery(site.publish(inbox.subscribe(site)), state="dead")["attempts"]
     assert attempt["error_kind"] == "blocked_address"
     assert "127.0.0.2 is not a public address" in attempt["error"]
+
+
+@pytest.mark.parametrize("kind", [KafkaInbox, S3Inbox])
+def test_a_kept_connection_that_was_cut_costs_no_attempt(site, new_inbox, kind):
+    inbox = new_inbox(kind)
+    subscription = inbox.subscribe(site, max_attempts=1)
+    site.delivery(site.publish(subscription), state="delivered")
+    inbox.gate.forget_connections()
+    assert site.delivery(site.publish(subscription), attempt_number=1)["state"] == "delivered"
+    assert len(inbox.wait(2)) == 2

@@ -10,7 +10,7 @@ from sqlalchemy import NullPool, create_engine
 from app import callback
 from tests.support import chats
 from tests.support.partner_api import PartnerClient
-from tests.support.site import PARTNERS_HOST, SUBSCRIPTIONS, path_of, unique
+from tests.support.site import PARTNERS_HOST, SUBSCRIPTIONS, number, path_of, unique
 from tests.support.waiting import wait_for
 
 SERVICES = list(chats.ANSWERS)
@@ -184,3 +184,28 @@ def test_a_file_with_a_pasted_url_applies_once_and_never_brings_back_a_replaced_
     again = site.run("apply", f"{key}.yaml")
     assert "rotated away" in again.stdout + again.stderr
     assert len(site.get(f"{path_of(subscription)}/changes")["data"]) == 2
+
+
+def test_a_waiting_message_stays_a_chat_message_after_a_later_protocols_secret_is_rotated(site, new_chat, receiver):
+    subscription, service = new_chat("slack", rate_limit=100)
+    service.answer = 500
+    waiting = site.delivery(site.publish(subscription, {"total": 7, "card": "4242"}), state="retrying")
+    site.change(subscription, protocol="standard", webhook_url=receiver.url)
+    site.act(subscription, "rotate-secret")
+    site.sql("UPDATE webhook_queue SET next_attempt_at = now() WHERE id = %s", [number(waiting["id"])])
+    site.sweep()
+    first, second = service.wait(2)
+    assert (second.target, second.body) == (first.target, first.body)
+
+
+def test_a_reply_about_the_chat_that_was_left_does_not_disable_the_new_one(site, new_chat):
+    subscription, service = new_chat("slack", rate_limit=100)
+    service.answer = 500
+    waiting = site.delivery(site.publish(subscription), state="retrying")
+    site.change(subscription, protocol_options={"token": "another"})
+    service.answer = lambda request: (200, b"ok") if "another" in request.target else (410, b"channel_is_archived")
+    site.sql("UPDATE webhook_queue SET next_attempt_at = now() WHERE id = %s", [number(waiting["id"])])
+    site.sweep()
+    site.delivery(waiting, attempt_number=2)
+    site.let_workers_catch_up()
+    assert site.get(path_of(subscription))["status"] == "healthy"

@@ -6,6 +6,7 @@ import threading
 import pytest
 from standardwebhooks import Webhook
 
+from tests.support.partner_api import PartnerClient
 from tests.support.site import path_of, unique
 from tests.support.waiting import wait_for
 
@@ -138,6 +139,25 @@ def test_the_reply_to_a_batch_is_not_kept_with_its_members(site, receiver):
     event_id, _ = site.publish(subscription), site.publish(subscription)
     response = site.delivery(event_id, state="delivered")["attempts"][0]["response"]
     assert response == {"status": 200, "headers": {}, "body": ""}
+
+
+def test_a_partner_is_not_shown_a_signature_that_covers_another_members_hidden_field(site, receiver):
+    partner = site.add_partner()
+    scope = {"partner_id": partner["id"], "franchise_id": partner["franchise_ids"][0]}
+    subscription = site.subscribe(receiver, batch={"max_events": 2} | FULL_OR_NEVER, **scope)
+    client = PartnerClient(site, partner)
+
+    def send_batch():
+        harmless, _ = site.publish(subscription, {"n": 1}), site.publish(subscription, {"pin": "1234"})
+        return site.delivery(harmless, state="delivered")
+
+    def shows_signature(delivery):
+        return "webhook-signature" in client.get(f"/deliveries/{delivery['id']}")["attempts"][0]["request"]["headers"]
+
+    before = send_batch()
+    assert shows_signature(before)
+    site.change(partner, hidden_fields=["pin"])
+    assert (shows_signature(before), shows_signature(send_batch())) == (False, True)
 
 
 @pytest.mark.parametrize(

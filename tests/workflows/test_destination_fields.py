@@ -1,5 +1,7 @@
 """A subscription's `destination`: how it is stored, changed, exported and kept from partners."""
 
+from urllib.parse import urlsplit
+
 import pytest
 
 from tests.support.partner_api import PartnerClient
@@ -74,6 +76,25 @@ def test_a_file_sets_a_destination_and_its_export_changes_nothing_and_holds_no_s
     site.change(find(site, key), destination={"secret_access_key": unique("rotated")})
     result = apply(site, text, QUEUE_KEY=secret)
     assert "destination.secret_access_key was rotated away" in result.stdout + result.stderr
+    assert "The rest of destination is left as it is too" in result.stdout + result.stderr
+
+
+def kafka_with_token_url(url):
+    login = {"security_protocol": "SASL_PLAINTEXT", "sasl_mechanism": "OAUTHBEARER"}
+    client = {"oauth_token_url": url, "oauth_client_id": "shop", "oauth_client_secret": unique("secret")}
+    return {"type": "kafka", "bootstrap_servers": urlsplit(url).netloc, "topic": "orders"} | login | client
+
+
+def test_an_export_masks_the_urls_of_a_destination_and_can_be_applied_again(site, receiver):
+    key, url = unique("key"), f"{receiver.url}?key=in-the-query"
+    create(site, kafka_with_token_url(url), external_id=key)
+    exported = exported_entry(site, key)
+    assert exported["destination"]["oauth_token_url"] == f"http://127.0.0.1:{receiver.port}/{MASK}"
+    assert "1 unchanged" in apply(site, file_of(exported)).stdout
+    in_full = exported_entry(site, key, "--with-urls")
+    assert in_full["destination"]["oauth_token_url"] == url
+    site.change(find(site, key), destination={"oauth_token_url": f"{receiver.url}?key=rotated"})
+    assert "destination.oauth_token_url was rotated away" in apply(site, file_of(in_full)).stderr
 
 
 @pytest.fixture

@@ -17,6 +17,7 @@ from app.foundation.content import HIDDEN, Content, PrivateUrl
 from app.foundation.database import db
 from app.foundation.expressions import ExpressionError
 from app.foundation.ids import Kind
+from app.wire.destinations.batches import BATCH_SIZE_HEADER
 from app.wire.destinations.idempotency import IDEMPOTENCY_HEADER, idempotency_key
 from app.wire.protocols.envelope import Envelope
 
@@ -27,6 +28,11 @@ def _holds_hidden_field(envelope: Envelope, hidden: HiddenFields) -> bool:
     """Removal may also drop whitespace, so the two envelopes are compared without any."""
     whole, cut = (b"".join(each.encode().split()) for each in (envelope, hidden.remove_from(envelope)))
     return whole != cut
+
+
+def batch_size_of(attempt: Attempt) -> int | None:
+    size = (attempt.request_headers or {}).get(BATCH_SIZE_HEADER, "")
+    return int(size) if size.isdecimal() else None
 
 
 class Exchanges:
@@ -90,7 +96,12 @@ class Exchanges:
     def _signs_hidden_field(self, attempt: Attempt) -> bool:
         """Whether this request held such a value. The partner could then test guesses against the signature."""
         hidden = self._share.hidden
-        return bool(hidden) and _holds_hidden_field(self._envelope_sent(attempt), hidden)
+        if not hidden:
+            return False
+        is_shared = (batch_size_of(attempt) or 1) > 1
+        if is_shared and set(hidden.paths) - set(self._hidden_when_sent(attempt).paths):
+            return True  # Another member of the batch may have held the field that has been hidden since.
+        return _holds_hidden_field(self._envelope_sent(attempt), hidden)
 
     def _with_idempotency_key(self, logged: dict[str, str]) -> dict[str, str]:
         """The log does not store Hooklane's header. It stores a subscription's own, which was then sent instead."""
@@ -99,9 +110,11 @@ class Exchanges:
             return logged
         return logged | {IDEMPOTENCY_HEADER: idempotency_key(delivery.subscription_id, delivery.event_id, fingerprint)}
 
+    def _hidden_when_sent(self, attempt: Attempt) -> HiddenFields:
+        return self._hidden_by_attempt.get(attempt.attempt_number, NOTHING_HIDDEN)
+
     def _envelope_sent(self, attempt: Attempt) -> Envelope:
-        hidden = self._hidden_by_attempt.get(attempt.attempt_number, NOTHING_HIDDEN)
-        return hidden.remove_from(self._delivery.event.envelope())
+        return self._hidden_when_sent(attempt).remove_from(self._delivery.event.envelope())
 
     def _rebuild_body(self, attempt: Attempt, envelope: Envelope) -> str:
         """The body is empty if the event was erased, or the settings of the attempt can no longer be read."""

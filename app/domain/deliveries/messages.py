@@ -23,9 +23,12 @@ class Route:
 
     @classmethod
     def of(cls, version: OpenVersion, rotated: OpenVersion | None) -> Self:
-        """A route takes its keys from the last rotation if that came later, so that a leaked key is really retired."""
+        """A route takes its keys from the last rotation if that came later, so that a leaked key is really retired.
+
+        A chat's token is the service's own, and no rotation replaces it.
+        """
         keyed, source = version, version.snapshot
-        if rotated and rotated.id > version.id and version.credentials.keys:
+        if rotated and rotated.id > version.id and version.credentials.keys and not source.is_chat:
             keyed = rotated
             if rotated.snapshot.protocol != source.protocol:
                 source = rotated.snapshot

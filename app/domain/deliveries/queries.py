@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Select, false, select, true
 from sqlalchemy.orm import selectinload
 
 from app.domain.access.rights import Actor
-from app.domain.deliveries.exchanges import Exchanges
+from app.domain.deliveries.exchanges import Exchanges, batch_size_of
 from app.domain.deliveries.models import Attempt, Delivery, DeliveryAction, State
 from app.domain.events.models import Event
 from app.domain.events.ordering_keys import seal_ordering_key
@@ -23,7 +23,6 @@ from app.foundation.ids import Kind, read_any_id
 from app.foundation.paging import EventId, Page, PageQuery, PartnerId, Period, SubscriptionId, read_page, select_page
 from app.foundation.phrases import Phrase
 from app.foundation.stored_phrases import as_fields
-from app.wire.destinations.batches import BATCH_SIZE_HEADER
 from app.wire.outbound.failures import ErrorKind
 
 _ORDER = Delivery.accepted_at, Delivery.id
@@ -126,13 +125,12 @@ def _show_request(attempt: Attempt, exchanges: Exchanges) -> RequestView | None:
     if attempt.request_headers is None and (attempt.error_phrase or attempt.request_url):
         return None
     headers, body = exchanges.request_headers(attempt), exchanges.request_body(attempt)
-    batch_size = (attempt.request_headers or {}).get(BATCH_SIZE_HEADER, "")
     return RequestView(
         method="POST" if attempt.request_url else None,
         url=exchanges.request_url(attempt),
         headers=headers,
         body=body,
-        batch_size=int(batch_size) if batch_size.isdecimal() else None,
+        batch_size=batch_size_of(attempt),
     )
 
 

@@ -9,6 +9,7 @@ from app.domain.subscriptions.credentials import MASK, Bound, Credentials
 from app.domain.subscriptions.destination_inputs import Batch
 from app.domain.subscriptions.snapshot import BLANK, FIELDS, Snapshot
 from app.errors import Forbidden, Invalid
+from app.foundation.content import PrivateUrl
 from app.foundation.fields import describe_errors
 from app.foundation.phrases import Phrase
 from app.wire.destinations import DESTINATIONS, WEBHOOK
@@ -127,8 +128,18 @@ def list_new_urls(old: Snapshot, new: Snapshot) -> dict[str, str]:
     return {f"destination.{name}": url for name, url in urls.items() if url not in known}
 
 
+def list_private_urls(snapshot: Snapshot) -> dict[str, str]:
+    """Return the destination's URLs whose path may hold a token. A URL that is part of the address holds none."""
+    kind, members = snapshot.destination_type, snapshot.destination
+    return {name: members[name] for name in kind.url_names if name not in kind.address_names and members.get(name)}
+
+
+def seal_destination(snapshot: Snapshot) -> dict[str, Any]:
+    return snapshot.destination | {name: PrivateUrl(url) for name, url in list_private_urls(snapshot).items()}
+
+
 def labelled_options(snapshot: Snapshot) -> list[tuple[str, Any]]:
     """Return the label and the value of each of the destination's options that is set. Secrets are masked."""
-    declared = snapshot.destination_type.options.model_fields
-    shown = [(field.title or name, snapshot.destination.get(name)) for name, field in declared.items()]
+    declared, members = snapshot.destination_type.options.model_fields, seal_destination(snapshot)
+    shown = [(field.title or name, members.get(name)) for name, field in declared.items()]
     return [(label, value) for label, value in shown if value not in (None, "")]

@@ -11,6 +11,7 @@ from app.domain.access.audit import FieldChange
 from app.domain.access.rights import Actor, Caller, Right
 from app.domain.subscriptions.credentials import MASK
 from app.domain.subscriptions.decryption import find_problem
+from app.domain.subscriptions.destinations import seal_destination
 from app.domain.subscriptions.models import SEARCHED_IN_SUBSCRIPTIONS, Lane, Subscription, SubscriptionVersion
 from app.domain.subscriptions.snapshot import SHOWN_FIELDS, Snapshot
 from app.domain.subscriptions.status import SubscriptionStatus, status_of, why_off
@@ -107,6 +108,7 @@ def _seal_settings(snapshot: Snapshot) -> dict[str, Any]:
     """Return the settings for a view, and mark each value that a viewer may not see."""
     settings = show_settings(snapshot)
     settings["webhook_url"] = PrivateUrl(snapshot.webhook_url) if snapshot.webhook_url else None
+    settings["destination"] = seal_destination(snapshot)
     settings["disabled_reason"] = snapshot.why_disabled
     if snapshot.auth and (token_url := snapshot.auth.get("token_url")):
         settings["auth"] = snapshot.auth | {"token_url": PrivateUrl(token_url)}

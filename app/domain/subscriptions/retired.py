@@ -10,6 +10,7 @@ from sqlalchemy import select
 
 from app.domain.subscriptions.credentials import Credentials
 from app.domain.subscriptions.decryption import Unreadable, open_credentials
+from app.domain.subscriptions.destinations import list_private_urls
 from app.domain.subscriptions.models import SubscriptionVersion
 from app.domain.subscriptions.snapshot import Snapshot
 from app.foundation.database import db
@@ -64,6 +65,7 @@ def list_retirements(subscription_ids: Collection[int]) -> Iterator[Retirement]:
 
 def urls_by_field(snapshot: Snapshot) -> dict[str, str]:
     urls = {"webhook_url": snapshot.webhook_url, "auth.token_url": (snapshot.auth or {}).get("token_url")}
+    urls |= {f"destination.{name}": url for name, url in list_private_urls(snapshot).items()}
     return {field: url for field, url in urls.items() if url}
 
 

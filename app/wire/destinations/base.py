@@ -109,6 +109,8 @@ class Destination(ABC):
     """These options are stored encrypted and shown masked. They never follow a change of `origin`."""
     address_names: ClassVar[tuple[str, ...]] = ()
     """These options say where deliveries go. A waiting delivery keeps them, and uses the current value of the rest."""
+    url_names: ClassVar[tuple[str, ...]] = ()
+    """These options are URLs. They must pass the address guard, and an export masks their paths."""
     multiline_names: ClassVar[tuple[str, ...]] = ()
     """A form asks for these options in a text area."""
     is_for_partners: ClassVar[bool] = False
@@ -131,7 +133,7 @@ class Destination(ABC):
 
     def urls(self, options: Mapping[str, Any]) -> dict[str, str]:
         """Return the URLs that must pass the address guard when they are saved, by the name of their option."""
-        return {}
+        return {name: options[name] for name in self.url_names if options.get(name)}
 
     @abstractmethod
     def open_sender(self, network: Network) -> Sender[Any]:

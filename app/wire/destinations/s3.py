@@ -141,6 +141,7 @@ class S3(Destination):
     options = S3Options
     secret_names = ("secret_access_key",)
     address_names = ("bucket", "prefix", "region", "endpoint_url")
+    url_names = ("endpoint_url",)
     batching = Batching.ALWAYS
 
     def address(self, options: Mapping[str, Any]) -> str:
@@ -149,9 +150,6 @@ class S3(Destination):
 
     def origin(self, options: Mapping[str, Any]) -> str:
         return origin_of(options.get("endpoint_url") or "https://s3.amazonaws.com")
-
-    def urls(self, options: Mapping[str, Any]) -> dict[str, str]:
-        return {"endpoint_url": options["endpoint_url"]} if options.get("endpoint_url") else {}
 
     def open_sender(self, network: Network) -> S3Sender:
         return S3Sender(Clients(network.client))

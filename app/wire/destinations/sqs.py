@@ -166,6 +166,7 @@ class Sqs(Destination):
     options = SqsOptions
     secret_names = ("secret_access_key",)
     address_names = ("queue_url", "region")
+    url_names = ("queue_url",)
     max_parcels = 10
     max_body_bytes = MAX_BYTES
 
@@ -174,9 +175,6 @@ class Sqs(Destination):
 
     def origin(self, options: Mapping[str, Any]) -> str:
         return origin_of(options["queue_url"])
-
-    def urls(self, options: Mapping[str, Any]) -> dict[str, str]:
-        return {"queue_url": options["queue_url"]}
 
     def open_sender(self, network: Network) -> SqsSender:
         return SqsSender(Clients(network.client))

@@ -7,10 +7,12 @@ from app.domain.subscriptions.credentials import MASK
 from app.domain.subscriptions.snapshot import Snapshot
 from app.errors import Invalid
 from app.foundation.phrases import Phrase
+from app.wire.destinations import DESTINATIONS
 from app.wire.outbound.urls import locate, normalize_url, split_login
 from app.workflows.configuration.steps import Entry
 
 _MASKED_PATH = f"/{MASK}"
+_URL_NAMES = sorted({name for kind in DESTINATIONS.values() for name in kind.url_names})
 
 
 def _masked(members: Any) -> list[str]:
@@ -41,12 +43,20 @@ def _mask_url(url: str) -> str:
     return url if target == "/" else f"{origin.scheme}://{origin.host_header()}{_MASKED_PATH}"
 
 
+def _urls_in(destination: Any) -> list[str]:
+    """Return the names of the members that hold a URL. A file may leave out the type, or have any value here."""
+    return [name for name in _URL_NAMES if isinstance(destination, dict) and destination.get(name)]
+
+
 def mask_urls(shown: Entry) -> Entry:
     """Return a subscription's fields with each URL's path and query masked, since these often hold a token."""
     auth = shown["auth"]
     if auth and "token_url" in auth:
         auth = auth | {"token_url": _mask_url(auth["token_url"])}
-    return shown | {"webhook_url": shown["webhook_url"] and _mask_url(shown["webhook_url"]), "auth": auth}
+    destination = shown["destination"]
+    destination = destination | {name: _mask_url(destination[name]) for name in _urls_in(destination)}
+    webhook_url = shown["webhook_url"] and _mask_url(shown["webhook_url"])
+    return shown | {"webhook_url": webhook_url, "auth": auth, "destination": destination}
 
 
 def _unmask_url(url: Any, stored: str | None, field: str) -> Any:
@@ -70,3 +80,6 @@ def unmask_urls(values: Entry, stored: Snapshot) -> None:
         values["webhook_url"] = _unmask_url(values["webhook_url"], stored.webhook_url, "webhook_url")
     if isinstance(auth := values.get("auth"), dict) and "token_url" in auth:
         auth["token_url"] = _unmask_url(auth["token_url"], (stored.auth or {}).get("token_url"), "auth.token_url")
+    for name in _urls_in(values.get("destination")):
+        members = values["destination"]
+        members[name] = _unmask_url(members[name], stored.destination.get(name), f"destination.{name}")

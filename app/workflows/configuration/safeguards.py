@@ -20,6 +20,8 @@ from app.wire.protocols.base import Secret
 
 APPLY_COMMAND = "hooklane apply"
 """The name under which the history records the changes that `apply` makes."""
+_WITH_SEPARATE_MEMBERS = ("headers", "protocol_options")
+"""In any other field, a secret belongs with the members beside it, such as a user name."""
 
 
 def keep_disabled(sent: dict[str, Any], stored: Snapshot) -> list[str]:
@@ -37,9 +39,15 @@ def _is_rotation(retirement: Retirement) -> bool:
     return retirement.is_replaced and not retirement.field.startswith("headers.")
 
 
+def _describe_left(field: str) -> str:
+    name, _, member = field.partition(".")
+    rest = f" The rest of {name} is left as it is too." if member and name not in _WITH_SEPARATE_MEMBERS else ""
+    return f"This {field} was rotated away, so it is not set again. Update the file or its variable.{rest}"
+
+
 def _remove(sent: dict[str, Any], field: str) -> None:
     name, _, member = field.partition(".")
-    if name in ("headers", "protocol_options"):
+    if name in _WITH_SEPARATE_MEMBERS:
         sent[name] = {other: value for other, value in sent[name].items() if other.lower() != member}
         if sent[name]:
             return
@@ -89,6 +97,4 @@ def keep_retired(
     left += _find_retired_urls(old.snapshot, new.snapshot, subscription_ids)
     for field in left:
         _remove(sent, field)
-    return [
-        f"This {field} was rotated away, so it is not set again. Update the file or its variable." for field in left
-    ]
+    return [_describe_left(field) for field in left]

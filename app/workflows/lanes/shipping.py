@@ -83,7 +83,7 @@ class Shipping:
 
     def _is_to_current_address(self) -> bool:
         # The lane may have read a changed subscription while the send was in flight.
-        return self.destination.address == self._start.lane.lease.subscription.address
+        return self.destination.key == self._start.lane.lease.subscription.destination_key
 
     def _pack_all(self, started_at: float) -> None:
         """A delivery that is left out, or fails here, keeps the later ones of its ordering key out too."""

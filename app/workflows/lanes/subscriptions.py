@@ -51,6 +51,8 @@ class OpenDestination:
         else:
             self.address, self.origin = self.kind.address(target.options), self.kind.origin(target.options)
             self.uses_tls = False  # Only our own transport opens a connection for each send in flight.
+        self.key = route.version.snapshot.destination_key if self.address == self.usual_address else self.address
+        """Unlike the address, this tells apart two chats that share a URL."""
 
 
 class OpenSubscription:
@@ -70,7 +72,7 @@ class OpenSubscription:
         self._hash_key = b""
         self.id: int = lease.id
         self.snapshot = self._current.snapshot
-        self.address = self.snapshot.address
+        self.destination_key = self.snapshot.destination_key
         self.retargeted_version_id: int = lease.retargeted_version_id or 0
 
     def limits(self) -> Limits:

@@ -29,7 +29,8 @@ CROSS JOIN LATERAL (SELECT * FROM webhook_lanes WHERE subscription_id = s.id OFF
 WHERE s.id = %(lane)s
 
 -- name: read_unheld
--- The lane's first due deliveries that no puller holds. One that is not in turn is returned too, so that it is parked.
+-- The lane's first due deliveries that no puller holds. Unless `only_in_turn` is set, one that is not in turn is returned
+-- too, so that it is parked.
 SELECT {{due_columns}}, k.is_in_turn, e.*
 FROM (SELECT id AS lane, unnest(ARRAY[0, 1, 2]) AS tier, ordered AS is_ordered
       FROM webhook_subscriptions WHERE id = %(lane)s OFFSET 0) w
@@ -37,8 +38,10 @@ CROSS JOIN LATERAL (
     SELECT * FROM (
         SELECT *, NOT w.is_ordered OR order_key IS NULL OR tier = 0 OR id = {{head_of_key}} AS is_in_turn
         FROM webhook_queue k WHERE subscription_id = w.lane AND tier = w.tier AND tier < 3 AND due_at <= now()
+          AND (NOT %(only_in_turn)s OR NOT w.is_ordered OR order_key IS NULL OR order_key NOT IN (
+              SELECT order_key FROM webhook_offers WHERE subscription_id = %(lane)s AND order_key IS NOT NULL))
         ORDER BY due_at, id OFFSET 0) due
-    WHERE (SELECT true FROM webhook_offers WHERE delivery_id = due.id) IS NULL
+    WHERE (is_in_turn OR NOT %(only_in_turn)s) AND (SELECT true FROM webhook_offers WHERE delivery_id = due.id) IS NULL
       AND (NOT w.is_ordered OR NOT is_in_turn OR (
           SELECT true FROM webhook_offers WHERE subscription_id = w.lane AND order_key = due.order_key LIMIT 1) IS NULL)
     LIMIT %(max_rows)s) k

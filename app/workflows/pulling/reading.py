@@ -3,6 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 from itertools import accumulate, takewhile
 from typing import Protocol, cast
 
@@ -14,7 +15,7 @@ from app.workflows.pulling.statements import SQL
 
 _PARKED_AT_ONCE = 2000
 _PARKING_SECONDS = 0.1
-"""A pull that has found some deliveries parks others for this long, in order to find more."""
+"""A pull parks deliveries for this long. Reading past the rest costs far less, but each later pull must do it again."""
 
 
 class Survey(LeaseRow, Protocol):
@@ -45,15 +46,16 @@ def choose_deliveries(lane_id: int, max_rows: int, *, is_ordered: bool) -> list[
 
 
 def _read_in_turn(lane_id: int, max_rows: int) -> list[DueRow]:
-    started_at = time.monotonic()
+    read = partial(run_alone, SQL["read_unheld"], lane=lane_id, max_rows=max_rows, max_bytes=BYTES_READ_AHEAD)
+    deadline = time.monotonic() + _PARKING_SECONDS
     while True:
-        rows: list[DueRow] = run_alone(SQL["read_unheld"], lane=lane_id, max_rows=max_rows, max_bytes=BYTES_READ_AHEAD)
+        rows: list[DueRow] = read(only_in_turn=False)
         in_turn = [row for row in rows if row.is_in_turn]
         if len(rows) < max_rows or len(in_turn) == len(rows):
             return in_turn
         _park_from(next(row for row in rows if not row.is_in_turn))
-        if in_turn and time.monotonic() - started_at > _PARKING_SECONDS:
-            return in_turn
+        if time.monotonic() > deadline:
+            return in_turn or read(only_in_turn=True)
 
 
 def _park_from(row: DueRow) -> None:

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.support.site import SUBSCRIPTIONS, unique
-from tests.workflows.test_destination_fields import MASK, create, queue_at
+from tests.workflows.test_destination_fields import MASK, create, kafka_with_token_url, queue_at
 
 
 def test_the_console_asks_only_for_what_the_chosen_type_needs(site, console, receiver):
@@ -42,6 +42,48 @@ def test_the_console_asks_only_for_what_the_chosen_type_needs(site, console, rec
         assert secret not in console.content()
     field("Access key id").fill("AKIA2")
     assert saved()["destination"] == changed["destination"] | {"access_key_id": "AKIA2"}
+
+
+def test_kafka_takes_pasted_certificates_and_s3_can_take_its_place(site, console, receiver, authority):
+    subscription, client = site.subscribe(receiver), authority.issue_cert("shop.example")
+    edit, certificate = f"/console/subscriptions/{subscription['id']}/edit", client.cert_chain_pems[0].bytes().decode()
+    key, server = client.private_key_pem.bytes().decode(), f"127.0.0.1:{receiver.port}"
+
+    def save(choices, typed):
+        console.goto(edit)
+        assert key.splitlines()[1] not in console.content()
+        for label, value in choices.items():
+            console.get_by_label(label, exact=True).filter(visible=True).select_option(value)
+        for label, text in typed.items():
+            console.get_by_label(label, exact=True).filter(visible=True).fill(text.replace("\n", "\r\n"))
+        console.get_by_role("button", name="Save").click()
+        expect(console.get_by_text("Saved.")).to_be_visible()
+        return site.get(f"{SUBSCRIPTIONS}/{subscription['id']}")
+
+    menus = {"Destination": "kafka", "Security protocol": "SASL_SSL", "SASL mechanism": "SCRAM-SHA-512"}
+    place = {"Bootstrap servers": f" SASL_SSL://{server} ", "Topic": "orders "}
+    login = {"SASL user name": "shop", "SASL password": "secret"}
+    pems = {"CA certificate": authority.cert_pem.bytes().decode(), "Client certificate": key + certificate}
+    kafka = save(menus, place | login | pems | {"Client key": key})["destination"]
+    assert (kafka["bootstrap_servers"], kafka["ssl_certfile"], kafka["ssl_keyfile"]) == (server, certificate, MASK)
+    assert save({}, {"Topic": "other"})["destination"] == kafka | {"topic": "other"}
+    without_key = save({}, {"Client certificate": "", "Client key": ""})["destination"]
+    assert (without_key["ssl_keyfile"], without_key["sasl_password"]) == (None, MASK)
+
+    place = {"Bucket": "s3://Orders/", "Prefix": "/daily/", "Endpoint URL": f"http://{server}/", "Most events": "500"}
+    s3 = save({"Destination": "s3"}, place | {"Access key id": "AKIA1", "Secret access key": "secret"})
+    stored = [s3["destination"][name] for name in ("endpoint_url", "bucket", "prefix")]
+    assert (stored, s3["batch"]["max_events"]) == ([f"http://{server}", "orders", "daily"], 500)
+    assert save({"Destination": "webhook"}, {"Webhook URL": receiver.url})["batch"] is None
+
+
+def test_a_viewer_is_not_shown_the_path_of_a_destinations_token_url(site, operator, new_staff, receiver):
+    subscription = create(site, kafka_with_token_url(f"{receiver.url}?key=in-the-query"))
+    own, viewer = f"/subscriptions/{subscription['id']}", new_staff("viewer")
+    assert "in-the-query" in operator.read(f"{own}/edit")
+    assert "in-the-query" not in viewer.read(own) + viewer.read(f"{own}/history")
+    headers = site.add_key("viewer")["headers"]
+    assert "in-the-query" not in site.request("GET", f"{SUBSCRIPTIONS}/{subscription['id']}", headers=headers).text
 
 
 def test_a_partner_adds_a_pulled_endpoint_and_is_offered_no_type_of_the_operators(site, partner_of):

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from app.workflows.pulling import reading
 from tests.support.partner_api import PartnerClient
 from tests.support.pullers import Puller
 from tests.support.site import DELIVERIES, number, path_of
@@ -161,6 +162,17 @@ def test_a_long_queue_behind_a_held_key_hides_no_other_key(site):
     assert names_of(first + puller.pull(max_events=2)) == ["a1", "b1"]
     puller.ack(first)
     assert names_of(puller.pull()) == [f"a{place}" for place in range(2, 31)]
+
+
+def test_a_pull_reads_past_a_queue_that_it_has_no_time_to_park(site, monkeypatch):
+    monkeypatch.setattr(reading, "_PARKING_SECONDS", 0)
+    monkeypatch.setattr(reading, "_PARKED_AT_ONCE", 1)
+    puller = Puller(site, ordered=True)
+    publish_keys(puller, "a" * 30 + "b")
+
+    assert names_of(puller.pull(max_events=1) + puller.pull(max_events=2)) == ["a1", "b1"]
+    parked = "SELECT count(*) FROM webhook_queue WHERE is_parked AND subscription_id = %s"
+    assert site.sql(parked, [number(puller.subscription["id"])]) == [{"count": 1}]
 
 
 def test_a_delivery_that_is_ended_while_held_stays_ended_and_keeps_its_key_until_it_is_acknowledged(site):

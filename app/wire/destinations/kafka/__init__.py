@@ -25,6 +25,7 @@ class Kafka(Destination):
     options = KafkaOptions
     secret_names = ("sasl_password", "oauth_client_secret", "ssl_keyfile", "ssl_password")
     address_names = ("bootstrap_servers", "topic")
+    url_names = ("oauth_token_url",)
     multiline_names = ("ssl_cafile", "ssl_certfile", "ssl_keyfile")
     max_parcels = 100
 
@@ -39,8 +40,8 @@ class Kafka(Destination):
     def urls(self, options: Mapping[str, Any]) -> dict[str, str]:
         """The guard checks every broker when a send connects, so the first one is enough for an early warning."""
         scheme = "https" if options["security_protocol"].endswith("SSL") else "http"
-        urls = {"bootstrap_servers": f"{scheme}://{options['bootstrap_servers'].partition(',')[0]}"}
-        return urls | ({"oauth_token_url": options["oauth_token_url"]} if options.get("oauth_token_url") else {})
+        first_server = options["bootstrap_servers"].partition(",")[0]
+        return {"bootstrap_servers": f"{scheme}://{first_server}"} | super().urls(options)
 
     def open_sender(self, network: Network) -> Sender[Any]:
         from app.wire.destinations.kafka.sending import KafkaSender

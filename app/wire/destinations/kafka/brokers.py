@@ -7,9 +7,9 @@ that the guard has not seen, retry by itself, report most failures as a timeout,
 import math
 import re
 import socket
+import ssl
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 from weakref import WeakValueDictionary
@@ -21,6 +21,7 @@ from kafka.net.sasl.oauth import AbstractTokenProvider
 from kafka.protocol.broker_version_data import BrokerVersionData
 from kafka.protocol.metadata import ApiVersionsRequest
 from kafka.protocol.parser import KafkaProtocol
+from kafka.protocol.producer import ProduceRequest
 from kafka.protocol.sasl import SaslAuthenticateRequest, SaslHandshakeRequest
 
 from app.foundation.phrases import Phrase
@@ -123,7 +124,7 @@ class Broker(KeptSocket):
         if reply.session_lifetime_ms:
             self._usable_until = started_at + _SHARE_OF_SESSION_IN_USE * reply.session_lifetime_ms / 1000
 
-    def ask(self, request: Any, progress: Progress, *, carries_records: bool = False) -> Any:
+    def ask(self, request: Any, progress: Progress) -> Any:
         """Send one of kafka-python's requests, and return the reply."""
         try:
             if request.API_VERSION is None:
@@ -134,7 +135,7 @@ class Broker(KeptSocket):
         progress.phase = Phase.SENDING
         self.sock.sendall(self._protocol.send_bytes())
         progress.phase = Phase.WAITING
-        if carries_records:
+        if isinstance(request, ProduceRequest):
             progress.written_at.append(time.monotonic())
         while data := self.sock.recv(65_536):
             try:
@@ -152,20 +153,31 @@ class Brokers:
         self.pool: Pool[Broker] = Pool(per_origin=_MAX_IDLE_PER_BROKER, total=_MAX_IDLE)
         self._turns: WeakValueDictionary[tuple[Cluster, Origin], Semaphore] = WeakValueDictionary()
 
-    @contextmanager
-    def borrow(self, cluster: Cluster, address: tuple[str, int], progress: Progress) -> Iterator[Broker]:
-        """After any error the connection is closed, because a reply may still be on its way."""
+    def ask(self, cluster: Cluster, address: tuple[str, int], request: Any, progress: Progress) -> Any:
+        """Return the broker's reply. If a kept connection closes without one, the request goes again on a new one."""
         key = cluster, Origin("https" if cluster.uses_tls else "http", *address)
         broker = self.pool.take(key) or self._take_or_open(key, progress)
+        if broker.was_used:
+            with suppress(ConnectionError, ssl.SSLEOFError):
+                return self._ask_and_keep(broker, request, progress)
+            broker = self._open(*key, progress)
         try:
-            yield broker
-        except BaseException as error:
-            broker.close()
+            return self._ask_and_keep(broker, request, progress)
+        except ConnectionError:
+            if cluster.login:
+                raise
             # A broker that wants a login tells its versions to anyone, and hangs up on the first real request.
-            if isinstance(error, ConnectionError) and not broker.was_used and not cluster.login:
-                raise Failed(_HUNG_UP) from None
+            raise Failed(_HUNG_UP) from None
+
+    def _ask_and_keep(self, broker: Broker, request: Any, progress: Progress) -> Any:
+        """After any error the connection is closed, because a reply may still be on its way."""
+        try:
+            reply = broker.ask(request, progress)
+        except BaseException:
+            broker.close()
             raise
         self.pool.keep(broker)
+        return reply
 
     def _take_or_open(self, key: tuple[Cluster, Origin], progress: Progress) -> Broker:
         """Connections to a broker are opened one at a time, so most sends of a burst find one that has come free."""
