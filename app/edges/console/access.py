@@ -13,9 +13,15 @@ from app.edges.pages.drafts import is_from_earlier_sign_in, keep_draft
 from app.edges.pages.formatting import here
 from app.edges.rights import act_as, right_needed
 from app.errors import SetupError
+from app.foundation.languages import translatable
 from app.foundation.settings import get_settings
 from app.workflows.access.sessions import caller_of_session
 from app.workflows.access.users import has_users
+
+_NO_WAY_IN = translatable(
+    "CONSOLE_PASSWORD is not set, and there is no other way in. "
+    "Set it or OIDC_ISSUER, or run: hooklane users add EMAIL --role admin"
+)
 
 
 def _page_of_form() -> str | None:
@@ -50,10 +56,7 @@ def _admit() -> ResponseReturnValue | None:
     if g.is_signed_in:
         return _return_earlier_form() if is_from_earlier_sign_in() else None
     if not (settings.console_password or settings.oidc_issuer or has_users()):
-        raise SetupError(
-            "CONSOLE_PASSWORD is not set, and there is no other way in. "
-            "Set it or OIDC_ISSUER, or run: hooklane users add EMAIL --role admin"
-        )
+        raise SetupError(_NO_WAY_IN)
     if right_needed(request.endpoint, request.method) == Right.NONE:
         return None
     return _lead_to_sign_in()
