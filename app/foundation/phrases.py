@@ -6,26 +6,32 @@ A phrase is a code, parameters that any reader may see, and at most one quote of
 
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
-from string import Formatter
 from typing import Any
 
-from babel.numbers import format_decimal
+from babel.lists import format_list
 from pydantic_core import CoreSchema, core_schema
 
 from app.foundation.content import ERASED, HIDDEN, PrivateUrl
+from app.foundation.known_texts import translate_known
 from app.foundation.labels import USUAL_VOCABULARY, Vocabulary
 from app.foundation.languages import ENGLISH, load_translations
+from app.foundation.quantities import LocalFormatter, counted_parameter, plural_number
+
+_STORED_TIMES = ("waits_unpulled_since.since", "certificate_expires.expires_at")
+"""SQL stores these parameters, so they are read back as text."""
 
 
 class Phrase:
     """For example `Phrase("redirected", status=302, quote=location)`.
 
-    A parameter is text, a number, a time, a PrivateUrl, another phrase, or a list of phrases. Text that may come from
-    an event's content or from a reply goes in `quote`, and never in a parameter.
+    A parameter is text, a number, a time, a PrivateUrl, another phrase, a list of sentences, or a tuple of items to be
+    joined with "and". Text that may come from an event's content or from a reply goes in `quote`, and never in a
+    parameter.
     """
 
     __slots__ = ("code", "params", "quote")
@@ -125,28 +131,21 @@ def label_of(field: str) -> Phrase:
     return Phrase("uncoded", text=name.replace("_", " ").capitalize())
 
 
+def _names_a_setting(phrase: Phrase) -> bool:
+    """The `field` of `field_in_other_case` is a part of an expression, which must be shown as it is to be typed."""
+    return isinstance(phrase.params.get("field"), str) and phrase.code != "field_in_other_case"
+
+
 def in_utc(moment: datetime) -> str:
     return moment.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 def plural_forms(entry: Mapping[str, str], variant: str) -> tuple[str, str] | None:
-    """Return the singular and the plural of a template, if its words may depend on `count` in some language."""
+    """Return the singular and the plural of a template, if its words may depend on a number in some language."""
     template = entry[variant]
     if variant == "text" and "one" in entry:
         return entry["one"], template
-    return (template, template) if "{count" in template else None
-
-
-class _LocalFormatter(Formatter):
-    """Writes `{count:,}` and `{seconds:g}` with the separators of a language."""
-
-    def __init__(self, language: str) -> None:
-        self._language = language
-
-    def format_field(self, value: Any, format_spec: str) -> Any:
-        if format_spec in (",", "g"):
-            return format_decimal(value, locale=self._language, group_separator=format_spec == ",")
-        return super().format_field(value, format_spec)
+    return (template, template) if counted_parameter(template) else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -165,26 +164,38 @@ class Wording:
         entry = read_catalogue().get(phrase.code)
         if entry is None:  # During an upgrade, a newer process may have stored a code that this one lacks.
             return phrase.code
-        template = self.vocabulary.apply(self._choose_template(entry, phrase.params.get("count")), self.language)
+        template = self.vocabulary.apply(self._choose_template(entry, phrase.params), self.language)
         quote = outer_quote if phrase.quote is None else phrase.quote
         values = {name: self._write(value, quote) for name, value in phrase.params.items()}
-        if "page" in self.variants and isinstance(field := phrase.params.get("field"), str):
-            values["field"] = self.say(label_of(field))
-        fill_in = str.format if self.language == ENGLISH else _LocalFormatter(self.language).format
-        return fill_in(template, **values, quote=self._write_quote(quote))
+        values["quote"] = self._write_quote(quote)
+        if "page" in self.variants and _names_a_setting(phrase):
+            values["field"] = self.say(label_of(phrase.params["field"]))
+        if self.language == ENGLISH:
+            return template.format(**values)
+        values = {name: self._localize(f"{phrase.code}.{name}", value) for name, value in values.items()}
+        return LocalFormatter(self.language).format(template, **values)
 
-    def _choose_template(self, entry: Mapping[str, str], count: Any) -> str:
+    def _choose_template(self, entry: Mapping[str, str], params: Mapping[str, Any]) -> str:
         wanted = self.variants if self.shows_content else (*self.variants, "without_content")
         variant = next((variant for variant in wanted if variant in entry), "text")
         translations = load_translations(self.language)
-        if isinstance(count, int) and (forms := plural_forms(entry, variant)):
-            return translations.ngettext(*forms, count)
+        if forms := plural_forms(entry, variant):
+            return translations.ngettext(*forms, plural_number(forms[1], params))
         return entry[variant] and translations.gettext(entry[variant])
 
+    def _localize(self, parameter: str, value: Any) -> Any:
+        """A parameter that is text may stand for a time, or be English words."""
+        if not isinstance(value, str):
+            return value
+        if parameter in _STORED_TIMES:
+            with suppress(ValueError):  # A damaged time is shown as it is.
+                return self.write_time(datetime.fromisoformat(value))
+        return translate_known(parameter, value, self.language)
+
     def _write_quote(self, quote: str | None) -> str:
-        if quote is None:
-            return ERASED
-        return quote if self.shows_content else HIDDEN
+        if quote is not None and self.shows_content:
+            return quote
+        return load_translations(self.language).gettext(ERASED if quote is None else HIDDEN)
 
     def _write(self, value: Any, quote: str | None) -> Any:
         match value:
@@ -193,7 +204,10 @@ class Wording:
             case Phrase():
                 return self.say(value, quote)
             case list():
-                return " ".join(filter(None, (self._write(item, quote) for item in value)))
+                space = "" if self.language == "zh" else " "  # Chinese has no spaces between sentences.
+                return space.join(filter(None, (self._write(item, quote) for item in value)))
+            case tuple():
+                return format_list([self._write(item, quote) for item in value], locale=self.language)
             case datetime():
                 return self.write_time(value)
             case PrivateUrl():

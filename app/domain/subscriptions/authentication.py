@@ -50,10 +50,10 @@ def revise_authentication(
     return shown, msgspec.structs.replace(credentials, auth=auth, tls=tls)
 
 
-def unsent_warnings(snapshot: Snapshot | SubscriptionView) -> list[str]:
+def unsent_warnings(snapshot: Snapshot | SubscriptionView) -> list[Phrase]:
     """Warn of an `auth` or a `tls` that is no longer used because the URL has moved to another origin."""
     return [
-        f"Its {name} was set for {origin}, and goes nowhere else. Set it again, in full, for the current URL."
+        Phrase("set_for_other_origin", field=name, origin=origin)
         for name, origin in (("auth", snapshot.auth_origin), ("tls", snapshot.tls_origin))
         if origin and not _is_at(snapshot.webhook_url or "", origin)
     ]

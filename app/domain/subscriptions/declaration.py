@@ -7,6 +7,8 @@ from typing import Annotated, Any, get_args, get_origin
 
 import msgspec
 
+from app.foundation.languages import translatable
+
 REQUIRED: Any = msgspec.NODEFAULT
 
 
@@ -24,8 +26,8 @@ class Editor(IntEnum):
 class FormSection(StrEnum):
     """The titles of the collapsible sections in the console's form, in order."""
 
-    SENDING = "Retries, pace and order"
-    PAYLOAD = "Payload and headers"
+    SENDING = translatable("Retries, pace and order")
+    PAYLOAD = translatable("Payload and headers")
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,6 +18,7 @@ from app.domain.subscriptions.metadata import METADATA_DESCRIPTION, Metadata
 from app.domain.subscriptions.success_inputs import SuccessCondition, SuccessStatuses
 from app.domain.subscriptions.values import Email, Entries, Expression, Headers, ProtocolName, Rate
 from app.foundation.fields import AnyCase, BlankIsNone, Name, ProducerId, ScopeId, Waits
+from app.foundation.languages import translatable
 from app.foundation.paging import PartnerId
 from app.foundation.stored_phrases import PhraseJson
 from app.wire.destinations import WEBHOOK
@@ -120,8 +121,11 @@ class Fields(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
             is_endpoint_default=True,
             control=Control(
                 _PAYLOAD,
-                "Payload",
-                choices={"envelope": "Envelope: id, type, time and data", "raw": "Raw: the data alone"},
+                translatable("Payload"),
+                choices={
+                    "envelope": translatable("Envelope: id, type, time and data"),
+                    "raw": translatable("Raw: the data alone"),
+                },
             ),
         ),
     ] = "envelope"
@@ -138,8 +142,8 @@ class Fields(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
             is_kept_by_delivery=True,
             control=Control(
                 _PAYLOAD,
-                "Extra headers",
-                "One to a line, as Name: value. Stored encrypted; a masked value is kept.",
+                translatable("Extra headers"),
+                translatable("One to a line, as Name: value. Stored encrypted; a masked value is kept."),
                 is_code=True,
             ),
         ),
@@ -152,7 +156,10 @@ class Fields(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
             Annotated[Waits | None, BlankIsNone],
             is_endpoint_default=True,
             control=Control(
-                _SENDING, "Waits between attempts", "Such as 10s, 2m, 1h 30m. The last one repeats.", "Default"
+                _SENDING,
+                translatable("Waits between attempts"),
+                translatable("Such as 10s, 2m, 1h 30m. The last one repeats."),
+                translatable("Default"),
             ),
         ),
     ] = None
@@ -161,7 +168,13 @@ class Fields(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
         Setting(
             Annotated[int | None, Field(ge=1, le=100)],
             is_endpoint_default=True,
-            control=Control(_SENDING, "Most attempts", "The first send counts.", "Default", keyboard="numeric"),
+            control=Control(
+                _SENDING,
+                translatable("Most attempts"),
+                translatable("The first send counts."),
+                translatable("Default"),
+                keyboard="numeric",
+            ),
         ),
     ] = None
     timeout_ms: Annotated[
@@ -169,7 +182,9 @@ class Fields(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
         Setting(
             Annotated[int | None, Field(ge=50, le=60_000)],
             is_endpoint_default=True,
-            control=Control(_SENDING, "Timeout, in ms", placeholder="Default", keyboard="numeric"),
+            control=Control(
+                _SENDING, translatable("Timeout, in ms"), placeholder=translatable("Default"), keyboard="numeric"
+            ),
         ),
     ] = None
     success_statuses: Annotated[
@@ -180,9 +195,12 @@ class Fields(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
             examples=[["2xx", "302"]],
             is_for_webhooks=True,
             control=Control(
-                _SENDING, "Statuses that mean success", "Such as 2xx, 302. A redirect is never followed.", "Default"
+                _SENDING,
+                translatable("Statuses that mean success"),
+                translatable("Such as 2xx, 302. A redirect is never followed."),
+                translatable("Default"),
             ),
-            fact="Success statuses",
+            fact=translatable("Success statuses"),
         ),
     ] = None
     success_when: Annotated[
@@ -194,11 +212,11 @@ class Fields(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
             is_for_webhooks=True,
             control=Control(
                 _SENDING,
-                "Condition for success",
-                "JMESPath over the reply's status and body, such as body.errcode == `0`.",
+                translatable("Condition for success"),
+                translatable("JMESPath over the reply's status and body, such as body.errcode == `0`."),
                 is_code=True,
             ),
-            fact="Success when",
+            fact=translatable("Success when"),
         ),
     ] = None
     max_concurrency: Annotated[
@@ -207,7 +225,7 @@ class Fields(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
         Setting(
             Annotated[int, Field(ge=1, le=500)],
             is_endpoint_default=True,
-            control=Control(_SENDING, "Requests in flight", keyboard="numeric"),
+            control=Control(_SENDING, translatable("Requests in flight"), keyboard="numeric"),
         ),
     ] = 16
     rate_limit: Annotated[
@@ -216,24 +234,30 @@ class Fields(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
             Rate | None,
             is_endpoint_default=True,
             description="Requests a second.",
-            control=Control(_SENDING, "Requests a second", placeholder="No limit", keyboard="decimal"),
+            control=Control(
+                _SENDING, translatable("Requests a second"), placeholder=translatable("No limit"), keyboard="decimal"
+            ),
         ),
     ] = None
     ordered: Annotated[
         bool,
         Setting(
             is_endpoint_default=True,
-            control=Control(_SENDING, "Keep the order", "One at a time for each ordering key."),
-            fact="In order",
+            control=Control(
+                _SENDING, translatable("Keep the order"), translatable("One at a time for each ordering key.")
+            ),
+            fact=translatable("In order"),
         ),
     ] = False
     circuit_breaker: Annotated[
         bool,
         Setting(
             control=Control(
-                _SENDING, "Circuit breaker", "After 20 failures in a row, hold the rest and probe with one."
+                _SENDING,
+                translatable("Circuit breaker"),
+                translatable("After 20 failures in a row, hold the rest and probe with one."),
             ),
-            fact="Circuit breaker",
+            fact=translatable("Circuit breaker"),
         ),
     ] = False
     filter: Annotated[
@@ -241,9 +265,12 @@ class Fields(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
         Setting(
             Annotated[Expression | None, BlankIsNone],
             control=Control(
-                _PAYLOAD, "Filter", "JMESPath over the envelope, such as data.total > `100`.", is_code=True
+                _PAYLOAD,
+                translatable("Filter"),
+                translatable("JMESPath over the envelope, such as data.total > `100`."),
+                is_code=True,
             ),
-            fact="Filter",
+            fact=translatable("Filter"),
         ),
     ] = None
     transform: Annotated[
@@ -253,9 +280,12 @@ class Fields(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
             is_kept_by_delivery=True,
             is_endpoint_default=True,
             control=Control(
-                _PAYLOAD, "Transform", "JMESPath that gives the body, such as {order: data.order_id}.", is_code=True
+                _PAYLOAD,
+                translatable("Transform"),
+                translatable("JMESPath that gives the body, such as {order: data.order_id}."),
+                is_code=True,
             ),
-            fact="Transform",
+            fact=translatable("Transform"),
         ),
     ] = None
     auth: Annotated[

@@ -20,9 +20,9 @@ def unsent_headers(revision: Revision) -> list[str]:
     return [name for name in snapshot.header_names if name not in sent]
 
 
-def unsent_header_warnings(revision: Revision) -> list[str]:
+def unsent_header_warnings(revision: Revision) -> list[Phrase]:
     names = unsent_headers(revision)
-    return [str(Phrase("headers_not_sent", names=", ".join(names)))] if names else []
+    return [Phrase("headers_not_sent", names=", ".join(names))] if names else []
 
 
 def ask_for_credentials(old: Snapshot, new: Revision, header_names: Collection[str]) -> None:

@@ -38,7 +38,8 @@ def _reveal(saved: workflows.Saved, status: int) -> Response:
     view.protocol_options |= saved.keys
     secrets = {"secret": saved.secret, "whsec_secret": saved.whsec_secret, **saved.keys}
     shown = {name: value for name, value in secrets.items() if value}
-    return reply_once(RevealedSubscription(**dict(view), **shown, warnings=saved.warnings), status, exclude_unset=True)
+    warnings = list(map(str, saved.warnings))
+    return reply_once(RevealedSubscription(**dict(view), **shown, warnings=warnings), status, exclude_unset=True)
 
 
 def _managed(id: str) -> int:

@@ -9,9 +9,11 @@ from flask.typing import ResponseReturnValue
 from flask_babel import Babel, Domain, gettext, refresh
 
 from app.edges.pages.formatting import here
+from app.edges.pages.forms import say
 from app.edges.pages.security import cookie_options
 from app.edges.presenting import current_language, current_vocabulary
 from app.foundation.languages import ENGLISH, LANGUAGE_NAMES, load_translations
+from app.foundation.phrases import Phrase
 
 _AREAS = ("console", "portal")
 _COOKIE = "pages_language"
@@ -73,8 +75,19 @@ class _Babel(Babel):
         return _Catalogues()  # type: ignore[no-untyped-call]
 
 
+def _say_report(text: str) -> str:
+    """Translate an error that arrives as plain text, such as one from a heartbeat, if it is a known one."""
+    return say(Phrase("uncoded", text=text))
+
+
+def _say_description(text: str) -> str:
+    """Translate the description of a built-in event type. Any other is the operator's own text."""
+    return say(Phrase("type_description", text=text))
+
+
 def register(app: Flask) -> None:
     _Babel(app, locale_selector=_select_language)  # type: ignore[no-untyped-call]
     # Jinja's own `_` trusts its text as markup. This filter is for a variable, whose text stays text.
     app.jinja_env.filters["translated"] = gettext
+    app.jinja_env.filters.update(said=say, reported=_say_report, described=_say_description)
     app.jinja_env.globals.update(current_language=current_language, language_names=LANGUAGE_NAMES)

@@ -4,7 +4,8 @@ from typing import Any
 
 from flask_babel import gettext
 
-from app.edges.pages.forms import Form
+from app.edges.pages.forms import Form, say
+from app.foundation.phrases import Phrase
 
 _ADDRESS_FIELDS = ("webhook_url", "protocol_options.token", "protocol_options.chat_id")
 
@@ -18,11 +19,11 @@ def with_retarget(fields: dict[str, Any], form: Form) -> dict[str, Any]:
     return fields | {"retarget": _has_new_address(form) and form["retarget"] == "true"}
 
 
-def say_saved(form: Form, warnings: list[str]) -> str:
+def say_saved(form: Form, warnings: list[Phrase]) -> str:
     if not _has_new_address(form):
         saved = gettext("Saved.")
     elif form["retarget"] == "true":
         saved = gettext("Saved. Waiting deliveries now go to the new address. Dead ones need a replay.")
     else:
         saved = gettext("Saved. Waiting deliveries keep the old address until you retarget them.")
-    return " ".join([saved, *warnings])
+    return " ".join([saved, *map(say, warnings)])

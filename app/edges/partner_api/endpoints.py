@@ -41,7 +41,7 @@ def _show(row: Subscription) -> Endpoint:
 def _reveal(saved: subscriptions.Saved, status: int) -> Response:
     secrets = {"secret": saved.secret, "whsec_secret": saved.whsec_secret, **saved.keys}
     shown = {name: value for name, value in secrets.items() if value}
-    endpoint = SavedEndpoint(**_fields_of(saved.subscription), **shown, warnings=saved.warnings)
+    endpoint = SavedEndpoint(**_fields_of(saved.subscription), **shown, warnings=list(map(str, saved.warnings)))
     return reply_once(endpoint, status, exclude_unset=True)
 
 

@@ -111,7 +111,7 @@ class Protocol(ABC):
     def check_secret(self, secret: str) -> None:  # noqa: B027
         """Raise ValueError if this protocol cannot sign with `secret`."""
 
-    def secret_warnings(self, options: Mapping[str, Any], secret: str) -> list[str]:
+    def secret_warnings(self, options: Mapping[str, Any], secret: str) -> list[Phrase]:
         """Return the reasons why a receiver might refuse a secret that Hooklane can sign with."""
         return []
 

@@ -87,21 +87,15 @@ class Standard(Protocol):
         if len(_decode(secret)) < 12:
             raise BadValue(Phrase("bad_standard_secret"))
 
-    def secret_warnings(self, options: Mapping[str, Any], secret: str) -> list[str]:
+    def secret_warnings(self, options: Mapping[str, Any], secret: str) -> list[Phrase]:
         padded = self.whsec_form(options, secret)
         if padded is None:
             return []
         warnings = []
         if padded not in (secret, _PREFIX + secret):
-            warnings.append(
-                "The secret is not strict, padded base64, so some Standard Webhooks libraries refuse it. "
-                "Give the receiver the same key in its whsec_ form, padded with = to a multiple of four characters."
-            )
+            warnings.append(Phrase("secret_not_padded"))
         if (size := len(_decode(secret))) not in _SPECIFIED_KEY_BYTES:
-            warnings.append(
-                f"The secret has {size} bytes, and Standard Webhooks asks for 24 to 64, so some libraries refuse it. "
-                "Rotate it when the receiver can take a new one."
-            )
+            warnings.append(Phrase("secret_of_unusual_size", size=size))
         return warnings
 
     def whsec_form(self, options: Mapping[str, Any], secret: str) -> str | None:

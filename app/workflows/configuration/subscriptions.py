@@ -66,7 +66,7 @@ def _new_urls(old: Snapshot, fields: NewSubscription | SettingsChange) -> dict[s
 
 def _secret_warnings(snapshot: Snapshot, secret: Secret) -> list[str]:
     check_secret(snapshot, secret)
-    return PROTOCOLS[snapshot.protocol].secret_warnings(snapshot.protocol_options, secret.shared)
+    return list(map(str, PROTOCOLS[snapshot.protocol].secret_warnings(snapshot.protocol_options, secret.shared)))
 
 
 def _simplify(key: str) -> str:
@@ -188,7 +188,7 @@ class Subscriptions(Section):
         changes = self._changes(row.snapshot, new.snapshot, changed)
         if is_repair:
             changes["health"] = Change("damaged", "repaired")
-        return Step(False, changes, save, warnings + unsent_warnings(new.snapshot))
+        return Step(False, changes, save, [*warnings, *map(str, unsent_warnings(new.snapshot))])
 
     def export(self) -> list[Entry]:
         return [self._describe(key_of(row, Kind.SUBSCRIPTION), row.snapshot) for row in self._rows]

@@ -42,7 +42,7 @@ def _describe_outdated(delivery: Delivery, subscription: Subscription) -> Phrase
         SubscriptionVersion.action == "changed",
     )
     if names := sorted((KEPT_SETTINGS - {"webhook_url", "destination"}) & set(db.session.scalars(changed))):
-        labels = [Phrase("quoted_field", field=name) for name in names]
+        labels = tuple(Phrase("quoted_field", field=name) for name in names)
         return Phrase("keeps_old_settings", names=" and ".join(names), labels=labels)
     return None
 

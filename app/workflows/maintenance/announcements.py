@@ -5,8 +5,10 @@ ALERT_INTERVAL_SECONDS. In that case it goes on counting until that time is up, 
 """
 
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
+from functools import partial
 
+from babel.dates import format_datetime
 from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import aliased
 
@@ -20,7 +22,8 @@ from app.domain.partners.queries import has_had_hidden_fields
 from app.domain.subscriptions.models import Subscription
 from app.foundation.content import PrivateUrl
 from app.foundation.database import db, try_lock
-from app.foundation.phrases import Wording
+from app.foundation.languages import ENGLISH
+from app.foundation.phrases import Phrase, Wording
 from app.foundation.settings import get_settings
 from app.workflows.maintenance.subscription_events import note_outages
 
@@ -37,10 +40,10 @@ CODES_OF_ALERTS = {
     AlertKind.FAULTY_EXPRESSION: codes.FAULTY_EXPRESSION,
 }
 _ADVICE_TO_SUBSCRIBER = {
-    AlertKind.DELIVERY_DEAD: "We have stopped retrying. Once your receiver works again, these can be replayed.",
-    AlertKind.SUBSCRIPTION_DISABLED: "Nothing is sent until it is switched on again. What you miss can be replayed.",
-    AlertKind.NOT_PULLED: "Check that your program is running, and that its key is still valid.",
-    AlertKind.CERTIFICATE_EXPIRING: "Replace it before then, or webhooks will stop reaching you.",
+    AlertKind.DELIVERY_DEAD: Phrase("advice_on_dead_letters"),
+    AlertKind.SUBSCRIPTION_DISABLED: Phrase("advice_on_disabling"),
+    AlertKind.NOT_PULLED: Phrase("advice_on_pulling"),
+    AlertKind.CERTIFICATE_EXPIRING: Phrase("advice_on_certificate"),
 }
 
 
@@ -60,17 +63,15 @@ def _summarize(alert: AlertView, wording: Wording) -> str:
 
 def _describe(alert: AlertView, wording: Wording) -> str:
     facts = {
-        "Subscriber": alert.subscriber_name,
-        "Subscription": alert.subscription_id,
-        "URL": _url_of(alert),
+        "mail_subscriber": alert.subscriber_name,
+        "mail_subscription": alert.subscription_id,
+        "mail_url": _url_of(alert),
+        "mail_last_error": wording.say(alert.last_error),
+        "mail_count": alert.count,
     }
-    facts |= {
-        "Last error": wording.say(alert.last_error),
-        "Count": str(alert.count),
-    }
-    return "\n".join(
-        [f"{_summarize(alert, wording)}.", *(f"  {name}: {value}" for name, value in facts.items() if value)]
-    )
+    heading = wording.say(Phrase("mail_summary", summary=_summarize(alert, wording)))
+    lines = (wording.say(Phrase(code, value=value)) for code, value in facts.items() if value)
+    return "\n  ".join([heading, *lines])
 
 
 def _add_email(recipient: str, subject: str, views: list[AlertView], ending: list[str], wording: Wording) -> None:
@@ -79,6 +80,22 @@ def _add_email(recipient: str, subject: str, views: list[AlertView], ending: lis
 
     body = write(replace(wording, shows_content=False))
     db.session.add(Email(recipient=recipient, subject=subject, body=body, body_with_quotes=write(wording)))
+
+
+def _write_time(moment: datetime, language: str) -> str:
+    """A mail names the time zone, since it is read far from any page that would."""
+    return format_datetime(moment, "long", get_settings().webhook_timezone, locale=language)
+
+
+def _wording_for_subscriber(partner: Partner | None) -> Wording:
+    language = partner.locale if partner else ENGLISH
+    return Wording(
+        shows_content=not has_had_hidden_fields(partner.id if partner else None),
+        variants=("partner", "page"),
+        write_time=partial(_write_time, language=language),
+        language=language,
+        vocabulary=get_settings().vocabulary(for_partner=True),
+    )
 
 
 def _email_subscriber(alert: Alert, view: AlertView) -> None:
@@ -94,9 +111,9 @@ def _email_subscriber(alert: Alert, view: AlertView) -> None:
         since = func.least(subscription.lane.failing_since, func.now() - timedelta(days=1))
         if db.session.scalar(select(_announced_after(since)).where(Alert.id == alert.id)):
             return
-    shows_content = not has_had_hidden_fields(subscription.partner_id)
-    wording = Wording(shows_content, ("partner",), vocabulary=get_settings().vocabulary(for_partner=True))
-    _add_email(recipient, _summarize(view, wording), [view], [_ADVICE_TO_SUBSCRIBER[view.kind]], wording)
+    wording = _wording_for_subscriber(partner)
+    advice = wording.say(_ADVICE_TO_SUBSCRIBER[view.kind])
+    _add_email(recipient, _summarize(view, wording), [view], [advice], wording)
 
 
 def _email_operators(views: list[AlertView]) -> None:

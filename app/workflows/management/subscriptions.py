@@ -64,7 +64,7 @@ class Saved:
     secret: str | None = field(default=None, repr=False)
     keys: dict[str, str] = field(default_factory=dict, repr=False)
     whsec_secret: str | None = field(default=None, repr=False)
-    warnings: list[str] = field(default_factory=list)
+    warnings: list[Phrase] = field(default_factory=list)
 
 
 class Staged(NamedTuple):
