@@ -17,12 +17,12 @@ _PROSE = re.compile(
 )
 _LITERAL_TAGS = ("code", "kbd", "pre", "samp", "script", "style")
 _SPOKEN_ATTRIBUTES = ("alt", "aria-label", "data-confirm", "label", "placeholder", "title")
-_OF_HTTP = ("Lax", "None", "Refresh")
+_NOT_PROSE = ("Lax", "None", "Refresh", "Receiver.java", "version of ")
 _NOT_FOR_PAGES = ("debug", "info", "warning", "error", "exception", "compile", "TypeVar", "ValueError", "TypeError")
 
 
 def _is_prose(value):
-    return isinstance(value, str) and value not in _OF_HTTP and _PROSE.search(NAMES.sub("", value))
+    return isinstance(value, str) and value not in _NOT_PROSE and _PROSE.search(NAMES.sub("", value))
 
 
 class _VisibleText(HTMLParser):

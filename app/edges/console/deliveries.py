@@ -4,7 +4,7 @@ from functools import partial
 
 from flask import render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from flask_babel import gettext
+from flask_babel import gettext, ngettext
 
 from app.domain.access.rights import Actor, Right
 from app.domain.deliveries.models import State
@@ -77,4 +77,6 @@ def retry_selected() -> ResponseReturnValue:
 @needs(Right.OPERATE)
 def end_selected() -> ResponseReturnValue:
     bulk = workflows.for_each(actions.selected_deliveries(), partial(workflows.end_unfinished, actor=Actor.CONSOLE))
-    return actions.report_bulk(bulk, "Ended")
+    return actions.report_bulk(
+        bulk, lambda count: ngettext("Ended %(num)s delivery.", "Ended %(num)s deliveries.", count)
+    )

@@ -9,18 +9,18 @@ from flask.typing import ResponseReturnValue
 from flask_babel import gettext, ngettext
 
 from app.domain.deliveries.models import Delivery
-from app.domain.replays.models import Include
+from app.domain.replays.models import Include, ReplayState
 from app.domain.subscriptions.inputs import Rotation, SubscriptionChange
 from app.domain.subscriptions.models import Subscription
-from app.domain.subscriptions.status import why_off
+from app.domain.subscriptions.status import SubscriptionStatus, why_off
 from app.edges.pages.areas import done
-from app.edges.pages.formatting import counted
 from app.edges.pages.forms import Form, read_posted, say
 from app.edges.pages.questions import Question, is_confirmed
 from app.edges.presenting.times import local_time
 from app.edges.rights import current_caller
 from app.foundation.fields import validate
 from app.foundation.ids import Kind
+from app.foundation.languages import translatable
 from app.foundation.paging import Input
 from app.foundation.settings import Moment
 from app.workflows.management import deliveries, subscriptions
@@ -28,19 +28,25 @@ from app.workflows.replay import gaps
 from app.workflows.replay import requests as replays
 
 _MAX_SELECTED = 500
+_IS_OFF = {
+    SubscriptionStatus.DELETED: translatable("The subscription is deleted."),
+    SubscriptionStatus.SUSPENDED: translatable("The subscription is suspended."),
+    SubscriptionStatus.DISABLED: translatable("The subscription is disabled."),
+    SubscriptionStatus.PAUSED: translatable("The subscription is paused."),
+}
 
 
 def selected_deliveries() -> list[int]:
     return [Kind.DELIVERY.require(text) for text in dict.fromkeys(request.form.getlist("ids")[:_MAX_SELECTED])]
 
 
-def report_bulk(bulk: deliveries.Bulk, did: str) -> ResponseReturnValue:
+def report_bulk(bulk: deliveries.Bulk, say_done: Callable[[int], str]) -> ResponseReturnValue:
     if not bulk.done and not bulk.refusals:
-        return done("Select some deliveries first.", url_for(".deliveries"), "warning")
-    parts = [f"{did} {counted(len(bulk.done), 'delivery', 'deliveries')}."]
+        return done(gettext("Select some deliveries first."), url_for(".deliveries"), "warning")
+    parts = [say_done(len(bulk.done))]
     if bulk.refusals:
         parts += [
-            f"Skipped {counted(len(bulk.refusals), 'delivery', 'deliveries')}.",
+            ngettext("Skipped %(num)s delivery.", "Skipped %(num)s deliveries.", len(bulk.refusals)),
             *dict.fromkeys(map(say, bulk.refusals)),
         ]
     return done(" ".join(parts), url_for(".deliveries"), "warning" if bulk.refusals else "success")
@@ -68,19 +74,30 @@ def retry_one(id: str, retry: Callable[[int], Delivery], among: Collection[int] 
     return done(gettext("One more attempt is queued for %(name)s.", name=name), url_for(".delivery", id=id))
 
 
+def _say_queued(count: int) -> str:
+    return str(
+        ngettext(
+            "Queued one more attempt of %(num)s delivery.", "Queued one more attempt of %(num)s deliveries.", count
+        )
+    )
+
+
 def retry_selected(retry: Callable[[int], Delivery], among: Collection[int] | None = None) -> ResponseReturnValue:
     ids = selected_deliveries()
     _ask_if_delivered(ids, among)
-    return report_bulk(deliveries.for_each(ids, retry), "Queued one more attempt of")
+    return report_bulk(deliveries.for_each(ids, retry), _say_queued)
 
 
 def rotate(row: Subscription) -> subscriptions.Saved:
     until = row.previous_secret_expires_at
     if until and until > datetime.now(UTC) and not row.snapshot.key_names and not is_confirmed():
         raise Question(
-            f"The secret from before the last rotation still signs until {local_time(until)}. Rotating again stops it "
-            "at once, and a receiver that still has only that one will refuse every request.",
-            "Rotate all the same",
+            gettext(
+                "The secret from before the last rotation still signs until %(time)s. Rotating again stops it "
+                "at once, and a receiver that still has only that one will refuse every request.",
+                time=local_time(until),
+            ),
+            gettext("Rotate all the same"),
         )
     return subscriptions.rotate_secret(row.id, read_posted(Rotation), current_caller().actor)
 
@@ -120,13 +137,20 @@ def start_replay(row: Subscription, form: Form, onward: str) -> ResponseReturnVa
         if count.missing or count.delivered or not count.is_whole:
             raise Question(" ".join(_warn_of_replay(count)), gettext("Send them"))
     replays.start_replay(row.id, fields, actor)
-    return done("The replay has started.", onward)
+    return done(gettext("The replay has started."), onward)
+
+
+def say_cancelled(state: str) -> str:
+    """A replay may have finished before the user could cancel it."""
+    if state == ReplayState.DONE:
+        return str(gettext("The replay is done. What it has queued is still sent."))
+    return str(gettext("The replay is cancelled. What it has queued is still sent."))
 
 
 def switch(change: Callable[[SubscriptionChange], Subscription], onward: str) -> ResponseReturnValue:
     row = change(read_posted(SubscriptionChange))
     if status := why_off(row.snapshot, is_partner_suspended=row.is_partner_suspended):
-        return done(f"The subscription is {status}.", onward)
+        return done(gettext(_IS_OFF[status]), onward)
     return done(gettext("The subscription is on, and the deliveries that waited are being sent."), onward)
 
 

@@ -42,11 +42,25 @@ from app.edges.presenting import Medium, present
 from app.edges.rights import current_caller, needs, require, right_needed
 from app.errors import Problem, SetupError
 from app.foundation.database import DATABASE_UNAVAILABLE
+from app.foundation.languages import translatable
 from app.foundation.logs import first_line
+from app.workflows.lanes.scheduling.health import BREAKER_FAILURES
 
 log = logging.getLogger(__name__)
 
 _YEAR_SECONDS = 365 * 86_400
+_ERROR_TITLES = {
+    400: translatable("Bad request"),
+    401: translatable("This link does not work"),
+    403: translatable("Not allowed"),
+    404: translatable("Not found"),
+    429: translatable("Too many requests"),
+    503: translatable("Service unavailable"),
+}
+_HTTP_ERROR_DETAILS = {
+    404: translatable("There is no such page."),
+    413: translatable("What was sent is too large."),
+}
 
 
 @cache
@@ -74,7 +88,7 @@ def asset(name: str) -> Response:
 
 @needs(Right.NONE)
 def unknown(rest: str) -> Response:
-    raise NotFound("There is no such page.")
+    raise NotFound
 
 
 def local_path(path: str | None) -> str | None:
@@ -106,6 +120,14 @@ def done(message: str, url: str, kind: str = "success") -> ResponseReturnValue:
     return redirect(local_path(request.form.get("next")) or url, HTTPStatus.SEE_OTHER)
 
 
+def _describe(error: HTTPException) -> str:
+    """Werkzeug's own descriptions are only in English, so ours replace them."""
+    if error.description and error.description != type(error).description:
+        return error.description
+    known = _HTTP_ERROR_DETAILS.get(error.code or 0)
+    return str(gettext(known) if known else gettext("The server could not answer this request."))
+
+
 def _explain_error(error: Exception) -> ResponseReturnValue:
     headers: list[tuple[str, str]] = []
     if isinstance(error, Problem):
@@ -114,17 +136,19 @@ def _explain_error(error: Exception) -> ResponseReturnValue:
         if error.field and error.phrase.is_predicate():
             detail = f"{field_label(error.field)}: {detail}"
     elif isinstance(error, CSRFError):
-        status, detail = 400, "This form has expired, so nothing was changed. Go back, reload the page and try again."
+        status = 400
+        detail = gettext("This form has expired, so nothing was changed. Go back, reload the page and try again.")
     elif isinstance(error, HTTPException):
-        status, detail = error.code or 500, error.description or error.name
+        status, detail = error.code or 500, _describe(error)
         headers = [(name, value) for name, value in error.get_headers() if name != "Content-Type"]
     else:
         log.warning("Answering 503: %s", first_line(error))
         is_for_operator = isinstance(error, SetupError) and request.blueprint == "console"
-        status, detail = 503, str(error) if is_for_operator else "This is not available just now. Try again shortly."
-    titles = {401: "This link does not work", 403: "Not allowed"}
-    titles |= dict.fromkeys((409, 422), gettext("That could not be done"))
-    title = titles.get(status, HTTPStatus(status).phrase.capitalize())
+        status = 503
+        detail = (
+            gettext(str(error)) if is_for_operator else gettext("This is not available just now. Try again shortly.")
+        )
+    title = gettext(_ERROR_TITLES[status]) if status in _ERROR_TITLES else gettext("That could not be done")
     back = previous_page() if isinstance(error, Problem) and request.method == "POST" else None
     return render_template("pages/error.html", title=title, detail=detail, back=back), status, headers
 
@@ -174,6 +198,6 @@ def register(app: Flask) -> None:
     app.jinja_env.filters.update(field_label=field_label, field_value=field_value, reason_words=reason_words)
     app.jinja_env.tests.update(formatting.TESTS)
     app.jinja_env.globals.update(formatting.GLOBALS, asset_url=asset_url, may=may, previous_page=previous_page)
-    app.jinja_env.globals.update(pull_loop=pull_loop)
+    app.jinja_env.globals.update(pull_loop=pull_loop, breaker_failures=BREAKER_FAILURES)
     app.jinja_env.globals.update(current_caller=current_caller, sees_content=_sees_content, new_token=new_token)
     app.register_blueprint(Blueprint("pages", __name__, template_folder="templates"))

@@ -55,10 +55,6 @@ def ago(moment: datetime) -> Markup:
     return Markup('<time datetime="{}" title="{}">{}</time>').format(moment.isoformat(), local_time(moment), text)
 
 
-def counted(count: int, one: str, many: str | None = None) -> str:
-    return f"{count:,} {one if count == 1 else many or f'{one}s'}"
-
-
 def percent(fraction: float) -> str:
     """The figure is rounded down, so it is never 100% if anything failed."""
     return format_percent(int(fraction * 1000 + 1e-6) / 1000, locale=current_language(), decimal_quantization=False)
@@ -92,14 +88,13 @@ def _for_each_page(function: Callable[..., Any]) -> Callable[..., Any]:
     return pass_context(lambda _context, *arguments: function(*arguments))
 
 
-_IN_PAGES_LANGUAGE = (number, duration, when, ago, counted, percent, plain, named, with_names)
+_IN_PAGES_LANGUAGE = (number, duration, when, ago, percent, plain, named, with_names)
 FILTERS: dict[str, Callable[..., Any]] = {
     **{function.__name__: _for_each_page(function) for function in _IN_PAGES_LANGUAGE},
     "indented": indented,
     "highlighted": highlighted,
     "unsent_warnings": unsent_warnings,
     "labelled_options": labelled_options,
-    "words": lambda name: str(name).replace("_", " "),
 }
 GLOBALS: dict[str, Callable[..., Any]] = {
     "here": here,

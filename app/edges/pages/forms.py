@@ -8,6 +8,7 @@ from typing import Any, Self
 import msgspec
 from flask import flash, render_template, request
 from flask.typing import ResponseReturnValue
+from flask_babel import gettext
 from werkzeug.datastructures import MultiDict
 
 from app.domain.subscriptions.credentials import MASK
@@ -99,7 +100,10 @@ class Form:
             self._fill_in(request.form)
         elif draft := take_draft():
             self._fill_in(draft)
-            flash("Your sign-in had run out, so nothing was saved. What you typed is below: send it again.", "warning")
+            flash(
+                gettext("Your sign-in had run out, so nothing was saved. What you typed is below: send it again."),
+                "warning",
+            )
         return request.method == "POST"
 
     def _fill_in(self, fields: "MultiDict[str, str]") -> None:

@@ -59,7 +59,17 @@ class _InOperatorsWords(NullTranslations):
         language = current_language()
         return current_vocabulary().apply(load_translations(language).ngettext(msgid1, msgid2, n), language)
 
-    ugettext, ungettext = gettext, ngettext  # Flask-Babel calls them by these names.
+    def pgettext(self, context: str, message: str) -> str:
+        language = current_language()
+        return current_vocabulary().apply(str(load_translations(language).pgettext(context, message)), language)
+
+    def npgettext(self, context: str, singular: str, plural: str, num: int) -> str:
+        language = current_language()
+        translated = load_translations(language).npgettext(context, singular, plural, num)
+        return current_vocabulary().apply(translated, language)
+
+    # Flask-Babel calls them by these names.
+    ugettext, ungettext, upgettext, unpgettext = gettext, ngettext, pgettext, npgettext
 
 
 class _Catalogues(Domain):

@@ -7,6 +7,7 @@ from ipaddress import IPv6Address, IPv6Network
 from typing import TypeVar
 
 from flask import request
+from flask_babel import ngettext
 from werkzeug.exceptions import TooManyRequests
 
 from app.edges.counters import count
@@ -25,13 +26,26 @@ def _client() -> str:
     return request.remote_addr or ""
 
 
+def _say_wait(seconds: int) -> str:
+    if seconds < 120:
+        return ngettext(
+            "Too many failed sign-ins. Try again in %(num)s second.",
+            "Too many failed sign-ins. Try again in %(num)s seconds.",
+            seconds,
+        )
+    return ngettext(
+        "Too many failed sign-ins. Try again in %(num)s minute.",
+        "Too many failed sign-ins. Try again in %(num)s minutes.",
+        -(-seconds // 60),
+    )
+
+
 def try_sign_in(check: Callable[[], Found]) -> Found:
     """Return the result of `check`, unless this client has failed too often. A false result is a failure."""
     counter = partial(count, "sign-in", request.blueprint or "", _client(), limit=MAX_FAILURES, minutes=WINDOW_MINUTES)
     # The try is counted before the check, because concurrent guesses would otherwise all get through.
     if seconds := counter():
-        wait = f"{seconds} seconds" if seconds < 120 else f"{-(-seconds // 60)} minutes"
-        raise TooManyRequests(f"Too many failed sign-ins. Try again in {wait}.", retry_after=seconds)
+        raise TooManyRequests(_say_wait(seconds), retry_after=seconds)
     if found := check():
         counter(amount=-1)  # A reset would let a user earn guesses at other passwords.
     return found

@@ -11,7 +11,7 @@ from app.domain.event_types.registry import all_codes, all_event_types
 from app.domain.subscriptions.credentials import MASK
 from app.domain.subscriptions.queries import SubscriptionView
 from app.domain.subscriptions.warnings import SEVERAL_FRANCHISES, looks_like_a_list
-from app.edges.pages.forms import Form
+from app.edges.pages.forms import Form, say
 from app.errors import Invalid
 from app.foundation.phrases import Phrase
 from app.workflows.lanes.scheduling.health import BREAKER_FAILURES
@@ -41,7 +41,7 @@ def describe_choices(entries: Iterable[str]) -> dict[str, str]:
             return str(gettext("Every event type, but for those that must be chosen by name"))
         if is_pattern(entry):
             return str(gettext("Every event type that begins with “%(start)s”", start=entry.removesuffix("*")))
-        return descriptions.get(entry, "")
+        return say(Phrase("type_description", text=descriptions.get(entry, "")))
 
     return {entry: describe(entry) for entry in entries}
 
@@ -85,9 +85,9 @@ def check_one_franchise(fields: dict[str, Any]) -> None:
 
 
 def held_by(sub: SubscriptionView) -> str | None:
-    """Say why sending is on hold, if the receiver is the cause."""
+    """Return what holds sending up, `breaker` or `retry_after`, if the receiver is the cause."""
     if sub.health.held_until is None or sub.health.held_until <= datetime.now(UTC):
         return None
     if sub.circuit_breaker and sub.health.failure_streak >= BREAKER_FAILURES:
-        return f"the circuit breaker opened after {BREAKER_FAILURES} failures in a row"
-    return "the receiver asked us to wait, with Retry-After"
+        return "breaker"
+    return "retry_after"

@@ -2,6 +2,7 @@
 
 from flask import g, render_template, url_for
 from flask.typing import ResponseReturnValue
+from flask_babel import gettext
 from msgspec.structs import replace
 
 from app.domain.access.rights import Right
@@ -47,7 +48,7 @@ def new_endpoint() -> ResponseReturnValue:
             fields = validate(NewSubscription, read_fields(form, is_new=True))
             saved = endpoints.add_endpoint(own_partner().id, fields)
             sub = show_subscription(saved.subscription)
-            return render_template("portal/secret.html", saved=saved, sub=sub, title="The endpoint is added")
+            return render_template("portal/secret.html", saved=saved, sub=sub, title=gettext("The endpoint is added"))
     return render_form(form, _NEW, own_partner().grant)
 
 
@@ -57,4 +58,4 @@ def delete_endpoint() -> ResponseReturnValue:
     if g.partner is None:
         raise Forbidden(Phrase("link_cannot_delete"))
     endpoints.delete_endpoint(own_partner().id, own().id)
-    return done("The endpoint is deleted.", url_for(".overview", partner=g.scope["partner"]))
+    return done(gettext("The endpoint is deleted."), url_for(".overview", partner=g.scope["partner"]))

@@ -2,6 +2,7 @@
 
 from flask import g, render_template, url_for
 from flask.typing import ResponseReturnValue
+from flask_babel import gettext
 
 from app.domain.access.rights import Actor, Right
 from app.domain.deliveries.activity import find_start_of_failures
@@ -90,7 +91,7 @@ def dismiss_missed() -> ResponseReturnValue:
 @costs(Cost.TEST)
 def send_test() -> ResponseReturnValue:
     sent = targeted.send_test_event(own().id, read_posted(targeted.TestEvent).event_type, Actor.PORTAL)
-    return done("A test event is queued.", url_for(".delivery", id=Kind.DELIVERY.show(sent.id)))
+    return done(gettext("A test event is queued."), url_for(".delivery", id=Kind.DELIVERY.show(sent.id)))
 
 
 @subscription_route("/rotate", "POST")
@@ -98,7 +99,7 @@ def send_test() -> ResponseReturnValue:
 def rotate() -> str:
     saved = actions.rotate(own())
     sub = show_subscription(saved.subscription)
-    return render_template("portal/secret.html", saved=saved, sub=sub, title="The secret is rotated")
+    return render_template("portal/secret.html", saved=saved, sub=sub, title=gettext("The secret is rotated"))
 
 
 @subscription_route("/retarget", "POST")
@@ -106,7 +107,7 @@ def rotate() -> str:
 @costs(Cost.REPLAY)
 def retarget() -> ResponseReturnValue:
     workflows.retarget_subscription(own().id, Actor.PORTAL)
-    return done("What waits now goes to your current URL, and is due.", url_for(".overview"))
+    return done(gettext("What waits now goes to your current URL, and is due."), url_for(".overview"))
 
 
 @subscription_route("/replays", "GET", "POST")
@@ -126,4 +127,4 @@ def replay() -> ResponseReturnValue:
 @needs(Right.USE_PORTAL)
 def cancel_replay(id: str) -> ResponseReturnValue:
     cancelled = replays.cancel_replay(Kind.REPLAY.require(id), Actor.PORTAL, subscription_id=own().id)
-    return done(f"The replay is {cancelled.state}. What it has queued is still sent.", url_for(".replay"))
+    return done(actions.say_cancelled(cancelled.state), url_for(".replay"))
