@@ -2,6 +2,7 @@
 
 import json
 from datetime import datetime
+from secrets import token_hex
 
 import pytest
 import yaml
@@ -133,7 +134,9 @@ def test_a_token_goes_only_to_the_origin_that_it_was_set_for(site, new_chat, new
     )
     with engine.begin() as transaction:
         callback(transaction, subscription["id"], "order.paid", {}, notify_url=new_receiver().url)
-    service.wait()
+        # An event of this size is read only when its send starts.
+        callback(transaction, subscription["id"], "order.paid", token_hex(10_000), notify_url=new_receiver().url)
+    service.wait(2)
 
 
 def test_two_chats_of_one_bot_are_no_duplicate_but_one_chat_twice_is(site, new_chat):

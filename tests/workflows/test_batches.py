@@ -141,6 +141,15 @@ def test_the_reply_to_a_batch_is_not_kept_with_its_members(site, receiver):
     assert response == {"status": 200, "headers": {}, "body": ""}
 
 
+def test_a_redirect_of_a_batch_is_not_quoted_with_its_members(site, receiver):
+    private = unique("private")
+    receiver.answer = 302, b"", {"Location": f"/login?order={private}"}
+    subscription = site.subscribe(receiver, batch={"max_events": 2} | FULL_OR_NEVER, max_attempts=1)
+    event_id, _ = site.publish(subscription), site.publish(subscription)
+    assert "302" in site.delivery(event_id, state="dead")["error"]
+    assert not site.tables_holding(private)
+
+
 def test_a_partner_is_not_shown_a_signature_that_covers_another_members_hidden_field(site, receiver):
     partner = site.add_partner()
     scope = {"partner_id": partner["id"], "franchise_id": partner["franchise_ids"][0]}

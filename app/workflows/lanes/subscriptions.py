@@ -54,6 +54,11 @@ class OpenDestination:
         self.key = route.version.snapshot.destination_key if self.address == self.usual_address else self.address
         """Unlike the address, this tells apart two chats that share a URL."""
 
+    @property
+    def takes_notify_url(self) -> bool:
+        """Only a webhook goes to a callback's own URL. A chat's token goes only to the URL that it was set for."""
+        return self.kind is WEBHOOK and not self.route.version.snapshot.is_chat
+
 
 class OpenSubscription:
     """A subscription with its secrets decrypted. It raises Unreadable if this or an earlier version is damaged."""
@@ -104,9 +109,8 @@ class OpenSubscription:
         return self._destinations[version_id]
 
     def callback_destination(self, version_id: int, notify_url: str, *, is_exempt: bool) -> OpenDestination:
-        """Only a webhook goes to a callback's own URL. A chat's token goes only to the URL that it was set for."""
         usual, key = self.destination(version_id), (version_id, notify_url, is_exempt)
-        if usual.kind is not WEBHOOK or usual.route.version.snapshot.is_chat:
+        if not usual.takes_notify_url:
             return usual
         if key not in self._callback_destinations:
             if len(self._callback_destinations) >= _MAX_NOTIFY_URLS:

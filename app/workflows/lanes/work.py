@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from app.domain.events.content import unpack
 from app.domain.grants.hidden_fields import HiddenFields
-from app.wire.destinations import WEBHOOK
 from app.wire.protocols.envelope import Envelope
 from app.workflows.lanes.rows import DeliveryRow, EventRow
 from app.workflows.lanes.scheduling.lane import HeldLane
@@ -27,7 +26,7 @@ class DueDelivery:
 
     def is_misdirected(self) -> bool:
         notify_url = self.event.notify_url if self.event and not self.event.erased_at else None
-        return bool(notify_url) and self.destination.kind is WEBHOOK and notify_url != self.destination.address
+        return bool(notify_url) and self.destination.takes_notify_url and notify_url != self.destination.address
 
     def take_envelope(self, hidden: HiddenFields | None) -> Envelope:
         """Unpack the event without its hidden fields. This is the only way by which content reaches a destination.

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from http import HTTPStatus
 
+from app.foundation.phrases import Phrase
 from app.wire.destinations.base import Sender, Shipment
 from app.wire.destinations.batches import BATCH_SIZE_HEADER, digest_of, encode_batch
 from app.wire.destinations.outcomes import Outcome
+from app.wire.destinations.webhook.exchanges import Exchange
 from app.wire.destinations.webhook.sending import Endpoint, Webhook
 from app.wire.outbound.client import Client
 from app.wire.outbound.tokens import Tokens
@@ -32,6 +34,13 @@ def _build_batch(endpoint: Endpoint, shipment: Shipment, batch_id: str, user_age
     return webhook
 
 
+def _keep_only_status(exchange: Exchange) -> None:
+    """A reply may quote any member. In the log of the other members, no erasure or grant would reach the quote."""
+    exchange.receipt = exchange.response_body = None
+    if exchange.failure and exchange.failure.phrase.code == "redirected":
+        exchange.failure = exchange.failure._replace(phrase=Phrase("http_status", status=exchange.response_status))
+
+
 class WebhookSender(Sender[Endpoint]):
     def __init__(self, client: Client) -> None:
         self._client = client
@@ -51,9 +60,8 @@ class WebhookSender(Sender[Endpoint]):
         exchange = webhook.send(self._client, self._tokens, shipment.written_at)
         if count > 1:
             exchange.splits_batch = exchange.failure is not None and exchange.response_status in _SPLITTING_STATUSES
-            # A reply may quote any member. In the log of the other members, no erasure or grant would reach the quote.
             for each in (*exchange.earlier, exchange):
-                each.receipt = each.response_body = None
+                _keep_only_status(each)
         return [exchange] * count
 
     def close_idle(self) -> None:
