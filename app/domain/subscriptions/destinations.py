@@ -138,8 +138,8 @@ def seal_destination(snapshot: Snapshot) -> dict[str, Any]:
     return snapshot.destination | {name: PrivateUrl(url) for name, url in list_private_urls(snapshot).items()}
 
 
-def labelled_options(snapshot: Snapshot) -> list[tuple[str, Any]]:
-    """Return the label and the value of each of the destination's options that is set. Secrets are masked."""
-    declared, members = snapshot.destination_type.options.model_fields, seal_destination(snapshot)
+def labelled_options(snapshot: Snapshot, members: dict[str, Any]) -> list[tuple[str, Any]]:
+    """Return the label and the value of each option that is set in `members`, a view's `destination`."""
+    declared = snapshot.destination_type.options.model_fields
     shown = [(field.title or name, members.get(name)) for name, field in declared.items()]
     return [(label, value) for label, value in shown if value not in (None, "")]

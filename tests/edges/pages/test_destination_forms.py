@@ -80,7 +80,7 @@ def test_kafka_takes_pasted_certificates_and_s3_can_take_its_place(site, console
 def test_a_viewer_is_not_shown_the_path_of_a_destinations_token_url(site, operator, new_staff, receiver):
     subscription = create(site, kafka_with_token_url(f"{receiver.url}?key=in-the-query"))
     own, viewer = f"/subscriptions/{subscription['id']}", new_staff("viewer")
-    assert "in-the-query" in operator.read(f"{own}/edit")
+    assert "in-the-query" in operator.read(own)
     assert "in-the-query" not in viewer.read(own) + viewer.read(f"{own}/history")
     headers = site.add_key("viewer")["headers"]
     assert "in-the-query" not in site.request("GET", f"{SUBSCRIPTIONS}/{subscription['id']}", headers=headers).text
