@@ -26,11 +26,16 @@ Locale = Annotated[Literal["en", "ru", "zh"], BeforeValidator(_read_language)]
 
 class _OptionalFields(Input):
     external_id: Annotated[ProducerId | None, BlankIsNone] = Field(default=None, description="Your own key. Unique.")
-    contact_email: Annotated[Email | None, BlankIsNone] = None
+    contact_email: Annotated[Email | None, BlankIsNone] = Field(
+        default=None, description="Gets the mail of those of its subscriptions that have no contact of their own."
+    )
     locale: Locale = Field(default="en", description="The language of its mail.")
     metadata: Metadata = Field(default={}, description=METADATA_DESCRIPTION)
     max_subscriptions: int = Field(
-        default=10, ge=0, le=MAX_OWN_SUBSCRIPTIONS, description="The most that it may create itself."
+        default=10,
+        ge=0,
+        le=MAX_OWN_SUBSCRIPTIONS,
+        description="How many endpoints the partner may add. Those that you add do not count.",
     )
     is_suspended: bool = Field(default=False, description="Holds all of its subscriptions.")
     stores: Stores = Field(
@@ -40,9 +45,15 @@ class _OptionalFields(Input):
         default=None, description="JMESPath over the envelope. An event must pass it and the subscription's own."
     )
     hidden_fields: HiddenPaths = Field(
-        default=[], description="Paths in `data`, or `$ordering_key`, that are removed from all that it gets."
+        default=[],
+        description="Paths in `data`, or `$ordering_key`, that are removed from all that it gets. "
+        "A path passes through arrays. One that has two readings hides both: `data.phone` also hides `phone`, "
+        'and `"customer.phone"` also hides `customer.phone`.',
     )
-    endpoint_defaults: EndpointDefaults = Field(default_factory=EndpointDefaults)
+    endpoint_defaults: EndpointDefaults = Field(
+        default_factory=EndpointDefaults,
+        description="A change replaces the whole object, and leaves existing endpoints as they are.",
+    )
 
 
 class NewPartner(_OptionalFields):

@@ -64,7 +64,9 @@ class OAuth2Auth(Input):
     scope: Annotated[_Text | None, BeforeValidator(_join_scopes)] = None
     audience: Annotated[_Text | None, Trimmed, BlankIsNone] = None
     client_auth: Annotated[Literal["basic", "body"], AnyCase] = Field(
-        default="basic", description="Where the token server wants the client's id and secret."
+        default="basic",
+        description="Where the token server wants the client's id and secret. `basic` percent-encodes them in a "
+        "header, as RFC 6749 asks. `body` also suits a server that does not decode them.",
     )
 
 
@@ -94,7 +96,10 @@ class Tls(Input):
     client_key: Annotated[Annotated[_Pem, _unless_masked(normalize_key)] | None, BlankIsNone] = Field(
         default=MASK, repr=False
     )
-    ca_certificate: _Certificates = Field(default=MASK, description="Trusted for the receiver, in place of all others.")
+    ca_certificate: _Certificates = Field(
+        default=MASK,
+        description="Trusted for the receiver, in place of all others. The server's own certificate will do.",
+    )
 
 
 def move_login_to_auth(fields: Any) -> Any:

@@ -29,11 +29,17 @@ _EventIds = list[Annotated[int, *id_of(Kind.EVENT, Kind.REJECTED_EVENT)]]
 
 
 class NewErasure(Period):
-    event_ids: Annotated[_EventIds, Field(min_length=1, max_length=MAX_EVENT_IDS), CommaSeparated] | None = None
-    ordering_key: Annotated[ProducerId | None, BlankIsNone] = None
+    event_ids: Annotated[_EventIds, Field(min_length=1, max_length=MAX_EVENT_IDS), CommaSeparated] | None = Field(
+        default=None, description="The ids of events, or of rejected events."
+    )
+    ordering_key: Annotated[ProducerId | None, BlankIsNone] = Field(
+        default=None,
+        description="Finds events with exactly this key, or with this `order_id` at the top of their data, "
+        "and rejected records with this Kafka key.",
+    )
     filter: Annotated[Filter | None, BlankIsNone] = Field(default=None, description="JMESPath over the envelope.")
     franchise_id: Annotated[ScopeId | None, BlankIsNone] = None
-    all: bool = Field(default=False, description="Erase every event of `franchise_id`.")
+    all: bool = Field(default=False, description="Erase every event and rejected event of `franchise_id`.")
     dry_run: bool = Field(default=False, description="Only count, and show a sample.")
 
     @model_validator(mode="after")

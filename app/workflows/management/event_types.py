@@ -30,9 +30,20 @@ MAX_REFERENCES = 20
 
 class EventTypeChange(Input):
     description: Annotated[str, Field(max_length=2000), Trimmed, Storable] | None = None
-    schema_: Any = Field(default=None, alias="schema", description="A JSON Schema that events must fit.")
+    schema_: Any = Field(
+        default=None,
+        alias="schema",
+        description="A JSON Schema that events and the example must fit, formats included. "
+        "A `$ref` to another document is refused.",
+    )
     example: Any = Field(default=None, description="What a test event carries.")
-    max_content_length: int | None = Field(default=None, ge=1, le=2**31 - 1, description="In characters.")
+    max_content_length: int | None = Field(
+        default=None,
+        ge=1,
+        le=2**31 - 1,
+        description="The most characters in an event's content, and in the example. "
+        "A JSON string that is sent by HTTP counts by its value.",
+    )
     is_active: bool = Field(default=True, description="While it is off, its events are rejected.")
     is_opt_in: bool = Field(default=False, description="No pattern in a subscription's `events` matches it.")
     is_deprecated: bool = Field(default=False, description="It is still delivered, and the catalogue marks it.")
