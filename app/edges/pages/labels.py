@@ -6,6 +6,7 @@ from app.domain.events.models import Reason
 from app.edges.pages.durations import show_waits
 from app.edges.pages.formatting import plain
 from app.edges.pages.forms import say
+from app.edges.pages.names import named
 from app.foundation.phrases import label_of
 
 _KEYED_BY_USERS = ("headers", "metadata", "stores", "type_map", "header_names", "schema", "example")
@@ -24,6 +25,8 @@ def field_value(value: Any, name: str = "") -> str:
     """Return the value of the field `name`. Without a name, `value` holds several fields."""
     if name == "retry_backoff" and value and isinstance(value, list):
         return show_waits(value)
+    if name == "role" and value:
+        return named(value)
     if not value or not isinstance(value, dict) or name in _KEYED_BY_USERS:
         return plain(value)
     members = {member: item for member, item in value.items() if item is not None}
