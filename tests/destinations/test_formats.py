@@ -19,9 +19,11 @@ KEYS = ["order-1", "заказ 2", "x" * 200, "4"]
 def test_a_message_is_signed_as_a_webhook_is(site, new_inbox, kind):
     inbox = new_inbox(kind)
     subscription = inbox.subscribe(site)
-    delivery = site.delivery(site.publish(subscription, {"name": "Борщ"}), state="delivered")
+    data = {"name": "Борщ\uffff"}  # SQS refuses the last character unless it is escaped.
+    body = json.dumps(site.event_for(subscription, data), ensure_ascii=False).encode()
+    delivery = site.delivery(site.http.post(f"{site.url}/internal/events", data=body).json()["id"], state="delivered")
     (arrival,) = inbox.arrivals()
-    assert Webhook(subscription["secret"]).verify(arrival.body, arrival.headers)["data"] == {"name": "Борщ"}
+    assert Webhook(subscription["secret"]).verify(arrival.body, arrival.headers)["data"] == data
     assert (arrival.id, arrival.key, arrival.headers["webhook-event-type"]) == (delivery["id"], None, "order.paid")
 
 

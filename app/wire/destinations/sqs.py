@@ -4,6 +4,7 @@ import hashlib
 import re
 import time
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -17,7 +18,7 @@ from app.wire.destinations.aws.options import REGION, AccessKeyId, AwsOptions, R
 from app.wire.destinations.aws.refusals import describe_refusal
 from app.wire.destinations.base import Destination, Network, Parcel, Sender, Shipment, Target
 from app.wire.destinations.members import fault_in
-from app.wire.destinations.messages import build_message
+from app.wire.destinations.messages import QueueMessage, build_message
 from app.wire.destinations.outcomes import Failed, Outcome, too_large
 from app.wire.outbound.failures import ErrorKind, Failure
 from app.wire.outbound.urls import locate, normalize_url, origin_of
@@ -82,11 +83,20 @@ def _fifo_fields(parcel: Parcel) -> dict[str, str]:
     }
 
 
-def _build_entry(target: Target, parcel: Parcel) -> _Entry:
+def _build_valid_message(target: Target, parcel: Parcel) -> QueueMessage:
+    """SQS refuses two characters. In JSON they can only be inside a string, where an escape means the same."""
     message = build_message(target.protocol, parcel)
+    escaped = message.body.replace("\ufffe".encode(), rb"\ufffe").replace("\uffff".encode(), rb"\uffff")
+    if escaped == message.body:
+        return message
+    # The signature must cover the body that the consumer gets.
+    return build_message(target.protocol, replace(parcel, message=replace(parcel.message, transformed=escaped)))
+
+
+def _build_entry(target: Target, parcel: Parcel) -> _Entry:
+    message = _build_valid_message(target, parcel)
     attributes = {name: {"DataType": _ATTRIBUTE_TYPE, "StringValue": text} for name, text in message.headers.items()}
-    # SQS refuses these two characters. In JSON they can only be inside a string, where an escape means the same.
-    body = message.body.decode().replace("\ufffe", r"\ufffe").replace("\uffff", r"\uffff")
+    body = message.body.decode()
     fields: dict[str, Any] = {"Id": parcel.message.webhook_id, "MessageBody": body, "MessageAttributes": attributes}
     if target.options["queue_url"].endswith(".fifo"):
         fields |= _fifo_fields(parcel)
