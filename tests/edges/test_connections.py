@@ -130,8 +130,11 @@ def test_a_body_that_was_not_read_is_never_taken_for_a_request(connect):
         (b"\x16\x03\x01\r\n\r\n", 400),
         (post(b"A: b\r\n" * 100), 431),
         (b"GET /" + b"a" * 200_000, 431),
+        (b"\r\n" * 100_000, 431),
+        (post(b"Content-Length: %s1\r\n" % (b"0" * 5000), b"a"), 400),
+        (post(OFFER_OF_HTTP_2 + b"Transfer-Encoding: identity\r\n", b"0\r\n\r\n"), 400),
     ],
-    ids=range(9),
+    ids=range(12),
 )
 def test_an_ambiguous_or_oversized_head_is_refused_and_ends_the_connection(connect, data, status):
     client = connect()

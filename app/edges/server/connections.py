@@ -85,6 +85,8 @@ def _serve_requests(
         inflow.client.sendall(encoded)
         if is_last:
             return
+        if inflow.has_unread():  # A greenlet that never has to wait for its client would keep the process to itself.
+            time.sleep(0)
 
 
 def _linger(inflow: Inflow) -> None:
@@ -92,7 +94,7 @@ def _linger(inflow: Inflow) -> None:
     inflow.client.shutdown(SHUT_WR)
     deadline = time.monotonic() + _MAX_LINGER_SECONDS
     while inflow.receive_before(deadline):
-        pass
+        time.sleep(0)
 
 
 def serve_connection(

@@ -16,6 +16,10 @@ class HeadTooLarge(Exception):
     pass
 
 
+def _count_blanks(received: bytes) -> int:
+    return len(received) - len(received.lstrip(b"\r\n"))
+
+
 class Inflow:
     def __init__(self, client: socket, max_silence_seconds: float) -> None:
         self.client = client
@@ -25,17 +29,18 @@ class Inflow:
     def read_head(self) -> bytes | None:
         """Return None if the client has closed the connection. Raises TimeoutError if the whole head comes too late."""
         deadline = time.monotonic() + self._max_silence_seconds
-        received = self._unread.lstrip(b"\r\n")
-        while (end := received.find(_END_OF_HEAD, 0, MAX_HEAD_BYTES)) < 0:
+        received = self._unread
+        # Empty lines before a head count towards its size, or a client could send them for as long as it liked.
+        while (end := received.find(_END_OF_HEAD, start := _count_blanks(received), MAX_HEAD_BYTES)) < 0:
             if len(received) >= MAX_HEAD_BYTES:
                 raise HeadTooLarge
             if not (piece := self.receive_before(deadline)):
                 return None
-            received = (received + piece).lstrip(b"\r\n")
+            received += piece
         end += len(_END_OF_HEAD)
         self._unread = received[end:]
         self.client.settimeout(self._max_silence_seconds)
-        return received[:end]
+        return received[start:end]
 
     def receive_before(self, deadline: float) -> bytes:
         if (seconds_left := deadline - time.monotonic()) <= 0:

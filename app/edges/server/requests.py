@@ -7,11 +7,12 @@ from typing import NamedTuple
 from urllib.parse import quote_from_bytes, unquote_to_bytes
 from wsgiref.types import WSGIEnvironment
 
-from httptools import HttpParserUpgrade, HttpRequestParser, parse_url
+from httptools import HttpParserError, HttpParserUpgrade, HttpRequestParser, parse_url
 
 from app.edges.server.inflow import Body, ChunkedBody, CountedBody, HeadTooLarge, Inflow
 
 _MAX_HEADERS = 100
+_MAX_LENGTH_DIGITS = 20
 _LOOPBACK = ("127.0.0.1", "::1")
 
 
@@ -75,6 +76,10 @@ def parse_request(head: bytes, inflow: Inflow, of_connection: WSGIEnvironment) -
 
 def _open_body(environ: WSGIEnvironment, inflow: Inflow) -> Body:
     expects_continue = environ.get("HTTP_EXPECT", "").lower() == "100-continue"
-    if environ.get("HTTP_TRANSFER_ENCODING"):
+    # llhttp does not check the encoding of a request that offers an upgrade, and lets a length have any leading zeros.
+    encoding, length = environ.get("HTTP_TRANSFER_ENCODING"), environ.get("CONTENT_LENGTH", "0")
+    if (encoding is not None and encoding.lower() != "chunked") or len(length) > _MAX_LENGTH_DIGITS:
+        raise HttpParserError("The body's framing is not supported.")
+    if encoding:
         return ChunkedBody(inflow, expects_continue=expects_continue)
-    return CountedBody(inflow, int(environ.get("CONTENT_LENGTH", 0)), expects_continue=expects_continue)
+    return CountedBody(inflow, int(length), expects_continue=expects_continue)
