@@ -4,6 +4,7 @@ import pytest
 
 from app.wire.destinations import DESTINATIONS
 from tests.support.names import Names
+from tests.support.partner_api import PartnerClient
 from tests.support.site import PARTNERS_HOST, SUBSCRIPTIONS, path_of, unique
 
 PRIVATE, PUBLIC = "http://127.0.0.1:9/", f"http://{PARTNERS_HOST}:9/"
@@ -32,6 +33,7 @@ def test_a_private_address_is_refused_wherever_an_integrator_gives_one(site, as_
         ("PATCH", path_of(own), {"auth": oauth2(PRIVATE)}, "auth.token_url"),
         ("PATCH", path_of(admins), {"webhook_url": f"{PRIVATE}admin"}, "webhook_url"),
         ("PATCH", path_of(admins), {"headers": {"X-Role": "root"}}, "headers"),
+        ("PATCH", path_of(admins), {"protocol": "hmac"}, "protocol"),
         ("POST", "/internal/callbacks", callback, "notify_url"),
     ):
         refusal = site.call(method, path, body, expect=422, **as_integrator)
@@ -43,6 +45,29 @@ def test_an_admins_header_does_not_follow_an_integrators_url(site, as_integrator
     site.call("PATCH", path_of(subscription), {"webhook_url": customer.url}, **as_integrator)
     site.publish(subscription)
     assert "internal" not in customer.wait()[0].headers.values()
+
+
+def test_only_an_admin_chooses_a_chats_token_at_a_private_address_where_it_is_part_of_the_path(site, as_integrator):
+    url = f"{PRIVATE}hooks/"
+    chat = site.subscribe(f"{url}ours", protocol="slack", protocol_options={"text": "Paid"})
+    same, other = ({"protocol": "slack", "protocol_options": {"token": token}} for token in ("ours", "theirs"))
+    site.call("PATCH", path_of(chat), same, **as_integrator)
+    assert site.call("PATCH", path_of(chat), other, expect=422, **as_integrator)["code"] == "address_refused"
+    client, path = PartnerClient(site, chat), f"/endpoints/{chat['id']}"
+    for _ in ("at once", "by way of another server"):
+        assert client.call("PATCH", path, {"webhook_url": f"{url}theirs"}, expect=422)["code"] == "address_refused"
+        client.call("PATCH", path, {"webhook_url": f"{PUBLIC}hooks/theirs"})
+
+
+def test_an_admins_header_reaches_no_other_path_of_an_internal_server_that_partners_may_use(site, as_integrator):
+    admins, other_path = site.subscribe(f"{PUBLIC}hooks", headers={"X-Token": "internal"}), f"{PUBLIC}admin"
+    callback = {"subscription_id": admins["id"], "method": "done", "data": {}, "notify_url": other_path}
+    site.post("/internal/callbacks", callback, expect=403, **as_integrator)
+    site.call("PATCH", path_of(admins), {"webhook_url": other_path}, expect=403, **as_integrator)
+    site.call("PATCH", path_of(admins), {"webhook_url": f"http://{PARTNERS_HOST}:8/"}, **as_integrator)
+    site.call("PATCH", path_of(admins), {"webhook_url": other_path}, expect=403, **as_integrator)
+    own = site.post(SUBSCRIPTIONS, fields(f"{PUBLIC}hooks", headers={"X-Token": "own"}), **as_integrator)
+    site.call("PATCH", path_of(own), {"webhook_url": other_path}, **as_integrator)
 
 
 @pytest.mark.parametrize("name", ["kafka", "sqs", "s3"])

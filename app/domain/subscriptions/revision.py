@@ -73,7 +73,7 @@ def revise(
     headers = credentials.headers
     is_moved = sent.get("webhook_url", old.webhook_url) != old.webhook_url
     if is_moved and is_integrator:
-        values |= {"operator_origin": origin_of(sent["webhook_url"]), "operator_url": ""}
+        values["operator_url"] = ""
     elif is_moved and actor != Actor.PORTAL:
         origin = values["operator_origin"] = origin_of(sent["webhook_url"])
         values["operator_url"] = sent["webhook_url"]

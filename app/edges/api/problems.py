@@ -12,8 +12,10 @@ from app.errors import Problem, SetupError
 from app.foundation import jsontext
 from app.foundation.database import DATABASE_UNAVAILABLE, describe_error
 from app.foundation.fields import storable
+from app.foundation.labels import Vocabulary
 from app.foundation.logs import first_line
-from app.foundation.phrases import Phrase
+from app.foundation.phrases import Phrase, Wording
+from app.foundation.settings import get_settings
 from app.foundation.stored_phrases import json_of
 
 log = logging.getLogger(__name__)
@@ -47,9 +49,19 @@ class MdpAnswer(BaseModel):
     msg: str = "ok"
 
 
-def _as_members(phrase: Phrase) -> dict[str, Any]:
+def _is_for_partner() -> bool:
+    return request.blueprint == "partner_api"
+
+
+def _say(phrase: Phrase) -> str:
     """A refusal quotes only what its reader has sent, or has the right to read."""
-    return {"detail": storable(phrase.in_full()), "code": phrase.code, "params": json_of(phrase).get("params", {})}
+    if not _is_for_partner():
+        return phrase.in_full()
+    return Wording(True, ("partner",), vocabulary=Vocabulary(product=get_settings().portal_name)).say(phrase)
+
+
+def _as_members(phrase: Phrase) -> dict[str, Any]:
+    return {"detail": storable(_say(phrase)), "code": phrase.code, "params": json_of(phrase).get("params", {})}
 
 
 def _answer(status: int, problem: Problem) -> Response:
@@ -86,6 +98,8 @@ def _http_error(error: HTTPException) -> Response:
 def _unavailable(error: Exception) -> Response:
     log.warning("Answering 503: %s", first_line(error))
     message = str(error) if isinstance(error, SetupError) else describe_error(error)
+    if _is_for_partner():  # The cause names the operator's settings and commands.
+        message = "This is not available just now. Try again shortly."
     response = _answer(503, Problem(Phrase("unavailable", message=message)))
     response.headers["Retry-After"] = "2"
     return response

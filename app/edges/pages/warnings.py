@@ -1,7 +1,6 @@
 """Asking before a form saves something valid that would cut a receiver off, or that is probably a mistake."""
 
 import difflib
-import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
@@ -9,10 +8,12 @@ from flask_babel import gettext
 
 from app.domain.event_types.codes import covers, is_pattern
 from app.domain.event_types.registry import all_codes
-from app.domain.grants.grant import ALL_FRANCHISES
 from app.domain.partners.queries import PartnerView
+from app.domain.subscriptions.choices import warn_of_ids
 from app.domain.subscriptions.credentials import MASK
 from app.domain.subscriptions.snapshot import BLANK, Snapshot
+from app.domain.subscriptions.warnings import looks_like_a_list
+from app.edges.pages.forms import say
 from app.edges.pages.questions import Question, is_confirmed
 from app.edges.pages.subscriptions import event_choices
 
@@ -20,13 +21,7 @@ _MAX_WARNINGS = 5
 
 
 def _about_ids(ids: Iterable[str | None]) -> Iterator[str]:
-    for text in ids:
-        if not text or text == ALL_FRANCHISES:
-            continue
-        if "*" in text:
-            yield gettext("The * in “%(id)s” is no wildcard: only an id that is spelt exactly so matches.", id=text)
-        elif re.search(r"\s", text):
-            yield gettext("“%(id)s” is taken as one id, with its space, and not as a list.", id=text)
+    return map(say, warn_of_ids(ids))
 
 
 def _about_patterns(entries: Iterable[str], stored: Collection[str]) -> Iterator[str]:
@@ -70,7 +65,8 @@ def warn_about_subscription(sent: Mapping[str, Any], old: Snapshot) -> None:
 
 def warn_about_franchise(typed: str) -> None:
     """For a partner's form. A warning about patterns would name event types that are outside of the grant."""
-    _ask(list(_about_ids([typed.strip()])))
+    if not looks_like_a_list(typed):  # A list is refused, so there is nothing to ask.
+        _ask(list(_about_ids([typed.strip()])))
 
 
 def warn_about_partner(sent: Mapping[str, Any], old: PartnerView | None) -> None:

@@ -10,14 +10,11 @@ from app.domain.grants.grant import ALL_FRANCHISES, Grant
 from app.domain.subscriptions.choices import offered_entries
 from app.domain.subscriptions.left_behind import unsent_headers
 from app.domain.subscriptions.snapshot import Snapshot
-from app.domain.subscriptions.warnings import looks_like_a_list
 from app.edges.pages.authentication import authentication_values, read_authentication
 from app.edges.pages.destinations import DestinationForm, with_destination
 from app.edges.pages.forms import Form
 from app.edges.pages.subscriptions import describe_choices, event_choices, read_headers, show_headers
 from app.edges.pages.warnings import warn_about_franchise
-from app.errors import Invalid
-from app.foundation.phrases import Phrase
 from app.workflows.management.versions import salvage
 
 
@@ -37,8 +34,6 @@ def read_fields(form: Form, *, is_new: bool) -> dict[str, Any]:
     fields = {
         name: text for name, text in texts.items() if not name.startswith(("auth.", "tls.", "retarget"))
     } | read_authentication(form)
-    if looks_like_a_list(fields.get("franchise_id")):
-        raise Invalid(Phrase("endpoint_of_several_franchises"), "franchise_id")
     if g.partner and g.partner.franchise_ids == [ALL_FRANCHISES]:  # Any other partner picks its franchise from a menu.
         warn_about_franchise(texts.get("franchise_id", ""))
     if "headers" in fields:

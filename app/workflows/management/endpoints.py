@@ -1,7 +1,6 @@
 """Adding, changing and deleting subscriptions from the portal, whose users are not trusted."""
 
 from dataclasses import replace
-from typing import Any
 
 import msgspec
 from sqlalchemy import func, select
@@ -11,25 +10,28 @@ from app.domain.partners.limits import check_may_change, check_may_delete, find_
 from app.domain.partners.models import Partner
 from app.domain.partners.queries import get_partner, select_subscriptions, subscriptions_of
 from app.domain.subscriptions.chats import move_token_to_options
-from app.domain.subscriptions.choices import PARTNER_FIELDS, SUBSCRIBER_FIELDS, check_choices, check_fields
+from app.domain.subscriptions.choices import (
+    PARTNER_FIELDS,
+    SUBSCRIBER_FIELDS,
+    check_choices,
+    check_fields,
+    warn_of_choices,
+)
 from app.domain.subscriptions.credentials import Credentials, new_secret
 from app.domain.subscriptions.destinations import check_partner_may_touch, check_partners_type
 from app.domain.subscriptions.inputs import NewSubscription, SubscriptionChange
 from app.domain.subscriptions.left_behind import ask_for_credentials
 from app.domain.subscriptions.models import Subscription, SubscriptionVersion
 from app.domain.subscriptions.queries import get_subscription
-from app.domain.subscriptions.revision import Revision, check_address, is_public, revise
+from app.domain.subscriptions.revision import Revision, revise
 from app.domain.subscriptions.snapshot import BLANK
 from app.errors import Conflict, Forbidden
 from app.foundation.database import db
 from app.foundation.phrases import Phrase
-from app.wire.outbound.urls import origin_of
 from app.workflows.management import subscriptions
+from app.workflows.management.addresses import check_partners_addresses, is_other_internal_path
 from app.workflows.management.subscriptions import Saved
-from app.workflows.management.token_urls import check_token_url
 from app.workflows.management.versions import salvage
-
-_CREDENTIALS = ("headers", "auth", "tls")
 
 
 def _lock_partner(partner_id: int) -> Partner:
@@ -53,9 +55,7 @@ def add_endpoint(partner_id: int, fields: NewSubscription) -> Saved:
     check_fields(sent, PARTNER_FIELDS)
     check_partners_type(None, sent)
     db.session.commit()
-    if fields.webhook_url:
-        check_address(fields.webhook_url, "webhook_url", exempt=False)
-    check_token_url(fields.auth)
+    check_partners_addresses(Revision(BLANK, Credentials()), sent)
     partner = _lock_partner(partner_id)
     if count_own_endpoints(partner_id) >= partner.max_subscriptions:
         raise Conflict(Phrase("too_many_endpoints", limit=partner.max_subscriptions))
@@ -63,8 +63,10 @@ def add_endpoint(partner_id: int, fields: NewSubscription) -> Saved:
         raise Forbidden(refusal)
     start = msgspec.structs.replace(BLANK, partner_id=partner_id, allowed_events=["*"], **partner.endpoint_defaults)
     check_choices(start, sent, partner.grant)
-    saved = subscriptions.save_new(revise(start, Credentials(), sent, Actor.PORTAL), new_secret(), Actor.PORTAL)
-    return replace(saved, warnings=[])  # Any warning is about the operator's defaults.
+    new = revise(start, Credentials(), sent, Actor.PORTAL)
+    saved = subscriptions.save_new(new, new_secret(), Actor.PORTAL)
+    # Any other warning is about the operator's defaults.
+    return replace(saved, warnings=warn_of_choices(start, new.snapshot))
 
 
 def delete_endpoint(partner_id: int, subscription_id: int) -> None:
@@ -73,23 +75,6 @@ def delete_endpoint(partner_id: int, subscription_id: int) -> None:
     check_partner_may_touch(row.snapshot)
     check_may_delete(row, partner, subscriptions_of(partner_id))
     subscriptions.delete_subscription(subscription_id, Actor.PORTAL)
-
-
-def _check_url(row: Subscription, operator_url: str, sent: dict[str, Any]) -> bool:
-    """Check the URL, and return whether it moves to another path of the operator's internal origin.
-
-    The check resolves host names, so it must run before any lock is taken.
-    """
-    url = sent.get("webhook_url", row.webhook_url)
-    if not url or not row.webhook_url:  # If a URL is missing or out of place, `revise` says so.
-        return False
-    is_moved = url not in (row.webhook_url, operator_url)
-    db.session.commit()
-    if is_moved:
-        check_address(url, "webhook_url", exempt=False)
-    elif given := [name for name in _CREDENTIALS if sent.get(name)]:
-        check_address(url, given[0], exempt=False)  # A partner's credentials never go to a private address.
-    return is_moved and origin_of(url) == row.snapshot.operator_origin and not is_public(url)
 
 
 def _withhold_operators_credentials(revision: Revision, is_withheld: bool) -> None:
@@ -124,14 +109,14 @@ def change_endpoint(
     row = get_subscription(subscription_id)
     check_partners_type(row.snapshot, sent)
     sent = move_token_to_options(row.snapshot, sent)
-    checked_version_id, operator_url = row.version_id, row.snapshot.operator_url
-    is_internal_path = _check_url(row, operator_url, sent)
-    check_token_url(fields.auth, subscription_id)
+    checked_version_id, old = row.version_id, salvage(row)
+    db.session.commit()
+    check_partners_addresses(old, sent)
+    is_internal_path = bool(sent.get("webhook_url")) and is_other_internal_path(old.snapshot, sent["webhook_url"])
     partner = get_partner(row.partner_id, lock=True) if row.partner_id else None
     row = get_subscription(subscription_id, lock=True)
     if row.version_id != checked_version_id:
         raise Conflict(Phrase("changed_just_now"))
-    old = salvage(row)
     check_choices(old.snapshot, sent, partner.grant if partner else None)
     new = revise(old.snapshot, old.credentials, sent, Actor.PORTAL)
     if partner and sent.keys() & {"events", "franchise_id"}:
@@ -141,8 +126,8 @@ def change_endpoint(
         _withhold_operators_credentials(new, is_internal_path)
     if is_form and is_by_partner:
         ask_for_credentials(old.snapshot, new, new.snapshot.partner_header_names)
-    shares_url = row.partner_id is None and url != operator_url and _is_url_taken(row, url)
+    shares_url = row.partner_id is None and url != old.snapshot.operator_url and _is_url_taken(row, url)
     saved = subscriptions.save_change(row, new, sent, Actor.PORTAL, shares_url=shares_url)
     if fields.retarget:
         subscriptions.retarget_subscription(subscription_id, Actor.PORTAL)
-    return saved
+    return replace(saved, warnings=[*saved.warnings, *warn_of_choices(old.snapshot, new.snapshot)])

@@ -26,6 +26,8 @@ from app.foundation.ids import Kind
 from app.foundation.paging import Input
 from app.foundation.phrases import Phrase
 from app.workflows.intake.requests import accept
+from app.workflows.management.addresses import check_admins_credentials_stay
+from app.workflows.management.versions import salvage
 
 
 class TestEvent(Input):
@@ -65,7 +67,11 @@ def send_callback(fields: CallbackInput, data: bytes, traceparent: str | None, c
     grant = current_grant(subscription)
     if grant and grant.hides_data and not isinstance(fields.data, dict):
         raise Invalid(Phrase("callback_cannot_be_hidden"), "data")
-    source = Source.INTEGRATOR if fields.notify_url and caller.is_integrator else Source.HTTP
+    source = Source.HTTP
+    if fields.notify_url and caller.is_integrator:
+        source, settings = Source.INTEGRATOR, salvage(subscription)
+        db.session.commit()
+        check_admins_credentials_stay(settings, fields.notify_url, "notify_url")
     return _send(subscription, fields.incoming(data, source, traceparent))
 
 
