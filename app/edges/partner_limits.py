@@ -12,8 +12,11 @@ from weakref import WeakValueDictionary
 
 from flask import current_app, g, request
 
+from app.edges.admission import giving_way
 from app.edges.counters import count
+from app.edges.rights import current_caller, right_needed
 from app.errors import TooManyRequests
+from app.foundation.database import db
 from app.foundation.phrases import Phrase
 from app.foundation.settings import get_settings
 
@@ -42,6 +45,8 @@ _PARTNER_SHARES = {
     Cost.PULL: 10,
 }
 """How many requests of each kind a partner may make in a minute, as multiples of PARTNER_RATE_LIMIT."""
+_COUNTING_SHARE = 0.02
+"""How often a partner's pages may count missed events, which can take half a second."""
 _MAX_AT_ONCE = 4
 _MAX_WAIT_SECONDS = 5
 
@@ -59,6 +64,9 @@ def costs(cost: Cost, *, to_post: Cost | None = None) -> Callable[[View], View]:
 
 
 def _cost_of_request() -> Cost:
+    """A request that its caller has no right to make costs only a read, so a read-only key uses up nothing else."""
+    if not current_caller().may(right_needed(request.endpoint, request.method)):
+        return Cost.READ
     view = current_app.view_functions.get(request.endpoint or "")
     to_read, to_change = getattr(view, "costs", (Cost.READ, Cost.CHANGE))
     return to_read if request.method in ("GET", "HEAD", "OPTIONS") else to_change
@@ -70,25 +78,40 @@ def _count(code: str, name: object, limit: int) -> None:
 
 
 def limit_request(credential_id: str, account_id: int) -> None:
-    """Count the current request, or raise TooManyRequests.
+    """Count the current request and wait for its turn, or raise TooManyRequests.
 
     `credential_id` is the id of the key or link. `account_id` is the number of its partner, or of its subscription if
     that has no partner.
     """
     cost, own_limit = _cost_of_request(), get_settings().partner_rate_limit
-    if cost != Cost.PULL:  # One puller may need the partner's whole rate to drain a backlog.
+    # One puller may need the partner's whole rate to drain a backlog. A pull may wait long, and does no work meanwhile.
+    if cost != Cost.PULL:
         _count("too_many_requests", credential_id, own_limit)
     _count(f"too_many_{cost}_requests", account_id, math.ceil(own_limit * _PARTNER_SHARES[cost]))
+    if cost != Cost.PULL:
+        _take_slot(account_id)
+    g.account_id = account_id
 
 
-def take_slot(account_id: int) -> None:
-    """Make a partner's burst of calls wait here, before it can fill the slots that admission has for everybody."""
-    if _cost_of_request() == Cost.PULL:  # A pull may wait long for an event, and does no work meanwhile.
-        return
+def may_count_now() -> bool:
+    """Whether the current page may count events. Past a partner's limit, it says what it knows without the number."""
+    if "account_id" not in g:  # The console has no limit.
+        return True
+    limit = math.ceil(get_settings().partner_rate_limit * _COUNTING_SHARE)
+    return not count("partners", "counting", str(g.account_id), limit=limit)
+
+
+def _take_slot(account_id: int) -> None:
+    """Make a partner's burst wait here, where it holds none of admission's slots and no connection to the database."""
     slots = _slots.setdefault(account_id, threading.Semaphore(_MAX_AT_ONCE))
-    if not slots.acquire(timeout=_MAX_WAIT_SECONDS):
-        raise TooManyRequests(Phrase("too_many_at_once", limit=_MAX_AT_ONCE), retry_after=1)
-    g.partner_slots = slots
+    if slots.acquire(blocking=False):
+        g.partner_slots = slots
+        return
+    db.session.commit()
+    with giving_way():
+        if not slots.acquire(timeout=_MAX_WAIT_SECONDS):
+            raise TooManyRequests(Phrase("too_many_at_once", limit=_MAX_AT_ONCE), retry_after=1)
+        g.partner_slots = slots
 
 
 def release_slot(_error: BaseException | None) -> None:

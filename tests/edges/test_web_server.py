@@ -12,6 +12,7 @@ import pytest
 import requests
 
 from app.foundation.runtime import allow_open_files
+from tests.support.partner_api import PartnerClient
 from tests.support.site import SUBSCRIPTIONS
 
 EVENTS = "/internal/events"
@@ -70,6 +71,17 @@ def test_others_are_served_while_a_thousand_clients_stall(web):
         assert web.request("GET", "/portal/").status_code == 401
 
 
+def test_others_are_served_between_the_requests_that_one_client_sends_at_once(web):
+    probe, count = b"GET /healthz HTTP/1.1\r\n\r\n", 5000
+    with begin(web, probe * count) as eager:
+        received = eager.recv(1)
+        with begin(web, probe) as other:
+            assert answer_on(other).status == 200
+        while select.select([eager], [], [], 0)[0]:
+            received += eager.recv(MOST_BYTES)
+    assert received.count(b"200 OK") < count
+
+
 def test_a_body_that_does_not_come_in_time_is_answered_408_and_its_connection_closed(new_site):
     site = new_site("web", WEB_BODY_TIMEOUT_SECONDS="0.5")
     with begin(site, head(site, EVENTS, 100) + b"{") as connection:
@@ -96,6 +108,19 @@ def test_a_body_past_the_limit_is_answered_413_however_it_is_framed(web, is_chun
     response = web.http.post(web.url + EVENTS, data=chunks if is_chunked else body, timeout=60)
     assert response.status_code == status
     assert status == 202 or str(MOST_BYTES) in response.json()["detail"]
+
+
+def test_the_public_side_cannot_take_the_memory_that_publishers_need(web):
+    client = PartnerClient(web, web.add_partner())
+    for path, limit in (("/partner-api/endpoints", 1_048_576), ("/partner-api/endpoints/sub_1/pull", 65_536)):
+        response = web.http.post(web.url + path, data=b" " * (limit + 1), headers=client.headers, timeout=60)
+        assert (response.status_code, response.json()["params"]) == (413, {"limit": limit})
+    with ExitStack() as stalled:
+        almost_all = head(web, "/portal/lnk_1/sign-out", 1_048_576) + b" " * 1_048_575
+        refused, _, _ = select.select([stalled.enter_context(begin(web, almost_all)) for _ in range(9)], [], [], 50)
+        refusal = answer_on(refused[0])
+        assert (refusal.status, b"Hooklane has" in refusal.read()) == (503, False)
+        web.post(f"{EVENTS}/batch", {"events": [EVENT | {"data": "x" * 100_000}] * 11}, expect=202)
 
 
 def test_large_bodies_that_stall_cannot_fill_the_memory(web):

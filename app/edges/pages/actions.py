@@ -16,6 +16,7 @@ from app.domain.subscriptions.status import SubscriptionStatus, why_off
 from app.edges.pages.areas import done
 from app.edges.pages.forms import Form, read_posted, say
 from app.edges.pages.questions import Question, is_confirmed
+from app.edges.partner_limits import may_count_now
 from app.edges.presenting.times import local_time
 from app.edges.rights import current_caller
 from app.foundation.fields import validate
@@ -156,7 +157,9 @@ def switch(change: Callable[[SubscriptionChange], Subscription], onward: str) ->
 
 def find_missed(row: Subscription) -> gaps.MissedEvents | None:
     """A live refresh leaves the reminder as it is, because counting may take a while."""
-    return None if request.headers.get("X-Live") else gaps.find_missed_events(row, current_caller().actor)
+    if request.headers.get("X-Live"):
+        return None
+    return gaps.find_missed_events(row, current_caller().actor, may_count_now)
 
 
 class _SeenGap(Input):

@@ -6,7 +6,7 @@ from werkzeug.exceptions import Unauthorized
 
 from app.domain.access.rights import Actor, Caller, Right
 from app.domain.subscriptions.models import Subscription
-from app.edges.partner_limits import limit_request, take_slot
+from app.edges.partner_limits import limit_request
 from app.edges.rights import act_as, right_needed
 from app.errors import Forbidden
 from app.foundation.ids import Kind
@@ -41,10 +41,9 @@ def check_key() -> None:
     holder = recognize_key()
     act_as(holder.caller)
     g.owner = holder.owner
+    limit_request(str(holder.caller.name), holder.account_id)
     if request.endpoint is not None and not holder.caller.may(right):
         raise Forbidden(Phrase("key_is_read_only"))
-    limit_request(str(holder.caller.name), holder.account_id)
-    take_slot(holder.account_id)
 
 
 def current_owner() -> Owner:

@@ -39,14 +39,15 @@ class LinkConverter(BaseConverter):
     regex = LINK_PATTERN
 
 
-def _act_by(link: PortalLink) -> None:
+def act_by(link: PortalLink) -> None:
+    """Raises TooManyRequests if the link or its partner is past a limit."""
     g.link, g.scope["link"] = link, Kind.PORTAL_LINK.show(link.id)
     act_as(caller_with_link(link))
     fix_language(link.locale)
-    if link.read_only and right_needed(request.endpoint, request.method) == Right.USE_PORTAL:
-        raise Forbidden(Phrase("link_is_read_only"))
     partner_id = link.partner_id or get_subscription(link.subscription_id or 0).partner_id
     limit_request(g.scope["link"], partner_id or link.subscription_id or 0)
+    if link.read_only and right_needed(request.endpoint, request.method) == Right.USE_PORTAL:
+        raise Forbidden(Phrase("link_is_read_only"))
 
 
 def _admit() -> ResponseReturnValue | None:
@@ -62,7 +63,7 @@ def _admit() -> ResponseReturnValue | None:
     links = open_links_by_id([number])
     if not links:
         return endings.refuse_ended(find_link(number))
-    _act_by(links[0])
+    act_by(links[0])
     return None
 
 

@@ -11,15 +11,14 @@ from app.domain.subscriptions.models import PortalLink
 from app.edges.pages.security import IS_FRAMED
 from app.edges.pages.sign_ins import try_link
 from app.edges.portal import endings, visits
-from app.edges.portal.access import blueprint, link_route
+from app.edges.portal.access import act_by, blueprint, link_route
 from app.edges.rights import needs
 from app.foundation import vault
-from app.foundation.ids import Kind
-from app.workflows.management.portal_links import enter_by_token, find_link_by_token
+from app.workflows.management.portal_links import find_link_by_token, find_open_link, note_entry
 
 
 def _start_session(link: PortalLink) -> None:
-    session["link"] = g.scope["link"] = Kind.PORTAL_LINK.show(link.id)
+    session["link"] = g.scope["link"]
     # The CSRF secret follows from the link, so entering again in another tab does not spoil the forms of this one.
     session["csrf_token"] = hmac.digest(vault.derive_key("portal forms"), link.token_hash, "sha256").hex()[:32]
     if request.headers.get("Sec-Fetch-Dest") == "iframe" and request.headers.get("Sec-Fetch-Site") == "cross-site":
@@ -31,7 +30,9 @@ def _start_session(link: PortalLink) -> None:
 def enter() -> ResponseReturnValue:
     """Exchange the token for a cookie, which takes the token out of the address bar."""
     token = request.args.get("token", "")
-    if link := enter_by_token(token):
+    if link := find_open_link(token):
+        act_by(link)
+        note_entry(link)
         _start_session(link)
         return redirect(visits.remember(link) or url_for(".overview"), HTTPStatus.SEE_OTHER)
     ended = try_link(lambda: find_link_by_token(token))

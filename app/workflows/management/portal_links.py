@@ -9,7 +9,6 @@ from pydantic import BaseModel, BeforeValidator, Field, HttpUrl, UrlConstraints
 from sqlalchemy import ColumnElement, func, select, update
 
 from app.domain.access.audit import audit, audit_each
-from app.domain.access.authors import attribute_to
 from app.domain.access.rights import Actor, Caller, Right
 from app.domain.access.tokens import hash_token, new_token
 from app.domain.partners.models import Partner
@@ -137,14 +136,14 @@ def caller_with_link(link: PortalLink) -> Caller:
     return Caller(Actor.PORTAL, rights, link.user or Kind.PORTAL_LINK.show(link.id), has_had_hidden_fields(partner_id))
 
 
-def enter_by_token(token: str) -> PortalLink | None:
-    for link in _find_open(PortalLink.token_hash == hash_token(token)):
-        attribute_to(caller_with_link(link))
-        owner = Kind.PARTNER if link.partner_id else Kind.SUBSCRIPTION
-        audit("portal_link.signed_in", owner.show(link.partner_id or link.subscription_id or 0))
-        db.session.commit()
-        return link
-    return None
+def find_open_link(token: str) -> PortalLink | None:
+    return next(iter(_find_open(PortalLink.token_hash == hash_token(token))), None)
+
+
+def note_entry(link: PortalLink) -> None:
+    owner = Kind.PARTNER if link.partner_id else Kind.SUBSCRIPTION
+    audit("portal_link.signed_in", owner.show(link.partner_id or link.subscription_id or 0))
+    db.session.commit()
 
 
 def open_links_by_id(link_ids: Sequence[int]) -> Sequence[PortalLink]:

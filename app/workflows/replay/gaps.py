@@ -1,5 +1,6 @@
 """The events that a subscription missed while it was off. Pages remind of them until they are sent or dismissed."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -87,15 +88,20 @@ def _close_gap(subscription_id: int, until: datetime) -> None:
     db.session.commit()
 
 
-def find_missed_events(subscription: Subscription, actor: Actor) -> MissedEvents | None:
-    """Count what `actor` could still send. A gap with nothing left in it is closed, so that it is not read again."""
+def find_missed_events(subscription: Subscription, actor: Actor, may_count: Callable[[], bool]) -> MissedEvents | None:
+    """Count what `actor` could still send. A gap with nothing left in it is closed, so that it is not read again.
+
+    `may_count` is asked only if there is something to count.
+    """
     gap = _find_gap(subscription) if subscription.is_on else None
     if gap is None:
         return None
     replay = _find_replay_of(gap, subscription.id, actor)
     if replay is None:
         fields = NewReplay.model_construct(include=[Include.MISSING], since=gap.since, until=gap.until)
-        count = count_replay(subscription.id, fields, actor, seconds=_COUNTING_SECONDS)
+        count = (
+            count_replay(subscription.id, fields, actor, seconds=_COUNTING_SECONDS) if may_count() else ReplayCount()
+        )
         if count.missing or not count.is_whole:
             return MissedEvents(gap, count)
     if actor != Actor.PORTAL and (replay is None or replay.state == ReplayState.DONE):
