@@ -6,6 +6,7 @@ from pydantic import BaseModel, Field
 
 from app.edges.pages.forms import Form
 from app.foundation.fields import ONE_WORD, validate
+from app.foundation.labels import USUAL_VOCABULARY
 from tests.support.site import SUBSCRIPTIONS
 
 
@@ -45,7 +46,8 @@ class Typed(BaseModel):
         ("word", "a b", "This must be ASCII letters, digits and punctuation, without spaces."),
     ],
 )
-def test_a_form_words_a_fault_as_a_sentence_about_its_field(name, text, words):
+def test_a_form_words_a_fault_as_a_sentence_about_its_field(monkeypatch, name, text, words):
+    monkeypatch.setattr("app.edges.pages.forms.current_vocabulary", lambda: USUAL_VOCABULARY)
     form = Form({name: text})
     with Flask(__name__).app_context(), form.catching():
         validate(Typed, form.values)

@@ -43,7 +43,7 @@ ShownDestination = Annotated[dict[str, Any], WithJsonSchema({"oneOf": [*map(_sch
 DestinationInput = Annotated[ShownDestination, BeforeValidator(_read_destination)]
 
 
-class Batch(Input):
+class BatchLimits(Input):
     max_events: int = Field(default=100, ge=1, le=1000, title=translatable("Most events"))
     max_bytes: int = Field(default=2**20, ge=256, le=16 * 2**20, title=translatable("Most bytes"))
     max_wait_seconds: Annotated[float, AfterValidator(lambda wait: int(wait) if wait.is_integer() else wait)] = Field(
@@ -59,4 +59,4 @@ def _as_stored(batch: BaseModel | None) -> dict[str, Any] | None:
     return None if batch is None else dict(batch)
 
 
-BatchInput = Annotated[Batch | None, BlankIsNone, AfterValidator(_as_stored)]
+BatchInput = Annotated[BatchLimits | None, BlankIsNone, AfterValidator(_as_stored)]

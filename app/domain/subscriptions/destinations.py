@@ -6,7 +6,7 @@ import msgspec
 from pydantic import ValidationError
 
 from app.domain.subscriptions.credentials import MASK, Bound, Credentials
-from app.domain.subscriptions.destination_inputs import Batch
+from app.domain.subscriptions.destination_inputs import BatchLimits
 from app.domain.subscriptions.snapshot import BLANK, FIELDS, Snapshot
 from app.errors import Forbidden, Invalid
 from app.foundation.content import PrivateUrl
@@ -96,7 +96,7 @@ def _revise_batch(kind: Destination, snapshot: Snapshot, sent: dict[str, Any]) -
             raise Invalid(Phrase("type_has_no_batches", type=kind.name), "batch")
         return None
     if kind.batching is Batching.ALWAYS:
-        return snapshot.batch or dict(Batch())
+        return snapshot.batch or dict(BatchLimits())
     # The batches of a type that always has them say nothing of what a webhook's receiver can read.
     is_inherited = "batch" not in sent and snapshot.destination_type.batching is Batching.ALWAYS
     batch = None if is_inherited else snapshot.batch

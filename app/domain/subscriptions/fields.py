@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field
 from app.domain.events.inputs import Url
 from app.domain.subscriptions.auth_inputs import Auth, Tls
 from app.domain.subscriptions.declaration import Control, Editor, FormSection, Setting
-from app.domain.subscriptions.destination_inputs import Batch, BatchInput, DestinationInput, ShownDestination
+from app.domain.subscriptions.destination_inputs import BatchInput, BatchLimits, DestinationInput, ShownDestination
 from app.domain.subscriptions.metadata import METADATA_DESCRIPTION, Metadata
 from app.domain.subscriptions.success_inputs import SuccessCondition, SuccessStatuses
 from app.domain.subscriptions.values import Email, Entries, Expression, Headers, ProtocolName, Rate
@@ -71,7 +71,7 @@ class Fields(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
         Setting(
             BatchInput,
             is_kept_by_delivery=True,
-            shown_as=Batch | None,
+            shown_as=BatchLimits | None,
             description="Sends several events at once. Null sends each by itself.",
         ),
     ] = None

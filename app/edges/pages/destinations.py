@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from flask.typing import ResponseReturnValue
 from pydantic import BaseModel
 
-from app.domain.subscriptions.destination_inputs import Batch
+from app.domain.subscriptions.destination_inputs import BatchLimits
 from app.domain.subscriptions.snapshot import FIELDS, Snapshot
 from app.edges.pages.forms import Form
 from app.wire.destinations import DESTINATIONS, WEBHOOK
@@ -51,7 +51,7 @@ def _options_of(kind: Destination) -> list[Member]:
     ]
 
 
-_BATCH_MEMBERS = _members_of(Batch, "batch")
+_BATCH_MEMBERS = _members_of(BatchLimits, "batch")
 _OPTIONS = {kind: _options_of(kind) for kind in sorted(DESTINATIONS.values(), key=lambda kind: kind is not WEBHOOK)}
 
 

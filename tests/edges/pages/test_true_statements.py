@@ -58,7 +58,7 @@ def test_the_overview_and_the_reports_agree_after_resends_and_days_are_labelled(
         page.get_by_label("Password").fill(site.settings["CONSOLE_PASSWORD"])
         page.keyboard.press("Enter")
         expect(page.locator(".key").first).to_have_text("Delivered 7")
-        expect(main(page)).to_contain_text("Days are in UTC.")
+        expect(main(page)).to_contain_text("30 days, UTC")
         follow(page, "Reports")
         expect(page.locator("tfoot td").nth(3)).to_have_text("7")
 

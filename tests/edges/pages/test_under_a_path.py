@@ -94,7 +94,6 @@ def test_an_operator_follows_an_email_into_the_console_and_on_to_the_docs_and_fl
 
     follow(page, "API docs")
     page.get_by_text("The process is up.").click()
-    press(page, "Try it out")
     with page.expect_response(f"{site.public}/healthz") as tried:
         press(page, "Execute")
     assert tried.value.ok

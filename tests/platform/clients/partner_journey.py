@@ -31,7 +31,7 @@ def wait_for_attempt(delivery_id, number):
 
 
 code = list_event_types.sync(client=client).data[0].code
-made = create_endpoint.sync(client=client, body=NewEndpoint("Live", broken_url, [code]))
+made = create_endpoint.sync(client=client, body=NewEndpoint("Live", [code], webhook_url=broken_url))
 sent = send_test_event.sync(made.id, client=client, body=TestEvent(event_type=code))
 assert wait_for_attempt(sent.id, 1).attempts[0].response.status == 500
 assert [found.id for found in list_deliveries.sync(client=client, state=State.RETRYING).data] == [sent.id]
