@@ -1,9 +1,12 @@
 """Alerts: stored, emailed through a real SMTP server, and sent as events."""
 
+import json
+import re
 from contextlib import closing
 
 import pytest
 
+from app.foundation.ids import Kind
 from tests.conftest import QUICK
 from tests.support.mail import MailServer
 from tests.support.site import SUBSCRIPTIONS
@@ -159,3 +162,32 @@ def test_the_email_to_a_partner_with_hidden_fields_quotes_no_reply(site, mail, n
     (to_partner,) = wait_for(lambda: mail.to("hiding@example.com", "HTTP 302"))
     assert "15550104242" not in to_partner.get_content()
     assert wait_for(lambda: mail.to("ops@example.com", "15550104242"))
+
+
+@pytest.mark.parametrize(
+    ("locale", "subject", "error", "date"),
+    [
+        ("ru", "Bakery: 1 недоставленное сообщение", "Последняя ошибка: HTTP 500. Найдите", "31 января 2026"),
+        ("zh", "Bakery 有 1 条死信", "最近的错误：HTTP 500。请在", "2026年1月31日"),
+    ],
+)
+def test_a_partner_is_emailed_in_its_language(site, mail, new_receiver, locale, subject, error, date):
+    address, failing = f"{locale}@example.com", new_receiver(500)
+    partner = site.add_partner(contact_email=address, locale=locale)
+    scope = {"partner_id": partner["id"], "franchise_id": partner["franchise_ids"][0]}
+    endpoint = site.subscribe(failing, subscriber_name="Bakery", max_attempts=1, **scope)
+    site.publish(endpoint)
+    (message,) = wait_for(lambda: mail.to(address))
+    assert message["Subject"] == f"[Hooklane] {subject}"
+    assert error in message.get_content()
+    words = re.findall(r"[A-Za-z]{2,}", message.get_content().replace(failing.url, "").replace(endpoint["id"], ""))
+    assert set(words) == {"Bakery", "URL", "HTTP"}
+    assert "Last error: HTTP 500" in wait_for(lambda: mail.to("ops@example.com", failing.url))[0].get_content()
+
+    expiry = {"field": "client_certificate", "subject": "CN=bakery", "expires_at": "2026-01-31T09:30:00Z"}
+    site.sql(
+        "INSERT INTO webhook_alerts (kind, subject, subscription_id, subscriber_name, count, last_error) "
+        f"VALUES ('certificate_expiring', '{locale}', {Kind.SUBSCRIPTION.require(endpoint['id'])}, 'Bakery', 1, "
+        f"'{json.dumps({'code': 'certificate_expires', 'params': expiry})}')"
+    )
+    assert date in wait_for(lambda: mail.to(address, "CN=bakery"))[0].get_content()
