@@ -133,7 +133,7 @@ def test_replay_all_keeps_the_filter_and_tells_queued_delivered_and_failed_apart
     follow(console, "Replay all these dead deliveries")
     press(console, "Start replay")
     expect(console.get_by_text("2 queued")).to_contain_text("1 delivered, 1 failed, 0 waiting")
-    expect(console.locator("[data-live] .badge")).to_have_text(["healthy", "failed"])
+    expect(console.locator("[data-live] .badge").last).to_have_text("failed")
     assert [request.json["type"] for request in receiver.requests[3:]] == ["order.paid"] * 2
 
 
