@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from tests.edges.pages.browsing import press, said, select_all
+from tests.edges.pages.browsing import badge, press, said, select_all
 from tests.support.site import SUBSCRIPTIONS, path_of, unique
 
 pytestmark = pytest.mark.in_process
@@ -70,6 +70,24 @@ def test_a_selection_stays_whole_while_rows_arrive(site, console):
     console.get_by_role("dialog").get_by_role("button", name="End selected").click()
     expect(said(console)).to_contain_text("49 deliveries")
     assert {row["event_id"] for row in site.deliveries(subscription, state="ended")} == set(selected[:-1])
+
+
+def test_a_partners_page_and_the_portals_banner_show_a_switch_that_was_made_elsewhere(site, console):
+    partner = site.add_partner()
+    subscription = site.subscribe(URL, partner_id=partner["id"], franchise_id="*")
+    console.clock.install()
+    console.goto(site.act(subscription, "portal-link", {})["url"])
+    site.change(subscription, is_active=False)
+    refresh(console)
+    expect(console.get_by_text("Your subscription is switched off.")).to_be_visible()
+
+    console.goto(f"/console/partners/{partner['id']}")
+    expect(badge(console, "suspended")).to_have_count(0)
+    site.change(partner, is_suspended=True)
+    refresh(console)
+    expect(badge(console.locator(".page-heading"), "suspended")).to_be_visible()
+    expect(badge(console.get_by_role("table"), "suspended")).to_be_visible()
+    expect(console.get_by_role("button", name="Lift suspension")).to_be_visible()
 
 
 def test_the_overview_is_marked_as_stale_while_the_server_is_away(browser, new_site):
