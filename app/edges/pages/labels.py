@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from flask_babel import gettext, pgettext
+
 from app.domain.events.models import Reason
 from app.edges.pages.durations import show_waits
 from app.edges.pages.formatting import plain
@@ -30,4 +32,8 @@ def field_value(value: Any, name: str = "") -> str:
     if not value or not isinstance(value, dict) or name in _KEYED_BY_USERS:
         return plain(value)
     members = {member: item for member, item in value.items() if item is not None}
-    return "; ".join(f"{field_label(member)}: {field_value(item, member)}" for member, item in members.items())
+    pairs = (
+        gettext("%(label)s: %(value)s", label=field_label(member), value=field_value(item, member))
+        for member, item in members.items()
+    )
+    return str(pgettext("between fields", "; ").join(pairs))
