@@ -28,7 +28,7 @@ addEventListener("change", reflectChoices);
 addEventListener("pageshow", reflectChoices);
 reflectChoices();
 
-one("[aria-invalid], .picker.is-invalid [data-narrows]")?.focus();
+one("[aria-invalid]")?.focus();
 
 // Reloading a page that shows a new secret must not make another.
 const shownOnce = one("[data-reload-as]");
