@@ -74,9 +74,10 @@ def test_the_guide_to_testing_in_ci_ends_with_a_delivered_webhook(tmp_path_facto
     assert "verified" in run_shell(commands, tmp_path_factory.mktemp("ci"), child_environment({}))
 
 
-def test_the_guide_to_staging_brings_its_event_types_and_no_partner_to_production(site, new_site):
+def test_the_guide_to_staging_brings_its_event_types_and_no_partner_to_production(new_site):
     export, apply = blocks("how-to/staging.md", "sh")
-    code, production = site.post("/internal/event-types", {"code": unique("staged")})["code"], new_site()
+    site, production = new_site("web"), new_site()
+    code = site.post("/internal/event-types", {"code": unique("staged")})["code"]
     site.add_partner()
     run_shell([export], production.folder, site.env())
     run_shell([apply], production.folder, production.env())

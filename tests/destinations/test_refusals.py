@@ -192,10 +192,11 @@ def test_a_broker_that_the_cluster_names_must_pass_the_guard_too(site, new_inbox
 
 
 @pytest.mark.parametrize("kind", [KafkaInbox, S3Inbox])
-def test_a_kept_connection_that_was_cut_costs_no_attempt(site, new_inbox, kind):
+def test_a_kept_connection_that_was_cut_is_a_logged_attempt_and_no_hidden_repeat(site, new_inbox, kind):
     inbox = new_inbox(kind)
-    subscription = inbox.subscribe(site, max_attempts=1)
+    subscription = inbox.subscribe(site, retry_backoff=["0.1s"])
     site.delivery(site.publish(subscription), state="delivered")
     inbox.gate.forget_connections()
-    assert site.delivery(site.publish(subscription), attempt_number=1)["state"] == "delivered"
+    attempts = site.delivery(site.publish(subscription), state="delivered")["attempts"]
+    assert (attempts[0]["error_kind"], attempts[-1]["error_kind"]) == ("connect", None)
     assert len(inbox.wait(2)) == 2

@@ -22,8 +22,8 @@ TEXT = "Order {ordering_key} is paid: {data.total}"
 def new_chat(site, new_receiver):
     """Gives a subscription by a pasted URL, and its service."""
 
-    def make(protocol, options=None, url_of=chats.pasted_url, **fields):
-        service = new_receiver(chats.ANSWERS[protocol])
+    def make(protocol, options=None, url_of=chats.pasted_url, host="127.0.0.1", **fields):
+        service = new_receiver(chats.ANSWERS[protocol], host=host)
         options = (
             {"text": TEXT} | ({"sign_secret": chats.SIGN_SECRET} if protocol == "dingtalk" else {}) | (options or {})
         )
@@ -123,7 +123,7 @@ def test_a_chat_is_paced_at_its_services_rate_without_being_told(site, new_chat)
 
 
 def test_a_token_goes_only_to_the_origin_that_it_was_set_for(site, new_chat, new_receiver):
-    subscription, service = new_chat("telegram")
+    subscription, service = new_chat("telegram", host=PARTNERS_HOST)
     elsewhere, partner = new_receiver(host=PARTNERS_HOST), PartnerClient(site, subscription)
     for url in (elsewhere.url, f"{subscription['webhook_url']}?chat_id=42"):
         refusal = partner.call("PATCH", f"/endpoints/{subscription['id']}", {"webhook_url": url}, expect=422)

@@ -1,6 +1,7 @@
 """An erasure reaches every copy of a person's content, and leaves everybody else's."""
 
 import json
+import re
 import secrets
 from contextlib import closing
 from types import SimpleNamespace
@@ -269,7 +270,11 @@ def test_the_console_confirms_an_erasure_with_its_filter_and_a_sample(site):
     with closing(Visitor(f"{site.url}/console")) as admin:
         admin.sign_in(site.settings["CONSOLE_PASSWORD"])
         page = admin.post("/erasures", filter=f"data.customer == '{customer}'", **scope).text
-    assert f"<dd>data.customer == &#39;{customer}&#39;</dd>" in page
+        assert f"<dd>data.customer == &#39;{customer}&#39;</dd>" in page
+        if "Still counting" in page:
+            count = f"/erasures/{re.search('era_[0-9a-f]+', page)[0]}"
+            wait_for(lambda: "Still counting" not in admin.get(count).text)
+            page = admin.get(count).text
     assert (event_id in page, f"&lt;b&gt;{phone}" in page) == (True, True)
 
 

@@ -9,7 +9,7 @@ import time
 from collections import OrderedDict
 from collections.abc import Mapping
 from contextvars import ContextVar
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, cast
@@ -19,7 +19,7 @@ from gevent.threadpool import ThreadPool
 
 from app.foundation.phrases import Phrase
 from app.wire.destinations.outcomes import Failed
-from app.wire.outbound.client import Client, Reply
+from app.wire.outbound.client import Client
 from app.wire.outbound.failures import ErrorKind, Failure
 from app.wire.outbound.transport import Request
 
@@ -188,10 +188,6 @@ class Clients:
         if len(self._by_service) > _MAX_CLIENTS:
             self._by_service.popitem(last=False)
 
-    def _request(self, request: Request, call: Call) -> Reply:
-        spent = time.monotonic() - call.started_at
-        return self._http.request(request, seconds=call.seconds, written_at=call.written_at, spent=spent)
-
     def _send(self, request: "AWSPreparedRequest", **_: Any) -> "AWSResponse":
         from botocore.awsrequest import AWSResponse
         from urllib3 import HTTPResponse
@@ -204,9 +200,10 @@ class Clients:
         content = body if isinstance(body, bytes) else body.read()
         # Only the operator can choose these destinations, so WEBHOOK_ALLOWED_NETWORKS applies.
         ours = Request(request.method, request.url, headers, content, is_exempt=True)
-        reply = self._request(ours, call)
+        spent = time.monotonic() - call.started_at
+        reply = self._http.request(ours, seconds=call.seconds, written_at=call.written_at, spent=spent)
         if reply.was_lost_with_kept_connection:
-            reply = self._request(replace(ours, needs_new_connection=True), call)
+            raise Failed(Failure(ErrorKind.CONNECT, Phrase("aws_connection_closed")))
         if reply.failure:
             raise Failed(reply.failure)
         call.last_status = reply.status

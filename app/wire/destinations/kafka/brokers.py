@@ -7,9 +7,9 @@ that the guard has not seen, retry by itself, report most failures as a timeout,
 import math
 import re
 import socket
-import ssl
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 from weakref import WeakValueDictionary
@@ -21,7 +21,6 @@ from kafka.net.sasl.oauth import AbstractTokenProvider
 from kafka.protocol.broker_version_data import BrokerVersionData
 from kafka.protocol.metadata import ApiVersionsRequest
 from kafka.protocol.parser import KafkaProtocol
-from kafka.protocol.producer import ProduceRequest
 from kafka.protocol.sasl import SaslAuthenticateRequest, SaslHandshakeRequest
 
 from app.foundation.phrases import Phrase
@@ -124,7 +123,7 @@ class Broker(KeptSocket):
         if reply.session_lifetime_ms:
             self._usable_until = started_at + _SHARE_OF_SESSION_IN_USE * reply.session_lifetime_ms / 1000
 
-    def ask(self, request: Any, progress: Progress) -> Any:
+    def ask(self, request: Any, progress: Progress, *, carries_records: bool = False) -> Any:
         """Send one of kafka-python's requests, and return the reply."""
         try:
             if request.API_VERSION is None:
@@ -135,7 +134,7 @@ class Broker(KeptSocket):
         progress.phase = Phase.SENDING
         self.sock.sendall(self._protocol.send_bytes())
         progress.phase = Phase.WAITING
-        if isinstance(request, ProduceRequest):
+        if carries_records:
             progress.written_at.append(time.monotonic())
         while data := self.sock.recv(65_536):
             try:
@@ -153,31 +152,20 @@ class Brokers:
         self.pool: Pool[Broker] = Pool(per_origin=_MAX_IDLE_PER_BROKER, total=_MAX_IDLE)
         self._turns: WeakValueDictionary[tuple[Cluster, Origin], Semaphore] = WeakValueDictionary()
 
-    def ask(self, cluster: Cluster, address: tuple[str, int], request: Any, progress: Progress) -> Any:
-        """Return the broker's reply. If a kept connection closes without one, the request goes again on a new one."""
+    @contextmanager
+    def borrow(self, cluster: Cluster, address: tuple[str, int], progress: Progress) -> Iterator[Broker]:
+        """After any error the connection is closed, because a reply may still be on its way."""
         key = cluster, Origin("https" if cluster.uses_tls else "http", *address)
         broker = self.pool.take(key) or self._take_or_open(key, progress)
-        if broker.was_used:
-            with suppress(ConnectionError, ssl.SSLEOFError):
-                return self._ask_and_keep(broker, request, progress)
-            broker = self._open(*key, progress)
         try:
-            return self._ask_and_keep(broker, request, progress)
-        except ConnectionError:
-            if cluster.login:
-                raise
-            # A broker that wants a login tells its versions to anyone, and hangs up on the first real request.
-            raise Failed(_HUNG_UP) from None
-
-    def _ask_and_keep(self, broker: Broker, request: Any, progress: Progress) -> Any:
-        """After any error the connection is closed, because a reply may still be on its way."""
-        try:
-            reply = broker.ask(request, progress)
-        except BaseException:
+            yield broker
+        except BaseException as error:
             broker.close()
+            # A broker that wants a login tells its versions to anyone, and hangs up on the first real request.
+            if isinstance(error, ConnectionError) and not broker.was_used and not cluster.login:
+                raise Failed(_HUNG_UP) from None
             raise
         self.pool.keep(broker)
-        return reply
 
     def _take_or_open(self, key: tuple[Cluster, Origin], progress: Progress) -> Broker:
         """Connections to a broker are opened one at a time, so most sends of a burst find one that has come free."""

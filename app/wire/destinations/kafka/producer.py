@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 import gevent
@@ -204,7 +203,11 @@ class Producer:
         return reply
 
     def _ask(self, send: Send, address: _Address, request: Any, share: float = 1) -> Any:
-        reply = send.run(partial(self._brokers.ask, send.topic.cluster, address, request), share)
+        def exchange(progress: Progress) -> Any:
+            with self._brokers.borrow(send.topic.cluster, address, progress) as broker:
+                return broker.ask(request, progress, carries_records=isinstance(request, ProduceRequest))
+
+        reply = send.run(exchange, share)
         return _at_broker(reply, address) if isinstance(reply, Failure) else reply
 
     def _write(self, send: Send, leader: _Address | None, batches: dict[int, bytes]) -> dict[int, Written | Failure]:
