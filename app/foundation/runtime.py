@@ -4,13 +4,18 @@ import gc
 import resource
 import socket
 import sys
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from typing import TypeVar
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _HIGHEST_PRIORITY = 2
+_MIN_SLICE_SECONDS = 0.0002
+"""A send needs several passes of the event loop, and waits for one slice in each."""
+_MAX_SLICE_SECONDS = 0.001
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 10_000
 
 
@@ -22,6 +27,20 @@ def let_others_run() -> None:
     """Yield to gevent for one pass of its event loop, without sleeping. Without gevent, do nothing."""
     if is_under_gevent():
         sys.modules["gevent"].idle(_HIGHEST_PRIORITY)
+
+
+def in_slices(items: Iterable[Item]) -> Iterator[Item]:
+    """Yield the items, and let other greenlets run whenever producing and using them has taken a slice of time.
+
+    A slice grows to half of the time that the others took, so that the work still advances in a busy process.
+    """
+    slice_ends_at = time.monotonic() + _MIN_SLICE_SECONDS
+    for item in items:
+        yield item
+        if (paused_at := time.monotonic()) > slice_ends_at:
+            let_others_run()
+            now = time.monotonic()
+            slice_ends_at = now + min(max((now - paused_at) / 2, _MIN_SLICE_SECONDS), _MAX_SLICE_SECONDS)
 
 
 def in_a_thread(work: Callable[[], Result]) -> Result:

@@ -1,17 +1,19 @@
 """Removing content, and every copy or quote of it, in the caller's transaction."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from app.domain.deliveries.statements import TRANSITIONS
-from app.domain.events.key_hashes import current_hasher
+from app.domain.events.key_hashes import KeyHasher, current_hasher
 from app.domain.events.models import Reason
 from app.domain.lanes.statements import LANE_SQL
 from app.domain.subscriptions.signals import signal_change
+from app.foundation.database import db
 from app.foundation.phrases import Phrase
+from app.foundation.runtime import in_slices
 from app.foundation.statements import Runner, as_array, as_rows, read_statements, run_in_session
 from app.foundation.stored_phrases import as_parameter
 
@@ -38,8 +40,18 @@ class Erased:
     """The subjects of the alerts that may quote what was erased."""
 
 
+def _as_text_array(texts: Iterable[str | None]) -> str:
+    """One literal costs Python and PostgreSQL far less than a list. Times and hashes need no quoting in it."""
+    return f"{{{','.join(text or 'NULL' for text in texts)}}}"
+
+
 def _event_parameters(events: Sequence[EventKey]) -> dict[str, object]:
-    return {"times": [event.created_at for event in events], "ids": as_array(event.id for event in events)}
+    times = _as_text_array(event.created_at.isoformat() for event in in_slices(events))
+    return {"times": times, "ids": as_array(event.id for event in events)}
+
+
+def _hash_all(hasher: KeyHasher, keys: Iterable[str | None]) -> str:
+    return _as_text_array(key and hasher.hash(key) for key in in_slices(keys))
 
 
 def _positions_of(rows: Sequence[Any]) -> list[str]:
@@ -48,9 +60,11 @@ def _positions_of(rows: Sequence[Any]) -> list[str]:
 
 def lock_deliveries(events: Sequence[EventKey]) -> list[Any]:
     """Return the events' deliveries, which nobody else can change until the transaction ends."""
-    lanes = {row.subscription_id for row in run_in_session(_SQL["find_deliveries"], **_event_parameters(events))}
+    parameters = _event_parameters(events)
+    lanes = [row.subscription_id for row in run_in_session(_SQL["find_lanes"], **parameters)]
     run_in_session(TRANSITIONS["lock_lanes"], lanes=as_array(lanes))
-    return run_in_session(_SQL["find_deliveries"], **_event_parameters(events))
+    # An event may have many deliveries, so their rows are decoded in slices.
+    return list(in_slices(db.session.connection().exec_driver_sql(_SQL["find_deliveries"], parameters)))
 
 
 def is_waiting(delivery: Any) -> bool:
@@ -58,16 +72,16 @@ def is_waiting(delivery: Any) -> bool:
 
 
 def _erase_replies(run: Runner, deliveries: Sequence[Any], times: Sequence[datetime]) -> set[str]:
-    ids, period = as_array(row.id for row in deliveries), {"earliest": min(times), "latest": max(times)}
+    ids, period = as_array(row.id for row in in_slices(deliveries)), {"earliest": min(times), "latest": max(times)}
     quoted = {row.delivery_id for row in run(_SQL["erase_replies"], deliveries=ids, **period)}
-    return {str(row.subscription_id) for row in deliveries if row.id in quoted}
+    return {str(row.subscription_id) for row in deliveries if row.id in quoted} if quoted else set()
 
 
 def erase_events(events: Sequence[EventKey], deliveries: Sequence[Any]) -> Erased:
     """Erase the events, their replies and their rejected copies. `deliveries` come from `lock_deliveries`."""
     if not events:
         return Erased()
-    if waiting := [row for row in deliveries if is_waiting(row)]:
+    if waiting := [row for row in in_slices(deliveries) if is_waiting(row)]:
         lanes, ids = {row.subscription_id for row in waiting}, as_array(row.id for row in waiting)
         run_in_session(TRANSITIONS["end_deliveries"], lanes=as_array(lanes), ids=ids, reason=_REASON)
         for lane in lanes:
@@ -76,8 +90,8 @@ def erase_events(events: Sequence[EventKey], deliveries: Sequence[Any]) -> Erase
     hasher = current_hasher(run_in_session)
     rows = run_in_session(
         _SQL["erase_events"],
-        key_hashes=[event.ordering_key and hasher.hash(event.ordering_key) for event in events],
-        order_hashes=[event.order_id and hasher.hash(event.order_id) for event in events],
+        key_hashes=_hash_all(hasher, (event.ordering_key for event in events)),
+        order_hashes=_hash_all(hasher, (event.order_id for event in events)),
         **_event_parameters(events),
     )
     copies = erase_rejected(run_in_session, find_rejected_copies(run_in_session, [event.id for event in events]))

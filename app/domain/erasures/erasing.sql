@@ -4,9 +4,12 @@
 (accepted_at, event_id) IN (SELECT * FROM unnest(%(times)s::timestamptz[], %(ids)s::bigint[]))
 AND accepted_at = ANY (%(times)s::timestamptz[])
 
--- name: find_deliveries
+-- name: find_lanes
 -- The lock keeps replays from giving these events another delivery.
 SELECT pg_advisory_xact_lock(hashtext('webhook_cleanup'));
+SELECT DISTINCT subscription_id FROM webhook_deliveries WHERE {{is_of_the_events}}
+
+-- name: find_deliveries
 SELECT id, event_id, subscription_id, finished_at, retry_requested_at FROM webhook_deliveries WHERE {{is_of_the_events}}
 
 -- name: hashed_keys
@@ -42,6 +45,7 @@ WITH quoted AS (
             JOIN webhook_events e ON e.id = d.event_id AND e.created_at = a.accepted_at
             WHERE d.id = a.delivery_id AND d.accepted_at = a.accepted_at), request_url) END
     WHERE delivery_id = ANY (%(deliveries)s::bigint[]) AND accepted_at BETWEEN %(earliest)s AND %(latest)s
+      AND num_nonnulls(response_headers, response_body, error_quote, request_url) > 0
 ), history AS (
     UPDATE webhook_history
     SET response_headers = NULL, response_body = NULL, error_quote = NULL

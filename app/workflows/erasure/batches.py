@@ -12,6 +12,7 @@ from app.domain.events.models import OutboxEntry
 from app.foundation import queue
 from app.foundation.database import db
 from app.foundation.ids import Kind
+from app.foundation.runtime import in_slices
 from app.foundation.statements import run_in_session
 from app.workflows.erasure.choosing import copies_not_yet_counted, next_events, next_rejected
 from app.workflows.erasure.echoes import erase_echoes
@@ -92,12 +93,12 @@ def _run_event_batch(erasure: Erasure) -> bool:
     if erasure.dry_run:
         _count_matches(erasure, ids, copy_ids)
     elif ids:
-        events = [EventKey(row.created_at, row.id, row.ordering_key, row.order_id) for row in chosen.rows]
+        events = [EventKey(row.created_at, row.id, row.ordering_key, row.order_id) for row in in_slices(chosen.rows)]
         deliveries = lock_deliveries(events)
         _count_erased(erasure, erase_events(events, deliveries))
         db.session.commit()
         # The next delivery of each ordering key may go now.
-        wake_lanes({row.subscription_id for row in deliveries if is_waiting(row)})
+        wake_lanes({row.subscription_id for row in in_slices(deliveries) if is_waiting(row)})
     return True
 
 

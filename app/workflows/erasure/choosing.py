@@ -14,7 +14,7 @@ from app.domain.events.queries import is_of_franchise, is_of_order
 from app.domain.sources.routing import read_sources
 from app.domain.subscriptions.matching import Filters
 from app.foundation.database import db
-from app.foundation.runtime import let_others_run
+from app.foundation.runtime import in_slices
 from app.foundation.statements import run_alone, run_in_session
 from app.wire.protocols.envelope import Envelope
 from app.workflows.erasure.holdings import read_holdings
@@ -25,7 +25,6 @@ _MAX_SCANNED = 1000
 _MAX_ERASED = 250
 _MAX_BYTES_READ_AHEAD = 8192
 _MAX_CHOOSING_SECONDS = 0.5
-_YIELD_SECONDS = 0.001
 _ENVELOPE_COLUMNS = ("id", "type", "occurred_at", "franchise_id", "store_id", "ordering_key")
 
 
@@ -39,16 +38,11 @@ def _choose(rows: Sequence[Row[Any]], is_wanted: Callable[[Row[Any]], bool]) -> 
     """Examine the rows in order, until the batch is full or its time is up. Other greenlets run meanwhile."""
     db.session.commit()
     chosen, started_at = [], time.monotonic()
-    yielded_at = started_at
-    for count, row in enumerate(rows, 1):
+    for count, row in enumerate(in_slices(rows), 1):
         if is_wanted(row):
             chosen.append(row)
-        now = time.monotonic()
-        if len(chosen) == _MAX_ERASED or now - started_at > _MAX_CHOOSING_SECONDS:
+        if len(chosen) == _MAX_ERASED or time.monotonic() - started_at > _MAX_CHOOSING_SECONDS:
             return Chosen(chosen, rows[:count])
-        if now - yielded_at > _YIELD_SECONDS:
-            let_others_run()
-            yielded_at = time.monotonic()
     return Chosen(chosen, rows)
 
 
@@ -92,9 +86,9 @@ def next_events(erasure: Erasure) -> Chosen:
     if at := erasure.cursor_at:
         is_later = tuple_(Event.created_at, Event.id) > tuple_(literal(at), literal(erasure.cursor_id))
         statement = statement.where(Event.created_at >= at, is_later)
-    rows: Sequence[Any] = db.session.execute(
-        statement.order_by(Event.created_at, Event.id).limit(_rows_to_read(erasure))
-    ).all()
+    statement = statement.order_by(Event.created_at, Event.id).limit(_rows_to_read(erasure))
+    # The connection decodes each row as it is asked for, where the session would decode them all at once.
+    rows: Sequence[Any] = list(in_slices(db.session.connection().execute(statement)))
     condition = erasure.filter
     return _choose(rows, lambda row: not condition or Filters(lambda: _read_envelope(row)).run(condition).passes)
 
