@@ -19,6 +19,7 @@ from tests.bench import (
     latency,
     live,
     neighbours,
+    processes,
     pulling,
     queues,
     storage,
@@ -40,6 +41,7 @@ _DRIVERS = {"svix": Svix, "outpost": Outpost, "convoy": Convoy}
 # They run in this order. The live ones count the whole machine's CPU, so they go before anything starts Kafka.
 _PARTS = {
     **{name: partial(live.compare, name) for name in live.WORKLOADS},
+    "processes": processes.measure,
     "ceiling": ceilings.measure,
     **{name: partial(throughput.compare, name) for name in throughput.COMPARED},
     "partners": throughput.spread_among_partners,
@@ -52,7 +54,8 @@ _PARTS = {
     "pullers": pulling.waiting,
     "kafka-50": partial(latency.compare, 50, with_baseline=True),
     "kafka-500": partial(latency.compare, 500, with_baseline=False),
-    **{name: partial(neighbours.compare, name) for name in neighbours.DISTURBANCES},
+    "hanging": neighbours.compare_hanging,
+    **{name: partial(neighbours.compare, name) for name in ("failing", "draining")},
     "flood": neighbours.flood,
     "snapshot": latency.under_a_snapshot,
     "storage": storage.compare,
@@ -109,13 +112,9 @@ def _read_options():
     return options
 
 
-def main():
-    options = _read_options()
-    if options.peers:
-        leave_the_network()
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
-    print(f"{os.cpu_count()} cores, {platform.platform()}, Python {platform.python_version()}", flush=True)
-    figures, failed = Figures(options.json), []
+def _run_parts(figures, options):
+    """Return the names of the parts that failed."""
+    failed = []
     with Ground() as ground:
         ground.set_up()
         for part in options.parts:
@@ -126,7 +125,20 @@ def main():
                 traceback.print_exc()
                 failed.append(part)
             print(f"{part} took {time.monotonic() - started_at:.0f} s", flush=True)
-    are_targets_met = figures.report(TARGETS)
+    return failed
+
+
+def main():
+    options = _read_options()
+    if options.peers:
+        leave_the_network()
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+    print(f"{os.cpu_count()} cores, {platform.platform()}, Python {platform.python_version()}", flush=True)
+    figures = Figures(options.json)
+    try:
+        failed = _run_parts(figures, options)
+    finally:  # An interrupted run still reports what it has measured.
+        are_targets_met = figures.report(TARGETS)
     for part in failed:
         print(f"FAILED {part}")
     return 0 if are_targets_met and not failed else 1

@@ -25,17 +25,17 @@ _SUBSCRIBE_BASELINE = """
 class Hooklane:
     """This checkout, or a release."""
 
-    def __init__(self, name=US, program=OUR_PROGRAM, web_workers=2):
-        self.name, self.program, self._web_workers = name, program, web_workers
+    def __init__(self, name=US, program=OUR_PROGRAM, web_workers=2, workers=WORKERS):
+        self.name, self.program, self._web_workers, self._workers = name, program, web_workers, workers
 
     def database_with(self, ground, franchises, **settings):
         return ground.database_with(franchises, self.program, **settings)
 
     def start(self, site):
-        return [process.pid for process in site.start(*["worker"] * WORKERS, "beat") + site.start("bridge")]
+        return [process.pid for process in site.start(*["worker"] * self._workers, "beat") + site.start("bridge")]
 
     def serve(self, site, _franchises):
-        site.start(f"web --workers {self._web_workers}", *["worker"] * WORKERS, "beat")
+        site.start(f"web --workers {self._web_workers}", *["worker"] * self._workers, "beat")
         return Api(site.url, {"X-Service-Token": site.settings["SERVICE_TOKEN"]}, self._request_for)
 
     def _request_for(self, order):

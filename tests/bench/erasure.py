@@ -1,10 +1,13 @@
-"""One erasure that reads a million events to erase one, and another that erases them all, beside live deliveries."""
+"""Live deliveries beside two erasures of a million stored events: one that only reads them, and one that erases them.
+
+Each erasure is stopped once enough deliveries are timed, so its time for the whole million is projected from its pace.
+"""
 
 import time
 
 from tests.bench.contenders import Hooklane
 from tests.bench.figures import US
-from tests.bench.meters import measure_steady
+from tests.bench.meters import summarize_waits, time_steadily
 from tests.support.backlogs import store_delivered
 
 UNDISTURBED = "erasure: undisturbed"
@@ -13,33 +16,34 @@ FILTERS = {"erasure of one": "data.number == `1000000001`", "erasure of all": "d
 
 _STORED = 1_000_000
 _RATE = 50
-_TIMED_EVENTS = 20 * _RATE
-_LONGEST_SECONDS = 1800
+_WARM_UP_EVENTS = 3 * _RATE
+_TIMED_EVENTS = 3000
+_STOP_ERASURE = "DELETE FROM webhook_erasures RETURNING events_scanned, events_erased, finished_at"
 
 
-def _erase(site, time_live_events, condition):
+def _time_beside_erasure(ground, site, topic, condition, events):
     started_at = time.monotonic()
-    path = f"/internal/erasures/{site.post('/internal/erasures', {'filter': condition})['id']}"
-    measured = time_live_events()
-    assert site.get(path)["state"] == "running", "it ended before the live deliveries were timed"
-    while site.get(path)["state"] == "running":
-        assert time.monotonic() - started_at < _LONGEST_SECONDS
-        time.sleep(1)
-    return measured | {"seconds": time.monotonic() - started_at, "erased": site.get(path)["events_erased"]}
+    site.post("/internal/erasures", {"filter": condition})
+    waits = time_steadily(ground, topic, _RATE, events)
+    (erasure,) = site.sql(_STOP_ERASURE)
+    assert erasure["finished_at"] is None, "the erasure ended before the live deliveries were timed"
+    return summarize_waits(waits) | {
+        "samples": len(waits),
+        "projected seconds for a million": (time.monotonic() - started_at) * _STORED / erasure["events_scanned"],
+        "erased": erasure["events_erased"],
+    }
 
 
 def measure(ground, figures, options):
+    """Half of the undisturbed samples are taken before each erasure. None follow the last, which leaves a vacuum."""
     database, topic = ground.database_with(ground.receivers.franchises(10)), ground.topic()
     store_delivered(database.url, options.scaled(_STORED))
+    events, undisturbed = options.scaled(_TIMED_EVENTS), []
     with ground.site(database, topic) as site:
         site.start("web")
-        pids = Hooklane().start(site)
-
-        def time_live_events():
-            waits = measure_steady(ground, pids, topic, _RATE, options.scaled(_TIMED_EVENTS))
-            return {name: waits[name] for name in ("median ms", "p99 ms")}
-
-        time_live_events()  # Warms up.
-        figures.add(UNDISTURBED, US, time_live_events())
+        Hooklane().start(site)
+        time_steadily(ground, topic, _RATE, _WARM_UP_EVENTS)
         for row, condition in FILTERS.items():
-            figures.add(row, US, _erase(site, time_live_events, condition))
+            undisturbed += time_steadily(ground, topic, _RATE, max(1, events // len(FILTERS)))
+            figures.add(row, US, _time_beside_erasure(ground, site, topic, condition, events))
+    figures.add(UNDISTURBED, US, summarize_waits(undisturbed) | {"samples": len(undisturbed)})

@@ -25,7 +25,13 @@ class Figures:
         for name, value in measured.items():
             self._values[row, contender, name].append(value)
         if self._path:
-            self._path.write_text(json.dumps([[*key, values] for key, values in self._values.items()]))
+            self._save()
+
+    def _save(self):
+        """The file is replaced in one step, so that an interruption cannot leave it half written."""
+        draft = self._path.with_name(f"{self._path.name}.draft")
+        draft.write_text(json.dumps([[*key, values] for key, values in self._values.items()]))
+        draft.replace(self._path)
 
     def report(self, targets):
         """Prints all, and returns whether every target that was measured is met."""

@@ -76,6 +76,10 @@ def stored_bytes(site):
     return site.sql("SELECT pg_database_size(current_database()) AS bytes")[0]["bytes"]
 
 
+def wal_position(site):
+    return site.sql("SELECT (pg_current_wal_lsn() - '0/0')::bigint AS bytes")[0]["bytes"]
+
+
 # Arrivals
 
 
@@ -92,10 +96,14 @@ def arrivals(receivers, expected, every=0.25):
             yield tally
 
 
+def summarize_waits(waits_in_seconds):
+    waits = sorted(seconds * 1000 for seconds in waits_in_seconds)
+    return {"median ms": statistics.median(waits), "p99 ms": waits[len(waits) * 99 // 100], "most ms": waits[-1]}
+
+
 def read_waits(receivers):
     """From each event's sending to its arrival."""
-    waits = sorted(seconds * 1000 for seconds in receivers.ask("latencies"))
-    return {"median ms": statistics.median(waits), "p99 ms": waits[len(waits) * 99 // 100], "most ms": waits[-1]}
+    return summarize_waits(receivers.ask("latencies"))
 
 
 def measure_drain(ground, site, pids, expected):
@@ -112,14 +120,20 @@ def measure_drain(ground, site, pids, expected):
     return {"per second": rate, "cpu ms": sum(cpu.values()), **cpu, "worker MB": memory, "repeated": tally.repeated}
 
 
-def measure_steady(ground, pids, topic, rate, events):
-    """Produce to ten franchises in turn, `rate` events a second. "cpu ms" leaves Kafka's out."""
+def time_steadily(ground, topic, rate, events):
+    """Produce to ten franchises in turn, `rate` events a second, and return each event's wait in seconds."""
     ground.receivers.ask("reset")
-    meter = CpuMeter(own=pids, postgres=[ground.postgres.pid], redis=[ground.redis.pid], kafka=[ground.kafka.pid])
     ground.produce_steadily(topic, list(ground.receivers.franchises(10)), rate, events)
     list(arrivals(ground.receivers, events))
+    return ground.receivers.ask("latencies")
+
+
+def measure_steady(ground, pids, topic, rate, events):
+    """The waits of `time_steadily`, and each event's CPU. "cpu ms" leaves Kafka's out."""
+    meter = CpuMeter(own=pids, postgres=[ground.postgres.pid], redis=[ground.redis.pid], kafka=[ground.kafka.pid])
+    waits = time_steadily(ground, topic, rate, events)
     cpu = meter.ms_for_each(events)
-    return read_waits(ground.receivers) | {"cpu ms": sum(cpu.values()) - cpu["kafka ms"], **cpu}
+    return summarize_waits(waits) | {"cpu ms": sum(cpu.values()) - cpu["kafka ms"], **cpu}
 
 
 def check_work(ground, site, expected):

@@ -5,15 +5,17 @@ from typing import NamedTuple
 
 from tests.bench.contenders import Hooklane
 from tests.bench.figures import US
-from tests.bench.meters import STALL_SECONDS, arrivals, measure_steady, read_waits
+from tests.bench.meters import STALL_SECONDS, arrivals, read_waits, summarize_waits, time_steadily
 from tests.bench.orders import new_record
 from tests.support.backlogs import store_pending
 from tests.support.waiting import wait_for
 
 _RATE = 50
 _EVENTS = 20 * _RATE
+_EVENTS_OF_A_HANGING_TURN = 30 * _RATE
+"""A turn lasts for six timeouts of the hanging sends."""
 _WARM_UP_EVENTS = 6 * _RATE
-"""Longer than a timeout, so that hanging subscriptions are known for what they are."""
+"""Longer than a timeout, so that hanging subscriptions are known for what they are. `--scale` leaves it alone."""
 _FIRST_NEIGHBOUR_HOST = 10
 """The healthy subscribers have the hosts before it."""
 _COUNT_WAITING = """
@@ -54,29 +56,57 @@ def _database_beside(ground, neighbours, queued):
     return database
 
 
-def _run(ground, template, options):
+class _Turn(NamedTuple):
+    waits: list
+    seconds: float
+    neighbours_requests: int
+    backlog_left: int
+
+
+def _take_turn(ground, template, events):
     topic = ground.topic()
     with ground.site(template, topic) as site:
-        pids = Hooklane().start(site)
+        Hooklane().start(site)
         site.sweep()
-        measure_steady(ground, pids, topic, _RATE, options.scaled(_WARM_UP_EVENTS))
+        time_steadily(ground, topic, _RATE, _WARM_UP_EVENTS)
         started_at = time.monotonic()
-        measured = measure_steady(ground, pids, topic, _RATE, options.scaled(_EVENTS))
-        return {
-            "median ms": measured["median ms"],
-            "p99 ms": measured["p99 ms"],
-            "neighbours' requests per second": ground.receivers.ask("tally").untimed / (time.monotonic() - started_at),
-            "neighbours' backlog left": site.sql(_COUNT_WAITING)[0]["count"],
-        }
+        waits = time_steadily(ground, topic, _RATE, events)
+        seconds, requests = time.monotonic() - started_at, ground.receivers.ask("tally").untimed
+        return _Turn(waits, seconds, requests, site.sql(_COUNT_WAITING)[0]["count"])
 
 
-def compare(part, ground, figures, options):
+def _summarize(*turns):
+    waits, seconds = [wait for turn in turns for wait in turn.waits], sum(turn.seconds for turn in turns)
+    return summarize_waits(waits) | {
+        "samples": len(waits),
+        "neighbours' requests per second": sum(turn.neighbours_requests for turn in turns) / seconds,
+        "neighbours' backlog left": min(turn.backlog_left for turn in turns),
+    }
+
+
+def _templates_of(part, ground, options):
     templates = {f"{part}: undisturbed": ground.database_with(ground.receivers.franchises(10))}
     for row, neighbours in DISTURBANCES[part].items():
         templates[row] = _database_beside(ground, neighbours, options.scaled(neighbours.queued))
+    return templates
+
+
+def compare(part, ground, figures, options):
+    templates = _templates_of(part, ground, options)
     for _ in range(options.rounds):
         for row, template in templates.items():
-            figures.add(row, US, _run(ground, template, options))
+            figures.add(row, US, _summarize(_take_turn(ground, template, options.scaled(_EVENTS))))
+
+
+def compare_hanging(ground, figures, options):
+    """Each row has two turns, whatever `--rounds` says, and its p99 is taken over the samples of both.
+
+    The second turns run in reverse order, so that a machine which slows down or speeds up favours no row.
+    """
+    templates, events = _templates_of("hanging", ground, options), options.scaled(_EVENTS_OF_A_HANGING_TURN)
+    first_turns = {row: _take_turn(ground, template, events) for row, template in templates.items()}
+    for row, template in reversed(templates.items()):
+        figures.add(row, US, _summarize(first_turns[row], _take_turn(ground, template, events)))
 
 
 def _produce_flood(ground, topic, franchises, records):

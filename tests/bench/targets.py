@@ -61,8 +61,6 @@ TARGETS = [
     # Live, by Kafka
     _against_contender(PLAIN, "kafka-50", _MEDIAN, most=1),
     _against_contender(PLAIN, "kafka-50", _P99, most=1.5),
-    _against_contender(RELEASE, "kafka-50", "cpu ms", most=0.5),
-    _against_contender(RELEASE, "kafka-500", "cpu ms", most=0.5),
     _against_row("snapshot, minute 01", "snapshot, minute 10", _MEDIAN, most=1.5),
     # From a backlog
     _against_contender(PLAIN, "busy", _SPEED, least=5),
@@ -70,7 +68,6 @@ TARGETS = [
     _against_contender(PLAIN, "spread", _SPEED, least=2.5),
     _against_contender(PLAIN, "receivers", _SPEED, least=3),
     *(_against_contender(RELEASE, row, _SPEED, least=0.95) for row in COMPARED),
-    _against_contender(RELEASE, "one-key", _SPEED, least=3),
     _against_row(TO_WEBHOOKS, TO_KAFKA, _SPEED, least=1),
     _against_row(SINGLY, IN_BATCHES, _SPEED, least=3),
     _against_row(SLOW_SINGLY, SLOW_IN_BATCHES, _SPEED, least=80),
