@@ -5,7 +5,7 @@ import pytest
 from app.wire.destinations import DESTINATIONS
 from tests.support.names import Names
 from tests.support.partner_api import PartnerClient
-from tests.support.site import PARTNERS_HOST, SUBSCRIPTIONS, path_of, unique
+from tests.support.site import DELIVERIES, PARTNERS_HOST, SUBSCRIPTIONS, path_of, unique
 
 PRIVATE, PUBLIC = "http://127.0.0.1:9/", f"http://{PARTNERS_HOST}:9/"
 
@@ -83,6 +83,41 @@ def test_an_integrator_cannot_change_an_admins_kafka_destination(site, as_integr
     path = path_of(site.subscribe(None, destination=destination))
     for method, action in (("PATCH", ""), ("DELETE", ""), ("POST", "/retarget"), ("POST", "/rotate-secret")):
         site.call(method, path + action, {}, expect=403, **as_integrator)
+
+
+def test_an_integrator_cannot_operate_an_admins_destination_or_delete_its_partner(new_site):
+    site = new_site("web")
+    key, partner = {"headers": site.add_key("integrator")["headers"]}, site.add_partner()
+    own = {"partner_id": partner["id"], "franchise_id": partner["franchise_ids"][0]}
+    kafka = {"type": "kafka", "bootstrap_servers": "127.0.0.1:9", "topic": "orders"}
+    admins = site.subscribe(None, destination=kafka, **own)
+    path, delivery = path_of(admins), site.delivery(site.publish(admins))["id"]
+    body = {"include": ["dead"], "since": admins["created_at"]}
+    replay = site.act(admins, "replay", body)["id"]
+    requests = [
+        *(("POST", f"{path}/{action}", {}) for action in ("test", "portal-link")),
+        ("POST", f"{path}/replay", body),
+        ("POST", f"{path}/keys", {"name": "Key"}),
+        ("DELETE", f"{path}/portal-link", None),
+        ("POST", f"/internal/replays/{replay}/cancel", {}),
+        *(("POST", f"{DELIVERIES}/{delivery}/{action}", {}) for action in ("retry", "end")),
+        *(("POST", f"/admin/eventPush/{action}?id={delivery}", {}) for action in ("push", "end")),
+        ("DELETE", path_of(partner), None),
+    ]
+    assert [sent for sent in requests if "Only an admin" not in site.request(*sent, **key).text] == []
+    site.call("DELETE", path)
+    site.call("DELETE", path_of(partner), **key)
+
+
+@pytest.mark.parametrize("pattern", ["(?=.*x)a", r"^(a+)+\1$", "a[ab]{2000}c"])
+def test_only_an_admin_registers_a_costly_pattern(site, as_integrator, pattern):
+    types, code = "/internal/event-types", unique("kind")
+    costly = {"schema": {"properties": {"note": {"pattern": pattern}}}}
+    site.post(types, {"code": code, **costly}, expect=403, **as_integrator)
+    site.post(types, {"code": code, "schema": {"pattern": r"^[\w.-]{1,64}@\S+$"}}, **as_integrator)
+    site.call("PATCH", f"{types}/{code}", costly, expect=403, **as_integrator)
+    site.call("PATCH", f"{types}/{code}", costly)
+    site.call("PATCH", f"{types}/{code}", {"description": "The schema stays.", **costly}, **as_integrator)
 
 
 def test_a_name_that_turns_private_after_it_was_saved_is_blocked_at_the_send(new_site, tmp_path, receiver):

@@ -26,6 +26,7 @@ _CHARACTERS_PER_STEP = 32
 _STEPS_PER_FRACTION = 4
 _SMALL_INTEGER = 2**63
 _MAX_MESSAGE_LENGTH = 300
+_MAX_CHEAP_PATTERN_BYTES = 32_768
 
 
 class CompiledSchema(NamedTuple):
@@ -114,6 +115,21 @@ def compile_schema(schema: str) -> CompiledSchema:
     if isinstance(compiled, str):
         raise BadValue(Phrase("bad_schema", cause=compiled))
     return compiled
+
+
+def has_costly_pattern(schema: str) -> bool:
+    """Return whether a usable schema has a pattern that backtracks, or that compiles to a large automaton.
+
+    The steps do not bound such a pattern's cost, and one long string can take it minutes.
+    """
+    import jsonschema_rs
+
+    without_backtracking = jsonschema_rs.RegexOptions(size_limit=_MAX_CHEAP_PATTERN_BYTES)
+    try:
+        jsonschema_rs.validator_for(jsontext.loads(schema.encode()), offline=True, pattern_options=without_backtracking)
+    except jsonschema_rs.ValidationError:
+        return True
+    return False
 
 
 class Mismatch(NamedTuple):

@@ -5,6 +5,7 @@ from flask import Blueprint
 from app.domain.access.rights import Actor, Right
 from app.domain.deliveries import queries
 from app.domain.deliveries.queries import DeliveryDetail, DeliveryQuery, DeliveryView, show_delivery
+from app.edges.api.integrators import managed_delivery, managed_replay
 from app.edges.api.routing import route
 from app.edges.rights import needs
 from app.foundation.ids import Kind
@@ -33,7 +34,7 @@ def read_delivery(id: str) -> DeliveryDetail:
 @needs(Right.OPERATE)
 def retry_delivery(id: str, body: workflows.Retry) -> DeliveryView:
     """Make one new attempt now, from any state."""
-    number = Kind.DELIVERY.require(id)
+    number = managed_delivery(Kind.DELIVERY.require(id))
     return show_delivery(workflows.retry_delivery(number, Actor.API, use_current_config=body.use_current_config))
 
 
@@ -41,7 +42,7 @@ def retry_delivery(id: str, body: workflows.Retry) -> DeliveryView:
 @needs(Right.OPERATE)
 def end_delivery(id: str) -> DeliveryView:
     """Stop trying. A finished delivery is left as it is."""
-    return show_delivery(workflows.end_delivery(Kind.DELIVERY.require(id), Actor.API))
+    return show_delivery(workflows.end_delivery(managed_delivery(Kind.DELIVERY.require(id)), Actor.API))
 
 
 @route(blueprint, "GET /replays/<id>", replays.ReplayView)
@@ -55,4 +56,4 @@ def read_replay(id: str) -> replays.ReplayView:
 @needs(Right.OPERATE)
 def cancel_replay(id: str) -> replays.ReplayView:
     """Stop a replay. What it has already queued is still sent."""
-    return replays.show_replay(replays.cancel_replay(Kind.REPLAY.require(id), Actor.API))
+    return replays.show_replay(replays.cancel_replay(managed_replay(Kind.REPLAY.require(id)), Actor.API))

@@ -6,7 +6,7 @@ from app.domain.access.rights import Right
 from app.domain.event_types import registry
 from app.domain.event_types.registry import EventTypeView, show_event_type
 from app.edges.api.routing import raw_members, route
-from app.edges.rights import needs
+from app.edges.rights import current_caller, needs
 from app.foundation.paging import Page, PageQuery
 from app.workflows.management import event_types as workflows
 
@@ -17,7 +17,8 @@ blueprint = Blueprint("event_types", __name__, url_prefix="/internal/event-types
 @needs(Right.MANAGE)
 def create_event_type(body: workflows.NewEventType) -> EventTypeView:
     """Register an event type."""
-    return show_event_type(workflows.create_event_type(body, raw_members()))
+    row = workflows.create_event_type(body, raw_members(), is_integrator=current_caller().is_integrator)
+    return show_event_type(row)
 
 
 @route(blueprint, "GET", Page[EventTypeView])
@@ -38,7 +39,8 @@ def read_event_type(code: str) -> EventTypeView:
 @needs(Right.MANAGE)
 def change_event_type(code: str, body: workflows.EventTypeChange) -> EventTypeView:
     """Change the fields that are sent."""
-    return show_event_type(workflows.change_event_type(code, body, raw_members()))
+    row = workflows.change_event_type(code, body, raw_members(), is_integrator=current_caller().is_integrator)
+    return show_event_type(row)
 
 
 @route(blueprint, "DELETE /<path:code>", workflows.DeletedEventType, 200, 204)

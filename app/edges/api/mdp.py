@@ -10,6 +10,7 @@ from app.domain.access.rights import Actor, Right
 from app.domain.deliveries.queries import show_delivery
 from app.domain.events.incoming import Incoming
 from app.domain.events.models import Source
+from app.edges.api.integrators import managed_delivery
 from app.edges.api.problems import MdpAnswer
 from app.edges.api.routing import SIGNATURES, read_body, route, traceparent
 from app.edges.rights import needs
@@ -70,7 +71,7 @@ def _delivery_number(query: DeliveryInQuery) -> int:
     named = query.id or read_body(DeliveryInBody).id
     if named is None:
         raise Invalid(Phrase("id_missing"), "id")
-    return int(named) if _NUMBER.fullmatch(named) else Kind.DELIVERY.require(named)
+    return managed_delivery(int(named) if _NUMBER.fullmatch(named) else Kind.DELIVERY.require(named))
 
 
 @route(blueprint, "POST /admin/eventPush/end", MdpAnswer)

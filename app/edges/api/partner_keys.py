@@ -3,6 +3,7 @@
 from flask import Blueprint, Response
 
 from app.domain.access.rights import Right
+from app.edges.api.integrators import managed_subscription
 from app.edges.api.routing import reply_once, route
 from app.edges.rights import needs
 from app.foundation.ids import Kind
@@ -20,6 +21,10 @@ def _partner(id: str) -> Owner:
 
 def _subscription(id: str) -> Owner:
     return Owner(subscription_id=Kind.SUBSCRIPTION.require(id))
+
+
+def _managed_subscription(id: str) -> Owner:
+    return Owner(subscription_id=managed_subscription(Kind.SUBSCRIPTION.require(id)))
 
 
 @route(blueprint, "POST /partners/<id>/keys", CreatedPartnerKey, 201)
@@ -47,7 +52,7 @@ def revoke_partner_key(id: str, key_id: str) -> None:
 @needs(Right.MANAGE)
 def create_subscription_key(id: str, body: NewPartnerKey) -> Response:
     """Make a key to the partner's API, for this subscription alone. It is shown this once."""
-    return reply_once(partner_keys.create_partner_key(_subscription(id), body), 201)
+    return reply_once(partner_keys.create_partner_key(_managed_subscription(id), body), 201)
 
 
 @route(blueprint, "GET /webhook-subscriptions/<id>/keys", Page[PartnerKeyView])
@@ -61,4 +66,4 @@ def list_subscription_keys(id: str, query: PageQuery) -> Page[PartnerKeyView]:
 @needs(Right.MANAGE)
 def revoke_subscription_key(id: str, key_id: str) -> None:
     """Revoke a subscription's key, at once."""
-    partner_keys.revoke_partner_key(_subscription(id), Kind.PARTNER_KEY.require(key_id))
+    partner_keys.revoke_partner_key(_managed_subscription(id), Kind.PARTNER_KEY.require(key_id))

@@ -8,7 +8,7 @@ from app.domain.partners.inputs import NewPartner, PartnerChange
 from app.domain.partners.queries import PartnerQuery, PartnerView, show_partner
 from app.domain.subscriptions.queries import VersionView
 from app.edges.api.routing import reply, route
-from app.edges.rights import needs
+from app.edges.rights import current_caller, needs
 from app.foundation.ids import Kind
 from app.foundation.paging import Page, PageQuery
 from app.workflows.management import external_ids, portal_links
@@ -70,7 +70,7 @@ def change_partner(id: str, body: PartnerChange) -> PartnerView:
 @needs(Right.MANAGE)
 def delete_partner(id: str) -> None:
     """Delete a partner, and its subscriptions."""
-    workflows.delete_partner(_number(id), Actor.API)
+    workflows.delete_partner(_number(id), Actor.API, is_integrator=current_caller().is_integrator)
 
 
 @route(blueprint, "GET /<id>/changes", Page[VersionView])

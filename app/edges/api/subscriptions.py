@@ -8,6 +8,7 @@ from app.domain.deliveries.queries import DeliveryView, LaneDeliveryQuery, list_
 from app.domain.subscriptions import queries
 from app.domain.subscriptions.inputs import NewSubscription, Rotation, SubscriptionChange
 from app.domain.subscriptions.queries import SubscriptionQuery, SubscriptionView, VersionView, show_subscription
+from app.edges.api.integrators import managed_subscription
 from app.edges.api.routing import reply_once, route
 from app.edges.rights import current_caller, needs
 from app.foundation.ids import Kind
@@ -43,9 +44,7 @@ def _reveal(saved: workflows.Saved, status: int) -> Response:
 
 
 def _managed(id: str) -> int:
-    if current_caller().is_integrator:
-        workflows.check_integrator_may_manage(_number(id))
-    return _number(id)
+    return managed_subscription(_number(id))
 
 
 def _known(id: str) -> int:
@@ -139,14 +138,14 @@ def rotate_secret(id: str, body: Rotation) -> Response:
 @needs(Right.OPERATE)
 def send_test_event(id: str, body: targeted.TestEvent) -> DeliveryView:
     """Send an event type's example to this subscription alone."""
-    return show_delivery(targeted.send_test_event(_number(id), body.event_type, Actor.API))
+    return show_delivery(targeted.send_test_event(_managed(id), body.event_type, Actor.API))
 
 
 @route(blueprint, "POST /<id>/replay", replays.ReplayView, 202)
 @needs(Right.OPERATE)
 def start_replay(id: str, body: replays.NewReplay) -> replays.ReplayView:
     """Send a period's dead, ended, delivered or missing events again."""
-    return replays.show_replay(replays.start_replay(_number(id), body, Actor.API))
+    return replays.show_replay(replays.start_replay(_managed(id), body, Actor.API))
 
 
 @route(blueprint, "GET /<id>/replays", Page[replays.ReplayView])
@@ -160,7 +159,7 @@ def list_replays(id: str, query: PageQuery) -> Page[replays.ReplayView]:
 @needs(Right.MANAGE)
 def create_portal_link(id: str, body: NewPortalLink) -> CreatedPortalLink:
     """Make an expiring link to the portal, for this subscriber alone."""
-    return portal_links.create_portal_link(Owner(_number(id)), body, Actor.API, request.root_url)
+    return portal_links.create_portal_link(Owner(_managed(id)), body, Actor.API, request.root_url)
 
 
 @route(blueprint, "GET /<id>/portal-link", Page[PortalLinkView])
@@ -174,11 +173,11 @@ def list_portal_links(id: str, query: PageQuery) -> Page[PortalLinkView]:
 @needs(Right.MANAGE)
 def revoke_portal_links(id: str) -> None:
     """Revoke all of a subscription's portal links."""
-    portal_links.revoke_portal_links(Owner(_number(id)))
+    portal_links.revoke_portal_links(Owner(_managed(id)))
 
 
 @route(blueprint, "DELETE /<id>/portal-link/<link_id>", None, 204)
 @needs(Right.MANAGE)
 def revoke_portal_link(id: str, link_id: str) -> None:
     """Revoke one portal link."""
-    portal_links.revoke_portal_links(Owner(_number(id)), Kind.PORTAL_LINK.require(link_id))
+    portal_links.revoke_portal_links(Owner(_managed(id)), Kind.PORTAL_LINK.require(link_id))

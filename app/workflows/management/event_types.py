@@ -11,13 +11,13 @@ from app.domain.access.audit import audit
 from app.domain.event_types.codes import Code
 from app.domain.event_types.models import EventType
 from app.domain.event_types.registry import get_event_type, resolve_code
-from app.domain.event_types.schemas import MAX_SCHEMA_BYTES, compile_schema
+from app.domain.event_types.schemas import MAX_SCHEMA_BYTES, compile_schema, has_costly_pattern
 from app.domain.events.incoming import Incoming, Rejection, TypeRules, check_against, parse
 from app.domain.events.models import Source
 from app.domain.partners.models import Partner
 from app.domain.subscriptions.models import Subscription, SubscriptionVersion
 from app.domain.subscriptions.receivers import count_receivers
-from app.errors import Conflict, Invalid, TooLarge, phrase_of
+from app.errors import Conflict, Forbidden, Invalid, TooLarge, phrase_of
 from app.foundation.database import db
 from app.foundation.fields import BlankIsNone, Storable, Trimmed
 from app.foundation.ids import Kind
@@ -86,7 +86,9 @@ def _check_example(row: EventType, example: str, *, changed_rule: str | None) ->
         raise Invalid(Phrase("example_no_longer_fits", cause=rejection.detail), changed_rule) from None
 
 
-def revise_event_type(row: EventType, fields: EventTypeChange, documents: Mapping[str, bytes]) -> None:
+def revise_event_type(
+    row: EventType, fields: EventTypeChange, documents: Mapping[str, bytes], *, is_integrator: bool = False
+) -> None:
     old_schema, old_length = row.schema, row.max_content_length
     if "description" in fields.model_fields_set:
         row.description = fields.description or ""
@@ -107,6 +109,8 @@ def revise_event_type(row: EventType, fields: EventTypeChange, documents: Mappin
             compile_schema(row.schema)
         except ValueError as error:
             raise Invalid(Phrase("unusable_schema", cause=phrase_of(error)), "schema") from None
+        if is_integrator and row.schema != old_schema and has_costly_pattern(row.schema):
+            raise Forbidden(Phrase("pattern_is_admins"), "schema")
     if row.example is None:
         return
     if "example" in documents:
@@ -115,10 +119,12 @@ def revise_event_type(row: EventType, fields: EventTypeChange, documents: Mappin
         _check_example(row, row.example, changed_rule="max_content_length" if row.schema == old_schema else "schema")
 
 
-def create_event_type(fields: NewEventType, documents: Mapping[str, bytes]) -> EventType:
+def create_event_type(
+    fields: NewEventType, documents: Mapping[str, bytes], *, is_integrator: bool = False
+) -> EventType:
     """`documents` holds `schema` and `example`, where they were sent, as the JSON that was sent."""
     row = EventType(code=fields.code)
-    revise_event_type(row, fields, documents)
+    revise_event_type(row, fields, documents, is_integrator=is_integrator)
     db.session.add(row)
     audit("event_type.created", row.code)
     try:
@@ -140,12 +146,14 @@ def _get_own(code: str) -> EventType:
     return row
 
 
-def change_event_type(code: str, fields: EventTypeChange, documents: Mapping[str, bytes]) -> EventType:
+def change_event_type(
+    code: str, fields: EventTypeChange, documents: Mapping[str, bytes], *, is_integrator: bool = False
+) -> EventType:
     row = _get_own(code)
     try:
         with db.session.no_autoflush:
-            revise_event_type(row, fields, documents)
-    except (Invalid, TooLarge):
+            revise_event_type(row, fields, documents, is_integrator=is_integrator)
+    except (Forbidden, Invalid, TooLarge):
         db.session.rollback()
         raise
     changed = [field.key for field in inspect(row).attrs if field.history.has_changes()]

@@ -19,6 +19,7 @@ from app.domain.partners.inputs import NewPartner, PartnerChange
 from app.domain.partners.limits import LimitKind, find_limits
 from app.domain.partners.models import GrantedFranchise, Partner, PartnerVersion
 from app.domain.partners.queries import get_partner, select_subscriptions, settings_of, subscriptions_of
+from app.domain.subscriptions.integrators import check_integrators_type
 from app.domain.subscriptions.models import Subscription
 from app.domain.subscriptions.signals import signal_change
 from app.errors import Conflict, Invalid
@@ -154,11 +155,13 @@ def move_limit(partner_id: int, subscription_id: int, kind: LimitKind, actor: Ac
     raise Conflict(Phrase("no_limit_to_move"))
 
 
-def delete_partner(partner_id: int, actor: Actor) -> None:
+def delete_partner(partner_id: int, actor: Actor, *, is_integrator: bool = False) -> None:
     """Delete the partner together with its subscriptions. Its portal links stop working."""
     row = get_partner(partner_id, lock=True)
     subscriptions = _lock_subscriptions(partner_id)
     for subscription in subscriptions:
+        if is_integrator:
+            check_integrators_type(subscription.snapshot, {})
         mark_deleted(subscription, actor)
         signal_change(subscription.id)
     row.deleted_at = func.now()

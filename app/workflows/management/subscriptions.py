@@ -221,7 +221,7 @@ def save_change(row: Subscription, new: Revision, sent: dict[str, Any], actor: A
 
 
 def check_integrator_may_manage(subscription_id: int) -> None:
-    check_integrators_type(get_subscription(subscription_id).snapshot, {})
+    check_integrators_type(get_subscription(subscription_id, deleted_too=True).snapshot, {})
 
 
 def delete_subscription(subscription_id: int, actor: Actor) -> None:
