@@ -53,6 +53,22 @@ def _draft_of(document: Any) -> int:
     return _new_registry(declaration).resolver(_ROOT_URI).lookup("").draft
 
 
+def enter(schema: Any, resolver: jsonschema_rs.Resolver, draft: int) -> tuple[jsonschema_rs.Resolver, int]:
+    """Return the resolver and the draft that apply inside `schema`, which may have an `$id` of its own."""
+    if not isinstance(schema, dict) or ("$ref" in schema and draft < _FIRST_MODERN_DRAFT):
+        return resolver, draft
+    is_draft_4 = "draft-04" in str(schema["$schema"]) if "$schema" in schema else draft == jsonschema_rs.Draft4
+    address = schema.get("id" if is_draft_4 else "$id")
+    if not isinstance(address, str) or address.startswith("#"):
+        return resolver, draft
+    found = resolver.lookup(address)
+    return found.resolver, found.draft
+
+
+def look_up_root(document: Any) -> jsonschema_rs.Resolved:
+    return _new_registry(document, _draft_of(document)).resolver(_ROOT_URI).lookup("")
+
+
 def _subschemas(schema: dict[str, Any], keywords: tuple[str, ...]) -> Iterator[Any]:
     for keyword in keywords:
         value = schema.get(keyword)
@@ -92,7 +108,7 @@ class SchemaGraph:
         self._registry = _new_registry(document, _draft_of(document))
         found = self._registry.resolver(_ROOT_URI).lookup("")
         self._unread: list[tuple[Subschema, Any, jsonschema_rs.Resolver, int]] = []
-        self._read(self.root, document, *self._enter(document, found.resolver, found.draft), self.root)
+        self._read(self.root, document, *enter(document, found.resolver, found.draft), self.root)
         while self._unread:
             target, schema, resolver, draft = self._unread.pop()
             self._read(target, schema, resolver, draft, target)
@@ -125,19 +141,7 @@ class SchemaGraph:
             for subschema in _subschemas(schema, keywords):
                 child = self._new_subschema()
                 children.append(child)
-                self._read(child, subschema, *self._enter(subschema, resolver, draft), top)
-
-    @staticmethod
-    def _enter(schema: Any, resolver: jsonschema_rs.Resolver, draft: int) -> tuple[jsonschema_rs.Resolver, int]:
-        """Return the resolver and the draft that apply inside `schema`, which may have an `$id` of its own."""
-        if not isinstance(schema, dict) or ("$ref" in schema and draft < _FIRST_MODERN_DRAFT):
-            return resolver, draft
-        is_draft_4 = "draft-04" in str(schema["$schema"]) if "$schema" in schema else draft == jsonschema_rs.Draft4
-        address = schema.get("id" if is_draft_4 else "$id")
-        if not isinstance(address, str) or address.startswith("#"):
-            return resolver, draft
-        found = resolver.lookup(address)
-        return found.resolver, found.draft
+                self._read(child, subschema, *enter(subschema, resolver, draft), top)
 
     def _follow(self, keyword: str, reference: str, resolver: jsonschema_rs.Resolver) -> list[Subschema]:
         found = resolver.lookup(reference)
