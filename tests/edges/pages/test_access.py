@@ -90,6 +90,26 @@ def test_after_too_many_failures_even_the_right_password_must_wait(site, new_vis
     assert 0 < int(blocked.headers["Retry-After"]) <= 300
 
 
+def sign_in_as_forwarded(visitor, client, password):
+    visitor.http.headers["X-Forwarded-For"] = client
+    return visitor.sign_in(password).status_code
+
+
+@pytest.mark.usefixtures("forget_failures")
+def test_behind_a_proxy_that_is_not_trusted_one_clients_failures_lock_out_no_other(site, new_visitor):
+    guesser, password = new_visitor("console"), site.settings["CONSOLE_PASSWORD"]
+    # The client invents the first address, and the proxy appends the second.
+    answers = [sign_in_as_forwarded(guesser, f"192.0.2.{n}, 198.51.100.1", "wrong") for n in range(110)]
+    assert answers == [403] * MAX_FAILURES + [429] * 100
+    assert sign_in_as_forwarded(new_visitor("console"), "198.51.100.2", password) == 200
+
+
+@pytest.mark.usefixtures("forget_failures")
+def test_a_client_that_invents_forwarded_addresses_is_limited_too(new_visitor):
+    guesser = new_visitor("console")
+    assert [sign_in_as_forwarded(guesser, f"192.0.2.{n}", "wrong") for n in range(101)][-1] == 429
+
+
 @pytest.mark.usefixtures("forget_failures")
 def test_bad_links_are_limited_and_keep_no_good_link_out(site, receiver, new_visitor):
     link, partner = site.act(site.subscribe(receiver), "portal-link", {})["url"], new_visitor("portal")
