@@ -127,6 +127,43 @@ def test_a_preview_of_a_source_withholds_what_was_erased(site):
         assert [item["is_erased"] for item in preview["data"]] == [True, False, True, True]
 
 
+@pytest.mark.parametrize("way", ["filter", "ordering_key", "all"])
+def test_a_preview_withholds_an_erased_persons_record_that_was_never_stored(site, way):
+    topic, franchise, person = unique("unread"), unique("f"), email()
+    site.create_topics(topic)
+    value = {"franchise_id": franchise, "order_id": person, "customer": person, "status": "paid"}
+    site.produce(topic, value)
+    site.produce(topic, value | {"franchise_id": unique("f"), "order_id": "o-1", "customer": "another"})
+    choice = {
+        "filter": {"filter": f"data.status == 'paid' && data.customer == '{person}'", "since": now(site)},
+        "ordering_key": {"ordering_key": person},
+        "all": {"all": True, "franchise_id": franchise},
+    }[way]
+
+    def withheld():
+        preview = site.post(f"{SOURCES}/preview", {"topic_pattern": topic, "filter": "value.nothing"})
+        return [item["is_erased"] for item in preview["data"]]
+
+    erase(site, dry_run=True, **choice)
+    assert withheld() == [False, False]
+    erase(site, **choice)
+    site.produce(topic, value)
+    assert (withheld(), site.tables_holding(person)) == ([False, False, True], set())
+
+
+def test_a_record_that_cannot_be_decoded_is_matched_by_a_binary_string_or_a_header(site):
+    since, customer = now(site), secrets.token_hex(18)
+    frame = b"\x00\x00\x00\x00\x07"
+    # Avro writes a length of 36 as "H", so the value does not stand as a whole word. Nor does it before a field's tag.
+    avro, protobuf, longer = (
+        frame + text.encode() for text in (f"H{customer}\x02", f"\n${customer}B", f"J{customer}7")
+    )
+    rejected = produce_rejected(site, "order.paid", [avro, protobuf, longer])
+    rejected += produce_rejected(site, "order.paid", [frame], headers=[("customer", customer.encode())])
+    erase(site, filter=f"data.customer == '{customer}'", since=since)
+    assert are_erased(site, rejected) == [True, True, False, True]
+
+
 def test_the_offsets_of_erased_records_outlast_their_events(site, orphans):
     erase(site, event_ids=[orphans.open.rejected_id])
     site.sql("DELETE FROM webhook_rejected_events WHERE id = %s", [int(orphans.open.rejected_id[4:], 16)])

@@ -27,6 +27,8 @@ class User(Base):
     password_hash: Mapped[str | None]
     oidc_subject: Mapped[str | None]
     """The issuer's URL, a space, and the user's id at that issuer."""
+    is_admitted_by_group: Mapped[Flag]
+    """Whether the provider's groups last decided on this user, rather than an admin. The role then needs a group."""
     invite_hash: Mapped[bytes | None]
     invite_expires_at: Mapped[datetime | None]
     last_sign_in_at: Mapped[datetime | None]

@@ -1,4 +1,5 @@
 from datetime import datetime
+from typing import Any
 
 from sqlalchemy import BigInteger, Index
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB
@@ -21,6 +22,8 @@ class Erasure(Base):
     ordering_key: Mapped[str | None]
     filter: Mapped[str | None]
     """The filter, the ordering key and the ids may name a person, so they are cleared when the erasure finishes."""
+    sought_hashes: Mapped[dict[str, Any] | None] = mapped_column(JSONB(none_as_null=True))
+    """Keyed hashes of the values that the erasure looked for, by which a preview knows a record that was not stored."""
     franchise_id: Mapped[str | None]
     since: Mapped[datetime | None]
     until: Mapped[datetime | None]

@@ -39,7 +39,9 @@ class ClosedGap(Base):
     subscription_id: Mapped[int] = mapped_column(
         ForeignKey("webhook_subscriptions.id", ondelete="CASCADE"), primary_key=True
     )
-    until: Mapped[datetime]
+    until: Mapped[datetime | None]
+    partners_until: Mapped[datetime | None]
+    """The partner has dismissed its own reminder up to this time. The operator's reminder stays."""
 
 
 class Replay(Base):

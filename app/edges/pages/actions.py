@@ -167,5 +167,5 @@ class _SeenGap(Input):
 
 
 def dismiss_missed(row: Subscription, onward: str) -> ResponseReturnValue:
-    gaps.dismiss_missed_events(row, read_posted(_SeenGap).switched_on_at)
+    gaps.dismiss_missed_events(row, read_posted(_SeenGap).switched_on_at, current_caller().actor)
     return done(gettext("The missed events will not be sent, unless you replay them."), onward)

@@ -1,6 +1,7 @@
 """What an expression reads and which values it looks for, found without evaluating it."""
 
 from collections.abc import Callable, Collection, Iterator
+from typing import Any
 
 from app.foundation.expressions.errors import ExpressionError
 from app.foundation.expressions.library import Node, children_of
@@ -108,3 +109,20 @@ def finds_its_values(expression: str, is_present: Callable[[str], bool], context
     A value that is compared with one of the `context` fields must be present too, but is not enough by itself.
     """
     return _find_values(parse(expression), is_present, context) is True
+
+
+def _combine_values(condition: Node, context: Collection[str], convert: Callable[[str], str]) -> dict[str, Any] | None:
+    if condition["type"] in ("and_expression", "or_expression"):
+        parts: list[Any] = [_combine_values(child, context, convert) for child in children_of(condition)]
+    else:
+        parts = [] if _reads_only(condition, context) else list(map(convert, _sought_values(condition)))
+    parts = list(filter(None, parts))
+    return {"all" if condition["type"] == "and_expression" else "any": parts} if parts else None
+
+
+def list_its_values(expression: str, context: Collection[str], convert: Callable[[str], str]) -> dict[str, Any] | None:
+    """Return the converted values that a filter looks for, in nested lists under the keys "all" and "any".
+
+    Values that are compared with the `context` fields are left out. The result is None if no value remains.
+    """
+    return _combine_values(parse(expression), context, convert)

@@ -1,7 +1,7 @@
 """Deciding which user an OpenID Connect identity signs in as, and with which role.
 
 If any groups are listed in the settings, the provider's groups decide who may sign in. Otherwise only invited users
-may, and each has the role that an admin gave them here.
+may, and each has the role that an admin gave them here. A role that a group gave is not valid without the groups.
 """
 
 from collections.abc import Sequence
@@ -76,6 +76,8 @@ def _role_from_groups(identity: Identity, user: User | None) -> Role:
     for role, listed in _groups_by_role().items():
         if not names.isdisjoint(map(fold_uuid, listed)):
             return role
+    if user is not None:
+        user.is_admitted_by_group = True
     raise _refuse(identity, user, _explain_no_role(identity))
 
 
@@ -113,6 +115,7 @@ def _link(user: User, identity: Identity, role: Role | None) -> None:
     if identity.is_email_verified and find_user(identity.email) is None:
         user.email = identity.email
     user.oidc_subject, user.role, user.name = identity.subject, role or user.role, identity.name or user.name
+    user.is_admitted_by_group = role is not None
     user.password_hash = user.invite_hash = user.invite_expires_at = None
     db.session.flush()
     if changes := find_changes(before, user):
@@ -131,6 +134,8 @@ def sign_in_with_identity(identity: Identity, invitation: str | None) -> str:
         db.session.add(user)
     elif user is None or (role is None and not _is_invited(user)):
         raise _refuse(identity, None, Phrase("sso_not_invited", email=identity.email))
+    elif role is None and user.oidc_subject and user.is_admitted_by_group and not invitation:
+        raise _refuse(identity, user, Phrase("sso_groups_unlisted", email=identity.email))
     if not user.is_active:
         raise _refuse(identity, user, Phrase("sso_deactivated", email=identity.email))
     if linked is None and role not in (None, Role.ADMIN):

@@ -94,8 +94,10 @@ def keep_another_admin(leaving: User) -> None:
     if leaving.role != Role.ADMIN or not leaving.is_active or get_settings().console_password:
         return
     can_sign_in: ColumnElement[bool] = User.password_hash.is_not(None)
-    if get_settings().oidc_issuer:
-        can_sign_in |= User.oidc_subject.is_not(None)
+    settings = get_settings()
+    if settings.oidc_issuer:
+        has_groups = any((settings.oidc_admin_groups, settings.oidc_support_groups, settings.oidc_viewer_groups))
+        can_sign_in |= User.oidc_subject.is_not(None) & (~User.is_admitted_by_group | has_groups)
     others = select(User.id).where(User.id != leaving.id, User.role == Role.ADMIN, User.is_active, can_sign_in)
     if db.session.scalar(others.limit(1)) is None:
         raise Conflict(Phrase("last_admin", email=leaving.email))
@@ -151,6 +153,8 @@ def change_user(user_id: int, fields: UserChange) -> User:
     before = show_user(row)
     for name, value in changes.items():
         setattr(row, name, value)
+    if changes.keys() & {"role", "is_active"}:
+        row.is_admitted_by_group = False
     _commit(row, "changed", find_changes(before, row))
     return row
 

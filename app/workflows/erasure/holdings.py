@@ -9,8 +9,9 @@ from itertools import islice
 from typing import Any
 
 from app.domain.events.incoming import Incoming
+from app.domain.events.mentions import has_binary_string, mentions
 from app.domain.events.models import UNPARSED, Source
-from app.domain.events.records import from_columns
+from app.domain.events.records import from_columns, read_headers
 from app.foundation import jsontext
 from app.foundation.fields import id_from, scope_id
 from app.wire.records import RegistryUnavailable
@@ -30,9 +31,12 @@ class Holdings:
     """Each parsed value that may be the event's `data`."""
     kafka_key: str | None
     raw: bytes
-    """The content and the Kafka key, for a search by text."""
+    """The content, the Kafka key and the headers' values, for a search by text."""
     is_understood: bool
     """False if no parser or source has found the event's data, so that only a search by text can judge it."""
+
+    def mentions(self, text: str) -> bool:
+        return mentions(self.raw, text) or has_binary_string(self.raw, text)
 
     def franchise_ids(self) -> set[str | None]:
         """Return the franchises that were read, or else those that the text names. The set may be empty."""
@@ -91,10 +95,11 @@ def read_holdings(row: Any, sources: Sources) -> Holdings:
         payloads = _parse(stored.data)
     for item in readings:
         item.occurred_at = item.occurred_at or row.created_at
+    headers = [value for _, value in read_headers(row.record_headers or "[]") if value]
     return Holdings(
         readings=readings,
         payloads=payloads,
         kafka_key=id_from(key.decode(errors="backslashreplace")),
-        raw=b" ".join((stored.data, key)),
+        raw=b" ".join((stored.data, key, *headers)),
         is_understood=bool(payloads) and row.reason not in UNPARSED,
     )

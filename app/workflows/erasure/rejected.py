@@ -6,14 +6,13 @@ from typing import Any
 
 from app.domain.erasures.models import Erasure
 from app.domain.events.incoming import Incoming
-from app.domain.events.mentions import mentions
 from app.foundation import expressions
 from app.wire.protocols.envelope import Format
 from app.workflows.erasure.holdings import Holdings
 
-_IMPERSONAL_FIELDS = ("type", "timestamp", "franchise_id", "store_id")
+IMPERSONAL_FIELDS = ("type", "timestamp", "franchise_id", "store_id")
 """A filter that looks only at these fields of the envelope names nobody."""
-_FIELDS_BESIDE_DATA = (*_IMPERSONAL_FIELDS, "id", "ordering_key")
+_FIELDS_BESIDE_DATA = (*IMPERSONAL_FIELDS, "id", "ordering_key")
 
 
 def _passes(condition: str, item: Incoming, payloads: list[Any]) -> bool:
@@ -38,7 +37,7 @@ def _names_the_person(condition: str, holdings: Holdings, franchise_id: str | No
     ids = {text for item in holdings.readings for text in (item.type, item.franchise_id, item.store_id)}
     ids |= {franchise_id, *holdings.ordering_keys()}
     return expressions.finds_its_values(
-        condition, lambda value: value in ids or mentions(holdings.raw, value), _IMPERSONAL_FIELDS
+        condition, lambda value: value in ids or holdings.mentions(value), IMPERSONAL_FIELDS
     )
 
 
@@ -46,7 +45,7 @@ def _passes_by_a_value(condition: str, item: Incoming, payloads: list[Any]) -> b
     """Return whether the filter passes by finding a value, and not by a type, a range or a negation alone."""
     text = json.dumps([item.type, item.franchise_id, item.store_id, item.ordering_key, payloads], default=str)
     return _passes(condition, item, payloads) and expressions.finds_its_values(
-        condition, lambda value: json.dumps(value)[1:-1] in text, _IMPERSONAL_FIELDS
+        condition, lambda value: json.dumps(value)[1:-1] in text, IMPERSONAL_FIELDS
     )
 
 
@@ -55,7 +54,7 @@ def covers(erasure: Erasure, holdings: Holdings) -> bool:
     if franchise_id and franchises and franchise_id not in franchises:
         return False
     if key := erasure.ordering_key:
-        return key in holdings.ordering_keys() or (not holdings.is_understood and mentions(holdings.raw, key))
+        return key in holdings.ordering_keys() or (not holdings.is_understood and holdings.mentions(key))
     condition = erasure.filter
     if condition is None:  # The whole franchise is erased. An event of no known franchise may be another's.
         return franchise_id in franchises

@@ -21,6 +21,7 @@ from app.foundation.paging import Page, PageQuery, Period, id_of, read_page
 from app.foundation.phrases import Phrase
 from app.workflows.erasure.batches import run_erasure
 from app.workflows.erasure.samples import Match, show_sample
+from app.workflows.erasure.sought import hash_sought_values
 
 MAX_EVENT_IDS = 1000
 _MAX_SECONDS_IN_REQUEST = 1
@@ -99,6 +100,7 @@ def list_erasures(query: PageQuery) -> Page[ErasureView]:
 def start_erasure(fields: NewErasure) -> Erasure:
     """A small erasure is finished on return. A worker continues a larger one."""
     row = Erasure(**fields.model_dump(exclude={"all"}), actor=current_author().actor)
+    row.sought_hashes = hash_sought_values(row)
     db.session.add(row)
     db.session.flush()
     audit("erasure.counted" if fields.dry_run else "erasure.started", Kind.ERASURE.show(row.id))

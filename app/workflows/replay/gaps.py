@@ -48,9 +48,10 @@ def _was_created_off(subscription: Subscription) -> bool:
     return why_off(first, is_partner_suspended=bool(grant and grant.is_suspended)) is not None
 
 
-def _find_gap(subscription: Subscription) -> Gap | None:
+def _find_gap(subscription: Subscription, actor: Actor) -> Gap | None:
     """Read the gap from the histories of the subscription and its partner, leaving out what has been closed."""
-    closed_until = db.session.scalar(select(ClosedGap.until).filter_by(subscription_id=subscription.id))
+    until = func.greatest(ClosedGap.until, ClosedGap.partners_until) if actor == Actor.PORTAL else ClosedGap.until
+    closed_until = db.session.scalar(select(until).where(ClosedGap.subscription_id == subscription.id))
     times: list[datetime] = []
     for table, is_own in (
         (SubscriptionVersion, SubscriptionVersion.subscription_id == subscription.id),
@@ -81,9 +82,10 @@ def _find_replay_of(gap: Gap, subscription_id: int, actor: Actor) -> Replay | No
     return db.session.scalar(covering.limit(1))
 
 
-def _close_gap(subscription_id: int, until: datetime) -> None:
-    statement = insert(ClosedGap).values(subscription_id=subscription_id, until=until)
-    latest = {"until": func.greatest(ClosedGap.until, until)}
+def _close_gap(subscription_id: int, until: datetime, actor: Actor) -> None:
+    column = ClosedGap.partners_until if actor == Actor.PORTAL else ClosedGap.until
+    statement = insert(ClosedGap).values({"subscription_id": subscription_id, column.key: until})
+    latest = {column.key: func.greatest(column, until)}
     db.session.execute(statement.on_conflict_do_update(index_elements=["subscription_id"], set_=latest))
     db.session.commit()
 
@@ -93,7 +95,7 @@ def find_missed_events(subscription: Subscription, actor: Actor, may_count: Call
 
     `may_count` is asked only if there is something to count.
     """
-    gap = _find_gap(subscription) if subscription.is_on else None
+    gap = _find_gap(subscription, actor) if subscription.is_on else None
     if gap is None:
         return None
     replay = _find_replay_of(gap, subscription.id, actor)
@@ -105,13 +107,13 @@ def find_missed_events(subscription: Subscription, actor: Actor, may_count: Call
         if count.missing or not count.is_whole:
             return MissedEvents(gap, count)
     if actor != Actor.PORTAL and (replay is None or replay.state == ReplayState.DONE):
-        _close_gap(subscription.id, gap.switched_on_at)
+        _close_gap(subscription.id, gap.switched_on_at, actor)
     return None
 
 
-def dismiss_missed_events(subscription: Subscription, switched_on_at: datetime) -> None:
-    """Stop the reminder for the gap that the user saw. A later gap still gets one."""
-    gap = _find_gap(subscription)
+def dismiss_missed_events(subscription: Subscription, switched_on_at: datetime, actor: Actor) -> None:
+    """Stop the reminder for the gap that the user saw. A later gap still gets one, and a partner stops only its own."""
+    gap = _find_gap(subscription, actor)
     if gap is not None:
         audit("subscription.missed_events_dismissed", subscription.public_id)
-        _close_gap(subscription.id, min(switched_on_at, gap.switched_on_at))
+        _close_gap(subscription.id, min(switched_on_at, gap.switched_on_at), actor)

@@ -1,5 +1,6 @@
 """Which previewed records hold content that has been erased. The broker keeps such a record until its own retention."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -7,8 +8,10 @@ from app.domain.erasures.records import was_erased
 from app.domain.events.queries import registered_spelling
 from app.foundation.database import db
 from app.wire.records import Reader, Record, Skipped
+from app.workflows.erasure.sought import was_sought
 from app.workflows.intake.records import NotReadableNow, Sources, read_record
 from app.workflows.source_previews.repeats import find_stored
+from app.workflows.source_previews.views import show_record
 
 
 def _readers(record: Record, draft_reader: Reader, sources: Sources) -> Iterator[Reader]:
@@ -29,10 +32,17 @@ def _repeats_an_erased_event(record: Record, reader: Reader) -> bool:
     return first is not None and first.is_erased
 
 
+def _texts_of(record: Record, reader: Reader) -> Iterator[str]:
+    shown = show_record(reader, record, max_value_bytes=sys.maxsize)
+    yield from filter(None, (shown.key, shown.value, *(header.value for header in shown.headers)))
+
+
 def is_erased(record: Record, draft_reader: Reader, sources: Sources) -> bool:
-    """A repeat of an erased record is at another offset, and is known by its id. Raises NotReadableNow."""
+    """A repeat is known by its id, and a record that was never stored by its values. Raises NotReadableNow."""
     is_at_erased_offset = was_erased(record)
     db.session.commit()
-    return is_at_erased_offset or any(
-        _repeats_an_erased_event(record, reader) for reader in _readers(record, draft_reader, sources)
+    return (
+        is_at_erased_offset
+        or any(_repeats_an_erased_event(record, reader) for reader in _readers(record, draft_reader, sources))
+        or was_sought(_texts_of(record, draft_reader), record.timestamp)
     )

@@ -74,7 +74,7 @@ def _as_text(value: Any, max_bytes: int) -> str | None:
     return raw[:max_bytes].decode(errors="backslashreplace") + ("…" if len(raw) > max_bytes else "")
 
 
-def show_record(reader: Reader, record: Record) -> ShownRecord:
+def show_record(reader: Reader, record: Record, max_value_bytes: int = _MAX_VALUE_BYTES) -> ShownRecord:
     """A part that cannot be decoded is shown as it arrived."""
     key, headers, value = record.key, dict(record.headers), record.value
     message = reader.open(record)
@@ -87,7 +87,7 @@ def show_record(reader: Reader, record: Record) -> ShownRecord:
             ShownHeader(name=name[:_MAX_HEADER_BYTES], value=_as_text(headers[name], _MAX_HEADER_BYTES))
             for name in list(headers)[:_MAX_HEADERS]
         ],
-        value=_as_text(value, _MAX_VALUE_BYTES),
+        value=_as_text(value, max_value_bytes),
     )
 
 

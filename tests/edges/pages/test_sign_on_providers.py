@@ -111,3 +111,19 @@ def test_an_invitation_links_an_unverified_identity_once(site, without_groups, p
 
     other = invite(site)["invite_url"].partition("token=")[2]
     assert "already signs in as another user" in sign_on(new_visitor(without_groups), subject, invitation=other)
+
+
+def test_emptying_the_lists_of_groups_admits_nobody_whom_a_group_admitted(site, without_groups, provider, new_visitor):
+    refused, gone = provider.add("platform"), provider.add("platform")
+    for subject in (refused, gone):
+        assert "Signed in as" in sign_on(new_visitor(site.url), subject)
+        provider.add("sales", subject=subject)
+    assert "is in no group" in sign_on(new_visitor(site.url), refused)
+    for subject in (refused, gone):
+        assert "Signed in as" not in sign_on(new_visitor(without_groups), subject)
+
+    (user,) = (user for user in site.get("/internal/users", limit=500)["data"] if user["email"].startswith(gone))
+    site.call("PATCH", f"/internal/users/{user['id']}", {"role": "admin"})
+    assert "Signed in as" in sign_on(new_visitor(without_groups), gone)
+    assert "is in no group" in sign_on(new_visitor(site.url), gone)
+    assert "Signed in as" not in sign_on(new_visitor(without_groups), gone)
