@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from tests.support.partner_api import PartnerClient
-from tests.support.site import SUBSCRIPTIONS, path_of, unique
+from tests.support.site import DELIVERIES, SUBSCRIPTIONS, path_of, unique
 from tests.workflows.configuration.test_apply import apply, find
 from tests.workflows.configuration.test_secrets_in_files import exported_entry, file_of
 
@@ -125,3 +125,27 @@ def test_a_partner_can_do_nothing_to_a_destination_of_the_operators(site, partne
         ("POST", f"/deliveries/{dead['id']}/retry", {}),
     ):
         assert client.call(method, path, body, expect=403)["code"] == "destination_is_operators", path
+
+
+def key_id_of(request):
+    return request.headers["authorization"].partition("Credential=")[2].partition("/")[0]
+
+
+@pytest.mark.parametrize("move", ["queue", "bucket", "server"])
+def test_a_waiting_delivery_uses_the_last_keys_that_were_set_for_its_own_address(site, new_receiver, move):
+    server, other = new_receiver(500), new_receiver(500)
+    first, keys = queue_at(server), {"access_key_id": "AKIA1", "secret_access_key": "first"}
+    moved, batch = {"queue_url": queue_at(other if move == "server" else server)["queue_url"] + "-new"}, {}
+    if move == "bucket":
+        first = {"type": "s3", "bucket": "orders", "endpoint_url": server.url, **keys}
+        moved, batch = {"bucket": "orders-new"}, {"batch": {"max_events": 1}}
+    subscription = create(site, first, retry_backoff=["1h"], **batch)
+    waiting = site.delivery(site.publish(subscription), state="retrying")
+    for count, (change, key_id) in enumerate([({}, "CORRECTED"), (moved, "MOVED")], 2):
+        site.change(subscription, destination=change | {"access_key_id": key_id, "secret_access_key": unique("s")})
+        site.post(f"{DELIVERIES}/{waiting['id']}/retry")
+        site.delivery(waiting, attempt_number=count)
+    assert list(map(key_id_of, server.requests)) == ["AKIA1", "CORRECTED", "CORRECTED"]
+    site.post(f"{DELIVERIES}/{waiting['id']}/retry", {"use_current_config": True})
+    site.delivery(waiting, attempt_number=4)
+    assert key_id_of((server.requests + other.requests)[-1]) == "MOVED"

@@ -2,11 +2,11 @@
 
 import hmac
 from collections.abc import Hashable, Sequence
-from typing import Any
 
 from app.domain.deliveries.messages import Route
 from app.domain.deliveries.retry_rules import probe_wait
 from app.domain.grants.hidden_fields import HiddenFields, hidden_fields
+from app.domain.subscriptions.addresses import last_version_at_address_of
 from app.domain.subscriptions.decryption import OpenVersion, Unreadable, open_secrets
 from app.domain.subscriptions.snapshot import Snapshot
 from app.foundation.phrases import Phrase
@@ -135,12 +135,12 @@ class OpenSubscription:
         return OpenDestination(route, target, _grouping_of(kept, self.snapshot.rate))
 
     def _build_target(self, route: Route) -> Target:
-        """Corrected credentials apply to waiting deliveries too, unless those go to another server."""
-        kind = self.snapshot.destination_type
-        options: dict[str, Any] = route.version.destination_options()
-        current = self._current.destination_options()
-        if kind.origin(options) == kind.origin(current):
-            options = current | {name: options[name] for name in kind.address_names}
+        """A waiting delivery uses the last credentials that were set for its own address, and never another's."""
+        kind, latest = self.snapshot.destination_type, self._current
+        if route.version.snapshot.address != self.snapshot.address:
+            latest = self._open(last_version_at_address_of(route.version, self.id))
+        kept = route.version.snapshot.destination
+        options = latest.destination_options() | {name: kept[name] for name in kind.address_names}
         secrets = [str(options[name]) for name in kind.secret_names if options[name]]
         return Target(options, route.protocol, self._timeout_seconds(route), spellings(*secrets))
 
