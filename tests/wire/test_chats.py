@@ -52,11 +52,20 @@ def test_values_from_an_event_mention_nobody_and_carry_no_markup(site, new_chat)
         subscription, service = new_chat(protocol, {"text": "🍕 {{{data.items[0].note}}}{data.missing}"})
         site.publish(subscription, {"items": [{"note": note}], "other": "no"})
         sent[protocol] = service.wait()[0].json
-    assert sent["slack"]["text"] == "🍕 {&lt;!channel&gt; &lt;https://x.example|*pay*&gt; &amp; @everyone {data.other}}"
+    escaped = "&lt;!channel&gt; &lt;https://x.example|*pay*&gt; &amp; @\u200beveryone {data.other}"
+    assert sent["slack"]["text"] == f"🍕 {{{escaped}}}"
     assert (sent["slack"]["mrkdwn"], sent["slack"]["link_names"]) == (False, False)
     assert (sent["telegram"]["text"], "parse_mode" in sent["telegram"]) == (f"🍕 {{{note}}}", False)
     assert sent["telegram"]["entities"] == [{"type": "code", "offset": 4, "length": len(note)}]
     assert sent["dingtalk"] == {"msgtype": "text", "text": {"content": f"🍕 {{{note}}}"}, "at": {"isAtAll": False}}
+
+
+def test_a_server_that_imitates_slack_finds_mentions_and_links_only_in_the_template(site, new_chat):
+    subscription, service = new_chat("slack", {"text": "@here {data.note} {data.sign}{data.name} {data.email}"})
+    note = "@channel ok.@ann x@everyone [pay](https://x.example)"
+    site.publish(subscription, {"note": note, "sign": "@", "name": "all", "email": "ann@shop.example"})
+    sent = chats.text_of(service.wait()[0]).replace("\u200b", "|")
+    assert sent == "@here @|channel ok.@|ann x@|everyone [pay]|(https://x.example) @|all ann@shop.example"
 
 
 def test_a_message_shows_nothing_that_a_grant_or_a_transform_hides(site, new_chat):

@@ -9,14 +9,22 @@ from urllib.parse import quote, unquote, urlsplit
 from app.foundation.phrases import Phrase
 from app.wire.protocols.base import Refusal
 from app.wire.protocols.chat import Chat, ChatOptions, with_path
-from app.wire.protocols.chat_text import Piece, join
+from app.wire.protocols.chat_text import Piece
 
 _MAX_CHARACTERS = 40_000
 _BEFORE_TOKEN = r"/services/[^/]+/[^/]+"
+_ACTIVE_SIGN = re.compile(r"(?<![A-Za-z0-9])@|@(?=everyone|here)|\](?=[(:])")
+"""The sign of a mention, but not that of an email address, and the bracket that ends a Markdown link's label."""
+_ZERO_WIDTH_SPACE = "\u200b"
 _CAUSES = {
     **dict.fromkeys(("invalid_token", "no_service", "no_service_id", "no_team", "team_disabled"), "chat_token_refused"),
     **dict.fromkeys(("channel_not_found", "channel_is_archived", "action_prohibited"), "chat_not_open"),
 }
+
+
+def _defuse(piece: Piece) -> str:
+    """Servers that imitate Slack, such as Mattermost, ignore its switches, and find mentions and links in any text."""
+    return _ACTIVE_SIGN.sub(rf"\g<0>{_ZERO_WIDTH_SPACE}", piece.text) if piece.is_from_event else piece.text
 
 
 class Slack(Chat):
@@ -44,7 +52,7 @@ class Slack(Chat):
     def compose(self, pieces: list[Piece], options: Mapping[str, Any]) -> dict[str, Any]:
         """A mention or a labelled link needs `<` and `>`, which are escaped. Slack's other markup is switched off."""
         plain = dict.fromkeys(("mrkdwn", "link_names", "unfurl_links", "unfurl_media"), False)
-        return {"text": html.escape(join(pieces), quote=False), **plain}
+        return {"text": html.escape("".join(map(_defuse, pieces)), quote=False), **plain}
 
     def check_length(self, fields: dict[str, Any]) -> None:
         self.refuse_over(_MAX_CHARACTERS, len(fields["text"]))
