@@ -219,13 +219,23 @@ class SqsInbox(Inbox):
 
     def __init__(self, places, is_fifo=False, **attributes):
         super().__init__(places)
-        self._client, moto = places.moto.client, places.moto
+        self._client, self.deduplication_ids = places.moto.client, []
+        self._address = self._open_gate(places.moto.port)
+        self._create_queue(is_fifo, attributes)
+
+    def subscribe(self, site, **fields):
+        if fields.get("ordered") and not self._is_fifo:  # Only a FIFO queue can be ordered.
+            self._create_queue(True, {})
+        return super().subscribe(site, **fields)
+
+    def _create_queue(self, is_fifo, attributes):
+        moto, self._is_fifo = self.places.moto, is_fifo
         name = unique("partner") + (".fifo" if is_fifo else "")
         attributes |= {"FifoQueue": "true"} if is_fifo else {}
         self._url = self._client.create_queue(QueueName=name, Attributes=attributes)["QueueUrl"]
-        queue_url = self._url.replace(moto.url, f"http://{self._open_gate(moto.port)}")
+        queue_url = self._url.replace(moto.url, f"http://{self._address}")
         self.destination = {"type": "sqs", "queue_url": queue_url, **moto.keys}
-        self.fields, self.deduplication_ids = {"destination": self.destination}, []
+        self.fields = {"destination": self.destination}
 
     def read_new(self):
         arrivals, everything = [], {"MessageAttributeNames": ["All"], "AttributeNames": ["All"]}

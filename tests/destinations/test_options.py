@@ -5,7 +5,7 @@ import json
 import pytest
 
 from app.wire.destinations.sqs import SqsOptions
-from tests.support.site import SUBSCRIPTIONS, unique
+from tests.support.site import SUBSCRIPTIONS, path_of, unique
 
 pytestmark = pytest.mark.in_process
 
@@ -73,3 +73,26 @@ def test_the_region_of_a_queue_at_aws_comes_from_its_url():
 @pytest.mark.parametrize("kind", USUAL)
 def test_a_protocol_that_only_http_can_carry_is_refused(site, kind):
     create(site, kind, {}, 422, protocol="mdp")
+
+
+@pytest.mark.parametrize(
+    ("old", "change"),
+    [
+        ({"security_protocol": "SASL_SSL"}, {"security_protocol": "SASL_PLAINTEXT"}),
+        ({"security_protocol": "SASL_PLAINTEXT", "sasl_mechanism": "SCRAM-SHA-512"}, {"sasl_mechanism": "PLAIN"}),
+    ],
+)
+def test_a_stored_password_is_asked_for_again_before_it_travels_with_less_protection(site, old, change):
+    subscription = create(site, "kafka", old | {"sasl_username": "shop", "sasl_password": "secret"}, 201)
+    refusal = site.call("PATCH", path_of(subscription), {"destination": change}, expect=422)
+    assert refusal["field"] == "destination.sasl_password"
+    site.change(subscription, destination=change | {"sasl_password": "secret"})
+    site.change(subscription, destination={"topic": "other"})
+    site.change(subscription, destination={"security_protocol": "SASL_SSL"})
+
+
+def test_only_a_fifo_queue_can_be_ordered(site):
+    assert create(site, "sqs", {}, 422, ordered=True)["field"] == "ordered"
+    ordered = create(site, "sqs", {"queue_url": USUAL["sqs"]["queue_url"] + ".fifo"}, 201, ordered=True)
+    assert site.call("PATCH", path_of(ordered), {"destination": USUAL["sqs"]}, expect=422)["field"] == "ordered"
+    site.change(ordered, destination=USUAL["sqs"], ordered=False)

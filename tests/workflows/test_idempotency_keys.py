@@ -3,9 +3,14 @@
 import json
 import subprocess
 
+import msgspec
 import pytest
 
-from tests.support.site import DELIVERIES, unique
+from app.domain.access.rights import Actor
+from app.domain.subscriptions.credentials import Credentials, Header
+from app.domain.subscriptions.revision import revise
+from app.domain.subscriptions.snapshot import BLANK
+from tests.support.site import DELIVERIES, path_of, unique
 
 pytestmark = pytest.mark.kafka
 
@@ -76,17 +81,23 @@ def test_every_send_of_a_delivery_has_the_same_key_which_the_log_shows(site, new
     assert keys_of(receiver, 2) == logged == [logged[0]] * 2
 
 
-@pytest.mark.parametrize(
-    ("fields", "start"),
-    [
-        ({"headers": {"Idempotency-Key": "our own value"}}, "our own value"),
-        ({"protocol": "hmac", "protocol_options": {"header": "Idempotency-Key"}}, "sha256="),
-    ],
-)
-def test_a_subscriptions_own_header_of_that_name_is_sent_instead(site, receiver, fields, start):
-    (attempt,) = site.delivery(site.publish(site.subscribe(receiver, **fields)), state="delivered")["attempts"]
+def test_a_custom_header_of_that_name_is_refused(site, receiver):
+    change = {"headers": {"Idempotency-Key": "the same for every event"}}
+    assert site.call("PATCH", path_of(site.subscribe(receiver)), change, expect=422)["field"] == "headers"
+
+
+def test_a_custom_header_of_that_name_from_an_earlier_release_can_be_kept_and_removed():
+    stored = Credentials(headers={"Idempotency-Key": Header("old", "https://partner.example")})
+    old = msgspec.structs.replace(BLANK, webhook_url="https://partner.example/hooks")
+    for value, names in (("old", ["Idempotency-Key"]), (None, [])):
+        assert revise(old, stored, {"headers": {"Idempotency-Key": value}}, Actor.API).snapshot.header_names == names
+
+
+def test_a_signature_in_a_header_of_that_name_is_sent_instead(site, receiver):
+    subscription = site.subscribe(receiver, protocol="hmac", protocol_options={"header": "Idempotency-Key"})
+    (attempt,) = site.delivery(site.publish(subscription), state="delivered")["attempts"]
     (sent,) = receiver.requests[0].handler.headers.get_all(HEADER)
-    assert sent.startswith(start)
+    assert sent.startswith("sha256=")
     assert json.dumps(attempt["request"]["headers"]).lower().count(HEADER) == 1
 
 

@@ -84,8 +84,11 @@ def _revise_options(
     options = model.model_dump(mode="json")
     origin = kind.origin(options)
     values = {name: options[name] for name in kind.secret_names if options[name]}
-    if secrets and secrets.origin != origin and (kept := sorted(values.keys() - changes.keys())):
-        raise Invalid(Phrase("stored_for_other_origin", origin=secrets.origin), f"destination.{kept[0]}")
+    if secrets and (kept := sorted(values.keys() - changes.keys())):
+        if secrets.origin != origin:
+            raise Invalid(Phrase("stored_for_other_origin", origin=secrets.origin), f"destination.{kept[0]}")
+        if kind.exposes_secrets(shown, options):
+            raise Invalid(Phrase("needed_without_encryption"), f"destination.{kept[0]}")
     masks = {name: MASK if name in values else None for name in kind.secret_names}
     return {"type": kind.name, **options, **masks}, Bound(values, origin, is_operators=True) if values else None
 

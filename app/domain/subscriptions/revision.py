@@ -22,6 +22,7 @@ from app.foundation.fields import describe_errors
 from app.foundation.phrases import Phrase
 from app.foundation.settings import get_settings
 from app.wire.destinations import WEBHOOK
+from app.wire.destinations.idempotency import IDEMPOTENCY_HEADER
 from app.wire.outbound.guard import BlockedAddress, Guard, is_surely_public
 from app.wire.outbound.urls import locate, origin_of
 from app.wire.protocols import PROTOCOLS
@@ -108,6 +109,8 @@ def revise(
     snapshot, credentials = revise_destination(msgspec.structs.replace(old, **values), credentials, sent)
     if snapshot.destination_type is WEBHOOK:
         snapshot, credentials = revise_authentication(snapshot, credentials, sent, trusted_as)
+    if snapshot.ordered and sent.keys() & {"ordered", "destination"}:
+        snapshot.destination_type.check_keeps_order(snapshot.destination)
     check_chat(snapshot, keys)
     return Revision(msgspec.structs.replace(snapshot, chat_digest=chat_digest(snapshot, keys)), credentials, generated)
 
@@ -148,6 +151,9 @@ def _revise_headers(old: dict[str, Header], sent: dict[str, str | None] | None, 
             continue
         if known:
             del headers[known]
+        elif value is not None and name.lower() == IDEMPOTENCY_HEADER:
+            # One value would make every event look like a repeat. A header that an earlier release stored may stay.
+            raise Invalid(Phrase("reserved_header", name=name), "headers")
         if value is not None:
             headers[name] = Header(value, origin)
     if len(headers) > MAX_HEADERS:

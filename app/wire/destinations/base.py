@@ -108,7 +108,7 @@ class Destination(ABC):
     secret_names: ClassVar[tuple[str, ...]] = ()
     """These options are stored encrypted and shown masked. They never follow a change of `origin`."""
     address_names: ClassVar[tuple[str, ...]] = ()
-    """These options say where deliveries go. A waiting delivery keeps them, and uses the current value of the rest."""
+    """These options say where deliveries go. A waiting delivery keeps them, with the rest as last set for them."""
     url_names: ClassVar[tuple[str, ...]] = ()
     """These options are URLs. They must pass the address guard, and an export masks their paths."""
     multiline_names: ClassVar[tuple[str, ...]] = ()
@@ -134,6 +134,14 @@ class Destination(ABC):
     def urls(self, options: Mapping[str, Any]) -> dict[str, str]:
         """Return the URLs that must pass the address guard when they are saved, by the name of their option."""
         return {name: options[name] for name in self.url_names if options.get(name)}
+
+    def exposes_secrets(self, old: Mapping[str, Any], new: Mapping[str, Any]) -> bool:
+        """Return whether a change of options would send the stored secrets to their server with less protection."""
+        return False
+
+    def check_keeps_order(self, options: Mapping[str, Any]) -> None:
+        """Raise Invalid if this destination may reorder what it is sent, which `ordered` could not prevent."""
+        return
 
     @abstractmethod
     def open_sender(self, network: Network) -> Sender[Any]:

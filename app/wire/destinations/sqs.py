@@ -9,7 +9,7 @@ from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from app.errors import BadValue
+from app.errors import BadValue, Invalid
 from app.foundation.fields import BlankIsNone
 from app.foundation.languages import translatable
 from app.foundation.phrases import Phrase
@@ -73,6 +73,10 @@ class _Entry(NamedTuple):
     outcome: Outcome
 
 
+def _is_fifo(options: Mapping[str, Any]) -> bool:
+    return str(options["queue_url"]).endswith(".fifo")
+
+
 def _fifo_fields(parcel: Parcel) -> dict[str, str]:
     delivery_id = parcel.message.webhook_id
     group = parcel.partition_key or delivery_id
@@ -98,7 +102,7 @@ def _build_entry(target: Target, parcel: Parcel) -> _Entry:
     attributes = {name: {"DataType": _ATTRIBUTE_TYPE, "StringValue": text} for name, text in message.headers.items()}
     body = message.body.decode()
     fields: dict[str, Any] = {"Id": parcel.message.webhook_id, "MessageBody": body, "MessageAttributes": attributes}
-    if target.options["queue_url"].endswith(".fifo"):
+    if _is_fifo(target.options):
         fields |= _fifo_fields(parcel)
     size = message.size + len(_ATTRIBUTE_TYPE) * len(attributes)
     return _Entry(fields, size, Outcome(too_large(size, MAX_BYTES) if size > MAX_BYTES else None, message.headers))
@@ -185,6 +189,10 @@ class Sqs(Destination):
 
     def origin(self, options: Mapping[str, Any]) -> str:
         return origin_of(options["queue_url"])
+
+    def check_keeps_order(self, options: Mapping[str, Any]) -> None:
+        if not _is_fifo(options):
+            raise Invalid(Phrase("sqs_keeps_no_order"), "ordered")
 
     def open_sender(self, network: Network) -> SqsSender:
         return SqsSender(Clients(network.client))

@@ -43,6 +43,11 @@ class Kafka(Destination):
         first_server = options["bootstrap_servers"].partition(",")[0]
         return {"bootstrap_servers": f"{scheme}://{first_server}"} | super().urls(options)
 
+    def exposes_secrets(self, old: Mapping[str, Any], new: Mapping[str, Any]) -> bool:
+        """Without TLS the mechanism matters too, since PLAIN sends the password itself and SCRAM does not."""
+        is_changed = any(old[name] != new[name] for name in ("security_protocol", "sasl_mechanism"))
+        return is_changed and new["security_protocol"] == "SASL_PLAINTEXT"
+
     def open_sender(self, network: Network) -> Sender[Any]:
         from app.wire.destinations.kafka.sending import KafkaSender
 
