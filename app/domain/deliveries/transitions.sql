@@ -340,5 +340,13 @@ WITH reopened AS (
 )
 SELECT * FROM reopened
 
+-- name: close_overtaken_pulls
+-- Writes the outcome of pulls that a later attempt has followed. That attempt decides the delivery's state.
+UPDATE webhook_attempts a SET error = p.error, error_kind = p.error_kind, duration_ms = p.duration_ms
+FROM json_to_recordset(%(pulls)s)
+    AS p(id bigint, accepted_at timestamptz, attempt_number int, error jsonb, error_kind text, duration_ms int)
+WHERE a.delivery_id = ANY (%(ids)s::bigint[])
+  AND a.delivery_id = p.id AND a.accepted_at = p.accepted_at AND a.attempt_number = p.attempt_number
+
 -- name: withdraw_offers
 DELETE FROM webhook_offers WHERE delivery_id = ANY (%(ids)s::bigint[]) AND subscription_id = %(lane)s

@@ -2,7 +2,10 @@
 
 -- name: find_own_lane
 -- A key belongs to a subscription or to a partner, so one of the two parameters is null.
-SELECT is_pulled FROM webhook_subscriptions
+SELECT is_pulled, is_pulled OR EXISTS (
+    SELECT FROM webhook_subscription_versions
+    WHERE subscription_id = s.id AND settings -> 'destination' ->> 'type' = 'pull') AS was_ever_pulled
+FROM webhook_subscriptions s
 WHERE id = %(lane)s AND deleted_at IS NULL AND (id = %(own_subscription)s OR partner_id = %(own_partner)s)
 
 -- name: is_open
@@ -101,6 +104,15 @@ CROSS JOIN LATERAL (
     WHERE delivery_id = d.id AND accepted_at = d.accepted_at AND attempt_number = d.attempt_number
       AND error ->> 'code' = ANY (%(codes)s::text[]) LIMIT 1) a
 LEFT JOIN LATERAL (SELECT * FROM webhook_offers WHERE delivery_id = d.id OFFSET 0) o ON true
+
+-- name: find_overtaken_pulls
+-- The open pulls of these offered deliveries. The caller has left out those that are their delivery's last attempt.
+SELECT a.delivery_id AS id, a.accepted_at, a.attempt_number,
+    date_part('epoch', statement_timestamp() - a.created_at) AS pulled_ago,
+    date_part('epoch', o.expires_at - a.created_at) AS visibility
+FROM webhook_offers o CROSS JOIN LATERAL (
+    SELECT * FROM webhook_attempts WHERE delivery_id = o.delivery_id AND error ->> 'code' = %(code)s OFFSET 0) a
+WHERE o.delivery_id = ANY (%(ids)s::bigint[]) AND o.subscription_id = %(lane)s
 
 -- name: find_lanes_with_expired
 SELECT DISTINCT subscription_id AS id FROM webhook_offers WHERE expires_at <= now()

@@ -57,14 +57,14 @@ def _database_turn(*own_locks: threading.Lock) -> Iterator[None]:
         yield
 
 
-def _require_pulled(owner: Owner, lane_id: int) -> None:
+def _require_pulled(owner: Owner, lane_id: int, *, or_formerly: bool = False) -> None:
     with _database_turn():
         rows = run_alone(
             SQL["find_own_lane"], lane=lane_id, own_subscription=owner.subscription_id, own_partner=owner.partner_id
         )
     if not rows:
         raise Kind.SUBSCRIPTION.missing()
-    if not rows[0].is_pulled:
+    if not (rows[0].was_ever_pulled if or_formerly else rows[0].is_pulled):
         raise Conflict(Phrase("not_a_pull_endpoint"))
 
 
@@ -86,6 +86,6 @@ def pull(owner: Owner, lane_id: int, asked: Pull, is_still_wanted: Callable[[], 
 
 
 def acknowledge(owner: Owner, lane_id: int, given: Acknowledgement) -> Acknowledged:
-    _require_pulled(owner, lane_id)
+    _require_pulled(owner, lane_id, or_formerly=True)
     with join_line(lane_id) as place, _database_turn(place.settling):
         return Acknowledged(acknowledged=acknowledge_pulls(lane_id, set(given.ids)))

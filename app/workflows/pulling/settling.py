@@ -88,7 +88,7 @@ class _Pull(NamedTuple):
             hidden_fields=attempt.hidden_fields,
             has_usual_headers=False,
             request_headers={},
-            duration_ms=min(max(0, round(seconds * 1000)), _MAX_DURATION_MS),
+            duration_ms=_as_milliseconds(seconds),
             ended_ago=max(0, attempt.pulled_ago - seconds) + time.monotonic() - read_at,
             outcome=delivery.state,
         )
@@ -107,13 +107,38 @@ def record(run: Runner, lane_id: int, owner: str | None, results: Sequence[Resul
     )
 
 
-def _reopen(run: Runner, lane_id: int, ids: Collection[int], codes: list[str]) -> list[_Pull]:
-    """End the offers of these deliveries. Return their pulls that have one of `codes`, which must now be recorded."""
+def _as_milliseconds(seconds: float) -> int:
+    return min(max(0, round(seconds * 1000)), _MAX_DURATION_MS)
+
+
+def _timed_out(visibility: float) -> Phrase:
+    return Phrase(NOT_ACKNOWLEDGED, seconds=f"{round(visibility, 3):g}")
+
+
+def _close_overtaken(run: Runner, lane_id: int, ids: Collection[int], is_acknowledged: bool) -> int:
+    """Close the open pulls that a worker's attempt has followed, after a change of type. Return how many."""
+    pulls = []
+    for row in run(SQL["find_overtaken_pulls"], lane=lane_id, ids=as_array(ids), code=AWAITS_ACKNOWLEDGEMENT):
+        pull = {"id": row.id, "accepted_at": row.accepted_at, "attempt_number": row.attempt_number}
+        pull["duration_ms"] = _as_milliseconds(row.pulled_ago if is_acknowledged else row.visibility)
+        if not is_acknowledged:
+            pull |= {"error": json_of(_timed_out(row.visibility)), "error_kind": ErrorKind.UNACKNOWLEDGED}
+        pulls.append(pull)
+    if pulls:
+        run(SQL["close_overtaken_pulls"], ids=as_array(ids), pulls=as_rows(pulls))
+    return len(pulls)
+
+
+def _reopen(run: Runner, lane_id: int, ids: Collection[int], *, is_acknowledged: bool) -> tuple[list[_Pull], int]:
+    """End the offers of these deliveries. Return the pulls to record, and how many overtaken ones were closed."""
     read_at = time.monotonic()
+    codes = [AWAITS_ACKNOWLEDGEMENT, NOT_ACKNOWLEDGED] if is_acknowledged else [AWAITS_ACKNOWLEDGEMENT]
     attempts = {row.id: row for row in run(SQL["find_pulls"], lane=lane_id, ids=as_array(ids), codes=codes)}
+    others = set(ids) - attempts.keys()
+    overtaken = _close_overtaken(run, lane_id, others, is_acknowledged) if others else 0
     run(SQL["withdraw_offers"], lane=lane_id, ids=as_array(ids))
     deliveries = run(SQL["reopen_pulls"], ids=as_array(attempts), states=None) if attempts else []
-    return [_Pull(attempts[delivery.id], delivery, read_at) for delivery in deliveries]
+    return [_Pull(attempts[delivery.id], delivery, read_at) for delivery in deliveries], overtaken
 
 
 def acknowledge_pulls(lane_id: int, ids: Collection[int]) -> int:
@@ -121,20 +146,16 @@ def acknowledge_pulls(lane_id: int, ids: Collection[int]) -> int:
     lanes = as_array([lane_id])
     with transaction() as run:
         (lane,) = run(SQL["lock_for_settling"], lanes=lanes)
-        pulls = _reopen(run, lane_id, ids, [AWAITS_ACKNOWLEDGEMENT, NOT_ACKNOWLEDGED])
+        pulls, overtaken = _reopen(run, lane_id, ids, is_acknowledged=True)
         if not pulls:
-            return 0
+            return overtaken
         results = [pull.result(lane.epoch, pull.attempt.pulled_ago) for pull in pulls]
         for result in results:
             result.outcome = State.DELIVERED
         record(run, lane_id, lane.owner, results)
         run(SQL["note_acknowledged"], lanes=lanes)
     wake_lanes([lane_id])  # The next deliveries of their ordering keys may be pulled now.
-    return len(pulls)
-
-
-def _timed_out(pull: _Pull) -> Phrase:
-    return Phrase(NOT_ACKNOWLEDGED, seconds=f"{round(pull.attempt.visibility, 3):g}")
+    return len(pulls) + overtaken
 
 
 def _fail(run: Runner, lane_id: int, lane: _LaneRow, pulls: Sequence[_Pull]) -> None:
@@ -143,14 +164,15 @@ def _fail(run: Runner, lane_id: int, lane: _LaneRow, pulls: Sequence[_Pull]) -> 
     results = []
     for pull in pulls:
         result = pull.result(lane.epoch, pull.attempt.visibility)
-        result.send_error, result.send_error_kind = json_of(_timed_out(pull)), ErrorKind.UNACKNOWLEDGED
+        result.send_error = json_of(_timed_out(pull.attempt.visibility))
+        result.send_error_kind = ErrorKind.UNACKNOWLEDGED
         if pull.delivery.state in (State.PENDING, State.RETRYING):
             failures = max(1, pull.number_since_replay)
             result.wait = next_wait(snapshot, snapshot.protocol, failures, ErrorKind.UNACKNOWLEDGED, 0, jitter)
             result.outcome = State.DEAD if result.wait is None else State.RETRYING
         results.append(result)
     record(run, lane_id, lane.owner, results)
-    error = as_parameter(_timed_out(pulls[-1]))
+    error = as_parameter(_timed_out(pulls[-1].attempt.visibility))
     run(SQL["note_unacknowledged"], lanes=as_array([lane_id]), count=len(pulls), error=error)
     about = {"subscription_id": Kind.SUBSCRIPTION.show(lane_id)}
     log.info("%d pulled deliveries were not acknowledged in time", len(pulls), extra=about)
@@ -161,7 +183,8 @@ def expire_offers(lane_id: int) -> int:
     with transaction() as run:
         lanes = run(SQL["lock_for_settling"], lanes=as_array([lane_id]))
         ids = [row.id for row in run(SQL["find_expired"], lane=lane_id, max_rows=_EXPIRED_AT_ONCE)]
-        if pulls := _reopen(run, lane_id, ids, [AWAITS_ACKNOWLEDGEMENT]):
+        pulls, _ = _reopen(run, lane_id, ids, is_acknowledged=False)
+        if pulls:
             _fail(run, lane_id, lanes[0], pulls)
     return len(ids)
 
