@@ -79,3 +79,22 @@ def test_an_expression_that_fails_at_run_time_affects_its_own_subscription_and_i
     site.change(bad_transform, transform="data.name")
     site.post(f"{DELIVERIES}/{delivery['id']}/retry", {"use_current_config": True})
     assert receiver.wait()[0].json == "é"
+
+
+@pytest.mark.parametrize(
+    ("expression", "is_the_cause"),
+    [
+        ("data.total > `100`", True),
+        ("data.total == `150.5` && data.count == `2`", True),
+        ("data.count == '2'", True),
+        ("data.total > `200`", False),
+        ("data.total > `100` && data.count == `3`", False),
+    ],
+)
+def test_the_explanation_names_a_quoted_number_if_that_alone_kept_the_event_out(
+    site, receiver, expression, is_the_cause
+):
+    subscription = site.subscribe(receiver, filter=expression)
+    event_id = site.publish(subscription, {"total": "150.50", "count": 2})
+    (verdict,) = site.get(f"/internal/events/{event_id}/explain", subscription_id=subscription["id"])["data"]
+    assert (verdict["verdict"], "to_number" in verdict["detail"]) == ("filtered_out", is_the_cause)

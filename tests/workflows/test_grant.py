@@ -4,8 +4,11 @@ import json
 
 import pytest
 import yaml
+from sqlalchemy import NullPool, create_engine
 
+from app import callback
 from tests.support.site import DELIVERIES, PARTNERS, path_of, unique
+from tests.support.waiting import wait_for
 from tests.workflows.test_partners import publish, replay, subscribe, verdict_on
 
 ORDER = {"total": 7, "customer": {"name": "Ann", "phone": "+15550104242"}}
@@ -95,10 +98,32 @@ def test_hidden_fields_are_removed_from_every_kind_of_send_and_from_its_record(s
 
 def test_a_callback_loses_the_hidden_fields_and_one_that_is_no_object_is_refused(site, receiver):
     subscription = subscribe(site, site.add_partner(hidden_fields=["customer.phone"]), receiver)
-    callback = {"subscription_id": subscription["id"], "method": "order.sync"}
-    assert site.post("/internal/callbacks", callback | {"data": [ORDER]}, expect=422)["field"] == "data"
-    site.post("/internal/callbacks", callback | {"data": ORDER})
+    fields = {"subscription_id": subscription["id"], "method": "order.sync"}
+    assert site.post("/internal/callbacks", fields | {"data": [ORDER]}, expect=422)["field"] == "data"
+    site.post("/internal/callbacks", fields | {"data": ORDER})
     assert receiver.wait()[0].data == WITHOUT_PHONE
+
+
+def test_a_callback_from_a_transaction_that_is_no_object_is_withheld_and_explained(site, receiver):
+    subscription = subscribe(site, site.add_partner(hidden_fields=["customer.phone"]), receiver)
+    url = site.settings["DATABASE_URL"].replace("postgresql:", "postgresql+psycopg2:")
+    with create_engine(url, poolclass=NullPool).begin() as transaction:
+        withheld = callback(transaction, subscription["id"], "order.sync", [ORDER])
+        sent = callback(transaction, subscription["id"], "order.sync", ORDER)
+    receiver.wait()
+    assert [delivery["event_id"] for delivery in site.deliveries(subscription)] == [sent]
+    (verdict,) = site.get(f"/internal/events/{withheld}/explain", subscription_id=subscription["id"])["data"]
+    assert "content_withheld" in verdict["detail_codes"]
+
+
+def test_a_waiting_callback_that_is_no_object_is_ended_when_fields_become_hidden(site, new_receiver):
+    partner = site.add_partner()
+    subscription = subscribe(site, partner, new_receiver(500), retry_backoff=[3600])
+    waiting = site.post("/internal/callbacks", {"subscription_id": subscription["id"], "method": "m", "data": [ORDER]})
+    site.delivery(waiting, state="retrying")
+    site.change(partner, hidden_fields=["customer.phone"])
+    wait_for(lambda: site.counts(subscription).get("ended"), 10)
+    site.post(f"{DELIVERIES}/{waiting['id']}/retry", expect=409)
 
 
 def test_a_waiting_delivery_is_sent_with_the_current_hidden_fields(site, new_receiver):

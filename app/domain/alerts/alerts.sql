@@ -1,10 +1,11 @@
 -- name: is_same_trouble
 -- Whether `later` repeats the alert `earlier`, of the same kind and subject: it rejects the same type of event by the
--- same rule of its schema, if any, or has the same error from a receiver.
+-- same rule of its schema, if any, or has the same error from a receiver. A faulty expression is in its subject.
 CASE earlier.kind
     WHEN 'event_rejected' THEN earlier.last_error #> '{params,type}' = later.last_error #> '{params,type}'
         AND earlier.last_error #> '{params,detail,params,rule}'
             IS NOT DISTINCT FROM later.last_error #> '{params,detail,params,rule}'
+    WHEN 'faulty_expression' THEN true
     WHEN 'delivery_dead' THEN earlier.last_error = later.last_error
         AND earlier.last_error_quote IS NOT DISTINCT FROM later.last_error_quote END
 

@@ -24,7 +24,7 @@ def is_withheld(event: Event, subscription: Subscription, grant: Grant | None, f
     """Whether the event is outside of what the subscription's portal may choose now."""
     now = subscription.snapshot
     if is_callback(event):
-        return False
+        return is_forbidden(event, now, grant, filters)
     return is_forbidden(event, now, grant, filters) or not may_receive(event.type, now, grant)
 
 

@@ -71,9 +71,10 @@ def share_of(grant: Grant | None, event: Addressed, content: Content, also_hidde
 
 
 def _find_refusal(grant: Grant, event: Addressed, content: Content) -> Refusal | None:
-    if event.target_subscription_id is not None:
-        # A callback's method is not an event type, and a test event holds an example rather than a franchise's data.
-        return None if is_callback(event) or covers(grant.allowed_events, event.type) else Refusal.EVENT_TYPE
+    if is_callback(event):  # Its method is not an event type.
+        return _find_unhideable(grant, content)
+    if event.target_subscription_id is not None:  # A test event holds an example rather than a franchise's data.
+        return None if covers(grant.allowed_events, event.type) else Refusal.EVENT_TYPE
     if not grant.has_franchise(event.franchise_id):
         return Refusal.FRANCHISE
     if grant.stores and not grant.has_store(event.franchise_id, event.store_id):
@@ -82,6 +83,10 @@ def _find_refusal(grant: Grant, event: Addressed, content: Content) -> Refusal |
         return Refusal.EVENT_TYPE
     if grant.filter and not content.passes(grant.filter):
         return Refusal.FILTER
+    return _find_unhideable(grant, content)
+
+
+def _find_unhideable(grant: Grant, content: Content) -> Refusal | None:
     if grant.hidden_fields and grant.hides_data and not is_json_object(content.envelope()):
         return Refusal.NOT_AN_OBJECT
     return None

@@ -74,12 +74,15 @@ class Filters:
     def passes(self, expression: str) -> bool:
         return self.run(expression).passes
 
+    def has_failed(self) -> bool:
+        return any(result.error for result in self._results.values())
+
     def run(self, expression: str) -> Filtered:
         """A filter that fails lets nothing through: it may be all that keeps one partner's data from another."""
         if expression not in self._results:
             self._document = self._document or self.envelope().document()
             try:
-                self._results[expression] = Filtered(expressions.holds(expression, self._document))
+                self._results[expression] = Filtered(expressions.lets_through(expression, self._document))
             except expressions.ExpressionError as error:
                 self._results[expression] = Filtered(False, str(error))
         return self._results[expression]
@@ -120,7 +123,9 @@ def find_content_miss(
     `is_opt_in` is that of the event's type.
     """
     if event.target_subscription_id is not None:
-        return None if event.target_subscription_id == subscription_id else Miss.NOT_SUBSCRIBED
+        if event.target_subscription_id != subscription_id:
+            return Miss.NOT_SUBSCRIBED
+        return _find_ban(event, wanted, grant, filters) if is_callback(event) else None
     if wanted.franchise_id not in (ALL_FRANCHISES, event.franchise_id):
         return Miss.OTHER_FRANCHISE
     if wanted.store_id not in (None, event.store_id):

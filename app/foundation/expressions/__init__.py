@@ -9,7 +9,7 @@ library     adapts the jmespath package, and is the only module that uses the pa
 
 from app.foundation.expressions.checking import Document, check_filter, check_syntax, check_value
 from app.foundation.expressions.errors import ExpressionError
-from app.foundation.expressions.evaluation import evaluate, holds, render
+from app.foundation.expressions.evaluation import evaluate, holds, lets_through, render
 from app.foundation.expressions.inspection import finds_its_values, implies, member_names, reads_only
 from app.foundation.expressions.syntax import MAX_LENGTH
 
@@ -24,6 +24,7 @@ __all__ = [
     "finds_its_values",
     "holds",
     "implies",
+    "lets_through",
     "member_names",
     "reads_only",
     "render",

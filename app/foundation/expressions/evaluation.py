@@ -6,15 +6,15 @@ from jmespath.exceptions import JMESPathTypeError
 
 from app.foundation import jsontext
 from app.foundation.expressions.errors import ExpressionError
-from app.foundation.expressions.library import check_size, interpret
+from app.foundation.expressions.library import QuotedNumbers, check_size, interpret
 from app.foundation.expressions.syntax import parse
 from app.foundation.phrases import Phrase
 
 
-def evaluate(expression: str, document: Any) -> Any:
+def evaluate(expression: str, document: Any, quoted: QuotedNumbers | None = None) -> Any:
     tree = parse(expression)
     try:
-        return interpret(tree, document)
+        return interpret(tree, document, quoted)
     except JMESPathTypeError as error:
         # The library's own message quotes the value, which the transform may be there to hide.
         expected = " or ".join(error.expected_types)
@@ -39,6 +39,16 @@ def is_true(value: Any) -> bool:
 
 def holds(expression: str, document: Any) -> bool:
     return is_true(evaluate(expression, document))
+
+
+def lets_through(expression: str, document: Any) -> bool:
+    """Like `holds`, but raise ExpressionError if the result is false only because a number is in quotes."""
+    quoted = QuotedNumbers()
+    if is_true(evaluate(expression, document, quoted)):
+        return True
+    if quoted.were_compared and is_true(evaluate(expression, document, QuotedNumbers(count_as_numbers=True))):
+        raise ExpressionError(Phrase("quoted_number_compared"))
+    return False
 
 
 def render(expression: str, document: Any) -> bytes:

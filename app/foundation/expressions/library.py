@@ -36,6 +36,14 @@ class Arity:
     accepts_more: bool
 
 
+@dataclass(slots=True)
+class QuotedNumbers:
+    """How one evaluation compares a number with a text that spells a number, and whether it has done so."""
+
+    count_as_numbers: bool = False
+    were_compared: bool = False
+
+
 def parse_tree(expression: str) -> Node:
     """The package caches the tree, so the caller must not change it."""
     tree: Any = jmespath.compile(expression).parsed
@@ -56,9 +64,9 @@ def arity_of(function_name: str) -> Arity | None:
     return Arity(len(signature), bool(signature[-1].get("variadic")))
 
 
-def interpret(tree: Node, document: Any) -> Any:
+def interpret(tree: Node, document: Any, quoted: QuotedNumbers | None = None) -> Any:
     with localcontext(prec=MAX_DIGITS):
-        return _Interpreter().visit(tree, document)
+        return _Interpreter(quoted).visit(tree, document)
 
 
 class _Functions(functions.Functions):
@@ -81,12 +89,7 @@ class _Functions(functions.Functions):
 
     @functions.signature({"types": []})
     def _func_to_number(self, value: Any) -> Any:
-        if isinstance(value, str):
-            try:
-                value = jsontext.loads(value.encode()) if not value.isdecimal() else int(value)
-            except ValueError:
-                return None
-        return value if type(value) in (int, Decimal) else None
+        return _to_number(value)
 
     @functions.signature({"types": ["array-number"]})
     def _func_avg(self, values: list[Any]) -> Decimal | None:
@@ -118,6 +121,23 @@ def _with_decimal(names: list[str]) -> list[str]:
     return [*names, "Decimal"] if "float" in names else names
 
 
+def _to_number(value: Any) -> Any:
+    if isinstance(value, str):
+        try:
+            value = jsontext.loads(value.encode()) if not value.isdecimal() else int(value)
+        except ValueError:
+            return None
+    return value if type(value) in (int, Decimal) else None
+
+
+def _unquote(left: Any, right: Any) -> tuple[Any, Any] | None:
+    """Return both values as numbers, if one is a number and the other is a text that spells a number."""
+    if {type(left), type(right)} not in ({str, int}, {str, Decimal}):
+        return None
+    numbers = _to_number(left), _to_number(right)
+    return None if None in numbers else numbers
+
+
 def _can_be_ordered(left: Any, right: Any) -> bool:
     types = {type(left), type(right)}
     return types == {str} or types <= {int, Decimal, float}
@@ -139,8 +159,9 @@ def check_size(size: int) -> None:
 class _Interpreter(visitor.TreeInterpreter):
     """Counts its steps, and limits the size of what an expression builds."""
 
-    def __init__(self) -> None:
+    def __init__(self, quoted: QuotedNumbers | None) -> None:
         super().__init__(_OPTIONS)
+        self._quoted = quoted
         self._steps = 0
         self._sizes: dict[int, tuple[Any, int]] = {}
 
@@ -160,6 +181,10 @@ class _Interpreter(visitor.TreeInterpreter):
 
     def visit_comparator(self, node: Any, value: Any) -> Any:
         left, right = (self.visit(child, value) for child in node["children"])
+        if self._quoted and type(left) is not type(right) and (numbers := _unquote(left, right)):
+            self._quoted.were_compared = True
+            if self._quoted.count_as_numbers:
+                left, right = numbers
         if node["value"] not in ("eq", "ne") and not _can_be_ordered(left, right):
             return None
         return self.COMPARATOR_FUNC[node["value"]](left, right)

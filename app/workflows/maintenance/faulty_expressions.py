@@ -4,7 +4,6 @@ An earlier release accepted a filter such as `data.status == "paid"`, which drop
 say what was meant, so the expression stays as it is.
 """
 
-import hashlib
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -17,6 +16,7 @@ from app.domain.operations.schedule import take_if_due
 from app.domain.partners.models import Partner
 from app.domain.sources.inputs import EXPRESSION_CHECKS
 from app.domain.sources.models import KafkaSource
+from app.domain.subscriptions.failed_filters import digest_of, still_failing
 from app.domain.subscriptions.models import Subscription, SubscriptionVersion
 from app.foundation.database import db
 from app.foundation.expressions import ExpressionError
@@ -40,8 +40,7 @@ class _StoredExpression(NamedTuple):
     @property
     def alert_subject(self) -> str:
         """The subject includes the text's hash, so that each mistake raises one alert."""
-        digest = hashlib.sha256(self.text.encode()).hexdigest()[:16]
-        return f"{self.owner_kind.show(self.owner_id)} {self.field} {digest}"
+        return f"{self.owner_kind.show(self.owner_id)} {self.field} {digest_of(self.text)}"
 
 
 def _read_expressions() -> Iterator[_StoredExpression]:
@@ -93,7 +92,8 @@ def alert_of_faulty_expressions() -> int:
         return 0
     reported = set(db.session.scalars(select(Alert.subject).where(Alert.kind == AlertKind.FAULTY_EXPRESSION)))
     stored = {expression.alert_subject: expression for expression in _read_expressions()}
-    close_alerts_except(AlertKind.FAULTY_EXPRESSION, reported & stored.keys())
+    texts = [expression.text for expression in stored.values()]
+    close_alerts_except(AlertKind.FAULTY_EXPRESSION, (reported & stored.keys()) | still_failing(reported, texts))
     expressions = [expression for subject, expression in stored.items() if subject not in reported]
     db.session.commit()
     faults = [(expression, fault) for expression in expressions if (fault := _find_fault(expression))]
