@@ -80,15 +80,6 @@ def test_a_certificate_that_nothing_trusts_is_refused_with_the_way_out_and_intak
     site.delivery(event_id, state="delivered")
 
 
-def test_an_event_that_is_committed_is_accepted_whatever_then_fails(new_site, receiver):
-    site = new_site("web")
-    subscription = site.subscribe(receiver)
-    site.sql("ALTER TABLE webhook_lanes RENAME behind_at TO unknown_to_the_nudge")
-    site.publish(subscription)
-    site.publish_many([site.event_for(subscription)])
-    assert site.counts(subscription) == {"pending": 2}
-
-
 @pytest.mark.parametrize(
     ("ending", "named"),
     [

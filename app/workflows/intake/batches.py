@@ -26,6 +26,28 @@ log = logging.getLogger(__name__)
 MAX_BATCH_ROWS = 5000
 _QUICK_SECONDS = 0.25
 _MAX_LOCK_WAIT_ON_TRIAL_SECONDS = 0.02
+_REST_FOR_EACH_COMMIT_SECOND = 3
+
+
+class _Rest:
+    """A commit that also nudges saves a round trip, but holds NOTIFY's global lock while it waits for the disk.
+
+    So a process nudges in this way only after it has rested for several times as long as its last commit took.
+    """
+
+    def __init__(self) -> None:
+        self._until = 0.0
+
+    @contextmanager
+    def interrupted(self) -> Iterator[bool]:
+        """Wrap a commit. The value is whether the process had rested for long enough."""
+        started_at = time.monotonic()
+        yield started_at > self._until
+        ended_at = time.monotonic()
+        self._until = ended_at + _REST_FOR_EACH_COMMIT_SECOND * (ended_at - started_at)
+
+
+_rest = _Rest()
 
 
 def commit_alone(batch: Batch) -> Written:
@@ -47,7 +69,9 @@ def commit_alone(batch: Batch) -> Written:
         return rows
 
     try:
-        return write_all(run_each_alone, batch)
+        with _rest.interrupted() as has_rested:
+            batch.may_nudge = has_rested and len(batch.candidates) == 1
+            return write_all(run_each_alone, batch)
     except StaleCatalog as stale:
         _note_committed(batch, stale)
         raise

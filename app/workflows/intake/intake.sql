@@ -119,6 +119,10 @@ WITH catalog AS (
 SELECT (SELECT is_current FROM catalog), statement_timestamp() AS accepted_at,
     (SELECT json_object_agg(position, event_id)::text FROM fresh) AS event_ids
 
+-- name: store_and_nudge
+-- A holder that releases a lane before this commit still gets the nudge, and leases the lane again.
+{{store_events}}, nudge.* FROM ({{nudge_holders}}) nudge
+
 -- name: find_firsts
 -- Returns the original of each repeat. An original that the cleanup has removed has no size.
 SELECT r.position, d.event_id, e.*

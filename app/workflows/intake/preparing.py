@@ -71,6 +71,8 @@ class Batch:
     candidates: list[Candidate] = field(default_factory=list)
     rows: int = 0
     """The number of events plus the number of deliveries."""
+    may_nudge: bool = False
+    """If set, the statement that stores the batch also nudges the lanes' holders. It must then run on its own."""
 
     def ids(self) -> list[int]:
         """Return the row ids of a batch that was read from the outbox or from the rejected events."""

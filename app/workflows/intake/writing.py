@@ -2,11 +2,13 @@
 
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple
 
 import msgspec
+from psycopg2.errors import ProgramLimitExceeded, ProgrammingError
 
 from app.domain.events.content import pack, unpack
 from app.domain.events.incoming import Rejection
@@ -18,6 +20,7 @@ from app.foundation.phrases import Phrase
 from app.foundation.statements import Runner, as_array, as_rows
 from app.workflows.intake.preparing import Batch, Candidate, draw_ids
 from app.workflows.intake.statements import SQL
+from app.workflows.wake_ups import PULLERS
 
 log = logging.getLogger(__name__)
 
@@ -94,21 +97,35 @@ def _known_outcomes(batch: Batch) -> dict[int, Outcome]:
     return outcomes
 
 
+def _store(run: Runner, batch: Batch, candidates: dict[int, Candidate]) -> tuple[Any, set[int]]:
+    """Return the statement's row, and the lanes that it has nudged."""
+    last_times: dict[tuple[str, str], datetime] = {}
+    events = as_rows([_as_row(position, candidate, last_times) for position, candidate in candidates.items()])
+    given = {"catalog": batch.catalog_version, "events": events}
+    if batch.may_nudge:
+        lanes = {subscriber.id for candidate in candidates.values() for subscriber in candidate.subscribers}
+        # No fault of the nudge, such as a full queue of notifications, may keep an event out.
+        with suppress(ProgramLimitExceeded, ProgrammingError):
+            nudge = {"lanes": as_array(lanes), "since": None, "sender": "", "pullers": PULLERS}
+            (stored,) = run(SQL["store_and_nudge"], **given, **nudge)
+            return stored, lanes.difference(stored.unleased)
+    (stored,) = run(SQL["store_events"], **given)
+    return stored, set()
+
+
 def write(run: Runner, batch: Batch) -> Written:
     """Store the events that are new, with their deliveries. Without repeats, that is one statement."""
     written, outcomes = Written(), _known_outcomes(batch)
     while True:
         waiting = {position: found for position, found in enumerate(batch.candidates) if position not in outcomes}
-        last_times: dict[tuple[str, str], datetime] = {}
-        rows = [_as_row(position, candidate, last_times) for position, candidate in waiting.items()]
-        (stored,) = run(SQL["store_events"], catalog=batch.catalog_version, events=as_rows(rows))
+        stored, nudged = _store(run, batch, waiting)
         if not stored.is_current:
             raise StaleCatalog(written, outcomes)
         written.accepted_at = written.accepted_at or stored.accepted_at
         for position, event_id in _decode_ids(stored.event_ids or "{}").items():
             subscribers = waiting.pop(position).subscribers
             outcomes[position] = Accepted(event_id)
-            written.lane_ids.update(subscriber.id for subscriber in subscribers)
+            written.lane_ids.update(subscriber.id for subscriber in subscribers if subscriber.id not in nudged)
             written.deliveries += len(subscribers)
         outcomes |= _judge_repeats(run, waiting)
         # If the cleanup has removed the original of a repeat, the repeat is stored as a new event.

@@ -26,6 +26,10 @@ log = logging.getLogger(__name__)
 
 _BATCH = 500
 _GATHER_SECONDS = 0.1
+_TRICKLE = range(2, 20)
+"""When a usual wait keeps gathering only this many results, the write costs more than their sends did."""
+_TRICKLE_STEP_SECONDS = 0.04
+_MAX_GATHER_SECONDS = 0.5
 _REST_AFTER_FAILURE_SECONDS = 60
 _ALERT_CODES = list(SYSTEM_CODES)
 _BOUNDS = as_array(DELIVERY_SECONDS_BOUNDS)
@@ -84,6 +88,9 @@ class Recorder:
         self._recording = Operation(attrgetter("lane.id"), self._write, self._give_up, self._finish)
         self._finished: list[Finished] = []
         self._has_work, self._is_urgent = Event(), Event()
+        self._longer_by = 0.0
+        """How much longer than usual the recorder gathers results, because they have been arriving in a trickle."""
+        self._reported_behind_at = 0.0
         self._wake_ups: dict[int, list[WakeUp]] = defaultdict(list)
         """Wake-ups by lane. They wait until the batch is finished, as an earlier read would skip its deliveries."""
 
@@ -96,15 +103,28 @@ class Recorder:
         # The key's next delivery waits for this record unless it was read ahead. So does this delivery's own retry.
         is_followed = finished.job.followers and finished.result.send_error is None
         holds_up_its_key = finished.job.key is not None and not is_followed
-        is_retried_soon = finished.result.wait is not None and finished.result.wait < 2 * _GATHER_SECONDS
+        is_retried_soon = finished.result.wait is not None and finished.result.wait < 2 * _MAX_GATHER_SECONDS
         if holds_up_its_key or is_retried_soon or len(self._finished) >= _BATCH:
             self._is_urgent.set()
+        if finished.behind_seconds:
+            if finished.ended_at > self._reported_behind_at + _GATHER_SECONDS:
+                self._is_urgent.set()  # Publishers keep running ahead until this is written.
+            self._reported_behind_at = finished.ended_at
+
+    def _gather(self) -> None:
+        """Wait for more results to share the write. During a steady trickle, the wait grows step by step."""
+        self._is_urgent.wait(_GATHER_SECONDS)
+        if len(self._finished) in _TRICKLE:
+            self._is_urgent.wait(self._longer_by)
+            self._longer_by = min(self._longer_by + _TRICKLE_STEP_SECONDS, _MAX_GATHER_SECONDS - _GATHER_SECONDS)
+        else:
+            self._longer_by /= 2
+        self._is_urgent.clear()
 
     def run(self) -> None:
         while True:
             self._has_work.wait()
-            self._is_urgent.wait(_GATHER_SECONDS)
-            self._is_urgent.clear()
+            self._gather()
             batch = self._finished[:_BATCH]
             self._operations.run(self._recording, batch)
             del self._finished[: len(batch)]

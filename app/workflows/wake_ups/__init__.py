@@ -13,7 +13,7 @@ from app.foundation.statements import as_array, read_statements, run_alone
 
 log = logging.getLogger(__name__)
 
-_SQL = read_statements(Path(__file__).with_name("wake_ups.sql"))
+WAKE_UPS = read_statements(Path(__file__).with_name("wake_ups.sql"))
 PULLERS = "pullers"
 """This name stands for the holder of every lane that is pulled. The web processes listen on its channel."""
 
@@ -42,7 +42,7 @@ def wake_lanes(lane_ids: Collection[int], since: datetime | None = None, *, pass
         return 0
     try:
         (found,) = run_alone(
-            _SQL["nudge_holders"],
+            WAKE_UPS["nudge_holders"],
             lanes=as_array(lane_ids),
             since=since.isoformat() if since else "",
             sender=passed_on_by,

@@ -1,6 +1,7 @@
 -- name: nudge_holders
--- Notifies the holder of each of these lanes that has one, and returns the other lanes. This is a transaction
--- of its own, because NOTIFY holds a global lock through the commit, and this commit does not wait for the disk.
+-- Notifies the holder of each of these lanes that has one, and returns the other lanes. A null `since` stands for this
+-- statement's time. This is usually a transaction of its own, because NOTIFY holds a global lock through the commit,
+-- and a commit that writes nothing else does not wait for the disk.
 WITH lanes AS (
     SELECT subscription_id AS id,
         CASE WHEN lease_expires_at > now() THEN lease_owner
@@ -10,7 +11,8 @@ WITH lanes AS (
         row_number() OVER () / 400 AS part
     FROM webhook_lanes WHERE subscription_id = ANY (%(lanes)s::bigint[])
 ), nudged AS (
-    SELECT pg_notify('webhook_' || md5(holder), %(since)s::text || '|' || string_agg(id::text, ','))
+    SELECT pg_notify('webhook_' || md5(holder),
+        coalesce(%(since)s::text, to_json(statement_timestamp()) #>> '{}') || '|' || string_agg(id::text, ','))
     FROM lanes WHERE holder <> %(sender)s GROUP BY holder, part
 )
 SELECT ARRAY(SELECT id FROM lanes WHERE holder IS NULL) AS unleased, (SELECT count(*) FROM nudged) AS notifications,
