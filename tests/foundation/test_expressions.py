@@ -13,6 +13,17 @@ def publish_content(site, subscription):
     return site.post("/internal/events", data=document.encode())["id"]
 
 
+def test_a_filter_that_fails_on_an_event_raises_an_alert_that_quotes_no_content(new_site, receiver):
+    site = new_site("web")
+    subscription = site.subscribe(receiver, filter="abs(data.total) > `100`")
+    site.publish(subscription, {"total": 5})
+    event_id = site.publish(subscription, {"total": "a private word"})
+    (alert,) = site.get("/internal/alerts", subscription_id=subscription["id"])["data"]
+    assert (alert["kind"], alert["count"]) == ("faulty_expression", 1)
+    assert event_id in alert["last_error"]
+    assert "webhook_alerts" not in site.tables_holding("a private word")
+
+
 def test_a_filter_chooses_and_a_transform_reshapes_with_exact_numbers(site, receiver):
     transform = "{kind: type, total: data.total, big: data.big, sum: sum(data.items[].p), text: to_string(data.total)}"
     subscription = site.subscribe(receiver, filter="data.total == `1290.5`", transform=transform)

@@ -25,7 +25,6 @@ class FailedFilter(NamedTuple):
     subscription_id: int
     expression: str
     """The subscription's own filter, or its partner's."""
-    error: str
 
 
 def digest_of(expression: str) -> str:
@@ -50,25 +49,18 @@ def find_failed_filters(
         return []
     deciding = {each.id: _deciding_filter(event, each, filters, is_opt_in) for each in subscribers}
     return [
-        FailedFilter(subscription_id, expression, error)
+        FailedFilter(subscription_id, expression)
         for subscription_id, expression in deciding.items()
-        if expression and (error := filters.run(expression).error)
+        if expression and filters.run(expression).error
     ]
 
 
-def alert_of_failed_filters(run: Runner, failures: Iterable[tuple[int, FailedFilter]]) -> None:
-    """Raise one alert for each subscription and filter. Each failure comes with the id of its event."""
-    grouped: dict[tuple[int, str], list[tuple[int, str]]] = {}
-    for event_id, (subscription_id, expression, error) in failures:
-        grouped.setdefault((subscription_id, expression), []).append((event_id, error))
-    # Alerts are locked in one order, so that two batches cannot deadlock over them.
-    for (subscription_id, expression), events in sorted(grouped.items()):
-        (event_id, error), shown_id = events[-1], Kind.SUBSCRIPTION.show(subscription_id)
-        phrase = Phrase(
-            "filter_failed_on_event", filter=expression, event=Kind.EVENT.show(event_id), id=shown_id, quote=error
-        )
-        subject = f"{shown_id} failed {digest_of(expression)}"
-        raise_alert(run, AlertKind.FAULTY_EXPRESSION, subject, phrase, len(events), subscription_id=subscription_id)
+def alert_of_failed_filter(run: Runner, failure: FailedFilter, last_event_id: int, count: int) -> None:
+    """The alert leaves out the error's text, which may quote the event."""
+    shown_id, event = Kind.SUBSCRIPTION.show(failure.subscription_id), Kind.EVENT.show(last_event_id)
+    phrase = Phrase("filter_failed_on_event", filter=failure.expression, event=event, id=shown_id)
+    subject = f"{shown_id} failed {digest_of(failure.expression)}"
+    raise_alert(run, AlertKind.FAULTY_EXPRESSION, subject, phrase, count, subscription_id=failure.subscription_id)
 
 
 def still_failing(subjects: Iterable[str], stored_expressions: Iterable[str]) -> set[str]:

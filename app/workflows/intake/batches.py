@@ -17,6 +17,7 @@ from app.foundation.logs import first_line
 from app.foundation.phrases import Phrase
 from app.foundation.statements import Runner, as_array, limit_lock_waits, run_alone, transaction
 from app.workflows.intake.confirming import until_confirmed
+from app.workflows.intake.filter_alerts import alert_of_failed_filters
 from app.workflows.intake.preparing import Batch, Candidate, prepare
 from app.workflows.intake.writing import Accepted, Outcome, StaleCatalog, Written, end_spans, write_all
 from app.workflows.wake_ups import wake_lanes
@@ -123,6 +124,7 @@ class Intake:
         written = until_confirmed(lambda afresh: self._take(prepare(candidates, self._max_rows, afresh=afresh)))
         self.behind_seconds = wake_lanes(written.lane_ids, written.accepted_at)
         end_spans(candidates, written.outcomes)
+        alert_of_failed_filters(candidates, written.outcomes)
         return written.outcomes
 
     def _take(self, batch: Batch) -> Written:

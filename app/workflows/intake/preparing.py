@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from app.domain.events.digests import Digest
 from app.domain.events.incoming import Incoming, Rejection, TypeRules, check_against, parse
 from app.domain.events.models import Reason, Source
+from app.domain.subscriptions.failed_filters import FailedFilter, find_failed_filters
 from app.domain.subscriptions.matching import Filtered, Filters, find_content_miss, is_too_old
 from app.foundation.database import DATABASE_UNAVAILABLE
 from app.foundation.phrases import Phrase
@@ -43,6 +44,7 @@ class Candidate:
     """This is set when the event is parsed, which happens only once."""
     rejection: Rejection | None = None
     subscribers: Sequence[Subscriber] = ()
+    failed_filters: Sequence[FailedFilter] = ()
     record: Record | None = None
     """The Kafka record, which is stored if the event is rejected. The next four fields come from reading it."""
     id_scope: str | None = None
@@ -127,12 +129,13 @@ def _match(candidate: Candidate, format: Format, catalog: Catalog, items: Sequen
     try:
         rules = _check(candidate, format, catalog)
         is_opt_in = rules is not None and rules.is_opt_in
+        eligible = [each for each in catalog.candidates(item) if not is_too_old(item.produced_at, each.created_at)]
         candidate.subscribers = [
             subscriber
-            for subscriber in catalog.candidates(item)
-            if not is_too_old(item.produced_at, subscriber.created_at)
-            and not find_content_miss(item, subscriber.id, subscriber, subscriber.grant, filters, is_opt_in)
+            for subscriber in eligible
+            if not find_content_miss(item, subscriber.id, subscriber, subscriber.grant, filters, is_opt_in)
         ]
+        candidate.failed_filters = find_failed_filters(item, eligible, filters, is_opt_in)
     except DATABASE_UNAVAILABLE:
         raise
     except Exception as error:

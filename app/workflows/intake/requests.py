@@ -14,6 +14,7 @@ from app.foundation.runtime import let_others_run
 from app.foundation.statements import run_alone, transaction
 from app.workflows.intake.batches import MAX_BATCH_ROWS, Intake
 from app.workflows.intake.confirming import until_confirmed
+from app.workflows.intake.filter_alerts import alert_of_failed_filters
 from app.workflows.intake.preparing import Batch, Candidate, prepare
 from app.workflows.intake.writing import Accepted, Outcome, Written, end_spans, keep_rejected, write
 from app.workflows.wake_ups import wake_lanes
@@ -150,5 +151,6 @@ def accept_all(items: Sequence[Incoming], field: str) -> list[Accepted]:
             end_spans([candidates[position]], [outcome])
             raise as_problem(outcome, f"{field}.{position}.")
     end_spans(candidates, written.outcomes)
+    alert_of_failed_filters(candidates, written.outcomes)
     _push_back(written.deliveries, wake_lanes(written.lane_ids, written.accepted_at))
     return [outcome for outcome in written.outcomes if isinstance(outcome, Accepted)]
