@@ -106,17 +106,21 @@ def test_the_delivery_of_an_operational_event_causes_no_other(site, backend, new
     assert told(site, backend, listener, 3).keys() == {"created", "updated", "deleted"}
 
 
-def test_a_partner_that_is_granted_an_operational_event_gets_no_metadata(site, new_receiver, receiver):
+def test_a_partner_hears_only_of_its_own_subscriptions_and_gets_no_metadata(site, backend, new_receiver, receiver):
     code, curious = f"{PREFIX}updated", new_receiver()
-    _, endpoint, _ = add_endpoint(site, receiver)
+    _, anothers, _ = add_endpoint(site, receiver)
     partner = site.add_partner(franchise_ids=["*"], allowed_events=[code])
     site.change(partner, hidden_fields=[])
-    site.subscribe(curious, partner_id=partner["id"], franchise_id="*", events=[code])
-    site.change(endpoint, rate_limit=5)
+    listener = site.subscribe(curious, partner_id=partner["id"], franchise_id="*", events=[code])
+    own = site.subscribe(receiver, partner_id=partner["id"])
+    for endpoint in (anothers, site.subscribe(receiver), own):
+        site.change(endpoint, rate_limit=5)
+    told(site, backend, own, 2)
+    wait_for(lambda: site.deliveries(listener))
     site.sweep()
-    (sent,) = curious.wait()
+    queued, (sent, *_) = site.deliveries(listener), curious.wait()
     site.call("DELETE", path_of(partner))
-    assert (sent.data["subscription_id"], b"metadata" in sent.body) == (endpoint["id"], False)
+    assert (len(queued), sent.data["subscription_id"], b"metadata" in sent.body) == (1, own["id"], False)
 
 
 def test_many_changes_make_no_event_for_nobody_and_are_otherwise_told_at_a_pace(site, receiver):

@@ -11,7 +11,7 @@ ALL_FRANCHISES = "*"
 
 
 class Grant(msgspec.Struct, gc=False):
-    """The most that a partner's subscriptions may receive. Each field is the partner's field of the same name."""
+    """The most that a partner's subscriptions may receive. Each limit is the partner's field of the same name."""
 
     franchise_ids: set[str]
     allowed_events: list[str]
@@ -19,11 +19,15 @@ class Grant(msgspec.Struct, gc=False):
     filter: str | None = None
     hidden_fields: list[str] = []
     is_suspended: bool = False
+    partner_id: int | None = None
+    """Whose grant this is. Without it, the grant allows no operational event."""
 
     @classmethod
-    def of(cls, partner: Any) -> Self:
+    def of(cls, partner: Any, partner_id: int | None = None) -> Self:
         """Read the grant from a partner's row, or from the settings that one of its versions keeps."""
-        return msgspec.convert(partner, cls, from_attributes=True)
+        grant = msgspec.convert(partner, cls, from_attributes=True)
+        grant.partner_id = partner_id
+        return grant
 
     def has_franchise(self, franchise_id: str | None) -> bool:
         return franchise_id in self.franchise_ids or ALL_FRANCHISES in self.franchise_ids

@@ -15,10 +15,6 @@ class GrantColumns:
     hidden_fields: Mapped[list[str]] = mapped_column(JSONB, server_default="[]")
     is_suspended: Mapped[bool]
 
-    @property
-    def grant(self) -> Grant:
-        return Grant.of(self)
-
 
 class StoredGrant(GrantColumns, View):
     """A partner's row with only its grant. Subscriptions read it, since they cannot import partners."""
@@ -26,3 +22,7 @@ class StoredGrant(GrantColumns, View):
     __tablename__ = "webhook_partners"
 
     id: Mapped[int] = mapped_column(primary_key=True)
+
+    @property
+    def grant(self) -> Grant:
+        return Grant.of(self, self.id)

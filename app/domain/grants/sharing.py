@@ -8,6 +8,7 @@ from app.domain.event_types.codes import covers
 from app.domain.events.models import Source
 from app.domain.grants.grant import Grant
 from app.domain.grants.hidden_fields import NOTHING_HIDDEN, HiddenFields, hidden_fields, is_json_object
+from app.foundation.ids import Kind
 from app.wire.protocols.envelope import Envelope
 
 
@@ -19,6 +20,7 @@ class Refusal(StrEnum):
     EVENT_TYPE = "allowed_events"
     FILTER = "filter"
     NOT_AN_OBJECT = "hidden_fields"
+    ABOUT_OTHERS = "partner_id"
 
 
 class Share(NamedTuple):
@@ -70,6 +72,13 @@ def share_of(grant: Grant | None, event: Addressed, content: Content, also_hidde
     return Share(refusal, NOTHING_HIDDEN) if refusal else _WHOLE_EVENT
 
 
+def _is_about(partner_id: int | None, operational_event: Envelope) -> bool:
+    """An operational event names a subscriber and may quote its errors, so no other partner may get the event."""
+    if partner_id is None or not is_json_object(operational_event):
+        return False
+    return bool(operational_event.document()["data"].get("partner_id") == Kind.PARTNER.show(partner_id))
+
+
 def _find_refusal(grant: Grant, event: Addressed, content: Content) -> Refusal | None:
     if is_callback(event):  # Its method is not an event type.
         return _find_unhideable(grant, content)
@@ -81,6 +90,8 @@ def _find_refusal(grant: Grant, event: Addressed, content: Content) -> Refusal |
         return Refusal.STORE
     if not covers(grant.allowed_events, event.type):
         return Refusal.EVENT_TYPE
+    if event.source == Source.ALERT and not _is_about(grant.partner_id, content.envelope()):
+        return Refusal.ABOUT_OTHERS
     if grant.filter and not content.passes(grant.filter):
         return Refusal.FILTER
     return _find_unhideable(grant, content)

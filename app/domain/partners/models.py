@@ -37,6 +37,10 @@ class Partner(GrantColumns, Base):
     updated_at: Mapped[Now]
     deleted_at: Mapped[datetime | None]
 
+    @property
+    def grant(self) -> Grant:
+        return Grant.of(self, self.id)
+
     def get_field(self, name: str) -> Any:
         return getattr(self, _ATTRIBUTES.get(name, name))
 
@@ -69,7 +73,7 @@ class PartnerVersion(Base):
 
     @property
     def grant(self) -> Grant:
-        return Grant.of(self.settings)
+        return Grant.of(self.settings, self.partner_id)
 
 
 class GrantedFranchise(Base):

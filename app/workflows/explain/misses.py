@@ -54,7 +54,7 @@ def _cause_in_grant(event: Event, grant: Grant, filters: Filters) -> Phrase:
             return Phrase("franchise_not_granted", its=_franchise(event.franchise_id))
         case Refusal.STORE:
             return Phrase("store_not_granted", its=_store(event.store_id), franchise=event.franchise_id)
-        case Refusal.FILTER | Refusal.NOT_AN_OBJECT if event.erased_at:
+        case Refusal.FILTER | Refusal.NOT_AN_OBJECT | Refusal.ABOUT_OTHERS if event.erased_at:
             return Phrase("grant_cannot_be_tried")
         case Refusal.FILTER:
             error = filters.run(grant.filter or "@").error
@@ -62,6 +62,8 @@ def _cause_in_grant(event: Event, grant: Grant, filters: Filters) -> Phrase:
             return Phrase(code, filter=grant.filter, quote=error)
         case Refusal.NOT_AN_OBJECT:
             return Phrase("content_withheld")
+        case Refusal.ABOUT_OTHERS:
+            return Phrase("event_about_others")
     return Phrase("type_not_granted", granted=", ".join(grant.allowed_events), type=event.type)
 
 

@@ -10,7 +10,7 @@ partner_id
 -- The grant of the subscription in `found`, with the stores of only the franchises that the subscription was found by.
 -- The concatenation decompresses a large `stores` once, rather than once for each franchise.
 SELECT json_build_object('franchise_ids', found.franchise_ids, 'allowed_events', allowed_events, 'filter', filter,
-    'hidden_fields', hidden_fields,
+    'hidden_fields', hidden_fields, 'partner_id', found.partner_id,
     'stores', CASE WHEN stores = '{}' OR found.franchise_id = '*' AND '*' = ANY (found.franchise_ids) THEN stores ELSE (
         SELECT coalesce(jsonb_object_agg(franchise, stores -> franchise), '{}')
         FROM unnest(found.franchise_ids || found.franchise_id) AS franchise WHERE stores ? franchise) END)
