@@ -77,6 +77,7 @@ class Transport:
         try:
             if len(data) <= _SMALL_REQUEST_BYTES:
                 _write(connection, data, progress)
+                del data  # Hundreds of requests may wait for their replies, and this is a second copy of the body.
                 connection.reader.read_head(follows_a_reply=connection.was_used)
             else:
                 _write_while_reading(connection, data, progress)
