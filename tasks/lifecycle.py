@@ -67,10 +67,10 @@ def _start_worker(**_: Any) -> None:
     # Imported here, so that beat and Flower need not carry what only a worker uses.
     from app.workflows.intake.outbox import OutboxDrainer
     from app.workflows.lanes.dispatcher import Dispatcher
-    from app.workflows.lanes.listener import listen
+    from app.workflows.lanes.listener import listen_for_work
 
     worker.dispatcher, worker.outbox = Dispatcher(), OutboxDrainer()
-    gevent.spawn(listen, worker.dispatcher)
+    gevent.spawn(listen_for_work, worker.dispatcher, worker.outbox.wake)
     gevent.spawn(worker.outbox.run)
 
 

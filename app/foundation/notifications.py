@@ -1,9 +1,11 @@
 """Listening to PostgreSQL's notifications, under gevent."""
 
 import logging
+import math
+import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from typing import Any, NoReturn
+from typing import Any
 
 import gevent
 import psycopg2
@@ -31,26 +33,31 @@ class Listening:
         self._connection.notifies = []
         return notices
 
-    def wait(self) -> None:
-        """Block until a notification has arrived."""
-        while not self._connection.notifies:
+    def wait(self, seconds: float = math.inf) -> bool:
+        """Block until a notification has arrived. Return False if none has, soon after `seconds`."""
+        deadline = time.monotonic() + seconds
+        while not self._connection.notifies and time.monotonic() < deadline:
             try:
                 wait_read(self._connection.fileno(), _PING_SECONDS)
             except TimeoutError:
                 self._connection.ping()  # Nothing will come from a server that is gone, or no longer the primary.
             else:
                 self._connection.poll()
+        return bool(self._connection.notifies)
 
 
-def listen_forever(channels: Sequence[str], on_connect: Callable[[Listening], None]) -> NoReturn:
-    """`on_connect` is called for each new connection, and must assume that it has missed earlier notifications."""
+def listen(channels: Sequence[str], on_connect: Callable[[Listening], None]) -> None:
+    """Listen until `on_connect` returns.
+
+    It is called for each new connection, and must assume that it has missed earlier notifications.
+    """
     while True:
         try:
             with closing(open_session(by_index=True)) as connection:
                 connection.autocommit = True
                 listening = Listening(connection)
                 listening.run(";".join(f"LISTEN {channel}" for channel in channels))
-                on_connect(listening)
+                return on_connect(listening)
         except (*DATABASE_UNAVAILABLE, psycopg2.Error, OSError) as error:
             log.warning("Not listening to PostgreSQL for now: %s", first_line(error))
             gevent.sleep(1)

@@ -68,7 +68,7 @@ def test_every_connection_leaves_a_demoted_primary_for_a_replica_that_lagged_and
         assert len({request.headers["webhook-id"] for request in receiver.requests}) == 201
         assert len({request.json["id"] for request in receiver.requests}) == 201
 
-        wait_for(lambda: worker.log.count("for now: the server has become read-only") == 2, what="both listeners")
+        wait_for(lambda: "for now: the server has become read-only" in worker.log, what="the listener")
         wait_for(lambda: site.run("doctor", KAFKA_BOOTSTRAP_SERVERS="").returncode == 0, what="doctor to pass")
         assert "Traceback" not in site.logs()
 

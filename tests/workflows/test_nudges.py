@@ -1,4 +1,4 @@
-"""A lone event's commit also nudges its lane's holder. No beat runs here, so no sweep makes up for a lost nudge."""
+"""Waking workers by NOTIFY. No beat runs here, so no sweep makes up for a lost notification."""
 
 from concurrent.futures import ThreadPoolExecutor
 
@@ -8,6 +8,9 @@ from tests.support.waiting import wait_for
 
 HOLDER = "SELECT lease_owner FROM webhook_lanes"
 WAITERS = "SELECT query FROM pg_stat_activity WHERE wait_event = 'advisory' AND datname = current_database()"
+LISTENERS = """
+    SELECT FROM pg_stat_activity
+    WHERE datname = current_database() AND query ~ '^(LISTEN|SHOW|WITH candidates.*webhook_outbox)'"""
 PAUSE_EACH_EVENT = """
     CREATE FUNCTION pause() RETURNS trigger LANGUAGE plpgsql AS
         'BEGIN PERFORM pg_advisory_xact_lock_shared(7); RETURN NULL; END';
@@ -47,3 +50,13 @@ def test_an_event_is_accepted_although_its_nudge_fails(new_site, receiver, troub
     site.publish_many([site.event_for(subscription)])
     assert site.counts(subscription) == {"pending": 2}
     assert "Could not wake some lanes" in web.log
+
+
+def test_a_worker_has_a_second_listening_session_only_while_the_outbox_is_in_use(new_site, receiver):
+    site = new_site("web", "worker")
+    subscription = site.subscribe(receiver)
+    site.delivery(site.publish(subscription), state="delivered")
+    wait_for(lambda: len(site.sql(LISTENERS)) == 1)
+    site.sql("SELECT webhook_publish('order.paid', '{}', %s)", [subscription["franchise_id"]])
+    site.wait_for_counts(subscription, delivered=2)
+    wait_for(lambda: len(site.sql(LISTENERS)) == 2)

@@ -134,6 +134,7 @@ class SqsSender(Sender[Target]):
     def send(self, target: Target, shipment: Shipment) -> list[Outcome]:
         call = Call(target.timeout_seconds, time.monotonic(), shipment.written_at)
         entries = [_build_entry(target, parcel) for parcel in shipment.parcels]
+        shipment.release_content()
         for request in _fill_requests([entry for entry in entries if entry.outcome.failure is None]):
             self._send(target.options, call, request)
         return [entry.outcome for entry in entries]

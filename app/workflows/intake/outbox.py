@@ -1,6 +1,7 @@
 """Accepting the events that publishers have committed to the outbox in their own transactions."""
 
 import logging
+import threading
 import time
 from collections.abc import Sequence
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 from app.domain.events.incoming import Incoming
 from app.domain.events.models import OUTBOX_CHANNEL
 from app.foundation.logs import first_line
-from app.foundation.notifications import Listening, listen_forever
+from app.foundation.notifications import Listening, listen
 from app.foundation.statements import run_alone
 from app.workflows.intake.batches import AlreadyTaken, Intake, claiming
 from app.workflows.intake.preparing import Batch, Candidate
@@ -19,6 +20,8 @@ log = logging.getLogger(__name__)
 
 _NO_ID = 2**63 - 1
 _POLL_SECONDS = 0.1
+_LISTEN_SECONDS_AFTER_AN_ENTRY = 60
+"""Every NOTIFY wakes every listening session, whatever its channel, so the drainer listens only while it has work."""
 
 
 def _commit(batch: Batch) -> Written:
@@ -33,9 +36,20 @@ class OutboxDrainer:
         self._intake = Intake(_commit)
         self._waiting_since: float | None = None
         self._error: str | None = None
+        self._is_woken = threading.Event()
+        self._listen_until = 0.0
+
+    def wake(self, is_notified: bool) -> None:
+        """Make the drainer look at the outbox. After a notification, it also listens for more entries."""
+        if is_notified:
+            self._listen_until = time.monotonic() + _LISTEN_SECONDS_AFTER_AN_ENTRY
+        self._is_woken.set()
 
     def run(self) -> None:
-        listen_forever([OUTBOX_CHANNEL], self._attend)
+        while True:
+            self._is_woken.wait()
+            self._is_woken.clear()
+            listen([OUTBOX_CHANNEL], self._attend)
 
     def describe(self) -> dict[str, object]:
         """Return the drainer's state for the worker's heartbeat."""
@@ -72,7 +86,8 @@ class OutboxDrainer:
                 first_id = min(lowest, self._take(entries))
             else:
                 self._waiting_since = self._error = None
-                listening.wait()
+                if not listening.wait(self._listen_until - time.monotonic()):
+                    return
                 first_id = _lowest_id(listening)
 
     def _take(self, entries: Sequence[Any]) -> int:

@@ -11,7 +11,7 @@ from functools import cache
 
 from app.domain.subscriptions.signals import CHANGED
 from app.errors import TooManyRequests
-from app.foundation.notifications import Listening, listen_forever
+from app.foundation.notifications import Listening, listen
 from app.foundation.phrases import Phrase
 from app.workflows.wake_ups import PULLERS, channel_of, read_nudge
 
@@ -119,4 +119,4 @@ def _attend(listening: Listening) -> None:
 @cache
 def _start_listening() -> None:
     channels = [CHANGED, channel_of(PULLERS)]
-    threading.Thread(target=listen_forever, args=(channels, _attend), name="pull listener", daemon=True).start()
+    threading.Thread(target=listen, args=(channels, _attend), name="pull listener", daemon=True).start()
