@@ -4,6 +4,7 @@ import gc
 import resource
 import socket
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
@@ -17,6 +18,8 @@ _MIN_SLICE_SECONDS = 0.0002
 """A send needs several passes of the event loop, and waits for one slice in each."""
 _MAX_SLICE_SECONDS = 0.001
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 10_000
+
+_threads: dict[str, threading.Thread] = {}
 
 
 def is_under_gevent() -> bool:
@@ -41,6 +44,17 @@ def in_slices(items: Iterable[Item]) -> Iterator[Item]:
             let_others_run()
             now = time.monotonic()
             slice_ends_at = now + min(max((now - paused_at) / 2, _MIN_SLICE_SECONDS), _MAX_SLICE_SECONDS)
+
+
+def start_thread_once(name: str, work: Callable[[], object]) -> None:
+    """Start a daemon thread, unless this process has started one of that name.
+
+    Starting a thread lets other requests run, so the name is taken first.
+    """
+    if name not in _threads:
+        thread = threading.Thread(target=work, name=name, daemon=True)
+        if _threads.setdefault(name, thread) is thread:
+            thread.start()
 
 
 def in_a_thread(work: Callable[[], Result]) -> Result:

@@ -1,7 +1,6 @@
 """Accepting events while their caller waits. Single events share a commit, and a batch is stored atomically."""
 
 import threading
-import time
 from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
@@ -16,24 +15,16 @@ from app.workflows.intake.batches import MAX_BATCH_ROWS, Intake
 from app.workflows.intake.confirming import until_confirmed
 from app.workflows.intake.filter_alerts import alert_of_failed_filters
 from app.workflows.intake.preparing import Batch, Candidate, prepare
+from app.workflows.intake.push_back import SlowStart, push_back
 from app.workflows.intake.writing import Accepted, Outcome, Written, end_spans, keep_rejected, write
 from app.workflows.wake_ups import wake_lanes
 
 MAX_DELIVERIES = 250_000
 """The most deliveries that one batch may create."""
-_PAUSE_FOR_EACH_DELIVERY = 0.001
-"""The pause in seconds while the lane is a second behind. It is proportionally shorter for a smaller delay."""
-_MAX_PAUSE_SECONDS = 0.5
 _MAX_PASSES = 8
 
 _writing_batches = threading.BoundedSemaphore(4)
 """This limit leaves the remaining database connections to single events."""
-
-
-def _push_back(deliveries: int, behind_seconds: float) -> None:
-    """Delay publishers a little while the workers' CPUs are saturated, so that the time goes to delivering."""
-    if behind_seconds:
-        time.sleep(min(deliveries * min(behind_seconds, 1) * _PAUSE_FOR_EACH_DELIVERY, _MAX_PAUSE_SECONDS))
 
 
 @dataclass(slots=True)
@@ -48,7 +39,7 @@ class _SharedCommits:
     """The first request in line commits for all that are waiting, then wakes the next. No timer is involved."""
 
     def __init__(self) -> None:
-        self._intake = Intake()
+        self._intake, self._slow_start = Intake(), SlowStart()
         self._line: deque[_Request] = deque()
         self._lock = threading.Lock()
 
@@ -79,7 +70,8 @@ class _SharedCommits:
         try:
             outcomes = self._intake.take_some(candidates)
             deliveries = sum(len(candidate.subscribers) for candidate in candidates[: len(outcomes)])
-            _push_back(deliveries, self._intake.behind_seconds)
+            presumed = self._slow_start.presume_behind_seconds(len(outcomes), deliveries)
+            push_back(deliveries, self._intake.behind_seconds or presumed)
         except Exception as error:
             outcomes = [error] * len(candidates)
         with self._lock:
@@ -152,5 +144,5 @@ def accept_all(items: Sequence[Incoming], field: str) -> list[Accepted]:
             raise as_problem(outcome, f"{field}.{position}.")
     end_spans(candidates, written.outcomes)
     alert_of_failed_filters(candidates, written.outcomes)
-    _push_back(written.deliveries, wake_lanes(written.lane_ids, written.accepted_at))
+    push_back(written.deliveries, wake_lanes(written.lane_ids, written.accepted_at))
     return [outcome for outcome in written.outcomes if isinstance(outcome, Accepted)]

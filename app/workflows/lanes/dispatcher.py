@@ -16,6 +16,7 @@ from gevent.event import Event
 from app.foundation import queue
 from app.foundation.runtime import let_others_run
 from app.foundation.settings import get_settings
+from app.workflows.lanes.greenlets import run_in_greenlet
 from app.workflows.lanes.leases import Leases
 from app.workflows.lanes.load import LoadMeter
 from app.workflows.lanes.operations import Operations
@@ -31,7 +32,7 @@ from app.workflows.monitoring.probes import pulse
 log = logging.getLogger(__name__)
 
 _MAX_UNRECORDED = 2000
-_SAMPLE_SECONDS = 0.1
+_SAMPLE_SECONDS = 0.04
 _TIDY_SECONDS = 0.5
 _MAX_TASK_SECONDS_AFTER_STOP = 30
 """Celery waits for every task before it exits, even if PostgreSQL is down and no lane can be released."""
@@ -99,7 +100,7 @@ class Dispatcher:
             self._do_periodic_work(now)
             starts = scheduler.next_starts(now, self._load.busy_seconds(now))
             for start in starts:
-                gevent.spawn_raw(self._sender.send, start)
+                run_in_greenlet(partial(self._sender.send, start))
             self._begin_reads(now)
             self._begin_lease_work(now)
             self._tasks.end_finished_tasks()
@@ -135,7 +136,7 @@ class Dispatcher:
             self._has_news.set()
 
         self._under_way.add(name)
-        gevent.spawn_raw(run)
+        run_in_greenlet(run)
 
     def _begin_reads(self, now: float) -> None:
         for name, in_bulk in (("prompt read", False), ("bulk read", True)):

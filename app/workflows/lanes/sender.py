@@ -30,7 +30,7 @@ from app.workflows.management.subscriptions import disable_subscription
 
 log = logging.getLogger(__name__)
 
-_BEHIND_SECONDS = (0.1, 10)
+_BEHIND_SECONDS = (0.04, 10)
 """Sends that are late by a time in this range slow publishers down. A longer delay has some other cause."""
 
 

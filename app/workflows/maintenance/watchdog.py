@@ -1,11 +1,9 @@
 """Raising an alert when work has stalled. Beat usually does this, and any other process takes over if beat is down."""
 
 import logging
-import threading
 import time
 from collections.abc import Callable
 from datetime import timedelta
-from functools import cache
 from itertools import count
 
 from sqlalchemy import func, select, update
@@ -18,6 +16,7 @@ from app.domain.operations.schedule import take_if_due
 from app.domain.sources.routing import read_sources
 from app.foundation.database import background_app, db
 from app.foundation.logs import first_line
+from app.foundation.runtime import start_thread_once
 from app.foundation.settings import get_settings
 from app.foundation.statements import run_alone, run_in_session
 from app.workflows.maintenance.announcements import announce_alerts
@@ -32,9 +31,8 @@ log = logging.getLogger(__name__)
 _LOOKS_IN_A_STALL = 6
 
 
-@cache
 def start_watchdog(*, is_beat: bool = False) -> None:
-    threading.Thread(target=_watch_forever, args=(is_beat,), name="watchdog", daemon=True).start()
+    start_thread_once("watchdog", lambda: _watch_forever(is_beat))
 
 
 def _watch_forever(is_beat: bool) -> None:

@@ -7,12 +7,12 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
 
 from app.domain.subscriptions.signals import CHANGED
 from app.errors import TooManyRequests
 from app.foundation.notifications import Listening, listen
 from app.foundation.phrases import Phrase
+from app.foundation.runtime import start_thread_once
 from app.workflows.wake_ups import PULLERS, channel_of, read_nudge
 
 _MAX_WAITING_IN_A_LINE = 2000
@@ -116,7 +116,5 @@ def _attend(listening: Listening) -> None:
                 _wake_for(notice.channel, notice.payload)
 
 
-@cache
 def _start_listening() -> None:
-    channels = [CHANGED, channel_of(PULLERS)]
-    threading.Thread(target=listen, args=(channels, _attend), name="pull listener", daemon=True).start()
+    start_thread_once("pull listener", lambda: listen([CHANGED, channel_of(PULLERS)], _attend))
