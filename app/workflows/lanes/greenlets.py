@@ -10,10 +10,12 @@ from gevent.hub import Waiter
 
 _MAX_IDLE = 256
 
-_idle: list[Waiter] = []
+Work = Callable[[], None]
+
+_idle: "list[Waiter[list[Work]]]" = []
 
 
-def run_in_greenlet(work: Callable[[], None]) -> None:
+def run_in_greenlet(work: Work) -> None:
     """`work` begins once the caller yields. It must leave its context variables as it found them."""
     if _idle:
         gevent.get_hub().loop.run_callback(_idle.pop().switch, [work])
@@ -21,10 +23,10 @@ def run_in_greenlet(work: Callable[[], None]) -> None:
         gevent.spawn_raw(_serve, [work])
 
 
-def _serve(handed: list[Callable[[], None]]) -> None:
+def _serve(handed: list[Work]) -> None:
     """The work is taken out of its list, so that nothing keeps it in memory while the greenlet is idle."""
     handed.pop()()
     while len(_idle) < _MAX_IDLE:
-        waiter = Waiter()
+        waiter: Waiter[list[Work]] = Waiter()
         _idle.append(waiter)
         waiter.get().pop()()
