@@ -24,7 +24,7 @@ def test_only_a_subscription_that_wanted_the_event_and_whose_filter_failed_is_na
     filters = Filters(lambda: event.envelope(Format.JSON))
     filters.run(FAILING)
     subscribers = [subscriber(1, FAILING), subscriber(2, FAILING, "menu.*"), subscriber(3, "data.nothing")]
-    assert find_failed_filters(event, subscribers, filters, False) == [(1, FAILING, "abs() needs number, not string")]
+    assert find_failed_filters(event, subscribers, filters, False) == [(1, FAILING)]
 
 
 def test_an_alert_stays_open_only_while_its_filter_is_in_use():

@@ -12,7 +12,7 @@ from tests.support.site import PARTNERS_HOST, unique
 pytestmark = pytest.mark.in_process
 
 INTERNAL_NAME = re.compile(r"\w+_\w+|\btls\.")
-NAMES_OF_OTHER_SYSTEMS = {"access_token", "data_base64", "ce_type", "whsec_"}
+NAMES_OF_OTHER_SYSTEMS = {"access_token", "data_base64", "ce_type", "whsec_", "to_number"}
 NEVER_ON_A_PAGE = {"partner_given_twice", "unknown_partner", "unknown_partner_like"}
 SAID_WHILE_SETTING_UP_SIGN_ON = {"sso_no_groups", "sso_scope_refused"}
 
