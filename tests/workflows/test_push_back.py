@@ -32,7 +32,11 @@ def test_a_pause_grows_with_the_lateness_and_the_deliveries_up_to_half_a_second(
     assert pause(clock, 100_000, 0) == 0
     assert 0 < pause(clock, 100, 0.05) < pause(clock, 100, 0.1) < pause(clock, 300, 0.1)
     assert pause(clock, 100_000, 9) == pytest.approx(0.5)
-    assert pause(clock, 1, 9) < 0.001
+    assert pause(clock, 1, 0.2) < 0.001
+
+
+def test_a_pause_ends_before_the_workers_have_caught_up(clock):
+    assert pause(clock, 640, 0.16) < 0.16
 
 
 def test_only_the_beginning_of_a_burst_is_presumed_late(clock):

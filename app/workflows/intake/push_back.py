@@ -4,18 +4,19 @@ import time
 
 _DELIVERIES_AHEAD = 250
 """While lanes are late by some time, one process accepts about this many deliveries in that time."""
-_MAX_PAUSE_FOR_EACH_DELIVERY = 0.0006
+_MAX_SHARE_OF_LATENESS = 0.85
+"""The workers would run out of work during a pause that was as long as their backlog."""
 _MAX_PAUSE_SECONDS = 0.5
 _REPORT_SECONDS = 0.2
 """Workers need this long to notice a burst and to report it."""
-_PRESUMED_BEHIND_SECONDS = 0.05
+_PRESUMED_BEHIND_SECONDS = 0.09
 
 
 def push_back(deliveries: int, behind_seconds: float) -> None:
     """Pause after a commit of `deliveries`, whose lanes are `behind_seconds` late."""
     if behind_seconds:
-        for_each = min(behind_seconds / _DELIVERIES_AHEAD, _MAX_PAUSE_FOR_EACH_DELIVERY)
-        time.sleep(min(deliveries * for_each, _MAX_PAUSE_SECONDS))
+        share = min(deliveries / _DELIVERIES_AHEAD, _MAX_SHARE_OF_LATENESS)
+        time.sleep(min(share * behind_seconds, _MAX_PAUSE_SECONDS))
 
 
 class SlowStart:
@@ -32,6 +33,4 @@ class SlowStart:
         if now > self._last_commit_at + 2 * _MAX_PAUSE_SECONDS:
             self._burst_began_at = now
         self._last_commit_at = now
-        if now > self._burst_began_at + _REPORT_SECONDS:
-            return 0
-        return _PRESUMED_BEHIND_SECONDS * min(1, _DELIVERIES_AHEAD / deliveries)
+        return _PRESUMED_BEHIND_SECONDS if now < self._burst_began_at + _REPORT_SECONDS else 0
