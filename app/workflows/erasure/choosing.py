@@ -22,7 +22,7 @@ from app.workflows.erasure.rejected import covers
 from app.workflows.intake.records import Sources
 
 _MAX_SCANNED = 1000
-_MAX_ERASED = 100
+_MAX_ERASED = 250
 _MAX_BYTES_READ_AHEAD = 8192
 _MAX_CHOOSING_SECONDS = 0.5
 _ENVELOPE_COLUMNS = ("id", "type", "occurred_at", "franchise_id", "store_id", "ordering_key")
