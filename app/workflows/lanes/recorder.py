@@ -90,6 +90,7 @@ class Recorder:
         self._has_work, self._is_urgent = Event(), Event()
         self._longer_by = 0.0
         """How much longer than usual the recorder gathers results, because they have been arriving in a trickle."""
+        self._is_waiting_longer = False
         self._reported_behind_at = 0.0
         self._wake_ups: dict[int, list[WakeUp]] = defaultdict(list)
         """Wake-ups by lane. They wait until the batch is finished, as an earlier read would skip its deliveries."""
@@ -106,16 +107,23 @@ class Recorder:
         is_retried_soon = finished.result.wait is not None and finished.result.wait < 2 * _MAX_GATHER_SECONDS
         if holds_up_its_key or is_retried_soon or len(self._finished) >= _BATCH:
             self._is_urgent.set()
+        if finished.job.key is not None and self._is_waiting_longer:
+            self._is_urgent.set()
         if finished.behind_seconds:
             if finished.ended_at > self._reported_behind_at + _GATHER_SECONDS:
                 self._is_urgent.set()  # Publishers keep running ahead until this is written.
             self._reported_behind_at = finished.ended_at
 
     def _gather(self) -> None:
-        """Wait for more results to share the write. During a steady trickle, the wait grows step by step."""
+        """Wait for more results to share the write. During a steady trickle, the wait grows step by step.
+
+        An ordered delivery never waits longer, because a crash would then repeat it after its key's later ones.
+        """
         self._is_urgent.wait(_GATHER_SECONDS)
-        if len(self._finished) in _TRICKLE:
+        if len(self._finished) in _TRICKLE and all(finished.job.key is None for finished in self._finished):
+            self._is_waiting_longer = True
             self._is_urgent.wait(self._longer_by)
+            self._is_waiting_longer = False
             self._longer_by = min(self._longer_by + _TRICKLE_STEP_SECONDS, _MAX_GATHER_SECONDS - _GATHER_SECONDS)
         else:
             self._longer_by /= 2
