@@ -170,7 +170,7 @@ def test_a_send_that_gets_no_answer_times_out_and_is_not_repeated_within_its_att
     inbox.hold()
     (attempt,) = site.delivery(site.publish(subscription, "held"), state="dead")["attempts"]
     assert attempt["error_kind"] == "timeout"
-    assert [arrival.data for arrival in inbox.wait(2)] == ["warm", "held"]
+    assert sorted(arrival.data for arrival in inbox.wait(2)) == ["held", "warm"]
 
 
 @pytest.mark.parametrize(

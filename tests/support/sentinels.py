@@ -62,12 +62,12 @@ class WatchedRedis(ExitStack):
         answers = []
         for sentinel in (sentinel for sentinel in self.sentinels if sentinel.running):
             with redis.Redis.from_url(sentinel.url, decode_responses=True) as client:
-                answers.append(getattr(client, question)(MASTER_NAME))
+                answers.append(client.execute_command(f"SENTINEL {question}", MASTER_NAME))
         return answers
 
     def master(self):
         """As most Sentinels see it."""
-        ports = [answer["port"] for answer in self._ask("sentinel_master")]
+        ports = [answer["port"] for answer in self._ask("MASTER")]
         return max(self.nodes, key=lambda node: ports.count(node.port))
 
     def _follow(self, replica, master):
@@ -77,7 +77,7 @@ class WatchedRedis(ExitStack):
 
     def _wait_until_whole(self):
         def is_whole():
-            masters, replicas = self._ask("sentinel_master"), self._ask("sentinel_slaves")
+            masters, replicas = self._ask("MASTER"), self._ask("SLAVES")
             know_each_other = all(master["num-other-sentinels"] == len(self.sentinels) - 1 for master in masters)
             return know_each_other and all(
                 [replica.get("master-link-status") for replica in seen if replica["flags"] == "slave"] == ["ok"]
