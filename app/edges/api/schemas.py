@@ -36,6 +36,21 @@ class ForClients(GenerateJsonSchema):
         return model | {"additionalProperties": True}  # A later release may add to a reply.
 
 
+def _without_union(field: dict[str, Any]) -> dict[str, Any]:
+    """Write a nullable field as `ForClients` would have. Java's generator makes a broken class of the union."""
+    if len(choices := field.get("anyOf", ())) != 2 or choices[1] != {"type": "null"} or "type" not in choices[0]:
+        return field
+    rest = {key: value for key, value in field.items() if key != "anyOf"}
+    return {**choices[0], **rest, "type": [choices[0]["type"], "null"], "x-nullable": True}
+
+
+def _adapt_choice(choice: dict[str, Any]) -> dict[str, Any]:
+    """A choice that is written in place, such as a type of destination, brings a schema of its own."""
+    if "properties" not in choice:
+        return choice
+    return choice | {"properties": {name: _without_union(field) for name, field in choice["properties"].items()}}
+
+
 def adapt_fields(schema: dict[str, Any], *, is_a_change: bool) -> None:
     """A client would send each `default`, and so undo in a PATCH whatever its caller did not mention."""
     for name, field in schema.get("properties", {}).items():
@@ -46,5 +61,10 @@ def adapt_fields(schema: dict[str, Any], *, is_a_change: bool) -> None:
         is_optional_container = field.get("type") in _CONTAINERS and name not in schema.get("required", ())
         if is_optional_container or isinstance(field.get("type"), list) or "oneOf" in field:
             field["x-nullable"] = True
-        if field.get("type") == ["array", "null"] and name in schema.get("required", ()):
-            schema["required"].remove(name)  # A Java client refuses a null for any required list.
+        if "oneOf" in field:
+            field["oneOf"] = [_adapt_choice(choice) for choice in field["oneOf"]]
+        if is_nullable_union := {"type": "null"} in field.get("oneOf", ()):
+            # Without this keyword the schema means the same, and with it Java's generator makes a broken class.
+            schema.pop("additionalProperties", None)
+        if (is_nullable_union or field.get("type") == ["array", "null"]) and name in schema.get("required", ()):
+            schema["required"].remove(name)  # A Java client refuses a null for any required list or object.

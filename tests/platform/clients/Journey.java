@@ -17,11 +17,11 @@ public class Journey {
         subscriptions.changeSubscription(made.getId(), new SubscriptionChange().subscriberName("Renamed"));
         for (int number = 0; number < 3; number++) {
             events.publishEvent(new EventInput()
-                .type("order.paid").franchiseId("f-1").orderingKey("o-1").data(Map.of("number", number)));
+                .type("order.paid").franchiseId("f-1").orderingKey("o-1").data(Map.of("number", number)), null);
         }
         String cursor = null;
         do {
-            var page = events.listEvents(null, null, 2, cursor, null, null, null, null);
+            var page = events.listEvents(null, null, 2, cursor, null, null, null, null, null);
             page.getData().forEach(event -> System.out.println(event.getId()));
             cursor = page.getNextCursor();
         } while (cursor != null);
